@@ -1,0 +1,13 @@
+//! How much an archive may hold. Past a limit it is refused whole, so that padding cannot hide a tool.
+
+const MIB: u64 = 1 << 20;
+
+/// The largest archive that is read, in bytes.
+pub const DOWNLOAD_LIMIT: u64 = 64 * MIB;
+pub(crate) const UNPACKED_LIMIT: u64 = 256 * MIB;
+pub(crate) const FILE_COUNT_LIMIT: u64 = 50_000;
+pub(crate) const SOURCE_FILE_LIMIT: u64 = 32 * MIB;
+
+/// The parsers recurse, so nesting is weighed before they run. A link in a chain such as `else if` weighs 1.
+pub(crate) const NESTING_LIMIT: u32 = 2048;
+pub(crate) const BRACKET_WEIGHT: u32 = 8;
