@@ -62,7 +62,12 @@ pub fn resemblances(registry: Registry, name: &str) -> Vec<Resemblance> {
             return Vec::new();
         }
         if scope.is_none() || split_scope(popular).0 != scope {
-            found.extend(name.near_miss(popular).or_else(|| name.rescoped(popular)));
+            let rescoped = name.rescoped(popular);
+            // `acme-mcp` is two edits from `@acme/mcp`, but no slip of the finger; `@acne/mcp` is one.
+            found.extend(match scope {
+                None => rescoped.or_else(|| name.near_miss(popular)),
+                Some(_) => name.near_miss(popular).or(rescoped),
+            });
         }
     }
     found

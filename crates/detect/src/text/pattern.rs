@@ -1,0 +1,129 @@
+//! Patterns over the concepts of one sentence. `data/rules.txt` describes the notation.
+
+use super::concepts::{Concepts, JOBS, Names, bits};
+use super::lexicon::Token;
+
+/// A set of positions in a sentence, one bit each.
+pub(super) type Positions = u64;
+pub(super) const MAX_WORDS: usize = Positions::BITS as usize;
+
+/// Where each concept occurs in a sentence.
+pub(super) struct Sentence {
+    positions: [Positions; Concepts::BITS as usize],
+    everywhere: Positions,
+    pub(super) present: Concepts,
+}
+
+impl Sentence {
+    /// `tokens` holds between one and [`MAX_WORDS`] tokens.
+    pub(super) fn new(tokens: &[Token], setting: Concepts) -> Self {
+        let everywhere = Positions::MAX >> (MAX_WORDS - tokens.len());
+        let mut sentence = Self { positions: [0; _], everywhere, present: 0 };
+        for (at, token) in tokens.iter().enumerate() {
+            sentence.add(token.concepts & !JOBS, 1 << at);
+        }
+        sentence.add_everywhere(setting);
+        sentence
+    }
+
+    pub(super) fn add(&mut self, concepts: Concepts, positions: Positions) {
+        self.present |= concepts;
+        bits(concepts).for_each(|bit| self.positions[bit] |= positions);
+    }
+
+    pub(super) fn add_everywhere(&mut self, concepts: Concepts) {
+        self.add(concepts, self.everywhere);
+    }
+
+    pub(super) fn any_of(&self, concepts: Concepts) -> Positions {
+        bits(concepts & self.present).fold(0, |all, bit| all | self.positions[bit])
+    }
+}
+
+/// Chains that must all occur in a sentence, and chains that must not.
+pub(super) struct Pattern {
+    /// One concept of each of these sets must be present: a quick test that most sentences fail.
+    needs: Vec<Concepts>,
+    required: Vec<Chain>,
+    forbidden: Vec<Chain>,
+}
+
+type Chain = Vec<Link>;
+
+/// One word of a chain, and how far it may stand from the word before it.
+struct Link {
+    any_of: Concepts,
+    all_of: Concepts,
+    none_of: Concepts,
+    after: u32,
+    before: u32,
+}
+
+impl Pattern {
+    pub(super) fn parse(source: &str, names: &Names) -> Result<Self, String> {
+        let (mut required, mut forbidden) = (Vec::new(), Vec::new());
+        for term in source.split('&').map(str::trim) {
+            match term.strip_prefix('!') {
+                Some(term) => forbidden.push(parse_chain(term, names)?),
+                None => required.push(parse_chain(term, names)?),
+            }
+        }
+        let needs = required.iter().flatten().map(|link| link.any_of).collect();
+        Ok(Self { needs, required, forbidden })
+    }
+
+    /// Where the first chain ends, if the pattern holds; otherwise nowhere.
+    #[inline]
+    pub(super) fn find(&self, sentence: &Sentence) -> Positions {
+        if self.needs.iter().all(|concepts| concepts & sentence.present != 0) { self.follow(sentence) } else { 0 }
+    }
+
+    fn follow(&self, sentence: &Sentence) -> Positions {
+        let mut ends = self.required.iter().map(|chain| chain_ends(chain, sentence));
+        let first = ends.next().unwrap_or(0);
+        let holds = first != 0
+            && ends.all(|end| end != 0)
+            && self.forbidden.iter().all(|chain| chain_ends(chain, sentence) == 0);
+        if holds { first } else { 0 }
+    }
+}
+
+fn chain_ends(chain: &Chain, sentence: &Sentence) -> Positions {
+    let mut ends = None;
+    for link in chain {
+        let within_reach = ends.map_or(Positions::MAX, |ends: Positions| {
+            (1..=link.after).fold(0, |all, by| all | ends << by) | (1..=link.before).fold(0, |all, by| all | ends >> by)
+        });
+        let candidates = within_reach & sentence.any_of(link.any_of) & !sentence.any_of(link.none_of);
+        let found = bits(link.all_of).fold(candidates, |found, bit| found & sentence.positions[bit]);
+        if found == 0 {
+            return 0;
+        }
+        ends = Some(found);
+    }
+    ends.unwrap_or(0)
+}
+
+fn parse_chain(source: &str, names: &Names) -> Result<Chain, String> {
+    let (mut chain, mut after, mut before) = (Vec::new(), 0, 0);
+    for part in source.split(' ') {
+        if let Some(distance) = part.strip_prefix(['>', '<', '~']) {
+            let distance = distance.parse().ok().filter(|distance| *distance < Positions::BITS);
+            let distance = distance.ok_or_else(|| format!("`{part}` is no distance"))?;
+            after = if part.starts_with('<') { 0 } else { distance };
+            before = if part.starts_with('>') { 0 } else { distance };
+            continue;
+        }
+        let mut link = Link { any_of: 0, all_of: 0, none_of: 0, after, before };
+        let signs = std::iter::once("|").chain(part.matches(['|', '+', '-']));
+        for (sign, name) in signs.zip(part.split(['|', '+', '-'])) {
+            *match sign {
+                "+" => &mut link.all_of,
+                "-" => &mut link.none_of,
+                _ => &mut link.any_of,
+            } |= names.find(name)?;
+        }
+        chain.push(link);
+    }
+    Ok(chain)
+}
