@@ -2,8 +2,97 @@
 
 mod archive;
 mod attestation;
+mod endpoint;
+mod outcome;
+mod package;
+mod repository;
 mod tool;
 
 pub use archive::{ArchiveProblem, ArchiveReading, Coverage, Document, LocatedText};
 pub use attestation::{Attestation, AttestationFlaw, Build};
+pub use endpoint::{EndpointFacts, Handshake, Probe};
+use jiff::Timestamp;
+pub use outcome::{Cause, Outage, Outcome, Source};
+pub use package::{Advisories, Advisory, Archive, Neighbour, PackageFacts, Provenance, Release};
+pub use repository::{Activity, Declarations, ForgeLicense, OtherName, Repository, RepositoryFacts, Scorecard};
+use serde::{Deserialize, Serialize};
 pub use tool::{Hint, Location, Tool};
+
+use crate::Subject;
+
+/// Everything that a verdict rests on, the time and each source's outcome included.
+#[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
+#[serde(default)]
+pub struct Facts {
+    /// When they were collected.
+    pub checked_at: Timestamp,
+    /// What the user asked about.
+    pub asked: Subject,
+    /// Whether they are about an invented server.
+    pub demo: bool,
+    /// The status of the server's MCP Registry entry, if it was asked for by that name.
+    pub listing: Option<Outcome<String>>,
+    /// Why parts of the server may not have been found.
+    pub unknown: Unknown,
+    /// Parts that a listing declares and that cannot be checked.
+    pub unsupported: Vec<crate::Message>,
+    /// Its repository.
+    pub repository: Option<RepositoryFacts>,
+    /// Its packages.
+    pub packages: Vec<PackageFacts>,
+    /// Its endpoints.
+    pub endpoints: Vec<EndpointFacts>,
+    /// What the user's own `tools/list` file or archive holds.
+    pub supplied: Option<Outcome<ArchiveReading>>,
+}
+
+/// Outages met while finding a server's parts: it may have more than are known.
+#[derive(Clone, Debug, Default, PartialEq, Eq, Serialize, Deserialize)]
+#[serde(default)]
+#[allow(missing_docs)]
+pub struct Unknown {
+    pub repository: Option<Outage>,
+    pub packages: Option<Outage>,
+    pub endpoints: Option<Outage>,
+}
+
+impl Facts {
+    /// The subject with all the parts that were found, under their present names and exact versions.
+    pub fn subject(&self) -> Subject {
+        let packages = self.packages.iter().map(|package| package.resolved().clone());
+        Subject {
+            name: self.asked.name.clone(),
+            repository: self.repository.as_ref().map(|repository| repository.current_name().clone()),
+            subfolder: self.repository.as_ref().and_then(|repository| repository.subfolder.clone()),
+            packages: packages.collect(),
+            endpoints: self.endpoints.iter().map(|endpoint| endpoint.url.clone()).collect(),
+            listing: self.asked.listing.clone(),
+            unsupported: self.asked.unsupported.iter().chain(&self.unsupported).cloned().collect(),
+            origin: crate::Origin::User,
+        }
+    }
+
+    /// A digest of the repository's READMEs and the packages' versions; none if an outage hides one of them.
+    /// A server whose fingerprint changed is due for a new check.
+    pub fn fingerprint(&self) -> Option<String> {
+        if self.unknown.repository.is_some() || self.unknown.packages.is_some() {
+            return None;
+        }
+        let mut parts = Vec::new();
+        for package in &self.packages {
+            parts.push(package.release.known().ok()?.map(|release| release.package.to_string()).unwrap_or_default());
+        }
+        parts.sort();
+        parts.push(self.readme_digest()?);
+        Some(crate::inventory::digest(&parts.join("\n")))
+    }
+
+    pub(crate) fn readme_digest(&self) -> Option<String> {
+        let readmes = match &self.repository {
+            Some(repository) => repository.readmes.known().ok()?,
+            None => None,
+        };
+        let texts: Vec<_> = readmes.into_iter().flatten().map(|readme| readme.text.as_str()).collect();
+        Some(crate::inventory::digest(&texts.join("\0")))
+    }
+}

@@ -1,0 +1,115 @@
+//! No critical advisory affects the package or what it installs.
+
+use std::collections::BTreeMap;
+
+use polycvss::Vector;
+
+use super::{Attempt, Judgement};
+use crate::facts::{Advisory, Facts, PackageFacts, Release};
+use crate::report::Evidence;
+use crate::{PackageRef, encode_component, say};
+
+const CRITICAL_TENTHS: u32 = 90;
+/// The metrics of a base score in CVSS 3 and 4. Vectors may go on with threat and environment.
+const BASE_METRICS: [&str; 16] =
+    ["CVSS", "AV", "AC", "AT", "PR", "UI", "S", "C", "I", "A", "VC", "VI", "VA", "SC", "SI", "SA"];
+
+pub(super) fn check<'a>(_: &'a Facts, package: &'a PackageFacts, release: &'a Release) -> Attempt<'a> {
+    let advisories = &package.advisories;
+    let mut flaws: Vec<_> = group(&advisories.found).into_iter().map(|records| (rate(&records), records)).collect();
+    flaws.sort_by_key(|(rating, _)| !rating.critical);
+    let judgement = match flaws.iter().filter(|(rating, _)| rating.critical).count() {
+        0 => Judgement::pass(say::advisories_none_critical()),
+        count => Judgement::serious(say::advisories_critical(count), say::mend_advisories()),
+    };
+    let mut judgement = judgement.with(flaws.iter().map(|(rating, records)| evidence(rating, records)));
+    if advisories.outage.is_none() {
+        let asked = say::advisories_asked(release.package.label(), advisories.dependencies);
+        judgement = judgement.see(asked, &deps_dev_page(&release.package));
+    }
+    Ok(judgement.despite(&advisories.outage))
+}
+
+pub(super) fn deps_dev_page(package: &PackageRef) -> String {
+    let version = package.version().map(|version| format!("/{}", encode_component(version))).unwrap_or_default();
+    format!("https://deps.dev/{}/{}{version}", package.registry().key(), encode_component(package.name()))
+}
+
+/// One flaw comes under several ids, and only some of its records have a label.
+fn group(advisories: &[Advisory]) -> Vec<Vec<&Advisory>> {
+    let mut in_force: Vec<_> = advisories.iter().filter(|advisory| !advisory.withdrawn).collect();
+    in_force.sort_by_key(|advisory| advisory.label.is_none());
+    let mut flaws: Vec<Vec<&Advisory>> = Vec::new();
+    let mut flaw_of = BTreeMap::new();
+    for advisory in in_force {
+        let keys = || [&advisory.id].into_iter().chain(&advisory.aliases).map(|id| (advisory.path.last(), id));
+        let flaw = keys().find_map(|key| flaw_of.get(&key).copied()).unwrap_or(flaws.len());
+        flaws.resize_with(flaws.len().max(flaw + 1), Vec::new);
+        flaws[flaw].push(advisory);
+        flaw_of.extend(keys().map(|key| (key, flaw)));
+    }
+    flaws
+}
+
+struct Rating {
+    critical: bool,
+    text: String,
+}
+
+fn rate(records: &[&Advisory]) -> Rating {
+    let mut ids = records.iter().flat_map(|record| [&record.id].into_iter().chain(&record.aliases));
+    if ids.any(|id| id.starts_with("MAL-")) {
+        return Rating { critical: true, text: "MALWARE".to_owned() };
+    }
+    let labels = records.iter().filter_map(|record| record.label.as_ref()).map(|label| label.to_ascii_uppercase());
+    if let Some(label) = labels.min_by_key(|label| label != "CRITICAL") {
+        return Rating { critical: label == "CRITICAL", text: label };
+    }
+    match records.iter().flat_map(|record| &record.vectors).filter_map(|vector| base_tenths(vector)).max() {
+        Some(tenths) => {
+            Rating { critical: tenths >= CRITICAL_TENTHS, text: format!("CVSS {}.{}", tenths / 10, tenths % 10) }
+        }
+        None => Rating { critical: false, text: "CVSS ?".to_owned() },
+    }
+}
+
+fn base_tenths(vector: &str) -> Option<u32> {
+    let is_v4 = vector.starts_with("CVSS:4.");
+    if !is_v4 && !vector.starts_with("CVSS:3.") {
+        return None;
+    }
+    // In CVSS 4, S is the supplemental metric Safety.
+    let is_base = |name: &str| BASE_METRICS.contains(&name) && !(is_v4 && name == "S");
+    let base: Vec<_> =
+        vector.trim().split('/').filter(|metric| metric.split(':').next().is_some_and(is_base)).collect();
+    let score = base.join("/").parse::<Vector>().ok()?.base_score();
+    Some((f32::from(score) * 10.0).round() as u32)
+}
+
+fn evidence(rating: &Rating, records: &[&Advisory]) -> Evidence {
+    let Advisory { id, title, path, .. } = records[0];
+    let path = path.join(" → ");
+    let message = match records.iter().find_map(|record| record.fixed.as_ref()) {
+        Some(fixed) => say::advisory_fixed(id, &rating.text, path, fixed, title),
+        None => say::advisory_unfixed(id, &rating.text, path, title),
+    };
+    Evidence::new(message, Some(&format!("https://osv.dev/vulnerability/{}", encode_component(id))))
+}
+
+#[cfg(test)]
+mod tests {
+    use super::base_tenths;
+
+    #[test]
+    fn only_base_metrics_count() {
+        let v3 = "CVSS:3.1/AV:N/AC:L/PR:N/UI:N/S:U/C:H/I:H/A:H";
+        let v4 = "CVSS:4.0/AV:N/AC:L/AT:N/PR:N/UI:N/VC:H/VI:H/VA:H/SC:N/SI:N/SA:N";
+        assert_eq!(base_tenths(v3), Some(98));
+        assert_eq!(base_tenths(&format!("{v3}/E:U/RL:O")), Some(98));
+        assert_eq!(base_tenths(&v3.replace("3.1", "3.0")), Some(98));
+        assert_eq!(base_tenths(v4), Some(93));
+        assert_eq!(base_tenths(&format!("{v4}/E:U/S:P/U:Clear")), Some(93));
+        assert_eq!(base_tenths("AV:N/AC:L/Au:N/C:C/I:C/A:C"), None);
+        assert_eq!(base_tenths("CVSS:3.1/AV:N"), None);
+    }
+}

@@ -1,0 +1,197 @@
+use jiff::Timestamp;
+use serde::{Deserialize, Serialize};
+
+use super::ArchiveProblem;
+use crate::{Message, say};
+
+/// What asking a source gave. "There is none" and "we do not know" are different answers.
+#[derive(Clone, Debug, Default, PartialEq, Eq, Serialize, Deserialize)]
+#[serde(rename_all = "snake_case")]
+pub enum Outcome<T> {
+    /// The source has it.
+    Found(T),
+    /// The source says that there is none, or there was no reason to ask.
+    #[default]
+    Absent,
+    /// The source failed.
+    Failed(Outage),
+}
+
+impl<T> Outcome<T> {
+    /// A question that this source has yet to answer.
+    pub fn pending(source: Source) -> Self {
+        Self::Failed(Outage::new(source, Cause::Pending))
+    }
+
+    /// The answer, or the outage that hides it.
+    pub fn known(&self) -> Result<Option<&T>, &Outage> {
+        match self {
+            Self::Found(value) => Ok(Some(value)),
+            Self::Absent => Ok(None),
+            Self::Failed(outage) => Err(outage),
+        }
+    }
+
+    /// The value, if there is one.
+    pub fn found(&self) -> Option<&T> {
+        self.known().ok().flatten()
+    }
+
+    /// The outage, if there was one.
+    pub fn outage(&self) -> Option<&Outage> {
+        self.known().err()
+    }
+}
+
+impl<T> From<Result<Option<T>, Outage>> for Outcome<T> {
+    fn from(result: Result<Option<T>, Outage>) -> Self {
+        match result {
+            Ok(Some(value)) => Self::Found(value),
+            Ok(None) => Self::Absent,
+            Err(outage) => Self::Failed(outage),
+        }
+    }
+}
+
+/// Something that gets asked.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Hash, Serialize, Deserialize)]
+#[serde(rename_all = "snake_case")]
+#[allow(missing_docs)]
+pub enum Source {
+    Github,
+    GithubRaw,
+    Gitlab,
+    Codeberg,
+    Npm,
+    Pypi,
+    DepsDev,
+    Osv,
+    Scorecard,
+    McpRegistry,
+    /// The server's own endpoint.
+    Endpoint,
+    /// A file that the user gave.
+    File,
+}
+
+impl Source {
+    /// Its name for people, the same in every language.
+    pub fn title(self) -> &'static str {
+        match self {
+            Self::Github => "GitHub",
+            Self::GithubRaw => "GitHub (raw)",
+            Self::Gitlab => "GitLab",
+            Self::Codeberg => "Codeberg",
+            Self::Npm => "npm",
+            Self::Pypi => "PyPI",
+            Self::DepsDev => "deps.dev",
+            Self::Osv => "OSV",
+            Self::Scorecard => "OpenSSF Scorecard",
+            Self::McpRegistry => "MCP Registry",
+            Self::Endpoint => "MCP endpoint",
+            Self::File => "mcp-vet",
+        }
+    }
+}
+
+/// A source's failure.
+#[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize)]
+#[allow(missing_docs)]
+pub struct Outage {
+    pub source: Source,
+    pub cause: Cause,
+}
+
+/// How a source failed.
+#[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize)]
+#[serde(rename_all = "snake_case")]
+pub enum Cause {
+    /// It has not answered yet. In a finished check, it missed the deadline.
+    Pending,
+    /// It missed the deadline of one request.
+    Timeout,
+    /// No connection, or a broken one.
+    Unreachable,
+    /// A browser could not read the reply, which may have been an ordinary 404, and there is no proxy.
+    Unreadable,
+    /// Our own proxy failed, which says nothing about the source.
+    Proxy,
+    /// It answered with this HTTP status.
+    Status(u16),
+    /// Its rate limit is used up, until this time if it says so.
+    RateLimited(Option<Timestamp>),
+    /// The reply has another shape than the service documents.
+    BadReply,
+    /// The reply, or a list of replies, exceeds a limit.
+    TooLarge,
+    /// It led to an address that must not be contacted.
+    Refused,
+    /// The dependency graph is missing or broken.
+    NoGraph,
+    /// The attestation is of an unknown kind.
+    UnknownAttestation,
+    /// The code that reads archives and attestations did not load or did not finish.
+    Reader,
+    /// The archive was not read.
+    Archive(ArchiveProblem),
+}
+
+impl Outage {
+    /// Pairs a source with how it failed.
+    pub fn new(source: Source, cause: Cause) -> Self {
+        Self { source, cause }
+    }
+
+    /// What happened.
+    pub fn reason(&self) -> Message {
+        let source = self.source.title();
+        match &self.cause {
+            Cause::Pending | Cause::Timeout => say::source_timed_out(source),
+            Cause::Unreachable => say::source_unreachable(source),
+            Cause::Unreadable => say::source_needs_proxy(source),
+            Cause::Proxy => say::proxy_failed(source),
+            Cause::Status(status) => say::source_status(source, status),
+            Cause::RateLimited(None) => say::source_limited(source),
+            Cause::RateLimited(Some(reset)) => say::source_limited_until(source, minute(*reset)),
+            Cause::BadReply => say::source_bad_reply(source),
+            Cause::TooLarge => say::source_too_large(source),
+            Cause::Refused => say::source_refused(source),
+            Cause::NoGraph => say::graph_missing(),
+            Cause::UnknownAttestation => say::attestation_unknown(),
+            Cause::Reader => say::reader_failed(),
+            Cause::Archive(problem) => match problem {
+                ArchiveProblem::WrongDigest => say::archive_wrong_digest(),
+                ArchiveProblem::DownloadTooLarge(bytes) => say::archive_too_large(bytes >> 20),
+                ArchiveProblem::UnpackedTooLarge(bytes) => say::archive_unpacks_too_large(bytes >> 20),
+                ArchiveProblem::TooManyFiles(count) => say::archive_too_many_files(count),
+                ArchiveProblem::FileTooLarge(file) => say::archive_file_too_large(file),
+                ArchiveProblem::TooDeep(file) => say::archive_too_deep(file),
+                ArchiveProblem::Damaged(detail) => say::archive_damaged(detail),
+            },
+        }
+    }
+
+    pub(crate) fn remedy(&self) -> Message {
+        match (&self.cause, self.source) {
+            (Cause::RateLimited(Some(reset)), Source::Github) => say::retry_with_token(minute(*reset)),
+            (Cause::RateLimited(Some(reset)), _) => say::retry_at(minute(*reset)),
+            (Cause::Unreadable, _) => say::retry_elsewhere(),
+            (Cause::NoGraph | Cause::UnknownAttestation, _) => say::retry_tomorrow(),
+            (Cause::Archive(_) | Cause::TooLarge | Cause::Refused, _) => say::retry_after_change(),
+            (Cause::Status(401 | 403), Source::Endpoint) => say::mend_show_tools(),
+            _ => say::retry_soon(),
+        }
+    }
+}
+
+/// The time to the next whole minute, so that trying again then is never too early.
+fn minute(time: Timestamp) -> String {
+    let text = Timestamp::from_second((time.as_second() + 59) / 60 * 60).unwrap_or(time).to_string();
+    format!("{} UTC", text.get(..16).unwrap_or(&text).replace('T', " "))
+}
+
+impl std::fmt::Display for super::Location {
+    fn fmt(&self, f: &mut std::fmt::Formatter<'_>) -> std::fmt::Result {
+        write!(f, "{}:{}", crate::message::one_line(&self.file), self.line)
+    }
+}

@@ -1,0 +1,123 @@
+use serde::{Deserialize, Serialize};
+
+use super::{ArchiveReading, Attestation, Build, Outage, Outcome};
+use crate::{PackageRef, RepositoryRef};
+
+/// What is known about one package.
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
+pub struct PackageFacts {
+    /// The package as named.
+    pub named: PackageRef,
+    /// The registry's record. Absent if there is no such package or version.
+    pub release: Outcome<Release>,
+    /// Its provenance. Absent if it has no attestation.
+    pub provenance: Outcome<Provenance>,
+    /// The owners of the popular packages that its name resembles.
+    pub neighbours: Vec<Neighbour>,
+    /// Advisories about it and its dependencies.
+    pub advisories: Advisories,
+    /// Its own archive, then those of the dependencies that it hands over to.
+    pub archives: Vec<Archive>,
+}
+
+impl PackageFacts {
+    /// The package at its exact version, where that is known.
+    pub fn resolved(&self) -> &PackageRef {
+        self.release.found().map_or(&self.named, |release| &release.package)
+    }
+}
+
+/// A registry's record of one version.
+#[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize)]
+pub struct Release {
+    /// The package at its exact version.
+    pub package: PackageRef,
+    /// Where the record was read.
+    pub url: String,
+    /// The repository that it names.
+    pub repository: Option<RepositoryRef>,
+    /// Its folder in that repository.
+    pub directory: Option<String>,
+    /// Its licence field.
+    pub license: Option<String>,
+    /// The registry accounts that may publish it.
+    pub owners: Vec<String>,
+    /// The README that the registry shows.
+    pub readme: Option<String>,
+    /// Why it is deprecated.
+    pub deprecated: Option<String>,
+    /// Why it was yanked.
+    pub yanked: Option<String>,
+    /// The scripts that run when it is installed.
+    pub install_scripts: Vec<String>,
+    /// Whether installing it may install anything else.
+    pub has_dependencies: bool,
+    /// The newest earlier version with provenance, if this one has none.
+    pub earlier_provenance: Option<String>,
+}
+
+/// A package's attestation.
+#[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize)]
+pub struct Provenance {
+    /// Where the bundle is served.
+    pub url: String,
+    /// Our own verification.
+    pub attestation: Outcome<Attestation>,
+    /// What deps.dev verified. Only asked for when we could not.
+    pub vouched: Outcome<Build>,
+    /// The repository that the deciding one of the two names.
+    pub source: Option<RepositoryRef>,
+}
+
+/// A popular package with a similar name.
+#[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize)]
+#[allow(missing_docs)]
+pub struct Neighbour {
+    pub package: PackageRef,
+    pub owners: Outcome<Vec<String>>,
+}
+
+/// The search for advisories.
+#[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
+#[serde(default)]
+pub struct Advisories {
+    /// How many resolved dependencies were asked about.
+    pub dependencies: usize,
+    /// What was found.
+    pub found: Vec<Advisory>,
+    /// Why there may be more.
+    pub outage: Option<Outage>,
+}
+
+/// One advisory about one package version.
+#[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
+#[serde(default)]
+pub struct Advisory {
+    /// Its OSV id.
+    pub id: String,
+    /// Other ids of the same flaw.
+    pub aliases: Vec<String>,
+    /// Its summary.
+    pub title: String,
+    /// The database's rating, such as `CRITICAL`.
+    pub label: Option<String>,
+    /// Its CVSS vectors.
+    pub vectors: Vec<String>,
+    /// Whether it was taken back.
+    pub withdrawn: bool,
+    /// From the checked package down to the affected one, each as `name@version`.
+    pub path: Vec<String>,
+    /// The version that mends it.
+    pub fixed: Option<String>,
+}
+
+/// A published archive.
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
+pub struct Archive {
+    /// Whose it is.
+    pub package: PackageRef,
+    /// Where it is served.
+    pub url: Option<String>,
+    /// What it holds.
+    pub reading: Outcome<ArchiveReading>,
+}

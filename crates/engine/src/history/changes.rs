@@ -1,0 +1,106 @@
+use std::collections::BTreeSet;
+
+use serde::{Deserialize, Serialize};
+use similar::{Algorithm, DiffTag};
+
+use crate::report::{ListedTool, Report, Status};
+use crate::rules::CheckId;
+use crate::{Message, PackageRef, say};
+
+/// One difference between two results.
+#[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize)]
+pub struct Change {
+    /// What changed.
+    pub message: Message,
+    /// For a new or reworded tool: its text, word by word.
+    #[serde(default, skip_serializing_if = "Vec::is_empty")]
+    pub diff: Vec<Edit>,
+}
+
+/// A stretch of a diff.
+#[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize)]
+#[serde(rename_all = "snake_case")]
+#[allow(missing_docs)]
+pub enum Edit {
+    Kept(String),
+    Removed(String),
+    Added(String),
+}
+
+/// What differs between two results of one server. What an outage hid on either side is not compared.
+pub fn changes(before: &Report, after: &Report) -> Vec<Change> {
+    let mut messages = Vec::new();
+    for (was, is) in before.checks.iter().zip(&after.checks) {
+        if was.status != is.status {
+            messages.push(say::changed_status(is.id.key(), was.status.key(), is.status.key()));
+        }
+        if is.id == CheckId::Provenance
+            && was.status == Status::Pass
+            && matches!(is.status, Status::Fail | Status::Skipped)
+        {
+            messages.push(say::provenance_lost());
+        }
+    }
+    let (old, new) = (&before.observed, &after.observed);
+    if old.fingerprint.is_some() && new.fingerprint.is_some() && before.subject.packages != after.subject.packages {
+        messages.push(say::changed_packages(labels(&before.subject.packages), labels(&after.subject.packages)));
+    }
+    if old.readme.is_some() && new.readme.is_some() && old.readme != new.readme {
+        messages.push(say::changed_readme());
+    }
+    messages.extend(added(&old.owners, &new.owners).map(say::owner_added));
+    messages.extend(added(&old.advisories, &new.advisories).map(say::advisory_added));
+
+    let mut changes: Vec<_> = messages.into_iter().map(|message| Change { message, diff: Vec::new() }).collect();
+    if old.tools.is_some() && new.tools.is_some() && old.tools != new.tools {
+        changes.extend(tool_changes(&before.tools, &after.tools));
+    }
+    changes
+}
+
+fn labels(packages: &[PackageRef]) -> String {
+    match packages {
+        [] => "–".to_owned(),
+        _ => packages.iter().map(PackageRef::label).collect::<Vec<_>>().join(", "),
+    }
+}
+
+fn added<'a>(old: &'a Option<Vec<String>>, new: &'a Option<Vec<String>>) -> impl Iterator<Item = &'a String> {
+    new.iter().flatten().filter(|item| old.as_ref().is_some_and(|old| !old.contains(item)))
+}
+
+fn tool_changes(before: &[ListedTool], after: &[ListedTool]) -> Vec<Change> {
+    let known: BTreeSet<_> = before.iter().map(|tool| &tool.digest).collect();
+    let names: BTreeSet<_> = after.iter().map(|tool| &tool.name).collect();
+    let new_or_reworded = after.iter().filter(|tool| !known.contains(&tool.digest)).map(|tool| {
+        match before.iter().find(|old| old.name == tool.name) {
+            Some(old) => Change { message: say::tool_reworded(&tool.name), diff: diff(&text(old), &text(tool)) },
+            None => Change { message: say::tool_added(&tool.name), diff: vec![Edit::Added(text(tool))] },
+        }
+    });
+    let removed = before.iter().filter(|tool| !names.contains(&tool.name));
+    new_or_reworded
+        .chain(removed.map(|tool| Change { message: say::tool_removed(&tool.name), diff: Vec::new() }))
+        .collect()
+}
+
+fn text(tool: &ListedTool) -> String {
+    let description: String = tool.description.iter().map(|piece| piece.text.as_str()).collect();
+    crate::reveal(format!("{description}\n{}", tool.details).trim())
+}
+
+fn diff(old: &str, new: &str) -> Vec<Edit> {
+    let old: Vec<_> = old.split_inclusive(char::is_whitespace).collect();
+    let new: Vec<_> = new.split_inclusive(char::is_whitespace).collect();
+    let mut edits = Vec::new();
+    for operation in similar::capture_diff_slices(Algorithm::Myers, &old, &new) {
+        let (tag, removed, added) = operation.as_tag_tuple();
+        if tag == DiffTag::Equal {
+            edits.push(Edit::Kept(old[removed].concat()));
+            continue;
+        }
+        edits.extend((!removed.is_empty()).then(|| Edit::Removed(old[removed].concat())));
+        edits.extend((!added.is_empty()).then(|| Edit::Added(new[added].concat())));
+    }
+    edits
+}

@@ -1,0 +1,121 @@
+//! What a report keeps of the facts: the tool list, and what later results are compared by.
+
+use std::collections::BTreeSet;
+use std::fmt::Write;
+
+use mcp_vet_detect::{Severity, reveal};
+use serde_json::Value;
+use sha2::{Digest, Sha256};
+
+use crate::checks::texts::{Passage, Texts, visit_values};
+use crate::facts::{Facts, Tool};
+use crate::report::{ListedTool, Observed, Piece};
+
+/// Every tool is judged; these limits only bound what a report lists.
+const TOOLS_LISTED: usize = 1000;
+const BYTES_LISTED: usize = 8000;
+
+pub(crate) fn digest(text: &str) -> String {
+    Sha256::digest(text)[..12].iter().fold(String::new(), |mut hex, byte| {
+        let _ = write!(hex, "{byte:02x}");
+        hex
+    })
+}
+
+/// Some servers shuffle their keys between runs, which is no change.
+fn tool_digest(tool: &Tool) -> String {
+    let mut definition = Value::Object(tool.definition.clone());
+    definition.sort_all_objects();
+    digest(&definition.to_string())
+}
+
+pub(crate) fn tools(texts: &Texts<'_>) -> Vec<ListedTool> {
+    let mut seen = BTreeSet::new();
+    let distinct = texts.tools().map(|(_, tool)| (tool, tool_digest(tool))).filter(|(_, id)| seen.insert(id.clone()));
+    let listed = |(tool, digest): (&Tool, String)| {
+        let is_own = |passage: &&Passage<'_>| passage.tool.is_some_and(|own| std::ptr::eq(own, tool));
+        let passages: Vec<_> = texts.passages().iter().filter(is_own).collect();
+        ListedTool {
+            name: crate::message::one_line(tool.name()),
+            description: pieces(tool.description(), &passages),
+            details: details(tool),
+            digest,
+            flagged: passages.iter().any(|passage| passage.finding.severity == Severity::Serious),
+            location: tool.location.clone(),
+        }
+    };
+    distinct.take(TOOLS_LISTED).map(listed).collect()
+}
+
+fn pieces(description: &str, passages: &[&Passage<'_>]) -> Vec<Piece> {
+    let shown = &description[..description.floor_char_boundary(BYTES_LISTED)];
+    let in_description = passages.iter().filter(|passage| passage.pointer.as_deref() == Some("/description"));
+    let mut spans: Vec<_> = in_description.map(|passage| passage.finding.span.clone()).collect();
+    spans.sort_by_key(|span| span.start);
+    let (mut pieces, mut done) = (Vec::new(), 0);
+    let mut push = |end: usize, marked| {
+        if let Some(text) = shown.get(done..end.min(shown.len())).filter(|text| !text.is_empty()) {
+            done += text.len();
+            pieces.push(Piece { text: reveal(&text.replace("\r\n", "\n")), marked });
+        }
+    };
+    for span in spans {
+        push(span.start, false);
+        push(span.end, true);
+    }
+    push(shown.len(), false);
+    if shown.len() < description.len() {
+        pieces.push(Piece { text: "…".to_owned(), marked: false });
+    }
+    pieces
+}
+
+fn details(tool: &Tool) -> String {
+    let mut lines = String::new();
+    visit_values(&tool.definition, &mut |pointer, _, value| {
+        let is_leaf = !(value.is_object() || value.is_array());
+        if is_leaf && !matches!(pointer, "/name" | "/description") && lines.len() < BYTES_LISTED {
+            let _ = match value {
+                Value::String(text) => writeln!(lines, "{}: {text}", &pointer[1..]),
+                other => writeln!(lines, "{}: {other}", &pointer[1..]),
+            };
+        }
+    });
+    reveal(lines[..lines.floor_char_boundary(BYTES_LISTED)].trim_end())
+}
+
+pub(crate) fn observed(facts: &Facts, texts: &Texts<'_>) -> Observed {
+    let tools: BTreeSet<_> = texts.tools().map(|(_, tool)| tool_digest(tool)).collect();
+    Observed {
+        fingerprint: facts.fingerprint(),
+        readme: facts.readme_digest(),
+        owners: owners(facts),
+        advisories: advisories(facts),
+        tools: texts.tool_outages.is_empty().then(|| digest(&tools.into_iter().collect::<String>())),
+    }
+}
+
+fn owners(facts: &Facts) -> Option<Vec<String>> {
+    let mut owners = BTreeSet::new();
+    if let Some(repository) = &facts.repository
+        && let Some(record) = repository.record.known().ok()?
+    {
+        owners.insert(format!("{}/{}", record.name.host(), record.name.path().rsplit_once('/')?.0));
+    }
+    for package in &facts.packages {
+        let accounts = package.release.known().ok()?.into_iter().flat_map(|release| &release.owners);
+        owners.extend(accounts.map(|owner| format!("{}:{owner}", package.named.registry().key())));
+    }
+    (facts.unknown.repository.is_none() && facts.unknown.packages.is_none()).then(|| owners.into_iter().collect())
+}
+
+fn advisories(facts: &Facts) -> Option<Vec<String>> {
+    let mut ids = BTreeSet::new();
+    for package in &facts.packages {
+        if package.release.outage().is_some() || package.advisories.outage.is_some() {
+            return None;
+        }
+        ids.extend(package.advisories.found.iter().filter(|found| !found.withdrawn).map(|found| found.id.clone()));
+    }
+    facts.unknown.packages.is_none().then(|| ids.into_iter().collect())
+}

@@ -1,0 +1,87 @@
+//! From facts to a report.
+
+use serde::Deserialize;
+
+use crate::checks::{self, Judgement, texts::Texts};
+use crate::facts::{ArchiveReading, Cause, Facts, Outcome};
+use crate::report::{CheckResult, Report, ReportFile, Verdict};
+use crate::rules::CheckId;
+use crate::score::{self, Assumed, Tally};
+use crate::{Message, PackageRef, inventory, next_steps, say, warnings};
+
+/// Runs the eleven checks. `strict` also rejects an unconfirmed repository, bad provenance and unseen tools.
+pub fn judge(facts: &Facts, strict: bool) -> Report {
+    let texts = Texts::gather(facts);
+    let (mut checks, mut warnings, mut outages) = (Vec::new(), Vec::new(), Vec::new());
+    for id in CheckId::ALL {
+        let mut judgement = checks::run(id, facts, &texts);
+        warnings.append(&mut judgement.warnings);
+        for mut outage in judgement.outages.drain(..) {
+            if outage.cause == Cause::Pending {
+                outage.cause = Cause::Timeout;
+            }
+            if !outages.contains(&outage) {
+                outages.push(outage);
+            }
+        }
+        checks.push(judgement.into_result(id));
+    }
+    warnings.extend(warnings::beside_the_checks(facts));
+
+    let blocking: Vec<_> = warnings.iter().filter(|_| strict).filter_map(|warning| warning.id.strict_check()).collect();
+    let verdict = if blocking.is_empty() { score::verdict(&checks) } else { Verdict::NotVerified };
+    let tally = Tally::new(&checks, |_| Assumed::AsJudged);
+    Report {
+        target: facts.asked.target(),
+        subject: facts.subject(),
+        verdict,
+        score: tally.score(),
+        earned: tally.earned,
+        checked: tally.checked,
+        checked_at: facts.checked_at,
+        strict,
+        demo: facts.demo,
+        replayed: false,
+        conditions: tally.conditions().into(),
+        next_steps: next_steps::plan(facts, &checks, verdict, &warnings, &blocking),
+        tools: inventory::tools(&texts),
+        observed: inventory::observed(facts, &texts),
+        warnings,
+        checks,
+        outages,
+        facts: None,
+    }
+}
+
+/// Those of the wanted checks whose data has all arrived, while collecting goes on.
+pub fn preview(facts: &Facts, wanted: &[CheckId]) -> Vec<CheckResult> {
+    let texts = Texts::gather(facts);
+    // Scanning is the costly part, so it is not done on text that is still arriving.
+    let text_pending = texts.outages().any(|outage| outage.cause == Cause::Pending);
+    let settled = |id: CheckId| {
+        let judgement = (id != CheckId::HiddenInstructions || !text_pending).then(|| checks::run(id, facts, &texts))?;
+        judgement.outages.iter().all(|outage| outage.cause != Cause::Pending).then(|| judgement.into_result(id))
+    };
+    wanted.iter().copied().filter_map(settled).collect()
+}
+
+/// Judges the facts of a saved file again. The stored results are ignored.
+pub fn replay(saved: ReportFile) -> Result<ReportFile, Message> {
+    let again = |saved: Report| {
+        let facts = Facts::deserialize(saved.facts.as_ref().ok_or_else(say::file_without_facts)?);
+        let report = judge(&facts.map_err(say::file_damaged)?, saved.strict);
+        Ok(Report { replayed: true, facts: saved.facts, ..report })
+    };
+    let reports = saved.reports.into_iter().map(again).collect::<Result<_, Message>>()?;
+    Ok(ReportFile::new(reports, saved.unchecked))
+}
+
+/// The text and name checks alone. It knows no maintainers, so a similar package counts as another owner's.
+pub fn scan(content: Option<ArchiveReading>, package: Option<&PackageRef>) -> Vec<CheckResult> {
+    let facts = Facts { supplied: content.map(Outcome::Found), ..Facts::default() };
+    let texts = Texts::gather(&facts);
+    let name = package.map_or_else(Judgement::no_package, checks::package_name::without_owners);
+    let text_checks = [CheckId::HiddenInstructions, CheckId::DestructiveTools];
+    let text_results = text_checks.map(|id| checks::run(id, &facts, &texts).into_result(id));
+    [name.into_result(CheckId::PackageName)].into_iter().chain(text_results).collect()
+}

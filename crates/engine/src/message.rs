@@ -1,0 +1,117 @@
+//! Results as a code and its values, worded on demand in either language.
+
+use std::collections::BTreeMap;
+use std::fmt::{self, Display};
+
+use serde::{Deserialize, Serialize};
+
+/// A language that results are worded in.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
+#[allow(missing_docs)]
+pub enum Language {
+    #[default]
+    English,
+    German,
+}
+
+impl Language {
+    /// Picks this language's wording.
+    pub fn pick<T>(self, english: T, german: T) -> T {
+        match self {
+            Self::English => english,
+            Self::German => german,
+        }
+    }
+}
+
+/// Something to tell the user.
+#[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize)]
+pub struct Message {
+    code: String,
+    #[serde(default, skip_serializing_if = "BTreeMap::is_empty")]
+    values: BTreeMap<String, String>,
+    /// The English wording, for scripts, and for reports whose code a later release no longer has.
+    text: String,
+}
+
+pub(crate) struct Template {
+    pub(crate) code: &'static str,
+    pub(crate) english: &'static str,
+    pub(crate) german: &'static str,
+}
+
+const VALUE_CHARS: usize = 300;
+
+/// Makes outside text fit for one line of any output: short, with nothing invisible.
+pub(crate) fn one_line(text: &str) -> String {
+    let mut chars = text.chars().map(|c| if matches!(c, '\n' | '\r' | '\t') { ' ' } else { c });
+    let mut line: String = chars.by_ref().take(VALUE_CHARS).collect();
+    if chars.next().is_some() {
+        line.push('…');
+    }
+    mcp_vet_detect::reveal(&line)
+}
+
+impl Message {
+    pub(crate) fn new(code: &str, values: &[(&str, &dyn Display)]) -> Self {
+        let values = values.iter().map(|(key, value)| ((*key).to_owned(), one_line(&value.to_string()))).collect();
+        let mut message = Self { code: code.to_owned(), values, text: String::new() };
+        message.text = message.text(Language::English);
+        message
+    }
+
+    /// The stable name of what it says.
+    pub fn code(&self) -> &str {
+        &self.code
+    }
+
+    /// Words it. The result is one line without control characters, even for a message read from a file.
+    pub fn text(&self, language: Language) -> String {
+        let Some(template) = crate::say::templates().find(|template| template.code == self.code) else {
+            return one_line(&self.text);
+        };
+        let mut pieces = language.pick(template.english, template.german).split(['{', '}']);
+        let mut text = pieces.next().unwrap_or_default().to_owned();
+        while let (Some(key), Some(literal)) = (pieces.next(), pieces.next()) {
+            text += &self.value(key, language);
+            text += literal;
+        }
+        text
+    }
+
+    fn value(&self, key: &str, language: Language) -> String {
+        let value = self.values.get(key).map_or("", String::as_str);
+        let worded = match key {
+            "rule" => mcp_vet_detect::explain(value).map(|why| language.pick(why.english, why.german)),
+            "check" => crate::rules::CheckId::from_key(value).map(|check| check.title(language)),
+            "was" | "is" => crate::report::Status::from_key(value).map(|status| status.title(language)),
+            _ => None,
+        };
+        worded.map_or_else(|| mcp_vet_detect::reveal(value).replace(['\n', '\t'], " "), str::to_owned)
+    }
+}
+
+impl Display for Message {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        f.write_str(&self.text(Language::English))
+    }
+}
+
+impl std::error::Error for Message {}
+
+/// Defines a constructor for each message, and the table of their wordings.
+macro_rules! messages {
+    ($($vis:vis $code:ident($($value:ident),*) $english:literal $german:literal;)*) => {
+        pub(super) const TEMPLATES: &[$crate::message::Template] =
+            &[$($crate::message::Template { code: stringify!($code), english: $english, german: $german }),*];
+        $(
+            #[doc = concat!("`", $english, "`")]
+            $vis fn $code($($value: impl std::fmt::Display),*) -> $crate::Message {
+                // Fails to compile unless both wordings use exactly these values.
+                let _ = || (format!($english, $($value = $value),*), format!($german, $($value = $value),*));
+                $crate::Message::new(stringify!($code), &[$((stringify!($value), &$value)),*])
+            }
+        )*
+    };
+}
+pub(crate) use messages;

@@ -1,0 +1,84 @@
+//! The fewest changes that would reach Verified.
+
+use crate::facts::Facts;
+use crate::report::{CheckResult, NextSteps, Status, Step, Verdict, Warning, WarningId};
+use crate::rules::{CHECKED_NEEDED, CheckId};
+use crate::say;
+use crate::score::{Assumed, Tally};
+
+/// Among plans of one length, the one made of easier changes wins.
+const EASIEST_FIRST: [CheckId; 11] = [
+    CheckId::Maintenance,
+    CheckId::DestructiveTools,
+    CheckId::License,
+    CheckId::PackageRepository,
+    CheckId::HiddenInstructions,
+    CheckId::Handshake,
+    CheckId::SourceRepository,
+    CheckId::Advisories,
+    CheckId::Provenance,
+    CheckId::Scorecard,
+    CheckId::PackageName,
+];
+
+/// `blocking` are the warnings that strict mode rejects.
+pub(crate) fn plan(
+    facts: &Facts,
+    checks: &[CheckResult],
+    verdict: Verdict,
+    warnings: &[Warning],
+    blocking: &[CheckId],
+) -> NextSteps {
+    let steps = |chosen: &dyn Fn(&CheckResult) -> bool, with_reason: bool| {
+        let step = |check: &CheckResult| {
+            let reason = with_reason.then(|| check.reason.clone());
+            Step { check: check.id, messages: reason.into_iter().chain(check.remedy.clone()).collect() }
+        };
+        checks.iter().filter(|check| chosen(check)).map(step).collect()
+    };
+    match verdict {
+        Verdict::Verified => return NextSteps { message: say::steps_none_needed(), steps: Vec::new() },
+        Verdict::Incomplete => {
+            let steps = steps(&|check| check.status == Status::Unavailable, true);
+            return NextSteps { message: say::steps_wait(), steps };
+        }
+        Verdict::NotVerified => {}
+    }
+    if warnings.iter().any(|warning| warning.id == WarningId::PackageNotFound) {
+        let steps = steps(&|check| check.id == CheckId::SourceRepository, false);
+        return NextSteps { message: say::steps_no_package(), steps };
+    }
+
+    let mendable =
+        |id: &CheckId| blocking.contains(id) || checks.iter().any(|check| check.id == *id && is_mendable(check, facts));
+    let candidates: Vec<_> = EASIEST_FIRST.into_iter().filter(mendable).collect();
+    let includes =
+        |plan: u32, id: CheckId| candidates.iter().position(|c| *c == id).is_some_and(|i| plan >> i & 1 == 1);
+    let after = |plan: u32| {
+        let passes = |check: &CheckResult| check.status == Status::Unavailable || includes(plan, check.id);
+        Tally::new(checks, |check| if passes(check) { Assumed::Passes } else { Assumed::AsJudged })
+    };
+    let everything = (1 << candidates.len()) - 1;
+    let works = |plan: &u32| blocking.iter().all(|id| includes(*plan, *id)) && after(*plan).suffices();
+    match (0..=everything).filter(works).min_by_key(|plan| plan.count_ones()) {
+        Some(plan) => NextSteps {
+            message: say::steps_needed(plan.count_ones()),
+            steps: steps(&|check| includes(plan, check.id), false),
+        },
+        None => NextSteps {
+            message: say::steps_out_of_reach(after(everything).checked, CHECKED_NEEDED),
+            steps: steps(&|check| check.status == Status::Skipped && !includes(everything, check.id), true),
+        },
+    }
+}
+
+/// Becoming another kind of server is no change to it, and Scorecard's coverage is not the server's own.
+fn is_mendable(check: &CheckResult, facts: &Facts) -> bool {
+    match (check.status, check.id) {
+        (Status::Fail | Status::Partial, _) => true,
+        (Status::Pass | Status::Unavailable, _) => false,
+        (_, CheckId::PackageRepository | CheckId::Provenance) => !facts.packages.is_empty(),
+        (_, CheckId::Scorecard | CheckId::PackageName | CheckId::Advisories | CheckId::Handshake) => false,
+        _ => true,
+    }
+}

@@ -1,0 +1,7 @@
+//! Views of a report that the page and the CLI share.
+
+mod badge;
+mod markdown;
+
+pub use badge::Badge;
+pub use markdown::{markdown, markdown_changes};

@@ -1,0 +1,227 @@
+//! The result of a check. Every output is a view of a [`Report`].
+
+mod check;
+mod file;
+
+pub use check::{CheckResult, Evidence, Points, Quote, Status};
+pub use file::ReportFile;
+pub(crate) use file::parse_versioned;
+use jiff::Timestamp;
+use serde::{Deserialize, Serialize};
+
+use crate::facts::{Location, Outage};
+use crate::rules::{CheckId, ConditionId};
+use crate::{Language, Message, Subject};
+
+/// The judgement of one server.
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
+pub struct Report {
+    /// A target that checks the same thing again.
+    pub target: String,
+    /// The server, with all the parts that were found.
+    pub subject: Subject,
+    /// The outcome.
+    pub verdict: Verdict,
+    /// 100 × earned / checked, rounded down. None if nothing was checked.
+    pub score: Option<u32>,
+    /// The weight that the checks earned.
+    pub earned: Points,
+    /// The weight of the checks that gave an answer.
+    pub checked: u32,
+    /// When the facts were collected.
+    pub checked_at: Timestamp,
+    /// Whether strict mode was on.
+    pub strict: bool,
+    /// Whether the server is invented.
+    pub demo: bool,
+    /// Whether the facts came from a file.
+    pub replayed: bool,
+    /// The four conditions.
+    pub conditions: Vec<Condition>,
+    /// What a user should know whatever the verdict.
+    pub warnings: Vec<Warning>,
+    /// All eleven checks.
+    pub checks: Vec<CheckResult>,
+    /// The sources that failed.
+    pub outages: Vec<Outage>,
+    /// What would reach Verified.
+    pub next_steps: NextSteps,
+    /// The tools that were seen.
+    pub tools: Vec<ListedTool>,
+    /// What later results are compared by.
+    pub observed: Observed,
+    /// The facts, if the report was saved for a replay.
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub facts: Option<serde_json::Value>,
+}
+
+impl Report {
+    /// The result of one check.
+    pub fn check(&self, id: CheckId) -> Option<&CheckResult> {
+        self.checks.iter().find(|check| check.id == id)
+    }
+
+    /// The day of the check, as `YYYY-MM-DD`.
+    pub fn date(&self) -> String {
+        day(self.checked_at)
+    }
+
+    /// Whether it has a warning that strict mode rejects.
+    pub fn has_strict_warning(&self) -> bool {
+        self.warnings.iter().any(|warning| warning.id.strict_check().is_some())
+    }
+
+    /// Sorts the worst first: serious findings, then by verdict, then by score.
+    pub fn rank(&self) -> impl Ord + use<> {
+        (!self.checks.iter().any(|check| check.serious), self.verdict, !self.has_strict_warning(), self.score)
+    }
+}
+
+pub(crate) fn day(time: Timestamp) -> String {
+    time.to_string().split('T').next().unwrap_or_default().to_owned()
+}
+
+/// The outcome of a check, from worst to best.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Serialize, Deserialize)]
+#[serde(rename_all = "snake_case")]
+pub enum Verdict {
+    /// The conditions would not hold even if every unavailable check passed.
+    NotVerified,
+    /// A source failed, and it matters.
+    Incomplete,
+    /// The conditions hold, and would even if every unavailable check failed.
+    Verified,
+}
+
+impl Verdict {
+    /// Its name in JSON.
+    pub fn key(self) -> &'static str {
+        ["not_verified", "incomplete", "verified"][self as usize]
+    }
+
+    /// Its name for people.
+    pub fn title(self, language: Language) -> &'static str {
+        match self {
+            Self::NotVerified => language.pick("Not verified", "Nicht verifiziert"),
+            Self::Incomplete => language.pick("Incomplete", "Unvollständig"),
+            Self::Verified => language.pick("Verified", "Verifiziert"),
+        }
+    }
+}
+
+/// One of the four conditions, judged on the checks that gave an answer.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
+#[allow(missing_docs)]
+pub struct Condition {
+    pub id: ConditionId,
+    pub holds: bool,
+}
+
+/// Something that changes neither score nor verdict, outside strict mode.
+#[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize)]
+#[allow(missing_docs)]
+pub struct Warning {
+    pub id: WarningId,
+    pub message: Message,
+}
+
+/// The kind of a warning.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
+#[serde(rename_all = "snake_case")]
+#[allow(missing_docs)]
+#[non_exhaustive]
+pub enum WarningId {
+    UnconfirmedRepository,
+    BadProvenance,
+    ToolsNotSeen,
+    PackageNotFound,
+    SuspiciousText,
+    SimilarName,
+    LostProvenance,
+    ArchivedRepository,
+    SubfolderNotFound,
+    DeprecatedVersion,
+    YankedVersion,
+    InstallScripts,
+    ListingNotFound,
+    RetiredListing,
+    UncheckedPart,
+    ChangedTools,
+}
+
+impl WarningId {
+    /// Its id in JSON.
+    pub fn key(self) -> String {
+        serde_json::to_value(self).ok().and_then(|key| key.as_str().map(str::to_owned)).unwrap_or_default()
+    }
+
+    /// If strict mode rejects it: the check whose mending removes it.
+    pub(crate) fn strict_check(self) -> Option<CheckId> {
+        match self {
+            Self::UnconfirmedRepository => Some(CheckId::PackageRepository),
+            Self::BadProvenance => Some(CheckId::Provenance),
+            Self::ToolsNotSeen => Some(CheckId::DestructiveTools),
+            _ => None,
+        }
+    }
+}
+
+/// The fewest changes that would reach Verified, or why none can.
+#[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize)]
+#[allow(missing_docs)]
+pub struct NextSteps {
+    pub message: Message,
+    pub steps: Vec<Step>,
+}
+
+/// One thing to do, or one obstacle.
+#[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize)]
+#[allow(missing_docs)]
+pub struct Step {
+    pub check: CheckId,
+    pub messages: Vec<Message>,
+}
+
+/// A tool that was seen.
+#[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize)]
+pub struct ListedTool {
+    /// Its name, with invisible characters shown.
+    pub name: String,
+    /// Its description in pieces, with invisible characters shown.
+    pub description: Vec<Piece>,
+    /// The rest of its definition, a line a value, so that a changed parameter shows in a diff.
+    pub details: String,
+    /// A digest of the whole definition.
+    pub digest: String,
+    /// Whether any of its text has a serious finding.
+    pub flagged: bool,
+    /// Where an archive defines it.
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub location: Option<Location>,
+}
+
+/// A stretch of a description.
+#[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize)]
+pub struct Piece {
+    /// The text.
+    pub text: String,
+    /// Whether it is a finding.
+    #[serde(default, skip_serializing_if = "std::ops::Not::not")]
+    pub marked: bool,
+}
+
+/// What later results are compared by. A value that an outage hid is none.
+#[derive(Clone, Debug, Default, PartialEq, Eq, Serialize, Deserialize)]
+#[serde(default)]
+pub struct Observed {
+    /// See [`crate::facts::Facts::fingerprint`].
+    pub fingerprint: Option<String>,
+    /// A digest of the repository's READMEs.
+    pub readme: Option<String>,
+    /// The repository's owner and the packages' maintainers.
+    pub owners: Option<Vec<String>>,
+    /// The ids of all advisories in force.
+    pub advisories: Option<Vec<String>>,
+    /// A digest of all tools, also of those past the limit of the list.
+    pub tools: Option<String>,
+}

@@ -1,0 +1,50 @@
+//! Every message, in English and German. A code is a promise: reword freely, but never rename one.
+#![allow(clippy::useless_format)]
+
+mod changes;
+mod input;
+mod origin;
+mod outages;
+mod safety;
+mod verdict;
+
+pub(crate) use changes::*;
+pub use input::*;
+pub(crate) use origin::*;
+pub use outages::*;
+pub(crate) use safety::*;
+pub use verdict::*;
+
+use crate::message::Template;
+
+pub(crate) fn templates() -> impl Iterator<Item = &'static Template> {
+    [origin::TEMPLATES, safety::TEMPLATES, outages::TEMPLATES, verdict::TEMPLATES, changes::TEMPLATES, input::TEMPLATES]
+        .into_iter()
+        .flatten()
+}
+
+#[cfg(test)]
+mod tests {
+    use crate::Language;
+
+    #[test]
+    fn codes_are_unique() {
+        let mut codes = std::collections::BTreeSet::new();
+        for template in super::templates() {
+            assert!(codes.insert(template.code), "{} is defined twice", template.code);
+        }
+    }
+
+    #[test]
+    fn values_stay_one_visible_line_and_are_not_expanded() {
+        let message = super::package_missing("a\n\u{1b}[31m{package}");
+        assert_eq!(message.text(Language::English), "The package a ⟨U+001B⟩[31m{package} is not published.");
+        assert!(message.text(Language::German).starts_with("Das Paket a "));
+    }
+
+    #[test]
+    fn a_retired_code_keeps_its_stored_wording() {
+        let message: crate::Message = serde_json::from_str(r#"{"code":"gone","text":"Once said."}"#).unwrap();
+        assert_eq!(message.text(Language::German), "Once said.");
+    }
+}

@@ -1,0 +1,46 @@
+//! Warnings that belong to no check.
+
+use crate::facts::{Facts, Outcome};
+use crate::report::{Warning, WarningId};
+use crate::say;
+
+pub(crate) fn beside_the_checks(facts: &Facts) -> Vec<Warning> {
+    let mut warnings = Vec::new();
+    let mut warn = |id, message| warnings.push(Warning { id, message });
+    if let Some(repository) = &facts.repository
+        && let Some(record) = repository.record.found()
+    {
+        if record.archived {
+            warn(WarningId::ArchivedRepository, say::repository_archived(record.name.path()));
+        }
+        if let (Some(folder), Outcome::Absent) = (&repository.subfolder, &repository.own_license) {
+            warn(WarningId::SubfolderNotFound, say::subfolder_missing(folder));
+        }
+    }
+    for release in facts.packages.iter().filter_map(|package| package.release.found()) {
+        let package = release.package.label();
+        if let Some(reason) = &release.deprecated {
+            warn(WarningId::DeprecatedVersion, say::version_deprecated(&package, reason));
+        }
+        if let Some(reason) = &release.yanked {
+            warn(WarningId::YankedVersion, say::version_yanked(&package, reason));
+        }
+        if !release.install_scripts.is_empty() {
+            warn(WarningId::InstallScripts, say::install_scripts(&package, release.install_scripts.join(", ")));
+        }
+        if let Some(earlier) = &release.earlier_provenance {
+            warn(WarningId::LostProvenance, say::provenance_dropped(&package, earlier));
+        }
+    }
+    match (&facts.asked.listing, &facts.listing) {
+        (Some(name), Some(Outcome::Absent)) => warn(WarningId::ListingNotFound, say::listing_missing(name)),
+        (Some(name), Some(Outcome::Found(status))) if status != "active" => {
+            warn(WarningId::RetiredListing, say::listing_retired(name, status));
+        }
+        _ => {}
+    }
+    for part in facts.asked.unsupported.iter().chain(&facts.unsupported) {
+        warn(WarningId::UncheckedPart, part.clone());
+    }
+    warnings
+}
