@@ -7,12 +7,14 @@ use crate::code::{FunctionId, Node, NodeId, Takes};
 
 /// Definitions come from shallow helpers. Deeper calls are a library's insides, or recursion.
 const CALL_DEPTH_LIMIT: u32 = 5;
-const CALLS_PER_SITE: u32 = 2000;
+const CALLS_PER_SITE: u32 = 500;
+const STEPS_PER_SITE: usize = 20_000;
 
 impl<'p> Folder<'p> {
     /// Gives the next site its own allowance of calls, so that one tangle cannot starve the others.
     pub(crate) fn start_site(&mut self) {
         self.calls_left = CALLS_PER_SITE;
+        self.calls_end_at = self.budget.saturating_sub(STEPS_PER_SITE);
     }
 
     /// What the function returns when nothing is known of its arguments.
@@ -108,7 +110,7 @@ impl<'p> Folder<'p> {
     }
 
     pub(super) fn apply(&mut self, callee: &Value, arguments: Arguments) -> Value {
-        if self.call_depth >= CALL_DEPTH_LIMIT || self.calls_left == 0 {
+        if self.call_depth >= CALL_DEPTH_LIMIT || self.calls_left == 0 || self.budget < self.calls_end_at {
             return Value::UNKNOWN;
         }
         self.calls_left -= 1;

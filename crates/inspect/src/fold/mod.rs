@@ -18,6 +18,7 @@ pub(crate) use value::{Arguments, Cause, Env, Record, Text, Value};
 /// How many references deep folding goes. It keeps the stack small.
 const DEPTH_LIMIT: u32 = 100;
 const BASE_BUDGET: usize = 2_000_000;
+const OPTION_LIMIT: usize = 8;
 const GLANCE_BUDGET: usize = 100;
 /// Copying this much text costs one step.
 const BYTES_PER_STEP: usize = 16;
@@ -34,6 +35,7 @@ enum Folded {
     Node(NodeId),
     Result(NodeId),
     Cause(NodeId),
+    Text(NodeId),
     Lineage(ClassId),
 }
 
@@ -44,6 +46,8 @@ pub(crate) struct Folder<'p> {
     depth: u32,
     call_depth: u32,
     calls_left: u32,
+    /// No call is followed once the budget is below this.
+    calls_end_at: usize,
     budget: usize,
 }
 
@@ -57,6 +61,7 @@ impl<'p> Folder<'p> {
             depth: 0,
             call_depth: 0,
             calls_left: 0,
+            calls_end_at: 0,
             budget,
         }
     }
@@ -275,11 +280,25 @@ impl<'p> Folder<'p> {
             for option in option.options() {
                 let repeats = |earlier: &Value| match (earlier, option) {
                     (Value::Unknown(earlier), Value::Unknown(cause)) => earlier == cause,
+                    (Value::Call(earlier, outer), Value::Call(call, env)) => (earlier, outer) == (call, env),
+                    (Value::Object(earlier), Value::Object(record)) => Rc::ptr_eq(earlier, record),
                     _ => earlier.equals(option) == Some(true),
                 };
                 // Looking only a little way back keeps this linear.
-                if !distinct.iter().rev().take(8).any(repeats) {
+                if distinct.iter().rev().take(OPTION_LIMIT).any(repeats) {
+                    continue;
+                }
+                // Options multiply with every member taken. Only text is kept beyond the limit, to be scanned.
+                if distinct.len() < OPTION_LIMIT || matches!(option, Value::Text(_)) {
                     distinct.push(option.clone());
+                } else if !distinct.iter().take(OPTION_LIMIT).any(|kept| matches!(kept, Value::Unknown(_))) {
+                    distinct[OPTION_LIMIT - 1] = match distinct[OPTION_LIMIT - 1].clone() {
+                        text @ Value::Text(_) => {
+                            distinct.push(text);
+                            Value::UNKNOWN
+                        }
+                        _ => Value::UNKNOWN,
+                    };
                 }
             }
         }

@@ -2,7 +2,7 @@
 
 use std::rc::Rc;
 
-use super::{Env, Folder, Record, Text, Value};
+use super::{Env, Folded, Folder, Record, Text, Value};
 use crate::code::NodeId;
 
 impl Folder<'_> {
@@ -48,19 +48,16 @@ impl Folder<'_> {
 
     /// All the text that the value is known to hold. Of several options it holds each, since any may be shown.
     pub(crate) fn text(&mut self, value: &Value) -> Text {
-        let text = self.deeper(|folder| {
-            let unfollowed = folder.peek(value);
-            let text = match folder.fold(&unfollowed) {
-                Value::Number(number) => Value::text(number.to_string()),
-                Value::Bool(value) => Value::text(value.to_string()),
-                Value::Several(options) => folder.partial(&options),
-                Value::Call(call, env) => folder.text_passed_to(call, env, None),
-                other => other,
-            };
-            match unfollowed {
-                Value::Call(call, env) if text.exact_text().is_none() => folder.text_passed_to(call, env, Some(text)),
-                _ => text,
-            }
+        let text = self.deeper(|folder| match folder.peek(value) {
+            Value::Number(number) => Value::text(number.to_string()),
+            Value::Bool(value) => Value::text(value.to_string()),
+            Value::Several(options) => folder.partial(&options),
+            Value::Call(call, env) => folder.remembered(Folded::Text(call), env, |folder| {
+                let result = folder.result(call, env);
+                let text = folder.text(&result);
+                if text.partial { folder.text_passed_to(call, env, text) } else { Value::Text(text) }
+            }),
+            other => other,
         });
         match text {
             Value::Text(text) => text,
@@ -79,9 +76,9 @@ impl Folder<'_> {
     }
 
     /// Sentences that go into a function, such as a translator or a formatter, probably come out of it.
-    fn text_passed_to(&mut self, call: NodeId, env: Env, result: Option<Value>) -> Value {
-        let known = result.as_ref().map(|result| self.text(result).content).unwrap_or_default();
-        let mut parts: Vec<_> = result.into_iter().collect();
+    fn text_passed_to(&mut self, call: NodeId, env: Env, result: Text) -> Value {
+        let known = result.content.clone();
+        let mut parts = vec![Value::Text(result)];
         let arguments = self.arguments(call, env);
         let inputs = self
             .receiver(call, env)

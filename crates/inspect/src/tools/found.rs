@@ -2,7 +2,7 @@
 
 use std::collections::{HashMap, HashSet};
 
-use mcp_vet_engine::facts::{LocatedText, Location, Tool};
+use mcp_vet_engine::facts::{Hint, LocatedText, Location, Tool};
 use serde_json::Value as Json;
 
 use super::draft::HINTS;
@@ -21,6 +21,8 @@ pub(super) struct Entry {
     pub(super) tool: Tool,
     pub(super) partial: bool,
     pub(super) direct: bool,
+    /// Little more than a name and a description, as in a help text. A full definition of that name replaces it.
+    pub(super) is_mention: bool,
 }
 
 #[derive(Default)]
@@ -41,6 +43,16 @@ fn covers(whole: &Json, part: &Json) -> bool {
     }
 }
 
+/// The strings in a definition that are more than a keyword.
+pub(super) fn sentences(part: &Json) -> Vec<&str> {
+    match part {
+        Json::String(text) if text.contains(' ') || !text.is_ascii() => vec![text],
+        Json::Array(items) => items.iter().flat_map(sentences).collect(),
+        Json::Object(fields) => fields.values().flat_map(sentences).collect(),
+        _ => Vec::new(),
+    }
+}
+
 impl Entry {
     fn covers(&self, other: &Self) -> bool {
         other
@@ -52,8 +64,9 @@ impl Entry {
 
     /// Another view of the same tool can know that a hint is computed.
     fn absorb(&mut self, other: &Self) {
+        self.is_mention &= other.is_mention;
         for hint in &other.tool.computed_hints {
-            if self.tool.hint(hint) == mcp_vet_engine::facts::Hint::Absent && !self.direct {
+            if self.tool.hint(hint) == Hint::Absent && !self.direct {
                 self.tool.computed_hints.push(hint.clone());
             }
         }
@@ -97,17 +110,36 @@ impl Collector {
 
     /// `computes_hints`: the package makes hints somewhere apart from its definitions, and may give them to any tool
     /// that passes through its own code.
-    pub(super) fn finish(self, computes_hints: bool) -> Found {
-        let mut entries: Vec<_> = self.entries.into_iter().flatten().collect();
+    pub(super) fn finish(mut self, computes_hints: bool) -> Found {
+        let entries = self.entries;
+        let defined: HashSet<_> = entries
+            .iter()
+            .flatten()
+            .filter(|entry| !entry.is_mention)
+            .map(|entry| entry.tool.name().to_owned())
+            .collect();
+        let (mentions, mut entries): (Vec<_>, Vec<_>) =
+            entries.into_iter().flatten().partition(|entry| entry.is_mention && defined.contains(entry.tool.name()));
+        for Entry { tool, .. } in mentions {
+            let location = tool.location.clone().unwrap_or_default();
+            self.texts.extend(
+                tool.definition
+                    .values()
+                    .flat_map(sentences)
+                    .map(|text| LocatedText { text: text.to_owned(), location: location.clone() }),
+            );
+        }
         for Entry { tool, .. } in entries.iter_mut().filter(|entry| computes_hints && !entry.direct) {
-            let absent = HINTS
-                .iter()
-                .map(|[hint, _]| *hint)
-                .filter(|hint| tool.hint(hint) == mcp_vet_engine::facts::Hint::Absent);
+            let absent = HINTS.iter().map(|[hint, _]| *hint).filter(|hint| tool.hint(hint) == Hint::Absent);
             let absent: Vec<_> = absent.map(str::to_owned).collect();
             tool.computed_hints.extend(absent);
         }
-        let mut known: HashSet<String> = entries.iter().map(|entry| entry.tool.description().to_owned()).collect();
+        let mut known: HashSet<String> = entries
+            .iter()
+            .flat_map(|entry| entry.tool.definition.values())
+            .flat_map(sentences)
+            .map(str::to_owned)
+            .collect();
         let instructions = self.texts.into_iter().filter(|text| known.insert(text.text.clone())).collect();
         let partly_computed = entries.iter().filter(|entry| entry.partial).count() as u32;
         Found { tools: entries.into_iter().map(|entry| entry.tool).collect(), instructions, partly_computed }

@@ -13,11 +13,10 @@ mod typing;
 mod variants;
 
 use mcp_vet_engine::facts::{ArchiveProblem, Tool};
-use serde_json::Value as Json;
 
 use crate::code::{Node, Program, Site};
 use crate::fold::{Cause, Env, Folder, Value};
-use draft::{DESCRIPTION_KEYS, Draft, HINTS, NAME_KEYS};
+use draft::{DESCRIPTION_KEYS, Draft, HINTS, NAME_KEYS, SCHEMA_KEYS};
 use found::{Collector, Entry, Found};
 use mounts::Mounts;
 use variants::{Supply, Variants};
@@ -132,14 +131,17 @@ impl Finder<'_> {
         let definition = draft.define(&mut self.folder, cuts);
         self.add_text(site, &definition.left_out);
         let is_usable = |text: &crate::fold::Text| {
-            !text.partial || (is_name(&text.content) && text.content.trim_matches(['_', '-']).len() > 2)
+            !text.partial
+                || (definition.json.contains_key("description")
+                    && is_name(&text.content)
+                    && text.content.trim_matches(['_', '-']).len() > 2)
         };
         let names =
             name.options().iter().filter_map(|option| if let Value::Text(text) = option { Some(text) } else { None });
         let names: Vec<_> = names.filter(|text| !text.content.is_empty() && is_usable(text)).take(8).collect();
         if names.is_empty() {
             // Without a name it is no tool to list, but its text must still be judged.
-            definition.json.values().for_each(|part| self.add_sentences(site, part));
+            definition.json.values().flat_map(found::sentences).for_each(|text| self.add_text(site, text));
             return false;
         }
         for text in names {
@@ -155,21 +157,13 @@ impl Finder<'_> {
                 tool,
                 partial: definition.partial || name.exact_text().is_none(),
                 direct: draft.direct,
+                is_mention: !draft.direct && draft.function.is_none() && !draft.fields.has(SCHEMA_KEYS),
             });
         }
         if name.exact_text().is_some() {
             self.budget_at_last_find = self.folder.budget();
         }
         true
-    }
-
-    fn add_sentences(&mut self, site: Site, part: &Json) {
-        match part {
-            Json::String(text) if text.contains(' ') || !text.is_ascii() => self.add_text(site, text),
-            Json::Array(items) => items.iter().for_each(|item| self.add_sentences(site, item)),
-            Json::Object(fields) => fields.values().for_each(|field| self.add_sentences(site, field)),
-            _ => {}
-        }
     }
 }
 

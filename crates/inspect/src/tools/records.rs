@@ -11,6 +11,7 @@ use crate::fold::{Env, Folder, Record, Value};
 const OFFER_KEYS: &[&str] = &["uri", "uriTemplate", "uri_template", "mimeType", "mime_type", "arguments", "messages"];
 /// Keys of OpenAPI operations and parameters, command lines, and package manifests.
 const FOREIGN_KEYS: &[&str] = &["in", "responses", "flags", "usage", "options", "dependencies", "license"];
+const MODEL_TOOL_TYPES: &[&str] = &["custom", "function", "provider", "provider-defined", "system"];
 /// Under such a key an object is a part of something, not an entry in a table of tools.
 const PART_KEYS: &[&str] =
     &["config", "default", "definition", "function", "meta", "metadata", "schema", "spec", "tool", "value"];
@@ -139,6 +140,17 @@ fn judge(folder: &mut Folder, site: Site, draft: Draft, direct: Option<Topic>) -
     if !is_certain && (direct == Some(Topic::Offer) || (record.has(OFFER_KEYS) && around != Some(Topic::Tool))) {
         let is_offer = around == Some(Topic::Offer) || record.has(&["uri", "uriTemplate"]);
         return is_offer.then(|| Match::Texts(offer_texts(folder, record)));
+    }
+    // A tool that the package offers to a model's API itself, as a client.
+    let is_for_model = record
+        .fields
+        .get("type")
+        .is_some_and(|kind| folder.fold(kind).exact_text().is_some_and(|kind| MODEL_TOOL_TYPES.contains(&&**kind)));
+    if is_for_model && !has_hints && !record.has(HANDLER_KEYS) {
+        return is_certain.then(|| Match::Texts(description.into_iter().cloned().collect()));
+    }
+    if description.is_none() && !record.has(NAME_KEYS) && record.has(&["id"]) {
+        return None;
     }
     let is_tool = match (is_certain, &draft.name) {
         (true, _) => true,

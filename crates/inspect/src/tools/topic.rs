@@ -37,7 +37,7 @@ pub(super) fn of_name(name: &str) -> Option<Topic> {
         "tool" => Some(Topic::Tool),
         "prompt" | "resource" => Some(Topic::Offer),
         "option" | "flag" | "argument" | "arg" | "parameter" | "param" | "propertie" | "field" | "example"
-        | "toolset" | "categorie" | "category" | "group" | "skill" => Some(Topic::Other),
+        | "toolset" | "categorie" | "category" | "group" | "skill" | "command" => Some(Topic::Other),
         _ => None,
     })
 }
