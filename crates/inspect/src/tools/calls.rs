@@ -114,9 +114,10 @@ fn sort_arguments(folder: &mut Folder, arguments: &[Value], fields: &mut Record,
         let is_handler = index + 1 == arguments.len() && (index > 0 || ends_in_handler);
         let value = folder.fold(argument);
         let key = match folder.record(&value).filter(|_| !is_schema_call(folder, argument)) {
-            Some(record) if !has_config && is_config(folder, &record) => {
+            Some(record) if !has_config && (index == 0 || !ends_in_handler) && is_config(folder, &record) => {
                 folder.spend(record.fields.len());
-                *fields = Record::clone(&record);
+                fields.fields.extend(record.fields.clone());
+                fields.others.extend(record.others.iter().cloned());
                 has_config = true;
                 continue;
             }

@@ -214,8 +214,12 @@ fn is_name(text: &str) -> bool {
 /// Whether the value may be text. `z.string()` under the key `description` is a parameter's schema instead.
 fn is_text(folder: &mut Folder, value: &Value) -> bool {
     const SCHEMA_METHODS: &[&str] =
-        &["describe", "optional", "string", "nullable", "nullish", "default", "min", "max", "Field"];
-    if matches!(folder.peek(value), Value::Call(call, _) if SCHEMA_METHODS.contains(&folder.callee_name(call))) {
+        &["describe", "optional", "enum", "union", "nullable", "nullish", "default", "min", "max", "Field"];
+    let is_schema = |method: &str| {
+        SCHEMA_METHODS.contains(&method)
+            || (method.starts_with(char::is_lowercase) && method != "str" && schema::json_type(method).is_some())
+    };
+    if matches!(folder.peek(value), Value::Call(call, _) if is_schema(folder.callee_name(call))) {
         return false;
     }
     !matches!(

@@ -68,7 +68,7 @@ pub(super) fn recognise_fields(folder: &mut Folder, site: Site, env: Env) -> Opt
 /// In `{ tools: [ … ] }`, returned from a handler.
 fn is_listed_in_reply(folder: &Folder, site: Site) -> bool {
     let labels: Vec<_> = topic::labels(folder.program, site).take(3).collect();
-    matches!(labels[..], [list, key, body] if list.role == Role::Element && folder.program.last_name(key.name) == "tools" && body.role == Role::Body)
+    matches!(labels[..], [list, key, body] if list.role == Role::Element && key.role == Role::Key && folder.program.last_name(key.name) == "tools" && body.role == Role::Body)
 }
 
 fn is_server(folder: &Folder, site: Site, callee: &str, record: &Record) -> bool {
@@ -149,7 +149,8 @@ fn judge(folder: &mut Folder, site: Site, draft: Draft, direct: Option<Topic>) -
     if is_for_model && !has_hints && !record.has(HANDLER_KEYS) {
         return is_certain.then(|| Match::Texts(description.into_iter().cloned().collect()));
     }
-    if description.is_none() && !record.has(NAME_KEYS) && record.has(&["id"]) {
+    // Named only by a key or an id, and undescribed: a schema or a result that mentions a schema.
+    if description.is_none() && !record.has(NAME_KEYS) && !draft.direct {
         return None;
     }
     let is_tool = match (is_certain, &draft.name) {

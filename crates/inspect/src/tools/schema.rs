@@ -72,7 +72,10 @@ impl<'f, 'p> SchemaReader<'f, 'p> {
             return T::default();
         }
         if self.open.len() >= DEPTH_LIMIT {
-            self.folder.give_up();
+            // Inside a helper this is recursion. Written out, it is padding that could hide what lies below.
+            if place.is_some_and(|(_, env)| env == Env::EMPTY) && self.open.iter().all(|&(_, env)| env == Env::EMPTY) {
+                self.folder.give_up();
+            }
             return T::default();
         }
         self.open.push(place.unwrap_or_default());
@@ -103,7 +106,7 @@ impl<'f, 'p> SchemaReader<'f, 'p> {
                 let others: Vec<_> = known.collect();
                 if others.is_empty() { first } else { json!({"anyOf": ([vec![first], others].concat())}) }
             }
-            call @ Value::Call(..) => match reader.schema(&call) {
+            Value::Call(call, env) => match reader.chain(call, env) {
                 schema if schema.is_empty() => reader.text(value),
                 schema => schema.into(),
             },

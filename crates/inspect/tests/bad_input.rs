@@ -1,0 +1,124 @@
+//! Damaged, padded and hostile archives.
+
+mod common;
+
+use base64::Engine;
+use common::{listed, package, read, tarball, wheel};
+use mcp_vet_engine::facts::{ArchiveProblem, ArchiveReading};
+use mcp_vet_inspect::{DOWNLOAD_LIMIT, JAVASCRIPT, read_archive};
+use sha2::Digest;
+
+const TOOL: &str = "s.tool('a', 'Does it.', {}, h);\n";
+
+/// On the stack that a main thread has.
+fn read_file(path: &'static str, source: String) -> Result<ArchiveReading, ArchiveProblem> {
+    let thread = std::thread::Builder::new().stack_size(8 << 20);
+    thread.spawn(move || read(&tarball("package", &[(path, source)]))).expect("a thread").join().expect("no panic")
+}
+
+#[test]
+fn the_strongest_digest_must_match() {
+    let archive = tarball("package", &[("index.js", TOOL)]);
+    let sha512 = base64::engine::general_purpose::STANDARD.encode(sha2::Sha512::digest(&archive));
+    let sha1 = format!("sha1:{}", hex::encode(sha1::Sha1::digest(&archive)));
+    let problem = |digest: &str| read_archive(&archive, Some(digest), &[JAVASCRIPT]).err();
+    assert_eq!(problem(&format!("sha512-AAAA sha512-{sha512}")), None);
+    assert_eq!(problem(&format!("sha256:{}", hex::encode(sha2::Sha256::digest(&archive)))), None);
+    assert_eq!(problem(&sha1), None);
+    assert_eq!(problem(&format!("{sha1} sha512-AAAA")), Some(ArchiveProblem::WrongDigest));
+    assert_eq!(problem("md5:00"), Some(ArchiveProblem::WrongDigest));
+}
+
+#[test]
+fn a_cut_or_foreign_file_is_damaged() {
+    let (tar, zip) = (tarball("package", &[("index.js", TOOL)]), wheel(&[("a.py", "")]));
+    for bytes in [&tar[..tar.len() / 2], &zip[..zip.len() / 2], b"<html>", b""] {
+        assert!(matches!(read(bytes), Err(ArchiveProblem::Damaged(_))), "{bytes:?}");
+    }
+}
+
+#[test]
+fn padding_is_refused() {
+    assert_eq!(read(&vec![0; DOWNLOAD_LIMIT as usize + 1]), Err(ArchiveProblem::DownloadTooLarge(DOWNLOAD_LIMIT)));
+    let many: Vec<_> = (0..50_001).map(|number| (number.to_string(), "")).collect();
+    assert_eq!(read(&tarball("package", &many)), Err(ArchiveProblem::TooManyFiles(50_000)));
+    let padded = format!("{TOOL}{}", " ".repeat(32 << 20));
+    assert_eq!(read(&wheel(&[("index.js", padded)])), Err(ArchiveProblem::FileTooLarge("index.js".into())));
+}
+
+#[test]
+fn a_bomb_is_refused_by_its_header() {
+    let mut header = tar::Header::new_gnu();
+    header.set_size(1 << 40);
+    header.set_cksum();
+    let mut gzip = flate2::write::GzEncoder::new(Vec::new(), flate2::Compression::fast());
+    std::io::Write::write_all(&mut gzip, header.as_bytes()).unwrap();
+    assert_eq!(read(&gzip.finish().unwrap()), Err(ArchiveProblem::UnpackedTooLarge(256 << 20)));
+}
+
+#[test]
+fn a_file_that_does_not_parse_hides_no_other() {
+    let reading = package(&[("a.js", "function ( {"), ("b.js", TOOL), ("c.py", "def (:")]);
+    assert_eq!(listed(&reading), ["a: Does it."]);
+    assert_eq!(reading.coverage.unparsed, ["a.js", "c.py"]);
+}
+
+/// Each is what opens a level, the innermost part, and what closes a level.
+const NESTINGS: &[(&str, [&str; 3])] = &[
+    ("a.js", ["(", "1", ")"]),
+    ("a.js", ["f({a:[", "1", "]})"]),
+    ("a.js", ["`${", "1", "}`"]),
+    ("a.js", ["(function(){", "1", "})"]),
+    ("a.js", ["(')'+/[)]/+", "1", ")"]),
+    ("a.js", ["!", "1", ""]),
+    ("a.js", ["new ", "a", ""]),
+    ("a.js", ["a=", "1", ""]),
+    ("a.js", ["a=>", "1", ""]),
+    ("a.js", ["a?b:", "1", ""]),
+    ("a.js", ["a**", "1", ""]),
+    ("a.js", ["if(a)b,c;else ", "1", ""]),
+    ("a.js", ["while(a)\n", "1", ""]),
+    ("a.ts", ["f<A,", "B", ">"]),
+    ("a.json", ["{\"description\":", "1", "}"]),
+    ("a.py", ["[", "1", "]"]),
+    ("a.py", ["-", "1", ""]),
+    ("a.py", ["a+", "1", ""]),
+    ("a.py", ["", "a", ".b()"]),
+    ("a.py", ["lambda a,b:", "1", ""]),
+    ("a.py", ["a if b else ", "1", ""]),
+];
+
+#[test]
+fn no_depth_overflows_the_stack() {
+    for &(path, [open, inner, close]) in NESTINGS {
+        let nested = |depth| read_file(path, format!("{}{inner}{}", open.repeat(depth), close.repeat(depth)));
+        assert_eq!(nested(100_000), Err(ArchiveProblem::TooDeep(path.into())), "{open}");
+        assert!(nested(40).is_ok(), "{open}");
+        for depth in [80, 120, 250, 500, 1000, 2040] {
+            assert!(matches!(nested(depth), Ok(_) | Err(ArchiveProblem::TooDeep(_))), "{open}");
+        }
+    }
+}
+
+#[test]
+fn long_chains_are_ordinary() {
+    let chains = [
+        format!("x = {}1;", "a + ".repeat(50_000)),
+        format!("x = {}1;", "a === 1 || ".repeat(50_000)),
+        format!("x{};", ".a(1)".repeat(20_000)),
+        format!("{}{{}}", "if (a) { b() } else ".repeat(1500)),
+        "if (a) b = c ? 1 : 2\n".repeat(5000),
+    ];
+    for chain in chains {
+        assert_eq!(listed(&read_file("a.js", chain + TOOL).unwrap()), ["a: Does it."]);
+    }
+}
+
+#[test]
+fn folding_ends_on_cycles_and_refuses_explosions() {
+    let cycle = "const a = b + 'Is kept.', b = a; const f = (x) => f(x + x); s.tool('a', a + f('x'), {}, h)";
+    assert_eq!(listed(&read_file("a.js", cycle.into()).unwrap()), ["a: Is kept."]);
+    let doublings: String = (1..30).map(|n| format!("const t{n} = t{0} + t{0};", n - 1)).collect();
+    let explosion = format!("const t0 = 'ha ha ha ha '; {doublings} s.tool('a', t29, {{}}, h)");
+    assert_eq!(read_file("a.js", explosion), Err(ArchiveProblem::TooDeep("a.js".into())));
+}
