@@ -65,6 +65,11 @@ impl Message {
         &self.code
     }
 
+    /// Whether this release has a wording for its code.
+    pub fn is_current(&self) -> bool {
+        crate::say::templates().any(|template| template.code == self.code)
+    }
+
     /// Words it. The result is one line without control characters, even for a message read from a file.
     pub fn text(&self, language: Language) -> String {
         let Some(template) = crate::say::templates().find(|template| template.code == self.code) else {

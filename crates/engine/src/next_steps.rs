@@ -34,7 +34,14 @@ pub(crate) fn plan(
             let reason = with_reason.then(|| check.reason.clone());
             Step { check: check.id, messages: reason.into_iter().chain(check.remedy.clone()).collect() }
         };
-        checks.iter().filter(|check| chosen(check)).map(step).collect()
+        // One cause, such as a missing package, can be the reason of several checks.
+        let mut steps = Vec::<Step>::new();
+        for step in checks.iter().filter(|check| chosen(check)).map(step) {
+            if !with_reason || steps.iter().all(|earlier| earlier.messages != step.messages) {
+                steps.push(step);
+            }
+        }
+        steps
     };
     match verdict {
         Verdict::Verified => return NextSteps { message: say::steps_none_needed(), steps: Vec::new() },

@@ -1,8 +1,10 @@
 //! The last results of a server, when the next is due, and what changed between two.
 
 mod changes;
+mod directory;
 
 pub use changes::{Change, Edit, changes};
+pub use directory::{Directory, DirectoryEntry};
 use jiff::{SignedDuration, Timestamp};
 use serde::{Deserialize, Serialize};
 

@@ -21,6 +21,8 @@ crate::message::messages! {
     pub input_too_large(megabytes) "The input is larger than {megabytes} MB." "Die Eingabe ist größer als {megabytes} MB.";
     pub input_line(line) "Line {line} is no repository, package, command or endpoint. Try https://github.com/owner/name."
         "Zeile {line} ist weder Repository noch Paket, Befehl oder Endpunkt. Zum Beispiel https://github.com/owner/name.";
+    pub input_one_server(count) "An added repository, package, endpoint or tools file belongs to one server, but {count} were given."
+        "Ein ergänztes Repository, Paket, ein Endpunkt oder eine Werkzeugdatei gehört zu einem Server, angegeben wurden aber {count}.";
     pub settings_invalid(detail) "The settings are unusable: {detail}." "Die Einstellungen sind unbrauchbar: {detail}.";
     pub file_damaged(detail) "This file is damaged or not from mcp-vet: {detail}." "Diese Datei ist beschädigt oder stammt nicht von mcp-vet: {detail}.";
     pub file_too_new(format) "This file has format {format}, which needs a newer mcp-vet." "Diese Datei hat Format {format} und braucht ein neueres mcp-vet.";
@@ -35,6 +37,10 @@ crate::message::messages! {
         "Sein {kind}-Paket wird nicht geprüft, nur npm- und PyPI-Pakete.";
     pub unsupported_registry() "It installs from a registry of its own, where the same name can be another package."
         "Er installiert aus einer eigenen Registry, in der derselbe Name ein anderes Paket sein kann.";
+    pub unsupported_too_many(limit) "It declares more than {limit} packages or endpoints; the rest are not checked."
+        "Er nennt mehr als {limit} Pakete oder Endpunkte; die übrigen werden nicht geprüft.";
+    pub unsupported_launcher(package) "{package} only launches another server, which is not checked."
+        "{package} startet nur einen anderen Server, der nicht geprüft wird.";
     pub unsupported_entry() "This entry names no package and no address that can be checked."
         "Dieser Eintrag nennt weder ein Paket noch eine Adresse, die sich prüfen ließe.";
 

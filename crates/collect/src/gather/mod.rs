@@ -1,0 +1,175 @@
+//! From a subject to facts. Everything that can run at the same time does.
+//!
+//! Each fact starts as pending and is filled in when its answer arrives, so the facts can be judged at any moment:
+//! for a preview, or at the deadline, where what is still pending counts as an outage.
+
+mod advisories;
+mod files;
+mod license_text;
+mod monorepo;
+mod package;
+mod parts;
+mod repository;
+
+use std::sync::{Mutex, PoisonError};
+use std::time::Duration;
+
+use futures_util::future::join_all;
+use jiff::Timestamp;
+use mcp_vet_engine::facts::{ArchiveReading, Cause, EndpointFacts, Facts, Outage, Outcome, Probe, Source};
+use mcp_vet_engine::{Message, Origin, Subject, say};
+
+use crate::sources::registries;
+use crate::transport::{Shareable, time_left, within};
+use crate::{Inspector, Sources};
+
+/// Leaves two of the promised 30 seconds for judging and for starting up.
+const DEFAULT_DEADLINE: Duration = Duration::from_secs(28);
+
+/// Collects facts. Checks that share one also share its look-ups and its limits per source.
+pub struct Collector {
+    sources: Sources,
+    inspector: Box<dyn Inspector>,
+    pub(crate) is_demo: bool,
+}
+
+/// What a subject turned out to be.
+#[derive(Debug)]
+pub enum Collected {
+    /// One server.
+    Server(Box<Facts>),
+    /// A monorepo with these servers.
+    Several(Message, Vec<Subject>),
+    /// A name that could mean any one of these.
+    Ambiguous(Message, Vec<Subject>),
+}
+
+trait Observer: Fn(&Facts) + Shareable {}
+impl<F: Fn(&Facts) + Shareable> Observer for F {}
+
+/// One server's collection.
+struct Run<'a> {
+    sources: &'a Sources,
+    inspector: &'a dyn Inspector,
+    facts: Mutex<Facts>,
+    observer: &'a dyn Observer,
+    deadline: Timestamp,
+    /// False when only the READMEs and versions are wanted.
+    thorough: bool,
+}
+
+impl Collector {
+    /// Joins the sources with the code that reads their downloads.
+    pub fn new(sources: Sources, inspector: impl Inspector + 'static) -> Self {
+        Self { sources, inspector: Box::new(inspector), is_demo: false }
+    }
+
+    /// Its sources.
+    pub fn sources(&self) -> &Sources {
+        &self.sources
+    }
+
+    /// Collects all facts about a subject. `supplied` is what the user's own file holds; `observer` sees each step.
+    pub async fn collect(
+        &self,
+        subject: &Subject,
+        supplied: Option<Outcome<ArchiveReading>>,
+        observer: impl Fn(&Facts) + Shareable,
+    ) -> Collected {
+        self.run(subject, supplied, &observer, true).await
+    }
+
+    /// The subject's present [fingerprint](Facts::fingerprint). It usually takes no API call and no download.
+    pub async fn fingerprint(&self, subject: &Subject) -> Option<String> {
+        match self.run(subject, None, &|_: &Facts| (), false).await {
+            Collected::Server(facts) => facts.fingerprint(),
+            _ => None,
+        }
+    }
+
+    async fn run(
+        &self,
+        subject: &Subject,
+        supplied: Option<Outcome<ArchiveReading>>,
+        observer: &dyn Observer,
+        thorough: bool,
+    ) -> Collected {
+        let sources = &self.sources;
+        let limit =
+            sources.settings.deadline_seconds.map_or(DEFAULT_DEADLINE, |seconds| Duration::from_secs(seconds.into()));
+        let now = sources.now();
+        let checked_at = Timestamp::from_second(now.as_second()).unwrap_or(now);
+        let facts = Facts { checked_at, asked: subject.clone(), demo: self.is_demo, supplied, ..Facts::default() };
+        let run = Run {
+            sources,
+            inspector: &*self.inspector,
+            facts: Mutex::new(facts),
+            observer,
+            deadline: now + limit,
+            thorough,
+        };
+        match within(&*sources.transport, limit, Box::pin(run.subject(subject.clone()))).await {
+            Some(Some(choice)) => choice,
+            _ => Collected::Server(Box::new(run.facts.into_inner().unwrap_or_else(PoisonError::into_inner))),
+        }
+    }
+}
+
+impl Run<'_> {
+    fn update<T>(&self, change: impl FnOnce(&mut Facts) -> T) -> T {
+        let mut facts = self.facts.lock().unwrap_or_else(PoisonError::into_inner);
+        let result = change(&mut facts);
+        (self.observer)(&facts);
+        result
+    }
+
+    fn read<T>(&self, look: impl FnOnce(&Facts) -> T) -> T {
+        look(&self.facts.lock().unwrap_or_else(PoisonError::into_inner))
+    }
+
+    /// Fills in the facts, unless the user has to choose first.
+    async fn subject(&self, mut subject: Subject) -> Option<Collected> {
+        if subject.origin == Origin::BareName {
+            self.update(|facts| facts.unknown = parts::all_unknown(Outage::new(Source::Npm, Cause::Pending)));
+            let answers =
+                join_all(subject.packages.iter().map(|package| registries::brief_release(self.sources, package))).await;
+            let possible = subject.packages.iter().zip(answers).filter(|(_, answer)| !matches!(answer, Ok(None)));
+            let possible: Vec<_> = possible.map(|(package, _)| package.clone()).collect();
+            let only = |package| Subject { packages: vec![package], origin: Origin::User, ..subject.clone() };
+            if let [first, _, ..] = possible.as_slice() {
+                return Some(Collected::Ambiguous(
+                    say::pick_registry(first.name()),
+                    possible.into_iter().map(only).collect(),
+                ));
+            }
+            subject = only(possible.first().or(subject.packages.first())?.clone());
+        }
+        let mut servers = self.server(subject, true).await;
+        if servers.len() == 1 {
+            self.server(servers.remove(0), false).await;
+        }
+        (!servers.is_empty()).then(|| Collected::Several(say::pick_server(servers.len()), servers))
+    }
+
+    /// Adds endpoints as pending, and gives those that are new.
+    fn add_endpoints(facts: &mut Facts, urls: &[String]) -> Vec<usize> {
+        let known = facts.endpoints.len();
+        for url in urls {
+            if !facts.endpoints.iter().any(|endpoint| endpoint.url == *url) {
+                facts.endpoints.push(EndpointFacts { url: url.clone(), probe: Probe::Blocked(Cause::Pending) });
+            }
+        }
+        (known..facts.endpoints.len()).collect()
+    }
+
+    async fn probe_endpoints(&self, indices: Vec<usize>) {
+        let probe = |index: usize| async move {
+            let url = self.read(|facts| facts.endpoints[index].url.clone());
+            // It ends before the check does, so that silence is told from our own deadline.
+            let budget = time_left(&*self.sources.transport, self.deadline).saturating_sub(Duration::from_millis(500));
+            let probe = self.sources.probe(&url, budget).await;
+            self.update(|facts| facts.endpoints[index].probe = probe);
+        };
+        join_all(indices.into_iter().filter(|_| self.thorough).map(probe)).await;
+    }
+}

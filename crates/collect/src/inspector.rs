@@ -1,0 +1,26 @@
+use mcp_vet_engine::Registry;
+use mcp_vet_engine::facts::{ArchiveReading, Attestation, Cause};
+
+use crate::transport::{Shareable, Task};
+
+/// The heavy work on downloads, which the CLI runs on a thread and the page in a worker that it loads on demand.
+pub trait Inspector: Shareable {
+    /// Checks an archive's digest and reads it.
+    fn read_archive(
+        &self,
+        registry: Registry,
+        bytes: Vec<u8>,
+        digest: String,
+    ) -> Task<'_, Result<ArchiveReading, Cause>>;
+
+    /// Verifies a registry's attestation reply against the name and digest of a package's file.
+    fn verify_provenance(
+        &self,
+        reply: Vec<u8>,
+        subject: String,
+        digest: String,
+    ) -> Task<'_, Result<Attestation, Cause>>;
+
+    /// Called before an archive's download. A reading remembered from earlier spares the download.
+    fn prepare(&self, registry: Registry, digest: &str) -> Option<ArchiveReading>;
+}

@@ -1,0 +1,32 @@
+//! Understands what people paste, and collects public facts about an MCP server.
+//!
+//! [`resolve`] reads a target without any network. A [`Collector`] then asks the [`Sources`] over a [`Transport`],
+//! and gives the facts that `mcp_vet_engine` judges.
+
+mod address;
+pub mod demo;
+mod doctor;
+mod gather;
+mod inspector;
+mod manifest;
+mod memo;
+#[cfg(feature = "native")]
+mod native;
+mod probe;
+pub mod proxy_protocol;
+mod repository_url;
+mod server_json;
+mod settings;
+mod sources;
+mod target;
+pub mod transport;
+
+pub use doctor::Diagnosis;
+pub use gather::{Collected, Collector};
+pub use inspector::Inspector;
+#[cfg(feature = "native")]
+pub use native::NativeTransport;
+pub use settings::Settings;
+pub use sources::{ListingPage, Reply, Sources, Suggestion};
+pub use target::{Additions, Input, decode, is_archive, resolve, tools_in};
+pub use transport::Transport;

@@ -1,0 +1,36 @@
+//! The transport over real sockets.
+
+mod connector;
+mod guard;
+
+use std::time::Duration;
+
+use connector::{Sockets, SystemResolver};
+use guard::Guard;
+use jiff::Timestamp;
+
+use crate::transport::{Request, Response, Task, Transport, TransportError};
+
+/// Reaches the configured sources, and otherwise only public addresses.
+pub struct NativeTransport(Guard<SystemResolver, Sockets>);
+
+impl NativeTransport {
+    /// `allow_local` also lets it reach loopback and private addresses.
+    pub fn new(allow_local: bool) -> Self {
+        Self(Guard { resolver: SystemResolver, connector: Sockets::default(), allow_local })
+    }
+}
+
+impl Transport for NativeTransport {
+    fn send(&self, request: Request) -> Task<'_, Result<Response, TransportError>> {
+        Box::pin(self.0.send(request))
+    }
+
+    fn sleep(&self, duration: Duration) -> Task<'static, ()> {
+        Box::pin(tokio::time::sleep(duration))
+    }
+
+    fn now(&self) -> Timestamp {
+        Timestamp::now()
+    }
+}

@@ -1,0 +1,85 @@
+//! Tools, prompts and resources, page by page.
+
+use std::collections::HashSet;
+
+use mcp_vet_engine::facts::{Cause, Handshake, Tool};
+use serde_json::{Value, json};
+
+use super::conversation::{Conversation, Failure, Object};
+
+const PAGES: usize = 1000;
+const ITEMS: usize = 10_000;
+const METHOD_NOT_FOUND: i64 = -32601;
+
+/// The capability that announces each list, its method, and its key in the result.
+const LISTS: [(&str, &str, &str); 4] = [
+    ("tools", "tools/list", "tools"),
+    ("prompts", "prompts/list", "prompts"),
+    ("resources", "resources/list", "resources"),
+    ("resources", "resources/templates/list", "resourceTemplates"),
+];
+
+pub(super) async fn read(mut conversation: Conversation<'_>, mut greeting: Object) -> Handshake {
+    let mut handshake = Handshake {
+        protocol_version: conversation.version.clone().unwrap_or_default(),
+        transport: conversation.transport_name().to_owned(),
+        ..Handshake::default()
+    };
+    let capabilities = greeting.shift_remove("capabilities").unwrap_or_default();
+    for (capability, method, key) in LISTS {
+        if capabilities[capability].is_null() {
+            continue;
+        }
+        let mut items = Vec::new();
+        let outcome = list(&mut conversation, method, key, &mut items).await;
+        handshake.cut = handshake.cut.or(outcome.err());
+        match capability {
+            "tools" => handshake.tools = items.into_iter().map(Tool::from).collect(),
+            _ => handshake.other_items.append(&mut items),
+        }
+    }
+    conversation.close().await;
+    Handshake { greeting, ..handshake }
+}
+
+/// What was read before a failure stays in `items`, and is judged.
+async fn list(
+    conversation: &mut Conversation<'_>,
+    method: &str,
+    key: &str,
+    items: &mut Vec<Object>,
+) -> Result<(), Cause> {
+    let (mut params, mut cursors, mut may_renew) = (json!({}), HashSet::new(), true);
+    for _ in 0..PAGES {
+        let mut page = match conversation.request(method, params.clone()).await {
+            Ok(page) => page,
+            // Many servers announce resources and have no templates.
+            Err(Failure::Rpc { code: METHOD_NOT_FOUND, .. }) if key != "tools" && cursors.is_empty() => return Ok(()),
+            Err(failure) if failure.cause() == Cause::Status(404) && may_renew && conversation.has_session() => {
+                may_renew = false;
+                conversation.initialize().await.map_err(|failure| failure.cause())?;
+                continue;
+            }
+            Err(failure) => return Err(failure.cause()),
+        };
+        let entries = match page.shift_remove(key) {
+            Some(Value::Array(entries)) => entries,
+            // How Go writes an empty list.
+            Some(Value::Null) => Vec::new(),
+            _ => return Err(Cause::BadReply),
+        };
+        for entry in entries {
+            match entry {
+                _ if items.len() == ITEMS => return Err(Cause::TooLarge),
+                Value::Object(item) => items.push(item),
+                _ => return Err(Cause::BadReply),
+            }
+        }
+        match page.shift_remove("nextCursor") {
+            None | Some(Value::Null) => return Ok(()),
+            Some(cursor) if cursors.insert(cursor.to_string()) => params = json!({ "cursor": cursor }),
+            Some(_) => return Err(Cause::BadReply),
+        }
+    }
+    Err(Cause::TooLarge)
+}

@@ -1,0 +1,158 @@
+//! The three forges behind one set of questions.
+
+use std::sync::Arc;
+
+use mcp_vet_engine::facts::{Activity, Cause, Outage, Repository, Source};
+use mcp_vet_engine::{Forge, RepositoryRef, encode_component};
+use serde::Deserialize;
+
+use super::http::Ask;
+use super::{Answer, Sources, codeberg, github, gitlab};
+use crate::memo::Memo;
+
+/// The files of a default branch.
+#[derive(Default)]
+pub(crate) struct Tree {
+    pub(crate) paths: Vec<String>,
+    /// Whether a path that is not listed does not exist.
+    pub(crate) complete: bool,
+}
+
+/// The servers of a monorepo share their API calls, for as long as a browser would cache them.
+pub(super) struct Memos {
+    records: Memo<String, Option<Repository>>,
+    commits: Memo<String, Option<Activity>>,
+    releases: Memo<String, Option<Activity>>,
+    trees: Memo<String, Arc<Tree>>,
+}
+
+impl Default for Memos {
+    fn default() -> Self {
+        Self {
+            records: Memo::new(256, 1),
+            commits: Memo::new(256, 1),
+            releases: Memo::new(256, 1),
+            trees: Memo::new(4, 1),
+        }
+    }
+}
+
+fn key(name: &RepositoryRef) -> String {
+    name.to_string().to_ascii_lowercase()
+}
+
+pub(crate) fn source(name: &RepositoryRef) -> Source {
+    match name.forge() {
+        Some(Forge::GitLab) => Source::Gitlab,
+        Some(Forge::Codeberg) => Source::Codeberg,
+        _ => Source::Github,
+    }
+}
+
+pub(crate) async fn record(sources: &Sources, name: &RepositoryRef) -> Answer<Repository> {
+    let look_up = async {
+        match name.forge() {
+            Some(Forge::GitHub) => github::record(sources, name).await,
+            Some(Forge::GitLab) => gitlab::record(sources, name).await,
+            Some(Forge::Codeberg) => codeberg::record(sources, name).await,
+            None => Ok(None),
+        }
+    };
+    sources.forges.records.get(key(name), sources.now(), look_up).await
+}
+
+pub(crate) async fn last_commit(sources: &Sources, name: &RepositoryRef) -> Answer<Activity> {
+    let look_up = async {
+        let path = match name.forge() {
+            Some(Forge::GitLab) => return gitlab::last_commit(sources, name).await,
+            Some(Forge::Codeberg) => format!("{}/commits?limit=1&stat=false", codeberg::route(name)),
+            _ => format!("{}/commits?per_page=1", github::route(name)),
+        };
+        github::last_commit(sources.ask(Ask::new(source(name), path)).await?)
+    };
+    sources.forges.commits.get(key(name), sources.now(), look_up).await
+}
+
+pub(crate) async fn last_release(sources: &Sources, name: &RepositoryRef) -> Answer<Activity> {
+    #[derive(Deserialize)]
+    struct Release {
+        tag_name: String,
+        #[serde(alias = "released_at")]
+        published_at: Option<jiff::Timestamp>,
+        #[serde(default, alias = "upcoming_release")]
+        draft: bool,
+    }
+    let look_up = async {
+        let path = match name.forge() {
+            Some(Forge::GitLab) => format!("{}/releases?per_page=5", gitlab::route(name)),
+            Some(Forge::Codeberg) => format!("{}/releases?limit=5", codeberg::route(name)),
+            _ => format!("{}/releases?per_page=5", github::route(name)),
+        };
+        let releases: Option<Vec<Release>> = sources.json(source(name), path).await?;
+        let published = releases.into_iter().flatten().filter(|release| !release.draft);
+        let dated =
+            published.filter_map(|release| Some(Activity { date: release.published_at?, name: release.tag_name }));
+        Ok(dated.max_by_key(|release| release.date))
+    };
+    sources.forges.releases.get(key(name), sources.now(), look_up).await
+}
+
+pub(crate) async fn tree(sources: &Sources, record: &Repository) -> Result<Arc<Tree>, Outage> {
+    let look_up = async {
+        let tree = match record.name.forge() {
+            Some(Forge::GitLab) => gitlab::tree(sources, record).await,
+            Some(Forge::Codeberg) => codeberg::tree(sources, record).await,
+            _ => github::tree(sources, record).await,
+        };
+        tree.map(Arc::new)
+    };
+    sources.forges.trees.get(key(&record.name), sources.now(), look_up).await
+}
+
+/// A file of the default branch. On GitHub it costs no API call and waits for none.
+pub(crate) async fn file(sources: &Sources, name: &RepositoryRef, path: &str) -> Answer<String> {
+    let segments = path.split('/').map(encode_component).collect::<Vec<_>>().join("/");
+    let ask = if name.forge() == Some(Forge::GitHub) {
+        Ask::new(Source::GithubRaw, format!("{}/HEAD/{segments}", name.path()))
+    } else {
+        let Some(record) = record(sources, name).await? else { return Ok(None) };
+        let route = match name.forge() {
+            Some(Forge::GitLab) => {
+                format!("{}/repository/files/{}/raw", gitlab::route(&record.name), encode_component(path))
+            }
+            _ => format!("{}/raw/{segments}", codeberg::route(&record.name)),
+        };
+        Ask::new(source(name), format!("{route}?ref={}", branch(&record)))
+    };
+    let Some(reply) = sources.ask(ask).await?.found()? else { return Ok(None) };
+    // Forges serve files as plain text; a page of HTML is a captive portal's.
+    if reply.headers.has_media_type("text/html") {
+        return Err(reply.outage(Cause::BadReply));
+    }
+    Ok(Some(crate::target::decode_lossy(&reply.body)))
+}
+
+pub(super) fn branch(record: &Repository) -> String {
+    encode_component(record.default_branch.as_deref().unwrap_or("HEAD"))
+}
+
+pub(crate) const MANIFESTS: [&str; 3] = ["server.json", "package.json", "pyproject.toml"];
+
+pub(crate) fn is_readme(file: &str) -> bool {
+    let file = file.to_ascii_lowercase();
+    let kinds = ["", ".md", ".markdown", ".mdx", ".rst", ".txt", ".adoc", ".org"];
+    file.strip_prefix("readme").is_some_and(|kind| kinds.contains(&kind))
+}
+
+pub(crate) fn is_license(file: &str) -> bool {
+    let file = file.to_ascii_lowercase();
+    let rest = ["license", "licence", "copying", "unlicense"].iter().find_map(|stem| file.strip_prefix(stem));
+    let is_text =
+        !file.contains('.') || [".md", ".txt", ".rst", ".0", ".mit", ".lesser"].iter().any(|kind| file.ends_with(kind));
+    is_text && rest.is_some_and(|rest| rest.is_empty() || rest.starts_with(['.', '-', '_']))
+}
+
+/// Whether a check ever reads a file of this name.
+pub(crate) fn is_file_of_interest(file: &str) -> bool {
+    MANIFESTS.contains(&file) || is_readme(file) || is_license(file)
+}

@@ -1,0 +1,261 @@
+//! What every request to a source gets: a deadline, a size cap, one retry, and the proxy where a browser needs it.
+
+use std::sync::PoisonError;
+use std::time::Duration;
+
+use jiff::{SignedDuration, Timestamp};
+use mcp_vet_engine::facts::{Cause, Outage, Source};
+use serde::de::DeserializeOwned;
+use url::Url;
+
+use super::{Answer, Sources};
+use crate::proxy_protocol::{ANSWERED, FAILED, OUTCOME_HEADER};
+use crate::transport::{Headers, Request, Task, TransportError, read_body, within};
+use crate::{address, settings};
+
+const MEGABYTE: usize = 1 << 20;
+const RETRY_PAUSE: Duration = Duration::from_millis(250);
+/// A rate limit that ends this soon is waited out within the check.
+const SHORT_LIMIT: SignedDuration = SignedDuration::from_secs(2);
+
+const PAGE_ORIGIN: &str = "https://page.example";
+
+/// Whether a source's reply could be read by a page, for the doctor.
+#[derive(Clone, Copy)]
+pub(crate) struct Readability {
+    /// False if it came through the proxy.
+    pub(crate) direct: bool,
+    pub(crate) allows_any_origin: bool,
+}
+
+/// How large a reply may be, and how long it may take.
+#[derive(Clone, Copy)]
+pub(crate) struct Allowance {
+    pub(crate) bytes: usize,
+    time: Duration,
+}
+
+impl Allowance {
+    pub(crate) const DOCUMENT: Self = Self { bytes: 4 * MEGABYTE, time: Duration::from_secs(8) };
+    /// A file tree, or all the versions of a package.
+    pub(crate) const INDEX: Self = Self { bytes: 32 * MEGABYTE, time: Duration::from_secs(12) };
+    pub(crate) const ARCHIVE: Self = Self { bytes: 64 * MEGABYTE, time: Duration::from_secs(25) };
+}
+
+/// One request to a source.
+#[derive(Clone)]
+pub(crate) struct Ask {
+    source: Source,
+    /// Below the source's base.
+    path: String,
+    accept: Option<&'static str>,
+    body: Option<String>,
+    allowance: Allowance,
+}
+
+impl Ask {
+    pub(crate) fn new(source: Source, path: impl Into<String>) -> Self {
+        Self { source, path: path.into(), accept: None, body: None, allowance: Allowance::DOCUMENT }
+    }
+
+    pub(crate) fn accepting(self, media_type: &'static str) -> Self {
+        Self { accept: Some(media_type), ..self }
+    }
+
+    /// Without a content type, which spares a browser the preflight.
+    pub(crate) fn posting(self, body: String) -> Self {
+        Self { body: Some(body), ..self }
+    }
+
+    pub(crate) fn allowing(self, allowance: Allowance) -> Self {
+        Self { allowance, ..self }
+    }
+}
+
+/// A source's whole reply.
+#[allow(missing_docs)]
+pub struct Reply {
+    source: Source,
+    pub status: u16,
+    pub headers: Headers,
+    pub body: Vec<u8>,
+}
+
+impl Reply {
+    pub(crate) fn outage(&self, cause: Cause) -> Outage {
+        Outage::new(self.source, cause)
+    }
+
+    pub(crate) fn found(self) -> Answer<Self> {
+        match self.status {
+            200 => Ok(Some(self)),
+            404 | 410 => Ok(None),
+            status => Err(self.outage(Cause::Status(status))),
+        }
+    }
+
+    pub(crate) fn json<T: DeserializeOwned>(self) -> Answer<T> {
+        self.found()?.map(|reply| reply.parse()).transpose()
+    }
+
+    pub(crate) fn parse<'a, T: serde::Deserialize<'a>>(&'a self) -> Result<T, Outage> {
+        serde_json::from_slice(&self.body).map_err(|_| self.outage(Cause::BadReply))
+    }
+
+    /// GitHub's message names the caller's address, so only the time is kept.
+    fn rate_limit(&self, now: Timestamp) -> Option<Cause> {
+        let number = |name| self.headers.get(name).and_then(|value| value.parse::<i64>().ok());
+        let used_up = number("x-ratelimit-remaining") == Some(0);
+        let says_so = || String::from_utf8_lossy(&self.body).to_ascii_lowercase().contains("rate limit");
+        if !(self.status == 429 || (self.status == 403 && (used_up || says_so()))) {
+            return None;
+        }
+        let after = number("retry-after").map(|seconds| now.as_second().saturating_add(seconds));
+        let reset = after.or(number("x-ratelimit-reset").filter(|_| used_up));
+        Some(Cause::RateLimited(reset.and_then(|second| Timestamp::from_second(second).ok())))
+    }
+}
+
+impl Sources {
+    pub(crate) async fn json<T: DeserializeOwned>(&self, source: Source, path: String) -> Answer<T> {
+        self.ask(Ask::new(source, path)).await?.json()
+    }
+
+    pub(crate) fn ask<'t>(&'t self, ask: Ask) -> Task<'t, Result<Reply, Outage>> {
+        Box::pin(async move {
+            let base = self.base(ask.source).await?;
+            self.ask_at(&base, &ask).await
+        })
+    }
+
+    pub(super) fn ask_at<'t>(&'t self, base: &'t str, ask: &'t Ask) -> Task<'t, Result<Reply, Outage>> {
+        Box::pin(async move {
+            let _turn = self.gates[ask.source as usize].acquire().await;
+            let first = self.attempt(base, ask).await;
+            let pause = match &first {
+                Ok(Reply { status: 500.., .. }) | Err(Cause::Unreachable) => Some(RETRY_PAUSE),
+                Err(Cause::RateLimited(None)) if ask.source != Source::Github => Some(4 * RETRY_PAUSE),
+                Err(Cause::RateLimited(Some(reset))) => {
+                    let wait = reset.duration_since(self.now());
+                    (wait <= SHORT_LIMIT).then(|| Duration::try_from(wait).unwrap_or_default() + RETRY_PAUSE)
+                }
+                _ => None,
+            };
+            let result = match pause {
+                None => first,
+                Some(pause) => {
+                    self.transport.sleep(pause).await;
+                    self.attempt(base, ask).await
+                }
+            };
+            result.map_err(|cause| Outage::new(ask.source, cause))
+        })
+    }
+
+    async fn attempt(&self, base: &str, ask: &Ask) -> Result<Reply, Cause> {
+        let reply = match (self.directly(base, ask).await, &self.settings.proxy) {
+            // GitHub's API always sends CORS headers.
+            (Err(Cause::Unreadable), _) if ask.source == Source::Github => Err(Cause::Unreachable),
+            (Err(Cause::Unreadable), Some(proxy)) => {
+                let relay = format!("{}/relay/{}", proxy.trim_end_matches('/'), settings::key(ask.source));
+                relayed(self.directly(&relay, ask).await)
+            }
+            (direct, _) => direct,
+        }?;
+        let readability = Readability {
+            direct: reply.headers.get(OUTCOME_HEADER).is_none(),
+            allows_any_origin: matches!(reply.headers.get("access-control-allow-origin"), Some("*" | PAGE_ORIGIN)),
+        };
+        self.last_replies.lock().unwrap_or_else(PoisonError::into_inner).insert(ask.source, readability);
+        reply.rate_limit(self.now()).map_or(Ok(reply), Err)
+    }
+
+    pub(crate) fn last_reply(&self, source: Source) -> Option<Readability> {
+        self.last_replies.lock().unwrap_or_else(PoisonError::into_inner).get(&source).copied()
+    }
+
+    async fn directly(&self, base: &str, ask: &Ask) -> Result<Reply, Cause> {
+        let url = Url::parse(&format!("{base}/{}", ask.path)).map_err(|_| Cause::Refused)?;
+        let token = self.github_token.as_ref().filter(|_| ask.source == Source::Github);
+        let authorization = token.map(|token| ("Authorization", format!("Bearer {token}")));
+        let headers = ask.accept.map(|accept| ("Accept", accept.to_owned())).into_iter().chain(authorization);
+        let headers = headers.chain(self.sends_origin.then(|| ("Origin", PAGE_ORIGIN.to_owned()))).collect();
+        let method = if ask.body.is_some() { "POST" } else { "GET" };
+        self.exchange(
+            ask.source,
+            Request { method, url, headers, body: ask.body.clone(), configured: true },
+            ask.allowance,
+        )
+        .await
+    }
+
+    pub(crate) async fn exchange(
+        &self,
+        source: Source,
+        request: Request,
+        allowance: Allowance,
+    ) -> Result<Reply, Cause> {
+        let exchange = async {
+            let response = self.transport.send(request).await.map_err(cause)?;
+            let length = response.headers.get("content-length").and_then(|length| length.parse::<u64>().ok());
+            if length.is_some_and(|length| length > allowance.bytes as u64) {
+                return Err(Cause::TooLarge);
+            }
+            let body = read_body(response.body, allowance.bytes).await.map_err(cause)?.ok_or(Cause::TooLarge)?;
+            Ok(Reply { source, status: response.status, headers: response.headers, body })
+        };
+        within(&*self.transport, allowance.time, exchange).await.unwrap_or(Err(Cause::Timeout))
+    }
+
+    /// Fetches an archive from where a registry's record says that it is.
+    pub(crate) async fn download(&self, registry: Source, url: &Url) -> Result<Reply, Outage> {
+        let base = self.base(registry).await?;
+        if let Some(path) = url.as_str().strip_prefix(&base).and_then(|rest| rest.strip_prefix('/')) {
+            return self.ask_at(&base, &Ask::new(registry, path).allowing(Allowance::ARCHIVE)).await;
+        }
+        let configured = Url::parse(&base).is_ok_and(|base| base.origin() == url.origin());
+        if !configured && !address::may_contact(url, self.settings.allow_local) {
+            return Err(Outage::new(registry, Cause::Refused));
+        }
+        let _turn = self.gates[registry as usize].acquire().await;
+        let request = Request { method: "GET", url: url.clone(), headers: Vec::new(), body: None, configured };
+        self.exchange(registry, request, Allowance::ARCHIVE).await.map_err(|cause| match cause {
+            // A proxy would not help: it relays nothing outside the configured sources.
+            Cause::Unreadable => Outage::new(registry, Cause::Unreachable),
+            cause => Outage::new(registry, cause),
+        })
+    }
+
+    /// Asks a source on behalf of a page. The route must have passed [`crate::proxy_protocol::relayed_source`].
+    pub async fn relay(&self, source: Source, path: &str, body: Option<String>) -> Result<Reply, Cause> {
+        let is_registry = matches!(source, Source::Npm | Source::Pypi);
+        let is_archive = is_registry && [".tgz", ".whl", ".tar.gz", ".zip"].iter().any(|kind| path.ends_with(kind));
+        let allowance = match source {
+            _ if is_archive => Allowance::ARCHIVE,
+            Source::Npm | Source::Pypi | Source::Codeberg | Source::DepsDev => Allowance::INDEX,
+            _ => Allowance::DOCUMENT,
+        };
+        let accept = super::pypi::media_type(path).filter(|_| source == Source::Pypi);
+        let base = self.base(source).await.map_err(|outage| outage.cause)?;
+        self.directly(&base, &Ask { source, path: path.to_owned(), accept, body, allowance }).await
+    }
+}
+
+/// Tells the source's answer and the source's failure from the proxy's own.
+pub(crate) fn relayed(result: Result<Reply, Cause>) -> Result<Reply, Cause> {
+    let reply =
+        result.map_err(|cause| if matches!(cause, Cause::TooLarge | Cause::Timeout) { cause } else { Cause::Proxy })?;
+    match reply.headers.get(OUTCOME_HEADER) {
+        Some(ANSWERED) => Ok(reply),
+        Some(FAILED) => Err(serde_json::from_slice(&reply.body).unwrap_or(Cause::Proxy)),
+        _ => Err(Cause::Proxy),
+    }
+}
+
+pub(crate) fn cause(error: TransportError) -> Cause {
+    match error {
+        TransportError::Unreachable => Cause::Unreachable,
+        TransportError::Unreadable => Cause::Unreadable,
+        TransportError::NotPublic | TransportError::BadRedirect => Cause::Refused,
+    }
+}

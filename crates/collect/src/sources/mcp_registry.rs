@@ -1,0 +1,71 @@
+//! The MCP Registry.
+
+use mcp_vet_engine::facts::{Cause, Outage, Source};
+use mcp_vet_engine::{Subject, encode_component};
+use serde::{Deserialize, Serialize};
+use serde_json::Value;
+
+use super::{Answer, Sources};
+use crate::server_json;
+
+/// What an entry declares, and whether it is `active`, `deprecated` or `deleted`.
+pub(crate) struct Entry {
+    pub(crate) declared: Subject,
+    pub(crate) status: String,
+}
+
+/// A server of the MCP Registry.
+#[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize)]
+pub struct Suggestion {
+    /// Its name, which is a target.
+    pub name: String,
+    /// Its publisher's description, with invisible characters shown.
+    pub description: String,
+}
+
+/// One page of the MCP Registry's list.
+#[derive(Debug)]
+pub struct ListingPage {
+    /// The servers on it.
+    pub servers: Vec<Suggestion>,
+    /// Leads to the next page.
+    pub next_cursor: Option<String>,
+}
+
+const OFFICIAL: &str = "io.modelcontextprotocol.registry/official";
+
+fn read_entry(entry: &Value) -> Option<Entry> {
+    let status = entry["_meta"][OFFICIAL]["status"].as_str().or(entry["status"].as_str());
+    Some(Entry { declared: server_json::read(entry)?, status: status.unwrap_or("active").to_owned() })
+}
+
+pub(crate) async fn entry(sources: &Sources, name: &str) -> Answer<Entry> {
+    let entry =
+        sources.json(Source::McpRegistry, format!("v0.1/servers/{}/versions/latest", encode_component(name))).await?;
+    entry.map(|entry| read_entry(&entry).ok_or(Outage::new(Source::McpRegistry, Cause::BadReply))).transpose()
+}
+
+impl Sources {
+    /// A page of at most `limit` servers of the MCP Registry whose names hold `search`. An empty search lists all.
+    pub async fn listings(&self, search: &str, limit: u8, cursor: Option<&str>) -> Result<ListingPage, Outage> {
+        let mut path = format!("v0.1/servers?version=latest&limit={}", limit.min(100));
+        for (key, value) in [("search", Some(search).filter(|search| !search.is_empty())), ("cursor", cursor)] {
+            path.extend(value.map(|value| format!("&{key}={}", encode_component(value))));
+        }
+        let page: Value = self.json(Source::McpRegistry, path).await?.unwrap_or_default();
+        let entries = page["servers"].as_array().ok_or(Outage::new(Source::McpRegistry, Cause::BadReply))?;
+        let suggestion = |entry: &Value| {
+            let name = read_entry(entry).filter(|entry| entry.status != "deleted")?.declared.listing?;
+            let description = entry.get("server").unwrap_or(entry)["description"].as_str().unwrap_or_default();
+            Some(Suggestion {
+                name,
+                description: mcp_vet_engine::reveal(&description.chars().take(200).collect::<String>()),
+            })
+        };
+        let next_cursor = page["metadata"]["nextCursor"].as_str().filter(|cursor| !cursor.is_empty());
+        Ok(ListingPage {
+            servers: entries.iter().filter_map(suggestion).collect(),
+            next_cursor: next_cursor.map(str::to_owned),
+        })
+    }
+}

@@ -1,0 +1,58 @@
+use jiff::Timestamp;
+use serde::{Deserialize, Serialize};
+
+use crate::Message;
+use crate::report::{Report, Verdict, parse_versioned};
+
+/// The `index.json` of a watch folder, from which the page lists its servers.
+#[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize)]
+pub struct Directory {
+    format: u32,
+    /// A line a server.
+    pub servers: Vec<DirectoryEntry>,
+}
+
+/// One server of a [`Directory`], as its badge shows it.
+#[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize)]
+#[allow(missing_docs)]
+pub struct DirectoryEntry {
+    /// The folder beside the index that holds its `history.json`.
+    pub folder: String,
+    pub title: String,
+    pub target: String,
+    pub verdict: Verdict,
+    pub score: Option<u32>,
+    pub serious: bool,
+    pub checked_at: Timestamp,
+}
+
+impl Directory {
+    const FORMAT: u32 = 1;
+
+    /// Wraps entries in the current format.
+    pub fn new(servers: Vec<DirectoryEntry>) -> Self {
+        Self { format: Self::FORMAT, servers }
+    }
+
+    /// Opens an index.
+    pub fn parse(text: &str) -> Result<Self, Message> {
+        parse_versioned(text, Self::FORMAT)
+    }
+}
+
+impl DirectoryEntry {
+    /// The line for a report.
+    pub fn new(folder: String, report: &Report) -> Self {
+        let Report { verdict, score, checked_at, .. } = *report;
+        let serious = report.checks.iter().any(|check| check.serious);
+        Self {
+            folder,
+            title: report.subject.title(),
+            target: report.target.clone(),
+            verdict,
+            score,
+            serious,
+            checked_at,
+        }
+    }
+}
