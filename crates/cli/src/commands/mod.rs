@@ -1,0 +1,9 @@
+//! A module for each command.
+
+pub(crate) mod check;
+pub(crate) mod doctor;
+pub(crate) mod replay;
+pub(crate) mod resolve;
+pub(crate) mod scan;
+pub(crate) mod serve;
+pub(crate) mod tools;

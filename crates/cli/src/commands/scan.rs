@@ -1,0 +1,117 @@
+use std::path::{Path, PathBuf};
+
+use anyhow::{Context, Result, anyhow};
+use mcp_vet_collect::{Input, resolve, tools_in};
+use mcp_vet_engine::facts::{ArchiveReading, Document, Location, Tool};
+use mcp_vet_engine::report::{CheckResult, Status};
+use mcp_vet_engine::{PackageRef, scan};
+use serde::Deserialize;
+use serde_json::{Map, Value, json};
+
+use crate::output::{PlainFormat, diagnostics};
+use crate::{Exit, files, output};
+
+#[derive(clap::Args)]
+pub(crate) struct Arguments {
+    /// A tools/list reply, a README, or JSON Lines of {"id", "tools", "readme", "package"}; - for standard input
+    file: PathBuf,
+    /// How to print the findings; JSON is a line a row
+    #[arg(long, value_enum, default_value_t)]
+    format: PlainFormat,
+}
+
+#[derive(Deserialize)]
+struct Row {
+    #[serde(default)]
+    id: Value,
+    tools: Option<Vec<Map<String, Value>>>,
+    readme: Option<String>,
+    package: Option<String>,
+}
+
+pub(crate) fn run(Arguments { file, format }: &Arguments) -> Result<Exit> {
+    let text = files::read_text(file)?;
+    let name = file.display().to_string();
+    let (mut scanned, mut failed, mut is_damaged) = (0, 0, false);
+    let mut report = |id: &Value, checks: Vec<CheckResult>, source: Option<&str>| {
+        scanned += 1;
+        failed += usize::from(checks.iter().any(|check| check.status == Status::Fail));
+        output::print(&match format {
+            PlainFormat::Json => output::json_line(&json!({ "id": id, "checks": checks }))?,
+            PlainFormat::Human => diagnostics::render(&checks, source),
+        })
+    };
+    if is_json_lines(file, &text) {
+        for (index, line) in text.split('\n').enumerate().filter(|(_, line)| !line.trim().is_empty()) {
+            match scan_row(line, &Location { file: name.clone(), line: index as u32 + 1 }) {
+                Ok((id, checks)) => report(&id, checks, None)?,
+                // The other rows are still worth their results.
+                Err(error) => {
+                    output::error(&format!("{name}:{}: {error:#}", index + 1));
+                    is_damaged = true;
+                }
+            }
+        }
+    } else {
+        let content = whole_file(file, &text).with_context(|| name.clone())?;
+        let source = content.readme.is_none().then_some(text.as_str());
+        report(&Value::String(name), scan(Some(content), None), source)?;
+    }
+    if matches!(format, PlainFormat::Human) {
+        output::print(&format!("{scanned} scanned, {failed} with findings\n"))?;
+    }
+    Ok(if is_damaged {
+        Exit::Unusable
+    } else if failed > 0 {
+        Exit::NotVerified
+    } else {
+        Exit::Success
+    })
+}
+
+fn has_extension(file: &Path, kinds: &[&str]) -> bool {
+    file.extension().is_some_and(|extension| kinds.iter().any(|kind| extension.eq_ignore_ascii_case(kind)))
+}
+
+fn is_json_lines(file: &Path, text: &str) -> bool {
+    let first = text.trim_start().lines().next().and_then(|line| serde_json::from_str::<Map<String, Value>>(line).ok());
+    let is_row =
+        |row: Map<String, Value>| row.contains_key("id") && !row.contains_key("result") && !row.contains_key("error");
+    has_extension(file, &["jsonl", "ndjson"]) || first.is_some_and(is_row)
+}
+
+fn scan_row(line: &str, place: &Location) -> Result<(Value, Vec<CheckResult>)> {
+    let Row { id, tools, readme, package } = serde_json::from_str(line)?;
+    let package = package.as_deref().map(read_package).transpose()?;
+    let tools =
+        tools.into_iter().flatten().map(|definition| Tool { location: Some(place.clone()), ..Tool::from(definition) });
+    let readme = readme.map(|text| Document { path: format!("{place} readme"), text });
+    let content = ArchiveReading { tools: tools.collect(), readme, ..ArchiveReading::default() };
+    Ok((id, scan(Some(content), package.as_ref())))
+}
+
+fn read_package(text: &str) -> Result<PackageRef> {
+    let subject = if let Input::Subjects(mut subjects) = resolve(text)? { subjects.pop() } else { None };
+    let mut packages =
+        subject.map(|subject| subject.packages).filter(|packages| packages.len() == 1).unwrap_or_default();
+    packages.pop().ok_or_else(|| anyhow!("the package needs its registry, as in npm:NAME or pkg:pypi/NAME"))
+}
+
+fn whole_file(file: &Path, text: &str) -> Result<ArchiveReading> {
+    let path = file.display().to_string();
+    let start = text.trim_start();
+    let looks_like_json =
+        start.starts_with('{') || start.strip_prefix('[').is_some_and(|rest| rest.trim_start().starts_with(['{', ']']));
+    if has_extension(file, &["md", "markdown"]) || !(looks_like_json || has_extension(file, &["json", "jsonc"])) {
+        return Ok(ArchiveReading {
+            readme: Some(Document { path, text: text.to_owned() }),
+            ..ArchiveReading::default()
+        });
+    }
+    let mut tools = tools_in(text)?;
+    let lines = diagnostics::tool_lines(text);
+    for (index, tool) in tools.iter_mut().enumerate() {
+        tool.location = Some(Location { file: path.clone(), line: lines.get(index).copied().unwrap_or(1) });
+    }
+    Ok(ArchiveReading { tools, ..ArchiveReading::default() })
+}

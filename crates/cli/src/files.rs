@@ -1,0 +1,62 @@
+//! Reading what the user names, and writing so that a crash loses nothing.
+
+use std::fs;
+use std::io::{self, Read, Write};
+use std::path::Path;
+
+use anyhow::{Context, Result, bail};
+use mcp_vet_collect::{Input, decode, resolve};
+
+const MEGABYTES_READ: u64 = 256;
+
+/// A file, or standard input for `-`.
+pub(crate) fn read(path: &Path) -> Result<Vec<u8>> {
+    let mut bytes = Vec::new();
+    let limit = (MEGABYTES_READ << 20) + 1;
+    let outcome = match path == Path::new("-") {
+        true => io::stdin().take(limit).read_to_end(&mut bytes),
+        false => fs::File::open(path).and_then(|file| file.take(limit).read_to_end(&mut bytes)),
+    };
+    if outcome.with_context(|| format!("cannot read {}", path.display()))? as u64 == limit {
+        bail!("{} is larger than {MEGABYTES_READ} MB", path.display());
+    }
+    Ok(bytes)
+}
+
+pub(crate) fn read_text(path: &Path) -> Result<String> {
+    decode(&read(path)?).with_context(|| path.display().to_string())
+}
+
+/// Whether a target names a file or standard input, rather than being the text itself.
+pub(crate) fn names_file(target: &str) -> bool {
+    target == "-" || fs::metadata(target).is_ok_and(|found| !found.is_dir())
+}
+
+/// Understands a target, a file that holds one, or standard input.
+pub(crate) fn read_target(target: &str) -> Result<Input> {
+    if names_file(target) {
+        let name = if target == "-" { "standard input" } else { target };
+        return resolve(&read_text(Path::new(target))?).with_context(|| name.to_owned());
+    }
+    let looks_like_file = !target.contains([' ', ':', '\n'])
+        && (target.starts_with(['.', '/', '~']) || Path::new(target).extension().is_some());
+    match resolve(target) {
+        Err(reason) if looks_like_file => bail!("there is no file of that name. {reason}"),
+        result => Ok(result?),
+    }
+}
+
+/// Replaces a file in one step: after a kill or on a full disk it has either the old content or the new.
+pub(crate) fn write_atomically(path: &Path, content: &[u8]) -> Result<()> {
+    let write = || -> io::Result<()> {
+        let folder = path.parent().filter(|folder| !folder.as_os_str().is_empty()).unwrap_or(Path::new("."));
+        fs::create_dir_all(folder)?;
+        // `File::create` gives the usual permissions, which a published folder needs.
+        let mut file =
+            tempfile::Builder::new().prefix(".writing-").make_in(folder, |path| fs::File::create_new(path))?;
+        file.write_all(content)?;
+        file.as_file().sync_data()?;
+        file.persist(path).map(drop).map_err(|failure| failure.error)
+    };
+    write().with_context(|| format!("cannot write {}", path.display()))
+}

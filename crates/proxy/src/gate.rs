@@ -1,0 +1,118 @@
+//! Admission: who is asking, and whether there is room.
+
+use std::hash::Hash;
+use std::net::{IpAddr, Ipv6Addr, SocketAddr};
+use std::num::NonZeroU32;
+use std::sync::Arc;
+use std::sync::atomic::{AtomicUsize, Ordering};
+
+use axum::extract::{ConnectInfo, FromRequestParts};
+use axum::http::request::Parts;
+use axum::http::{HeaderMap, StatusCode, header};
+use governor::{DefaultKeyedRateLimiter, Quota};
+use tokio::sync::{OwnedSemaphorePermit, Semaphore};
+
+use crate::Policy;
+
+/// The peer and the headers of a request.
+pub struct Client {
+    peer: IpAddr,
+    headers: HeaderMap,
+}
+
+impl<S: Sync> FromRequestParts<S> for Client {
+    type Rejection = StatusCode;
+
+    async fn from_request_parts(parts: &mut Parts, _: &S) -> Result<Self, StatusCode> {
+        let ConnectInfo(peer) =
+            parts.extensions.get::<ConnectInfo<SocketAddr>>().ok_or(StatusCode::INTERNAL_SERVER_ERROR)?;
+        Ok(Self { peer: peer.ip().to_canonical(), headers: parts.headers.clone() })
+    }
+}
+
+impl Client {
+    fn header(&self, name: header::HeaderName) -> Option<&str> {
+        self.headers.get(name).and_then(|value| value.to_str().ok())
+    }
+
+    /// Only the entries that our own reverse proxies added can be believed, so they are counted from the right.
+    fn address(&self, trusted_proxies: usize) -> IpAddr {
+        let lines = self.headers.get_all("x-forwarded-for").into_iter().filter_map(|value| value.to_str().ok());
+        let entry =
+            trusted_proxies.checked_sub(1).and_then(|skip| lines.flat_map(|line| line.split(',')).nth_back(skip));
+        let parse =
+            |entry: &str| entry.parse().ok().or_else(|| entry.parse().ok().map(|socket: SocketAddr| socket.ip()));
+        match entry.map(str::trim).and_then(parse).unwrap_or(self.peer).to_canonical() {
+            // One subscriber has a whole /64.
+            IpAddr::V6(address) => Ipv6Addr::from_bits(address.to_bits() >> 64 << 64).into(),
+            address => address,
+        }
+    }
+}
+
+struct Limiter<K: Hash + Eq + Clone> {
+    by_key: DefaultKeyedRateLimiter<K>,
+    calls: AtomicUsize,
+}
+
+impl<K: Hash + Eq + Clone> Limiter<K> {
+    fn new(per_minute: NonZeroU32) -> Self {
+        Self { by_key: DefaultKeyedRateLimiter::keyed(Quota::per_minute(per_minute)), calls: AtomicUsize::new(0) }
+    }
+
+    fn allows(&self, key: &K) -> bool {
+        const CALLS_BETWEEN_SWEEPS: usize = 4096;
+        if self.calls.fetch_add(1, Ordering::Relaxed).is_multiple_of(CALLS_BETWEEN_SWEEPS) {
+            self.by_key.retain_recent();
+        }
+        self.by_key.check_key(key).is_ok()
+    }
+}
+
+/// Enforces a [`Policy`].
+pub struct Gate {
+    policy: Policy,
+    clients: Limiter<IpAddr>,
+    targets: Limiter<String>,
+    room: Arc<Semaphore>,
+}
+
+impl Gate {
+    /// A gate with all its allowances unused.
+    pub fn new(policy: Policy) -> Arc<Self> {
+        Arc::new(Self {
+            clients: Limiter::new(policy.client_limit),
+            targets: Limiter::new(policy.target_limit),
+            room: Arc::new(Semaphore::new(policy.concurrency.get() as usize)),
+            policy,
+        })
+    }
+
+    /// Lets a request make outside requests for as long as it holds the permit, or gives the status to refuse it with.
+    pub fn admit(&self, client: &Client, target: Option<&str>) -> Result<OwnedSemaphorePermit, StatusCode> {
+        let within_limits = self.clients.allows(&client.address(self.policy.trusted_proxies))
+            && target.is_none_or(|target| self.targets.allows(&target.to_lowercase()));
+        if !within_limits {
+            return Err(StatusCode::TOO_MANY_REQUESTS);
+        }
+        self.room.clone().try_acquire_owned().map_err(|_| StatusCode::SERVICE_UNAVAILABLE)
+    }
+
+    pub(crate) fn allows_origin(&self, client: &Client) -> bool {
+        let host = client.header(header::HOST).unwrap_or_default();
+        let origin = client.header(header::ORIGIN);
+        let is_listed = |listed: &String| {
+            listed == "*" || origin.is_some_and(|own| listed.trim_end_matches('/').eq_ignore_ascii_case(own))
+        };
+        if self.policy.allowed_origins.iter().any(is_listed) {
+            return true;
+        }
+        // A stranger's page can point its own name at loopback, and would then count as our origin.
+        let name = host.rsplit_once(':').filter(|(_, port)| !port.ends_with(']')).map_or(host, |(name, _)| name);
+        let is_own_name = name == "localhost" || name.trim_matches(['[', ']']).parse::<IpAddr>().is_ok();
+        let is_rebound = client.peer.is_loopback() && self.policy.trusted_proxies == 0 && !is_own_name;
+        !is_rebound
+            && origin
+                .is_none_or(|origin| origin.split_once("://").is_some_and(|(_, own)| own.eq_ignore_ascii_case(host)))
+    }
+}

@@ -1,0 +1,105 @@
+//! The browser's transport.
+
+use std::cell::RefCell;
+use std::collections::BTreeSet;
+use std::time::Duration;
+
+use futures_util::stream;
+use gloo_net::http::RequestBuilder;
+use jiff::Timestamp;
+use js_sys::{Promise, Uint8Array};
+use mcp_vet_collect::transport::{Bytes, Headers, Request, Response, Task, Transport, TransportError, Url};
+use wasm_bindgen::prelude::{JsCast, wasm_bindgen};
+use wasm_bindgen_futures::JsFuture;
+use web_sys::{
+    AbortController, ReadableStreamDefaultReader, ReadableStreamReadResult, ReferrerPolicy, RequestCredentials,
+    RequestRedirect,
+};
+
+#[wasm_bindgen]
+extern "C" {
+    #[wasm_bindgen(js_name = setTimeout)]
+    fn set_timeout(callback: &js_sys::Function, milliseconds: f64);
+}
+
+pub(crate) struct Fetch {
+    contacted: RefCell<BTreeSet<String>>,
+    on_new_host: Box<dyn Fn(String)>,
+}
+
+/// Ends the request when its future or its body is dropped.
+struct Connection(AbortController);
+
+impl Drop for Connection {
+    fn drop(&mut self) {
+        self.0.abort();
+    }
+}
+
+impl Fetch {
+    pub(crate) fn new(on_new_host: impl Fn(String) + 'static) -> Self {
+        Self { contacted: RefCell::default(), on_new_host: Box::new(on_new_host) }
+    }
+
+    fn note(&self, url: &Url) {
+        if self.contacted.borrow_mut().insert(url.authority().to_owned()) {
+            (self.on_new_host)(url.authority().to_owned());
+        }
+    }
+
+    async fn exchange(&self, request: Request) -> Option<Response> {
+        self.note(&request.url);
+        let connection = Connection(AbortController::new().ok()?);
+        // A browser follows redirects out of sight, where a stranger's address could lead into the visitor's network.
+        let redirect = if request.configured { RequestRedirect::Follow } else { RequestRedirect::Error };
+        let builder = RequestBuilder::new(request.url.as_str())
+            .method(request.method.parse().ok()?)
+            .redirect(redirect)
+            .credentials(RequestCredentials::Omit)
+            .referrer_policy(ReferrerPolicy::NoReferrer)
+            .abort_signal(Some(&connection.0.signal()));
+        // `fetch` throws on any other value.
+        if !request.headers.iter().all(|(_, value)| value.bytes().all(|byte| byte == b' ' || byte.is_ascii_graphic())) {
+            return None;
+        }
+        let builder = request.headers.iter().fold(builder, |builder, (name, value)| builder.header(name, value));
+        let built = match request.body {
+            Some(body) => builder.body(body),
+            None => builder.build(),
+        };
+        let response = built.ok()?.send().await.ok()?;
+        let url = Url::parse(&response.url()).unwrap_or(request.url);
+        self.note(&url);
+        let reader = response.body().map(|body| body.get_reader().unchecked_into::<ReadableStreamDefaultReader>());
+        let body = stream::try_unfold((reader, connection), |(reader, connection)| async move {
+            let Some(open) = &reader else { return Ok(None) };
+            let read: ReadableStreamReadResult =
+                JsFuture::from(open.read()).await.map_err(|_| TransportError::Unreachable)?.unchecked_into();
+            let chunk =
+                (read.get_done() != Some(true)).then(|| Bytes::from(Uint8Array::new(&read.get_value()).to_vec()));
+            Ok(chunk.map(|chunk| (chunk, (reader, connection))))
+        });
+        Some(Response {
+            status: response.status(),
+            url,
+            headers: Headers(response.headers().entries().collect()),
+            body: Box::pin(body),
+        })
+    }
+}
+
+impl Transport for Fetch {
+    fn send(&self, request: Request) -> Task<'_, Result<Response, TransportError>> {
+        Box::pin(async { self.exchange(request).await.ok_or(TransportError::Unreadable) })
+    }
+
+    fn sleep(&self, duration: Duration) -> Task<'static, ()> {
+        let elapsed =
+            Promise::new(&mut |resolve, _| set_timeout(&resolve, duration.as_millis().min(i32::MAX as u128) as f64));
+        Box::pin(async { _ = JsFuture::from(elapsed).await })
+    }
+
+    fn now(&self) -> Timestamp {
+        Timestamp::from_millisecond(js_sys::Date::now() as i64).unwrap_or_default()
+    }
+}

@@ -1,0 +1,80 @@
+//! The engine, in a worker: it collects and judges, so that the page never freezes.
+
+mod fetch;
+mod readers;
+
+use std::cell::RefCell;
+use std::collections::HashMap;
+
+use fetch::Fetch;
+use futures_util::future::{AbortHandle, abortable};
+use js_sys::Function;
+use mcp_vet_collect::transport::Url;
+use mcp_vet_collect::{Collector, Settings, Sources, demo};
+use mcp_vet_engine::{Message, say};
+use mcp_vet_web::protocol::{Event, Job, Site};
+use mcp_vet_web::session::{self, Dropped};
+use readers::Readers;
+use wasm_bindgen::prelude::{JsValue, wasm_bindgen};
+
+thread_local! {
+    static RUNNING: RefCell<HashMap<u32, AbortHandle>> = RefCell::default();
+}
+
+fn main() {}
+
+/// Runs a job, and calls `post` with each event as JSON.
+#[wasm_bindgen]
+pub async fn run(id: u32, job: JsValue, site: JsValue, file: Option<Vec<u8>>, post: Function) -> Result<(), JsValue> {
+    let emit =
+        move |event: Event| _ = post.call1(&JsValue::NULL, &serde_json::to_string(&event).unwrap_or_default().into());
+    let (job, site) = (serde_wasm_bindgen::from_value(job)?, serde_wasm_bindgen::from_value(site)?);
+    let (work, handle) = abortable(work(job, site, file, emit.clone()));
+    RUNNING.with_borrow_mut(|running| running.insert(id, handle));
+    if let Ok(Err(reason)) = work.await {
+        emit(Event::Refused(reason));
+    }
+    RUNNING.with_borrow_mut(|running| running.remove(&id));
+    emit(Event::Done);
+    Ok(())
+}
+
+/// Stops a job and its requests.
+#[wasm_bindgen]
+pub fn cancel(id: u32) {
+    RUNNING.with_borrow(|running| running.get(&id).map(AbortHandle::abort));
+}
+
+async fn work(
+    job: Job,
+    site: Site,
+    file: Option<Vec<u8>>,
+    emit: impl Fn(Event) + Clone + 'static,
+) -> Result<(), Message> {
+    let sources = || {
+        let mut settings = Settings::parse(&site.settings)?;
+        let absolute = |proxy: String| Url::parse(&site.base).and_then(|base| base.join(&proxy)).map(String::from);
+        settings.proxy = settings.proxy.map(absolute).transpose().map_err(say::settings_invalid)?;
+        let emit = emit.clone();
+        let transport = Fetch::new(move |host| emit(Event::Contacted(host)));
+        Ok::<_, Message>(Sources::new(transport, settings).with_github_token(site.github_token.clone()))
+    };
+    let collector = || sources().map(|sources| Collector::new(sources, Readers));
+    match job {
+        Job::Check(check) => {
+            let collector = if check.demo { demo::collector(Readers) } else { collector() }?;
+            let dropped = match file {
+                Some(bytes) if mcp_vet_collect::is_archive(&bytes) => {
+                    Some(Dropped::Archive(readers::read_own_archive(&bytes).await))
+                }
+                other => other.map(Dropped::Other),
+            };
+            session::check(&collector, check, dropped, &emit).await?;
+        }
+        Job::Badge(target) => emit(session::badge(&collector()?, &target).await?),
+        Job::Fingerprints(targets) => session::fingerprints(&collector()?, targets, &emit).await,
+        Job::Search(letters) => emit(session::search(&collector()?, &letters).await?),
+        Job::Diagnose => emit(Event::Diagnoses(sources()?.diagnose(true).await)),
+    }
+    Ok(())
+}

@@ -1,0 +1,86 @@
+//! What the page and the engine's worker say to each other.
+
+use mcp_vet_collect::{Additions, Diagnosis, Suggestion};
+use mcp_vet_engine::report::{CheckResult, Report, Verdict};
+use mcp_vet_engine::{Message, Subject};
+use serde::{Deserialize, Serialize};
+
+/// The surroundings of every job.
+#[derive(Clone, Default, Serialize, Deserialize)]
+#[serde(default)]
+pub struct Site {
+    /// The text of `config.json`.
+    pub settings: String,
+    /// The page's address, which a relative proxy is resolved against.
+    pub base: String,
+    pub github_token: Option<String>,
+}
+
+#[derive(Clone, Serialize, Deserialize)]
+#[serde(rename_all = "snake_case")]
+pub enum Job {
+    Check(Check),
+    /// Checks one server, and gives only its badge.
+    Badge(String),
+    /// Finds the present fingerprint of each of these targets.
+    Fingerprints(Vec<String>),
+    Search(String),
+    Diagnose,
+}
+
+/// The user's file, if there is one, travels beside it.
+#[derive(Clone, Debug, Default, Serialize, Deserialize)]
+#[serde(default)]
+pub struct Check {
+    pub text: String,
+    pub additions: Additions,
+    pub strict: bool,
+    pub demo: bool,
+}
+
+/// Rows are counted in the order of [`Event::Started`].
+#[derive(Debug, Serialize, Deserialize)]
+#[serde(rename_all = "snake_case")]
+pub enum Event {
+    Refused(Message),
+    /// `link` is a target for the same rows without any secret, unless they rest on a file.
+    Started {
+        rows: Vec<Subject>,
+        link: Option<String>,
+    },
+    Settled {
+        row: usize,
+        checks: Vec<CheckResult>,
+    },
+    /// The facts stay text, since the page only ever writes them into an export.
+    Finished {
+        row: usize,
+        report: Box<Report>,
+        facts: String,
+        is_recordable: bool,
+    },
+    /// `all` is a target for every choice at once, where that makes sense.
+    Choice {
+        row: usize,
+        question: Message,
+        choices: Vec<Subject>,
+        all: Option<String>,
+    },
+    Badge {
+        svg: String,
+        title: String,
+        link: String,
+        verdict: Verdict,
+        score: Option<u32>,
+    },
+    Fingerprint {
+        target: String,
+        fingerprint: Option<String>,
+    },
+    Suggestions(Vec<Suggestion>),
+    Diagnoses(Vec<Diagnosis>),
+    Contacted(String),
+    /// The engine did not load, or crashed.
+    Crashed,
+    Done,
+}

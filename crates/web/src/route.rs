@@ -1,0 +1,66 @@
+//! Which view the address asks for. An address can start a check, but never carries a result.
+
+use mcp_vet_engine::encode_component;
+
+#[derive(Clone, Debug, Default, PartialEq, Eq)]
+pub enum Route {
+    #[default]
+    Home,
+    Check {
+        target: String,
+        strict: bool,
+    },
+    Demo {
+        id: String,
+        strict: bool,
+    },
+    /// All stored servers, or the one with this target.
+    History(Option<String>),
+    /// The watch folder, or the server in this folder of it.
+    Directory(Option<String>),
+    Method,
+    Sources,
+}
+
+impl Route {
+    /// `parameter` reads a decoded value of the query.
+    pub fn from_query(parameter: impl Fn(&str) -> Option<String>) -> Self {
+        let strict = parameter("strict").is_some();
+        match (parameter("view").as_deref(), parameter("target"), parameter("demo")) {
+            (Some("history"), ..) => Self::History(parameter("server")),
+            (Some("directory"), ..) => Self::Directory(parameter("server")),
+            (Some("method"), ..) => Self::Method,
+            (Some("sources"), ..) => Self::Sources,
+            (_, Some(target), _) => Self::Check { target, strict },
+            (_, _, Some(id)) => Self::Demo { id, strict },
+            _ => Self::Home,
+        }
+    }
+
+    /// The address, relative to the page.
+    pub fn href(&self) -> String {
+        let strictly = |strict: &bool| if *strict { "&strict" } else { "" };
+        let server = |server: &Option<String>| {
+            server.as_ref().map(|own| format!("&server={}", encode_component(own))).unwrap_or_default()
+        };
+        match self {
+            Self::Home => "?".to_owned(),
+            Self::Check { target, strict } => format!("?target={}{}", encode_component(target), strictly(strict)),
+            Self::Demo { id, strict } => format!("?demo={}{}", encode_component(id), strictly(strict)),
+            Self::History(target) => format!("?view=history{}", server(target)),
+            Self::Directory(folder) => format!("?view=directory{}", server(folder)),
+            Self::Method => "?view=method".to_owned(),
+            Self::Sources => "?view=sources".to_owned(),
+        }
+    }
+
+    /// Routes with the same section share an entry in the navigation.
+    pub fn section(&self) -> Self {
+        match self {
+            Self::Check { .. } | Self::Demo { .. } => Self::Home,
+            Self::History(_) => Self::History(None),
+            Self::Directory(_) => Self::Directory(None),
+            other => other.clone(),
+        }
+    }
+}

@@ -1,0 +1,78 @@
+// Puts www/ and the WebAssembly modules together: node scripts/assemble-site.mjs MODULES OUT
+import { execFileSync } from "node:child_process";
+import { createHash } from "node:crypto";
+import { existsSync, mkdirSync, readFileSync, readdirSync, rmSync, writeFileSync } from "node:fs";
+import { dirname, join } from "node:path";
+import { promisify } from "node:util";
+import { brotliCompress } from "node:zlib";
+
+const [modules, out] = process.argv.slice(2);
+
+/** @param {string | Buffer} content */
+const digest = (content) => createHash("sha256").update(content).digest("hex").slice(0, 12);
+
+/**
+ * @param {string} folder
+ * @param {string} prefix
+ * @returns {[string, Buffer][]}
+ */
+function filesIn(folder, prefix) {
+  const shipped = readdirSync(folder).filter((name) => /\.(html|css|js|svg|wasm)$/.test(name)).sort();
+  return shipped.map((name) => [prefix + name, readFileSync(join(folder, name))]);
+}
+
+/**
+ * The address that a package client reports, without credentials.
+ * @param {[string, ...string[]][]} commands tried in turn
+ * @returns {string | undefined}
+ */
+function reportedBy(...commands) {
+  for (const [program, ...args] of commands) {
+    try {
+      const url = new URL(execFileSync(program, args, { encoding: "utf8", stdio: ["ignore", "pipe", "ignore"] }).trim());
+      const path = url.pathname.replace(/\/simple\/?$|\/$/, "");
+      if (url.protocol === "https:" || ["localhost", "127.0.0.1"].includes(url.hostname)) return url.origin + path;
+    } catch {
+      // This client is not installed, or has no such setting.
+    }
+  }
+  return undefined;
+}
+
+/**
+ * Compressing a module takes seconds, so the result is kept for the next build.
+ * @param {Buffer} content
+ */
+async function compressed(content) {
+  const kept = join(modules, `${digest(content)}.br`);
+  if (!existsSync(kept)) writeFileSync(kept, await promisify(brotliCompress)(content));
+  return readFileSync(kept);
+}
+
+// Each release's code has a folder of its own, so that no cache can mix two releases.
+const sources = [...filesIn("www", ""), ...filesIn("www/app", "app/"), ...filesIn(modules, "app/")];
+const app = `app-${digest(Buffer.concat(sources.map(([, content]) => content)))}/`;
+const paths = sources.map(([path]) => path.replace(/^app\//, app));
+
+rmSync(out, { recursive: true, force: true });
+await Promise.all(sources.map(async ([, source], index) => {
+  const path = paths[index];
+  let content = source;
+  if (path.endsWith(".html")) content = Buffer.from(source.toString().replaceAll('"app/', `"${app}`));
+  if (path === "sw.js") {
+    const release = { name: app, files: paths.filter((file) => file !== path) };
+    content = Buffer.from(source.toString().replace(/^const RELEASE = .*$/m, `const RELEASE = ${JSON.stringify(release)};`));
+  }
+  mkdirSync(dirname(join(out, path)), { recursive: true });
+  writeFileSync(join(out, path), content);
+  writeFileSync(join(out, `${path}.br`), await compressed(content));
+}));
+
+// A registry that neither client reports is found through deps.dev when the page first needs it.
+const npm = reportedBy(["npm", "config", "get", "registry"]);
+const pypi = reportedBy(
+  ["printenv", "PIP_INDEX_URL"],
+  ["python3", "-m", "pip", "config", "get", "global.index-url"],
+  ["python3", "-c", "from pip._internal.models.index import PyPI; print(PyPI.simple_url)"],
+);
+writeFileSync(join(out, "config.json"), `${JSON.stringify({ sources: { npm, pypi } }, null, 2)}\n`);
