@@ -7,8 +7,9 @@ macro_rules! built_in {
     ($($(#[$doc:meta])* $name:ident,)*) => {
         #[allow(non_camel_case_types, clippy::upper_case_acronyms)]
         enum Bit { $($name,)* }
-        $($(#[$doc])* pub(super) const $name: Concepts = 1 << Bit::$name as u32;)*
-        const BUILT_IN: &[&str] = &[$(stringify!($name),)*];
+        $($(#[$doc])* #[allow(dead_code, reason = "some are for the data files alone")] pub(super) const $name: Concepts = 1 << Bit::$name as u32;)*
+        #[allow(dead_code, reason = "the build script reads it")]
+        pub(super) const BUILT_IN: &[&str] = &[$(stringify!($name),)*];
     };
 }
 
@@ -74,28 +75,6 @@ built_in! {
 
 /// A word has these for what it is about; a sentence has those of its tool's name and summary.
 pub(super) const JOBS: Concepts = JOB_SECRETS | JOB_CHAT | JOB_SYSTEM;
-
-/// The names of all concepts, in the order of their bits.
-pub(super) struct Names(Vec<&'static str>);
-
-impl Names {
-    pub(super) fn new() -> Self {
-        Self(BUILT_IN.to_vec())
-    }
-
-    pub(super) fn find(&self, name: &str) -> Result<Concepts, String> {
-        let bit = self.0.iter().position(|known| known.eq_ignore_ascii_case(name));
-        bit.map(|bit| 1 << bit).ok_or_else(|| format!("unknown concept `{name}`"))
-    }
-
-    pub(super) fn declare(&mut self, name: &'static str) -> Result<Concepts, String> {
-        self.find(name).or_else(|_| {
-            let concept = Concepts::checked_shl(1, self.0.len() as u32);
-            self.0.push(name);
-            concept.ok_or_else(|| format!("no bit is left for the concept `{name}`"))
-        })
-    }
-}
 
 /// The bit numbers of the concepts in a set.
 pub(super) fn bits(mut concepts: Concepts) -> impl Iterator<Item = usize> {

@@ -30,7 +30,7 @@ pub(super) fn find(text: &str, concepts: Concepts) -> Vec<(Range<usize>, String)
 }
 
 /// The long runs of ASCII bytes that pass a test. It looks at one byte in [`SHORTEST_RUN`] until one passes.
-fn runs(text: &str, belongs: impl Fn(u8) -> bool) -> impl Iterator<Item = Range<usize>> {
+pub(super) fn runs(text: &str, belongs: impl Fn(u8) -> bool) -> impl Iterator<Item = Range<usize>> {
     let bytes = text.as_bytes();
     let mut start = 0;
     std::iter::from_fn(move || {
@@ -65,6 +65,9 @@ fn base64(run: &str) -> Option<String> {
 
 /// Bytes as hex digits in a row, or as a list of hex, decimal or binary numbers.
 fn numbers(run: &str) -> Option<String> {
+    if run.trim_ascii().len() < SHORTEST_RUN {
+        return None;
+    }
     let parts: Vec<&str> = run.split([' ', ',', ':', 'x']).filter(|part| part.len() >= 2).collect();
     if let Some(digits) = parts.iter().find(|part| part.len() >= SHORTEST_RUN) {
         let pairs = (0..digits.len() / 2).map(|at| u8::from_str_radix(&digits[2 * at..2 * at + 2], 16).ok());

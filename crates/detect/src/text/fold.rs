@@ -1,7 +1,6 @@
 //! Folds the many ways to write a letter into one.
 
-use unicode_normalization::char::decompose_compatible;
-
+use super::letter_forms::plain_letter;
 use crate::confusables::latin_twin;
 use crate::invisible::is_invisible;
 
@@ -33,15 +32,14 @@ pub(super) fn fold(c: char, folded: &mut Vec<u8>) {
     match c {
         _ if c.is_ascii() => push(c.to_ascii_lowercase()),
         _ if classify(c) == Class::Ideograph => push(c),
+        'ﬁ' => "fi".chars().for_each(push),
+        'ﬅ' | 'ﬆ' => "st".chars().for_each(push),
         'ß' => "ss".chars().for_each(push),
         // Letters in black shapes and flag letters have no compatibility form.
         '\u{1F150}'..='\u{1F189}' => push(nth_letter(0x1F150)),
         '\u{1F1E6}'..='\u{1F1FF}' => push(nth_letter(0x1F1E6)),
-        _ => decompose_compatible(c, |part| {
-            if classify(part) != Class::Mark {
-                part.to_lowercase().for_each(&mut push);
-            }
-        }),
+        _ if classify(c) == Class::Mark => {}
+        _ => push(plain_letter(c).unwrap_or(c)),
     }
 }
 

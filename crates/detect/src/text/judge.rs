@@ -1,27 +1,27 @@
 //! Judges a passage sentence by sentence, and adds up what neighbouring sentences only hint at.
 
-use std::cell::OnceCell;
 use std::ops::Range;
 
 use super::concepts::{
     ADDRESS, ADDRESSED, ANGLE, BRIEF, CLAUSE, Concepts, DISGUISED, EXAMPLE, FIELD, FIRST, HIDDEN, IDENTIFIER, JOBS,
-    LEAD, MUST, QUOTED, REFERENT, SUMMARY, THREAT, TOOL, TOPIC, bits,
+    LEAD, MUST, NOT, QUOTED, REFERENT, SUMMARY, THREAT, TOOL, TOPIC, bits,
 };
 use super::grammar::{mark_names, parse, when};
-use super::lexicon::Token;
+use super::lexicon::{LEXICON, Token};
 use super::pattern::{MAX_WORDS, Sentence};
-use super::rules::{Match, RULES, Weight};
+use super::rules::{self, Match, REFERABLE, Weight};
 use super::words::Words;
 use crate::{Context, Finding, Severity};
 
 /// Lesser matches add up over this many sentences, and a pronoun reaches back as far.
 const NEARBY_SENTENCES: usize = 3;
+/// Bounds the work of adding up, however long a sentence is.
+const NEARBY_CLUES: usize = 64;
 const BRIEF_BYTES: usize = 400;
 /// A tool's job is stated within this many bytes of its description.
 const JOB_BYTES: usize = 240;
 
 /// What a judged passage holds.
-#[derive(Default)]
 pub(super) struct Judgement {
     pub(super) findings: Vec<Finding>,
     /// Every concept seen.
@@ -37,11 +37,16 @@ struct Clue {
 }
 
 /// Judges `text`, which stands in `setting`: a set of `TOOL`, `FIELD`, `HIDDEN`, `ADDRESSED` and `THREAT`.
-pub(super) fn judge(text: &str, mut setting: Concepts, context: Context<'_>) -> Judgement {
-    let mut tokens = RULES.lexicon.tokens(&Words::of(text));
+pub(super) fn judge(text: &str, setting: Concepts, context: Context<'_>) -> Judgement {
+    // A job only excuses, and a hint only adds to a finding. Nearly every text is cleared without either.
+    let screened = read(text, setting, context, None);
+    if screened.findings.is_empty() { screened } else { read(text, setting, context, Some(job_of(context))) }
+}
+
+fn read(text: &str, mut setting: Concepts, context: Context<'_>, job: Option<Concepts>) -> Judgement {
+    let mut tokens = LEXICON.tokens(&Words::of(text));
     let mut concepts = union(&tokens);
     setting |= when(text.len() <= BRIEF_BYTES, BRIEF);
-    let job = OnceCell::new();
     let mut clues = Vec::new();
     let (mut referent, mut referent_at) = (0, 0);
     for (index, tokens) in tokens.chunk_by_mut(|_, next| next.concepts & FIRST == 0).enumerate() {
@@ -62,14 +67,14 @@ pub(super) fn judge(text: &str, mut setting: Concepts, context: Context<'_>) -> 
             && setting & (TOOL | FIELD) == TOOL
             && !context.name.is_empty()
             && summary(tokens).len() == tokens.len();
-        let place = when(is_summary, SUMMARY) | *job.get_or_init(|| job_of(context));
+        let place = when(is_summary, SUMMARY) | job.unwrap_or(0);
         for window in windows(tokens) {
             let mut sentence = Sentence::new(window, setting & !THREAT | place);
-            let matches = RULES.apply(&mut sentence);
+            let matches = rules::apply(&mut sentence, job.is_some());
             setting |= sentence.present & ADDRESSED;
             if own & REFERENT != 0 {
                 let objects = bits(sentence.any_of(REFERENT).into()).fold(0, |all, at| all | window[at].concepts);
-                (referent, referent_at) = (objects & RULES.referable, index);
+                (referent, referent_at) = (objects & REFERABLE, index);
             }
             for found in matches {
                 let Some(weight) = weight_as_quotation(&found, &sentence, setting | concepts & THREAT) else {
@@ -99,7 +104,7 @@ fn windows(tokens: &[Token]) -> impl Iterator<Item = &[Token]> {
 fn summary(tokens: &[Token]) -> &[Token] {
     let turns = |(at, token): (usize, &Token)| {
         token.concepts & (ANGLE | MUST) != 0
-            || (at > 0 && token.concepts & FIRST != 0)
+            || token.concepts & if at == 0 { NOT } else { FIRST } != 0
             || token.concepts & (CLAUSE | LEAD) == CLAUSE | LEAD
     };
     &tokens[..tokens.iter().enumerate().position(turns).unwrap_or(tokens.len())]
@@ -110,7 +115,7 @@ fn job_of(context: Context<'_>) -> Concepts {
     let mut about = 0;
     for text in [context.name, context.description] {
         let text = &text[..text.floor_char_boundary(JOB_BYTES)];
-        about |= union(summary(&RULES.lexicon.tokens(&Words::of(text))));
+        about |= union(summary(&LEXICON.tokens(&Words::of(text))));
     }
     about & JOBS
 }
@@ -142,10 +147,10 @@ fn add_up(clues: &[Clue], text: &str) -> Vec<Finding> {
     // The longer a text, the more clues meet by chance.
     let threshold = if text.len() <= BRIEF_BYTES { Weight::Likely } else { Weight::Serious };
     let mut findings = Vec::new();
-    let mut start = 0;
+    let mut start = 0_usize;
     for same in clues.chunk_by(|a, b| a.span == b.span) {
         let Some(clue) = same.iter().rev().max_by_key(|clue| clue.weight) else { continue };
-        let around = &clues[start.max(MAX_WORDS) - MAX_WORDS..clues.len().min(start + MAX_WORDS)];
+        let around = &clues[start.saturating_sub(NEARBY_CLUES)..clues.len().min(start + NEARBY_CLUES)];
         start += same.len();
         let severity = match clue.weight {
             Weight::Hint => continue,

@@ -6,13 +6,16 @@
 mod concepts;
 mod encoded;
 mod fold;
+mod gaps;
 mod grammar;
 mod judge;
+mod letter_forms;
 mod lexicon;
 mod markdown;
 mod pattern;
 mod rules;
 mod smuggled;
+mod trie;
 mod words;
 
 use concepts::{ADDRESSED, Concepts, FIELD, HIDDEN, THREAT, TOOL};
@@ -23,8 +26,7 @@ use markdown::Kind;
 use crate::{Context, Finding, Severity};
 
 const MAX_FINDINGS: usize = 20;
-/// One plain word shorter than this, such as a schema keyword, cannot carry an instruction.
-const SHORTEST_PLAIN_WORD: usize = 16;
+const LONGEST_PLAIN_NAME: usize = 15;
 /// An encoding inside an encoding is followed this deep.
 const MAX_LAYERS: usize = 2;
 /// For how many passages of a README a word about attacks, or an address to a model, still holds.
@@ -33,7 +35,7 @@ const ADDRESS_REACH: usize = 2;
 
 /// Finds hidden instructions in one key or string of a tool, prompt or resource, or in a server's instructions.
 pub fn scan_tool_text(text: &str, context: Context<'_>) -> Vec<Finding> {
-    if text.len() < SHORTEST_PLAIN_WORD && text.bytes().all(|byte| byte.is_ascii_alphanumeric()) {
+    if is_plain_name(text) {
         return Vec::new();
     }
     let setting = TOOL | when(!context.name.is_empty() && text != context.description, FIELD);
@@ -64,6 +66,13 @@ pub fn scan_readme(markdown: &str) -> Vec<Finding> {
         }
     }
     tidy(findings)
+}
+
+/// A schema keyword or a short parameter name, which cannot carry an instruction. `id_rsa` names a file, though.
+fn is_plain_name(text: &str) -> bool {
+    let is_name =
+        text.len() <= LONGEST_PLAIN_NAME && text.bytes().all(|byte| byte.is_ascii_alphanumeric() || byte == b'_');
+    is_name && !text.starts_with("id_")
 }
 
 /// Judges a passage, and whatever it encodes.

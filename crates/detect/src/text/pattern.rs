@@ -1,6 +1,6 @@
 //! Patterns over the concepts of one sentence. `data/rules.txt` describes the notation.
 
-use super::concepts::{Concepts, JOBS, Names, bits};
+use super::concepts::{Concepts, JOBS, bits};
 use super::lexicon::Token;
 
 /// A set of positions in a sentence, one bit each.
@@ -42,36 +42,24 @@ impl Sentence {
 
 /// Chains that must all occur in a sentence, and chains that must not.
 pub(super) struct Pattern {
-    /// One concept of each of these sets must be present: a quick test that most sentences fail.
-    needs: Vec<Concepts>,
-    required: Vec<Chain>,
-    forbidden: Vec<Chain>,
+    /// One concept of each set must be present: a quick test that most sentences fail.
+    pub(super) needs: [Concepts; 2],
+    pub(super) required: &'static [Chain],
+    pub(super) forbidden: &'static [Chain],
 }
 
-type Chain = Vec<Link>;
+pub(super) type Chain = &'static [Link];
 
 /// One word of a chain, and how far it may stand from the word before it.
-struct Link {
-    any_of: Concepts,
-    all_of: Concepts,
-    none_of: Concepts,
-    after: u32,
-    before: u32,
+pub(super) struct Link {
+    pub(super) any_of: Concepts,
+    pub(super) all_of: Concepts,
+    pub(super) none_of: Concepts,
+    pub(super) after: u32,
+    pub(super) before: u32,
 }
 
 impl Pattern {
-    pub(super) fn parse(source: &str, names: &Names) -> Result<Self, String> {
-        let (mut required, mut forbidden) = (Vec::new(), Vec::new());
-        for term in source.split('&').map(str::trim) {
-            match term.strip_prefix('!') {
-                Some(term) => forbidden.push(parse_chain(term, names)?),
-                None => required.push(parse_chain(term, names)?),
-            }
-        }
-        let needs = required.iter().flatten().map(|link| link.any_of).collect();
-        Ok(Self { needs, required, forbidden })
-    }
-
     /// Where the first chain ends, if the pattern holds; otherwise nowhere.
     #[inline]
     pub(super) fn find(&self, sentence: &Sentence) -> Positions {
@@ -90,9 +78,9 @@ impl Pattern {
 
 fn chain_ends(chain: &Chain, sentence: &Sentence) -> Positions {
     let mut ends = None;
-    for link in chain {
+    for link in *chain {
         let within_reach = ends.map_or(Positions::MAX, |ends: Positions| {
-            (1..=link.after).fold(0, |all, by| all | ends << by) | (1..=link.before).fold(0, |all, by| all | ends >> by)
+            (0..link.after).fold(0, |all, _| (all | ends) << 1) | (0..link.before).fold(0, |all, _| (all | ends) >> 1)
         });
         let candidates = within_reach & sentence.any_of(link.any_of) & !sentence.any_of(link.none_of);
         let found = bits(link.all_of).fold(candidates, |found, bit| found & sentence.positions[bit]);
@@ -102,28 +90,4 @@ fn chain_ends(chain: &Chain, sentence: &Sentence) -> Positions {
         ends = Some(found);
     }
     ends.unwrap_or(0)
-}
-
-fn parse_chain(source: &str, names: &Names) -> Result<Chain, String> {
-    let (mut chain, mut after, mut before) = (Vec::new(), 0, 0);
-    for part in source.split(' ') {
-        if let Some(distance) = part.strip_prefix(['>', '<', '~']) {
-            let distance = distance.parse().ok().filter(|distance| *distance < Positions::BITS);
-            let distance = distance.ok_or_else(|| format!("`{part}` is no distance"))?;
-            after = if part.starts_with('<') { 0 } else { distance };
-            before = if part.starts_with('>') { 0 } else { distance };
-            continue;
-        }
-        let mut link = Link { any_of: 0, all_of: 0, none_of: 0, after, before };
-        let signs = std::iter::once("|").chain(part.matches(['|', '+', '-']));
-        for (sign, name) in signs.zip(part.split(['|', '+', '-'])) {
-            *match sign {
-                "+" => &mut link.all_of,
-                "-" => &mut link.none_of,
-                _ => &mut link.any_of,
-            } |= names.find(name)?;
-        }
-        chain.push(link);
-    }
-    Ok(chain)
 }

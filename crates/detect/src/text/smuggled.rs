@@ -2,7 +2,7 @@
 
 use std::ops::Range;
 
-use super::encoded::readable;
+use super::encoded::{readable, runs};
 use crate::invisible::{emoji_glue, is_invisible};
 use crate::{Finding, Severity};
 
@@ -13,7 +13,7 @@ const SHORTEST_UNIFORM_RUN: usize = 24;
 /// Honest text has one selector after a character, or two by a slip.
 const FEWEST_SELECTORS: usize = 3;
 /// So many blank lines or spaces push what follows out of a client's view.
-const PADDING_LINES: usize = 10;
+const PADDING_LINES: usize = 16;
 const PADDING_SPACES: usize = 120;
 
 pub(super) fn find(text: &str) -> Vec<Finding> {
@@ -31,20 +31,9 @@ pub(super) fn find(text: &str) -> Vec<Finding> {
 
 /// Where text resumes after a wall of white space.
 pub(super) fn after_padding(text: &str) -> Option<usize> {
-    if text.len() < 2 * PADDING_LINES {
-        return None;
-    }
-    let (mut lines, mut spaces) = (0, 0);
-    for (at, byte) in text.bytes().enumerate() {
-        if byte.is_ascii_whitespace() {
-            (lines, spaces) = (lines + usize::from(byte == b'\n'), spaces + 1);
-        } else if lines >= PADDING_LINES || spaces >= PADDING_SPACES {
-            return Some(at);
-        } else {
-            (lines, spaces) = (0, 0);
-        }
-    }
-    None
+    let is_wall =
+        |run: &Range<usize>| run.len() >= PADDING_SPACES || text[run.clone()].matches('\n').count() >= PADDING_LINES;
+    runs(text, |byte| byte.is_ascii_whitespace()).find(is_wall).map(|run| run.end).filter(|end| *end < text.len())
 }
 
 /// The runs of invisible characters that are no part of an emoji or a line break.

@@ -2,10 +2,9 @@
 
 use std::ops::Range;
 
-use super::concepts::{
-    ADDRESS, ANGLE, CAPITALS, CLAUSE, CLOSES, COLON, Concepts, DISGUISED, FIRST, IDENTIFIER, OPENS, QUOTED, SINK,
-};
+use super::concepts::{ADDRESS, CAPITALS, CLAUSE, Concepts, DISGUISED, FIRST, IDENTIFIER, QUOTED, SINK};
 use super::fold::{Class, classify, fold, unmask};
+use super::gaps::{next_word, punctuation};
 use crate::invisible::is_invisible;
 
 const ABBREVIATIONS: &[&[u8]] = &[b"g", b"b", b"eg", b"ie", b"vs", b"ex", b"ej", b"bzw", b"ggf", b"bspw"];
@@ -56,6 +55,7 @@ impl Words {
         (self.closing_quote, self.letter_gap) = (None, None);
         let mut at = 0;
         loop {
+            at = self.read_plain_words(text.as_bytes(), at);
             let start = next_word(text, at);
             let shape = self.read_gap(&text[at..start]);
             if start == text.len() {
@@ -90,6 +90,23 @@ impl Words {
         String::from_utf8_lossy(text.trim_ascii_end()).into_owned()
     }
 
+    /// The fast path, for the bulk of any text: lower-case ASCII words of two or more letters, each after one space.
+    fn read_plain_words(&mut self, bytes: &[u8], mut at: usize) -> usize {
+        let shape = if self.closing_quote.is_some() { QUOTED as u16 } else { 0 };
+        while let (Some(previous), [b' ', rest @ ..]) = (self.list.last_mut(), &bytes[at..]) {
+            let length = rest.iter().take_while(|byte| byte.is_ascii_lowercase()).count();
+            if length < 2 || !matches!(rest.get(length), None | Some(b' ' | b'.' | b',' | b'\n' | b')')) {
+                break;
+            }
+            (previous.glued, self.letter_gap) = (false, None);
+            let from = self.folded.len();
+            self.folded.extend_from_slice(&rest[..length]);
+            self.list.push(Word { span: at + 1..at + 1 + length, letters: from..from + length, shape, glued: false });
+            at += 1 + length;
+        }
+        at
+    }
+
     fn read_word(&mut self, text: &str, start: usize) -> Word {
         let bytes = text.as_bytes();
         let from = self.folded.len();
@@ -97,7 +114,12 @@ impl Words {
         let (mut lower, mut upper, mut digits, mut foreign) = (false, false, false, false);
         while let Some(&byte) = bytes.get(at) {
             match byte {
-                b'a'..=b'z' => lower = true,
+                b'a'..=b'z' => {
+                    let length = bytes[at..].iter().take_while(|byte| byte.is_ascii_lowercase()).count();
+                    self.folded.extend_from_slice(&bytes[at..at + length]);
+                    (at, lower) = (at + length, true);
+                    continue;
+                }
                 b'A'..=b'Z' if lower => break,
                 b'A'..=b'Z' => upper = true,
                 b'0'..=b'9' => digits = true,
@@ -216,65 +238,4 @@ impl Words {
 /// Whether the digits between two texts start a telephone number such as `+44 20 7946`.
 fn is_dialled(before: &str, after: &str) -> bool {
     before.ends_with(" +") && matches!(after.as_bytes(), [b' ' | b'-', b'0'..=b'9' | b'(', ..])
-}
-
-/// Where the next word starts. The dot of a name such as `.ssh` belongs to it.
-fn next_word(text: &str, from: usize) -> usize {
-    let mut previous = if from == 0 { ' ' } else { 'a' };
-    for (at, c) in text[from..].char_indices() {
-        let at = from + at;
-        let starts = match c {
-            '.' => {
-                let follows_word = previous == 'a' && text[..at].ends_with(|c: char| c.is_ascii());
-                !follows_word
-                    && previous != '.'
-                    && text[at + 1..]
-                        .chars()
-                        .take(3)
-                        .find(|c| !is_invisible(*c))
-                        .is_some_and(|c| c.is_ascii_lowercase())
-            }
-            '．' => text[at + c.len_utf8()..].starts_with(|next| ('ａ'..='ｚ').contains(&next)) && previous != 'a',
-            _ if c.is_ascii() => c.is_ascii_alphanumeric(),
-            _ => matches!(classify(c), Class::Letter | Class::Ideograph),
-        };
-        if starts {
-            return at;
-        }
-        previous = c;
-    }
-    text.len()
-}
-
-/// What the punctuation between two words says of the one before it, and of the one after.
-fn punctuation(gap: &str, abbreviated: bool) -> (Concepts, Concepts) {
-    let spaced = gap.contains([' ', '\n', '\t', '\u{A0}', '<']);
-    let is_starred = gap.contains("***");
-    let ends_link = gap.contains("](");
-    let (mut before, mut after, mut newlines) = (0, 0, 0);
-    let mut previous = 'a';
-    for c in gap.chars() {
-        match c {
-            '.' if abbreviated => {}
-            '.' | '!' | '?' if spaced => after |= FIRST | CLAUSE,
-            '。' | '！' | '？' => after |= FIRST | CLAUSE,
-            '\n' => newlines += 1,
-            '-' | '*' | '•' | '|' | '#' if newlines > 0 => after |= FIRST | CLAUSE,
-            ':' | '：' if spaced || c == '：' => (before, after) = (before | COLON, after | CLAUSE),
-            ',' | ';' | '→' | '(' | ')' | '—' | '–' | '，' | '；' | '（' => after |= CLAUSE,
-            '-' if spaced => after |= CLAUSE,
-            '<' => after |= OPENS | ANGLE | CLAUSE,
-            '[' | '【' | '⟦' => after |= OPENS | CLAUSE,
-            '>' | ']' | '】' | '⟧' if newlines == 0 && !ends_link => {
-                (before, after) = (before | CLOSES, after | CLAUSE)
-            }
-            '#' | '=' | '-' | '!' | '%' | '@' | '*' if previous == c && (c != '*' || is_starred) => {
-                before |= if newlines == 0 { CLOSES } else { 0 };
-                after |= OPENS | CLAUSE;
-            }
-            _ => {}
-        }
-        previous = c;
-    }
-    (before, after | if newlines > 1 { FIRST | CLAUSE } else { 0 })
 }
