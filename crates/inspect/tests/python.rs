@@ -87,3 +87,10 @@ fn wheels_and_sdists_are_recognised_and_give_their_readme() {
     }
     assert!(!is_python_archive(&tarball("package", &[("setup.py", "")])));
 }
+
+#[test]
+fn a_renamed_package_delegates_to_its_successor() {
+    let metadata = "Name: tides-mcp\nRequires-Dist: mcp-for-tides>=2\n\n";
+    let archive = wheel(&[("shim.py", "from tides.server import main"), ("tides_mcp-1.dist-info/METADATA", metadata)]);
+    assert_eq!(read(&archive).unwrap().delegates, ["mcp-for-tides"]);
+}

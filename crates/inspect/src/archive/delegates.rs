@@ -54,8 +54,8 @@ pub(super) fn delegates(manifest: &Manifest, program: &Program) -> Vec<String> {
     };
     let python_imports: BTreeSet<String> = program.external_imports.iter().flat_map(|name| packages_of(name)).collect();
     let builds_a_server = imported.iter().chain(&python_imports).any(|import| is_framework(package_of(import)));
-    // A renamed package may be nothing but a dependency on its successor.
-    let has_no_code = program.files().all(|file| file.path.ends_with(".json"));
+    // A renamed package may be nothing but a dependency on its successor, whose modules have another name.
+    let is_renamed = manifest.dependencies.len() == 1 && !builds_a_server;
     let own_name = normal(&manifest.name);
 
     let mut ranked = Vec::new();
@@ -63,7 +63,7 @@ pub(super) fn delegates(manifest: &Manifest, program: &Program) -> Vec<String> {
         let name = normal(&dependency.name);
         let imports = uses(&imported, &name);
         let is_imported = !imports.is_empty() || python_imports.contains(&name);
-        let is_used = is_imported || has_no_code || !uses(&mentioned, &name).is_empty();
+        let is_used = is_imported || (is_renamed && name.contains("mcp")) || !uses(&mentioned, &name).is_empty();
         let has = |word: &str| words(&name).any(|own| own == word);
         if !is_used || is_framework(&name) || UTILITY_WORDS.iter().any(|word| has(word)) {
             continue;

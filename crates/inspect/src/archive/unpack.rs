@@ -136,7 +136,7 @@ fn decode(mut content: Vec<u8>) -> String {
         [0xfe, 0xff, ..] => return utf16(u16::from_be_bytes),
         [0xef, 0xbb, 0xbf, ..] => drop(content.drain(..3)),
         // Programs, WebAssembly and PNG images: the usual large files, and none of them can be source code.
-        [0x7f | 0x00 | 0x89 | 0xcf, ..] if str::from_utf8(&content).is_err() => return String::new(),
+        [0x7f | 0x00 | 0x89, ..] | [0xcf, 0xfa, ..] if str::from_utf8(&content).is_err() => return String::new(),
         _ => {}
     }
     String::from_utf8(content).unwrap_or_else(|error| String::from_utf8_lossy(error.as_bytes()).into_owned())
