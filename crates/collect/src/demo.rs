@@ -32,7 +32,7 @@ impl DemoServer {
 }
 
 /// All of them.
-pub const SERVERS: [DemoServer; 9] = [
+pub static SERVERS: [DemoServer; 9] = [
     DemoServer {
         id: "npm",
         target: "https://github.com/mcp-vet-demo/almanac",

@@ -267,6 +267,36 @@ impl ConditionId {
     }
 }
 
+/// The seconds within which a whole check ends.
+pub const CHECK_SECONDS: u64 = 30;
+/// The megabytes of an archive that are downloaded.
+pub const ARCHIVE_MEGABYTES: u64 = 64;
+/// The megabytes that it may unpack to.
+pub const UNPACKED_MEGABYTES: u64 = 256;
+/// The files that it may hold.
+pub const ARCHIVE_FILES: u64 = 50_000;
+/// The megabytes of an endpoint's replies that are read.
+pub const ENDPOINT_MEGABYTES: usize = 8;
+/// The pages of an endpoint's list that are followed.
+pub const LIST_PAGES: usize = 1000;
+/// The entries of such a list that are read.
+pub const LIST_ENTRIES: usize = 10_000;
+
+/// The limits above, in words.
+pub fn limits(language: Language) -> [String; 3] {
+    [
+        language.pick(format!("A check ends within {CHECK_SECONDS} seconds."), format!("Eine Prüfung endet binnen {CHECK_SECONDS} Sekunden.")),
+        language.pick(
+            format!("An archive may have {ARCHIVE_MEGABYTES} MB, and unpack to {UNPACKED_MEGABYTES} MB in {ARCHIVE_FILES} files."),
+            format!("Ein Archiv darf {ARCHIVE_MEGABYTES} MB groß sein, entpackt {UNPACKED_MEGABYTES} MB in {ARCHIVE_FILES} Dateien."),
+        ),
+        language.pick(
+            format!("An endpoint may send {ENDPOINT_MEGABYTES} MB, in lists of up to {LIST_ENTRIES} entries on {LIST_PAGES} pages."),
+            format!("Ein Endpunkt darf {ENDPOINT_MEGABYTES} MB senden, in Listen mit bis zu {LIST_ENTRIES} Einträgen auf {LIST_PAGES} Seiten."),
+        ),
+    ]
+}
+
 #[cfg(test)]
 mod tests {
     use super::*;

@@ -17,14 +17,15 @@ use std::time::Duration;
 use futures_util::future::join_all;
 use jiff::Timestamp;
 use mcp_vet_engine::facts::{ArchiveReading, Cause, EndpointFacts, Facts, Outage, Outcome, Probe, Source};
+use mcp_vet_engine::rules::CHECK_SECONDS;
 use mcp_vet_engine::{Message, Origin, Subject, say};
 
 use crate::sources::registries;
 use crate::transport::{Shareable, time_left, within};
 use crate::{Inspector, Sources};
 
-/// Leaves two of the promised 30 seconds for judging and for starting up.
-const DEFAULT_DEADLINE: Duration = Duration::from_secs(28);
+/// Leaves two of the promised seconds for judging and for starting up.
+const DEFAULT_DEADLINE: Duration = Duration::from_secs(CHECK_SECONDS - 2);
 
 /// Collects facts. Checks that share one also share its look-ups and its limits per source.
 pub struct Collector {

@@ -16,7 +16,7 @@ use crate::sources::{Answer, deps_dev};
 use crate::transport::Task;
 
 /// How many dependencies of a thin wrapper are searched for its tools.
-const DELEGATES_READ: usize = 3;
+const DELEGATES_READ: usize = 5;
 
 /// Adds a package whose facts are all pending, and gives its index.
 pub(super) fn add(facts: &mut Facts, package: &PackageRef) -> usize {

@@ -4,6 +4,7 @@ use std::time::Duration;
 
 use jiff::Timestamp;
 use mcp_vet_engine::facts::Cause;
+use mcp_vet_engine::rules::ENDPOINT_MEGABYTES;
 use serde_json::{Map, Value, json};
 use url::Url;
 
@@ -15,7 +16,7 @@ const MODERN_VERSION: &str = "2026-07-28";
 const NEWEST_WITH_INITIALIZE: &str = "2025-11-25";
 const REQUEST_TIME: Duration = Duration::from_secs(10);
 /// For all of an endpoint's replies together.
-const BYTES_READ: usize = 8 << 20;
+const BYTES_READ: usize = ENDPOINT_MEGABYTES << 20;
 const RESUMPTIONS: usize = 3;
 
 pub(super) type Object = Map<String, Value>;

@@ -3,12 +3,11 @@
 use std::collections::HashSet;
 
 use mcp_vet_engine::facts::{Cause, Handshake, Tool};
+use mcp_vet_engine::rules::{LIST_ENTRIES, LIST_PAGES};
 use serde_json::{Value, json};
 
 use super::conversation::{Conversation, Failure, Object};
 
-const PAGES: usize = 1000;
-const ITEMS: usize = 10_000;
 const METHOD_NOT_FOUND: i64 = -32601;
 
 /// The capability that announces each list, its method, and its key in the result.
@@ -50,7 +49,7 @@ async fn list(
     items: &mut Vec<Object>,
 ) -> Result<(), Cause> {
     let (mut params, mut cursors, mut may_renew) = (json!({}), HashSet::new(), true);
-    for _ in 0..PAGES {
+    for _ in 0..LIST_PAGES {
         let mut page = match conversation.request(method, params.clone()).await {
             Ok(page) => page,
             // Many servers announce resources and have no templates.
@@ -70,7 +69,7 @@ async fn list(
         };
         for entry in entries {
             match entry {
-                _ if items.len() == ITEMS => return Err(Cause::TooLarge),
+                _ if items.len() == LIST_ENTRIES => return Err(Cause::TooLarge),
                 Value::Object(item) => items.push(item),
                 _ => return Err(Cause::BadReply),
             }

@@ -5,6 +5,7 @@ use std::time::Duration;
 
 use jiff::{SignedDuration, Timestamp};
 use mcp_vet_engine::facts::{Cause, Outage, Source};
+use mcp_vet_engine::rules::ARCHIVE_MEGABYTES;
 use serde::de::DeserializeOwned;
 use url::Url;
 
@@ -39,7 +40,8 @@ impl Allowance {
     pub(crate) const DOCUMENT: Self = Self { bytes: 4 * MEGABYTE, time: Duration::from_secs(8) };
     /// A file tree, or all the versions of a package.
     pub(crate) const INDEX: Self = Self { bytes: 32 * MEGABYTE, time: Duration::from_secs(12) };
-    pub(crate) const ARCHIVE: Self = Self { bytes: 64 * MEGABYTE, time: Duration::from_secs(25) };
+    pub(crate) const ARCHIVE: Self =
+        Self { bytes: ARCHIVE_MEGABYTES as usize * MEGABYTE, time: Duration::from_secs(25) };
 }
 
 /// One request to a source.

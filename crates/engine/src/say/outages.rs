@@ -27,7 +27,7 @@ crate::message::messages! {
     pub(crate) archive_unpacks_too_large(megabytes) "The archive unpacks to more than {megabytes} MB." "Das Archiv ist entpackt größer als {megabytes} MB.";
     pub(crate) archive_too_many_files(count) "The archive holds more than {count} files." "Das Archiv enthält mehr als {count} Dateien.";
     pub(crate) archive_file_too_large(file) "{file} in the archive is too large to read." "{file} im Archiv ist zu groß zum Lesen.";
-    pub(crate) archive_too_deep(file) "{file} in the archive is nested too deeply to read." "{file} im Archiv ist zu tief verschachtelt.";
+    pub(crate) archive_too_deep(file) "{file} in the archive nests too deeply or is too complex to read." "{file} im Archiv ist zu tief verschachtelt oder zu komplex.";
     pub(crate) archive_damaged(detail) "The archive cannot be unpacked ({detail})." "Das Archiv lässt sich nicht entpacken ({detail}).";
 
     pub(crate) retry_soon() "Try again in a few minutes." "In einigen Minuten erneut versuchen.";
