@@ -43,6 +43,9 @@ enum Command {
         /// The shell that it is for
         shell: clap_complete::Shell,
     },
+    /// Read an archive from standard input, as a child of another command
+    #[command(hide = true)]
+    ReadArchive(inspector::Arguments),
 }
 
 /// How a command ended.
@@ -60,7 +63,7 @@ async fn main() -> ExitCode {
         output::error(&format!("{error:#}"));
         Exit::Unusable
     });
-    // A download that is still being parsed after its deadline must not hold up the exit.
+    // A name look-up that is still blocking a thread after its deadline must not hold up the exit.
     std::process::exit(exit as i32)
 }
 
@@ -74,6 +77,7 @@ async fn run(Arguments { config, command }: Arguments) -> anyhow::Result<Exit> {
         Command::Replay(arguments) => commands::replay::run(&arguments),
         Command::Serve(arguments) => commands::serve::run(arguments, settings()?).await,
         Command::Doctor(arguments) => commands::doctor::run(&arguments, settings()?).await,
+        Command::ReadArchive(arguments) => inspector::run(arguments),
         Command::Completions { shell } => {
             let mut script = Vec::new();
             clap_complete::generate(shell, &mut Arguments::command(), "mcp-vet", &mut script);
