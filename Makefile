@@ -18,7 +18,7 @@ site:
 test: dist
 	scripts/test
 
-lint:
+lint: site
 	scripts/lint
 
 bench: dist

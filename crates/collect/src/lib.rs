@@ -19,6 +19,8 @@ mod server_json;
 mod settings;
 mod sources;
 mod target;
+#[cfg(test)]
+mod tests;
 pub mod transport;
 
 pub use doctor::Diagnosis;

@@ -67,7 +67,7 @@ impl Subject {
         let mut parts = self.parts();
         match self.origin {
             Origin::User if parts.len() == 1 => parts.remove(0),
-            Origin::BareName if !self.packages.is_empty() => self.packages[0].name.clone(),
+            Origin::BareName if !self.packages.is_empty() => self.packages[0].label(),
             _ => {
                 let bare = Self { name: None, unsupported: Vec::new(), ..self.clone() };
                 serde_json::json!({ "subjects": [bare] }).to_string()

@@ -69,7 +69,6 @@ pub enum Event {
     Badge {
         svg: String,
         title: String,
-        link: String,
         verdict: Verdict,
         score: Option<u32>,
     },

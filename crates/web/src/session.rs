@@ -136,8 +136,8 @@ pub async fn badge(collector: &Collector, target: &str) -> Result<Event, Message
     };
     let report = judge(&facts, false);
     let badge = Badge::new(&report, report.checked_at);
-    let Report { target, verdict, score, .. } = report;
-    Ok(Event::Badge { svg: badge.svg(), title: badge.title().to_owned(), link: target, verdict, score })
+    let Report { verdict, score, .. } = report;
+    Ok(Event::Badge { svg: badge.svg(), title: badge.title().to_owned(), verdict, score })
 }
 
 pub async fn fingerprints(collector: &Collector, targets: Vec<String>, emit: &dyn Emit) {

@@ -7,8 +7,8 @@ use super::{command, endpoint};
 use crate::repository_url;
 use crate::sources::pypi;
 
-const KNOWN: [&str; 24] = [
-    "npx", "bunx", "pnpx", "npm", "pnpm", "yarn", "bun", "deno", "uvx", "uv", "pipx", "pip", "pip3", "docker",
+const KNOWN: [&str; 25] = [
+    "gh", "npx", "bunx", "pnpx", "npm", "pnpm", "yarn", "bun", "deno", "uvx", "uv", "pipx", "pip", "pip3", "docker",
     "podman", "git", "node", "python", "python3", "py", "java", "dotnet", "cargo", "dnx",
 ];
 const NODE_FLAGS: [&str; 15] = [
@@ -149,6 +149,7 @@ pub(super) fn launch(program: &str, arguments: &[String]) -> Subject {
             Some(unsupported(image(arguments).map_or_else(say::unsupported_entry, say::unsupported_image)))
         }
         "git" => arguments.iter().filter(|word| word.contains(':')).find_map(|url| of_repository(url).ok()),
+        "gh" => arguments.iter().skip_while(|word| *word != "clone").nth(1).and_then(|name| of_repository(name).ok()),
         "dnx" => Some(unsupported(say::unsupported_kind("NuGet"))),
         _ if BRIDGES.contains(&program) => bridged(arguments),
         _ => None,

@@ -98,7 +98,7 @@ fn resolve_lines(text: &str) -> Result<Vec<Subject>, Message> {
     for (number, line) in &lines {
         let found = match word::resolve(line) {
             Some(subject) => subject.map(|subject| vec![subject]),
-            None => command::resolve_line(line),
+            None => command::resolve_line(line).or_else(|reason| word::repositories_in(line).ok_or(reason)),
         };
         subjects.extend(found.map_err(|message| if lines.len() > 1 { say::input_line(number) } else { message })?);
     }

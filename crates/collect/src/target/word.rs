@@ -24,6 +24,14 @@ pub(super) fn resolve(text: &str) -> Option<Result<Subject, Message>> {
     }
 }
 
+/// The repository links in a sentence. Other links are left alone, since they would be probed as endpoints.
+pub(super) fn repositories_in(sentence: &str) -> Option<Vec<Subject>> {
+    let is_on_forge =
+        |link: &&str| Url::parse(link).is_ok_and(|url| url.host_str().is_some_and(repository_url::is_forge_host));
+    let links = sentence.split_whitespace().map(unwrap).filter(is_on_forge);
+    Some(links.filter_map(|link| of_repository(link).ok()).collect::<Vec<_>>()).filter(|found| !found.is_empty())
+}
+
 /// Takes a target out of a Markdown link, brackets or quotes, and off the end of a sentence.
 fn unwrap(text: &str) -> &str {
     let linked = text

@@ -1,2 +1,31 @@
-//! The page.
-fn main() {}
+//! The page. It only shows things: the engine runs in a worker, and the logic is in the library.
+
+mod browser;
+mod checking;
+mod state;
+mod stored;
+mod views;
+
+use leptos::prelude::*;
+use mcp_vet_web::route::Route;
+use state::APP;
+
+fn main() {
+    // Outside any view, so that the state outlives them all.
+    std::sync::LazyLock::force(&APP);
+    let shell = browser::take_over_shell();
+    APP.text.set(shell.text);
+    leptos::mount::mount_to_body(views::page);
+    if shell.had_focus {
+        browser::focus_now("target");
+    }
+    state::load_site();
+    browser::on_file_dropped(|file| checking::submit(Some(file)));
+    std::mem::forget(window_event_listener(leptos::ev::popstate, |_| {
+        state::show(Route::from_query(browser::query_parameter))
+    }));
+    match shell.submitted {
+        true => checking::submit(None),
+        false => state::show(Route::from_query(browser::query_parameter)),
+    }
+}

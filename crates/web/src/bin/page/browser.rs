@@ -1,0 +1,94 @@
+//! The JavaScript in `www/app`, as Rust functions.
+
+use js_sys::Array;
+use leptos::prelude::document;
+use mcp_vet_web::protocol::{Event, Job};
+use wasm_bindgen::prelude::{Closure, JsCast, JsValue, wasm_bindgen};
+use web_sys::{File, HtmlElement};
+
+#[wasm_bindgen(raw_module = "./host.js")]
+extern "C" {
+    pub(crate) fn language() -> String;
+    #[wasm_bindgen(js_name = pickLanguage)]
+    pub(crate) fn pick_language(code: &str);
+    #[wasm_bindgen(js_name = removeShell)]
+    fn remove_shell() -> Array;
+    #[wasm_bindgen(js_name = queryParameter)]
+    pub(crate) fn query_parameter(name: &str) -> Option<String>;
+    #[wasm_bindgen(js_name = setAddress)]
+    pub(crate) fn set_address(href: &str, replace: bool);
+    #[wasm_bindgen(js_name = siteAddress)]
+    pub(crate) fn site_address() -> String;
+    #[wasm_bindgen(js_name = focusSoon)]
+    pub(crate) fn focus_soon(id: &str, scroll: bool);
+    pub(crate) fn download(name: &str, content: &str);
+    pub(crate) async fn copy(text: &str) -> JsValue;
+    #[wasm_bindgen(catch, js_name = fetchText)]
+    async fn fetch_text_value(url: &str) -> Result<JsValue, JsValue>;
+    #[wasm_bindgen(js_name = onFileDropped)]
+    fn add_drop_listener(listener: JsValue);
+}
+
+#[wasm_bindgen(raw_module = "./jobs.js")]
+extern "C" {
+    #[wasm_bindgen(catch)]
+    pub(crate) async fn settings() -> Result<JsValue, JsValue>;
+    #[wasm_bindgen(js_name = warmUp)]
+    pub(crate) fn warm_up();
+    #[wasm_bindgen(js_name = startJob)]
+    fn post_job(job: &str, token: Option<String>, file: Option<File>, listener: JsValue) -> u32;
+    #[wasm_bindgen(js_name = cancelJob)]
+    pub(crate) fn cancel_job(id: u32);
+}
+
+#[wasm_bindgen(raw_module = "./storage.js")]
+extern "C" {
+    #[wasm_bindgen(catch, js_name = storedHistories)]
+    pub(crate) async fn stored_histories() -> Result<JsValue, JsValue>;
+    #[wasm_bindgen(catch, js_name = updateHistory)]
+    pub(crate) async fn update_history(target: &str, change: JsValue) -> Result<(), JsValue>;
+    #[wasm_bindgen(catch, js_name = removeHistory)]
+    pub(crate) async fn remove_history(target: Option<String>) -> Result<(), JsValue>;
+}
+
+/// What the visitor did with the static form.
+pub(crate) struct Shell {
+    pub(crate) text: String,
+    pub(crate) submitted: bool,
+    pub(crate) had_focus: bool,
+}
+
+pub(crate) fn take_over_shell() -> Shell {
+    let state = remove_shell();
+    Shell {
+        text: state.get(0).as_string().unwrap_or_default(),
+        submitted: state.get(1).is_truthy(),
+        had_focus: state.get(2).is_truthy(),
+    }
+}
+
+pub(crate) fn focus_now(id: &str) {
+    if let Some(element) = document().get_element_by_id(id) {
+        let _ = element.unchecked_into::<HtmlElement>().focus();
+    }
+}
+
+pub(crate) async fn fetch_text(url: &str) -> Option<String> {
+    fetch_text_value(url).await.ok()?.as_string()
+}
+
+pub(crate) fn on_file_dropped(listener: impl Fn(File) + 'static) {
+    add_drop_listener(Closure::<dyn Fn(File)>::new(listener).into_js_value());
+}
+
+/// Gives the job's id, by which it can be cancelled.
+pub(crate) fn start_job(job: &Job, token: Option<String>, file: Option<File>, listener: Box<dyn Fn(Event)>) -> u32 {
+    let listener = Closure::<dyn Fn(String)>::new(move |json: String| {
+        listener(serde_json::from_str(&json).unwrap_or(Event::Crashed))
+    });
+    post_job(&serde_json::to_string(job).unwrap_or_default(), token, file, listener.into_js_value())
+}
+
+pub(crate) fn now() -> jiff::Timestamp {
+    jiff::Timestamp::from_millisecond(js_sys::Date::now() as i64).unwrap_or_default()
+}

@@ -1,0 +1,165 @@
+//! The one box, its options, the registry search and the demos.
+
+use std::time::Duration;
+
+use leptos::ev::{KeyboardEvent, SubmitEvent};
+use leptos::prelude::*;
+use mcp_vet_collect::{Suggestion, demo};
+use mcp_vet_web::protocol::{Event, Job};
+use mcp_vet_web::route::Route;
+use mcp_vet_web::session::is_searchable;
+
+use super::parts::{alert, engine_failed, file_button, list, paragraph, styled_link};
+use crate::state::{self, APP, language, t, word};
+use crate::{browser, checking};
+
+const TYPING_PAUSE: Duration = Duration::from_millis(250);
+
+pub(super) fn view() -> AnyView {
+    let searches = RwSignal::new(false);
+    let submit = move |file| {
+        searches.set(false);
+        checking::submit(file);
+    };
+    let on_submit = move |event: SubmitEvent| {
+        event.prevent_default();
+        submit(None);
+    };
+    let on_key = move |event: KeyboardEvent| {
+        if event.key() == "Enter" && !event.shift_key() && !event.is_composing() {
+            event.prevent_default();
+            submit(None);
+        }
+    };
+    let on_input = move |event| {
+        browser::warm_up();
+        APP.text.set(event_target_value(&event));
+    };
+    view! {
+        <h1>{t("Check an MCP server before you install it", "Prüfen Sie einen MCP-Server, bevor Sie ihn installieren")}</h1>
+        <p class="lead">{t(
+            "Eleven checks on public data, in your browser. The server is never run, and your keys stay here.",
+            "Elf Prüfungen öffentlicher Daten, in Ihrem Browser. Der Server wird nie ausgeführt, und Ihre Schlüssel bleiben hier.",
+        )}</p>
+        <form class="ask" on:submit=on_submit>
+            <label for="target">{t("Repository, package, command, endpoint or a whole client config", "Repository, Paket, Befehl, Endpunkt oder eine ganze Client-Konfiguration")}</label>
+            <div class="ask-row">
+                // Some browsers send what they spell-check to a server.
+                <textarea id="target" rows="1" spellcheck="false" autocomplete="off" autocapitalize="off" placeholder="https://github.com/owner/name"
+                    prop:value=move || APP.text.get() on:input=on_input on:keydown=on_key></textarea>
+                <button id="check" class="primary" type="submit">{t("Check", "Prüfen")}</button>
+            </div>
+            <div class="row">
+                {switch(t("Search the MCP Registry", "In der MCP Registry suchen"), searches, || browser::focus_soon("target", false))}
+                {switch(t("Strict mode", "Strenger Modus"), APP.strict, checking::repeat)}
+                {file_button(t("Add a file…", "Datei hinzufügen …"), Box::new(move |file| submit(Some(file))))}
+            </div>
+            {move || searches.get().then(|| untrack(|| suggestions(submit)))}
+            {options()}
+        </form>
+        {demos()}
+    }
+    .into_any()
+}
+
+fn switch(label: &'static str, is_on: RwSignal<bool>, then: fn()) -> AnyView {
+    let toggle = move |event| {
+        is_on.set(event_target_checked(&event));
+        then();
+    };
+    view! { <label class="switch"><input type="checkbox" prop:checked=move || is_on.get() on:change=toggle/>{label}</label> }.into_any()
+}
+
+fn options() -> AnyView {
+    let field = |label: &'static str, kind: &'static str, example: &'static str, value: RwSignal<String>| {
+        view! {
+            <label>{label}<input type=kind placeholder=example spellcheck="false" autocomplete="off" autocapitalize="off"
+                prop:value=move || value.get() on:input=move |event| value.set(event_target_value(&event))/></label>
+        }
+        .into_any()
+    };
+    let [repository, package, endpoint] = APP.additions;
+    let fields = vec![
+        field(t("Add its repository", "Repository ergänzen"), "text", "https://github.com/owner/name", repository),
+        field(t("Add its package", "Paket ergänzen"), "text", "npm:name, pypi:name", package),
+        field(t("Add its endpoint", "Endpunkt ergänzen"), "text", "https://mcp.example.com/mcp", endpoint),
+        field(t("GitHub token", "GitHub-Token"), "password", "", APP.github_token),
+    ];
+    let notes = t(
+        "A token lifts GitHub's limit of 60 calls an hour. It needs no scope, stays in memory and goes only to GitHub's API. Strict mode also rejects an unconfirmed repository, bad provenance and unseen tools. A file can be a config, a tools/list reply, a package archive or a saved report; you can also drop it on the page.",
+        "Ein Token hebt GitHubs Grenze von 60 Aufrufen je Stunde an. Es braucht keine Rechte, bleibt im Arbeitsspeicher und geht nur an die API von GitHub. Der strenge Modus lehnt auch ein unbestätigtes Repository, einen ungültigen Herkunftsnachweis und nicht einsehbare Werkzeuge ab. Eine Datei kann eine Konfiguration, eine tools/list-Antwort, ein Paketarchiv oder ein gespeicherter Bericht sein; Sie können sie auch auf die Seite ziehen.",
+    );
+    let is_in_use = APP.additions.iter().any(|field| !field.read_untracked().is_empty());
+    view! { <details open=is_in_use><summary>{t("More options", "Weitere Optionen")}</summary><div class="fields">{fields}</div>{paragraph("soft", notes)}</details> }.into_any()
+}
+
+#[derive(Clone)]
+enum Search {
+    Waiting,
+    Found(Vec<Suggestion>),
+    Failed(Option<String>),
+}
+
+/// Only drawn, and so only asking the registry, while the user has the search switched on.
+fn suggestions(submit: impl Fn(Option<web_sys::File>) + Copy + Send + 'static) -> AnyView {
+    let (search, job) = (RwSignal::new(Search::Waiting), StoredValue::new(0));
+    Effect::new(move || {
+        let letters = APP.text.get();
+        browser::cancel_job(job.get_value());
+        if !is_searchable(&letters) {
+            return search.set(Search::Waiting);
+        }
+        let ask = move || {
+            if APP.text.get_untracked() == letters && !job.is_disposed() {
+                job.set_value(state::start_job(&Job::Search(letters), None, move |event| match event {
+                    Event::Suggestions(found) => _ = search.try_set(Search::Found(found)),
+                    Event::Refused(reason) => _ = search.try_set(Search::Failed(Some(word(&reason)))),
+                    Event::Crashed => _ = search.try_set(Search::Failed(None)),
+                    _ => {}
+                }));
+            }
+        };
+        set_timeout(ask, TYPING_PAUSE);
+    });
+    let suggestion = move |Suggestion { name, description }| {
+        let target = name.clone();
+        let pick = move |_| {
+            APP.text.set(target.clone());
+            submit(None);
+            browser::focus_soon("results", true);
+        };
+        view! { <button type="button" on:click=pick><code>{name}</code><span class="soft">{description}</span></button> }.into_any()
+    };
+    let content = move || match search.get() {
+        Search::Waiting => paragraph(
+            "soft",
+            t(
+                "Type a few letters of a name. They are sent to the MCP Registry.",
+                "Einige Buchstaben eines Namens eingeben. Sie werden an die MCP Registry gesendet.",
+            ),
+        ),
+        Search::Found(found) if found.is_empty() => paragraph(
+            "soft",
+            t("No server has these letters in its name.", "Kein Server hat diese Buchstaben im Namen."),
+        ),
+        Search::Found(found) => list("plain choices", found.into_iter().map(suggestion)),
+        Search::Failed(reason) => reason.map_or_else(engine_failed, alert),
+    };
+    view! { <div id="suggestions" aria-live="polite">{content}</div> }.into_any()
+}
+
+fn demos() -> AnyView {
+    let demo = |server: &'static demo::DemoServer| {
+        let is_shown =
+            move || matches!(&*APP.run_route.read(), Route::Demo { id, .. } if id == server.id).then_some("true");
+        let route = move || Route::Demo { id: server.id.to_owned(), strict: false };
+        styled_link(route(), server.title(language()).to_owned(), Some("button"), Signal::derive(is_shown))
+    };
+    view! {
+        <section class="demos" on:pointerenter=|_| browser::warm_up() on:focusin=|_| browser::warm_up()>
+            <h2>{t("Or try a demo: invented servers, no network needed", "Oder eine Demo ansehen: erfundene Server, ganz ohne Netz")}</h2>
+            {list("plain row", demo::SERVERS.iter().map(demo))}
+        </section>
+    }
+    .into_any()
+}

@@ -1,0 +1,95 @@
+//! The frame of the page, and the view for each route.
+
+mod checks;
+mod directory;
+mod form;
+mod history;
+mod method;
+mod parts;
+mod report;
+mod results;
+mod sharing;
+mod sources;
+mod timeline;
+mod tools;
+
+use leptos::prelude::*;
+use mcp_vet_engine::Language;
+use mcp_vet_web::route::Route;
+
+use crate::browser;
+use crate::state::{APP, t};
+use parts::{fresh, styled_link};
+
+pub(crate) fn page() -> impl IntoView {
+    // Checks share one view, so that starting one leaves the form as it is.
+    let view =
+        Memo::new(|_| APP.route.with(|route| if route.section() == Route::Home { Route::Home } else { route.clone() }));
+    let content = move || {
+        let (title, content) = match view.get() {
+            Route::History(server) => (t("History", "Verlauf"), fresh(|| history::view(server))),
+            Route::Directory(folder) => (t("Directory", "Verzeichnis"), fresh(|| directory::view(folder))),
+            Route::Method => (t("Method", "Methode"), fresh(method::view)),
+            Route::Sources => (t("Sources", "Quellen"), fresh(sources::view)),
+            _ => (t("Check an MCP server", "MCP-Server prüfen"), fresh(|| (form::view(), results::view()).into_any())),
+        };
+        document().set_title(&format!("{title} · mcp-vet"));
+        content
+    };
+    view! {
+        {move || {
+            APP.language.track();
+            fresh(|| view! { {masthead()} <main id="main" tabindex="-1">{content}</main> {footer()} }.into_any())
+        }}
+        <div class="unseen" role="status">{APP.announcement}</div>
+    }
+}
+
+fn masthead() -> AnyView {
+    let entry = |route: Route, label: &'static str| {
+        let section = route.section();
+        styled_link(
+            route,
+            label.to_owned(),
+            None,
+            Signal::derive(move || (APP.route.read().section() == section).then_some("page")),
+        )
+    };
+    let switch = |_| {
+        browser::pick_language(t("de", "en"));
+        APP.language.set(t(Language::German, Language::English));
+        browser::focus_soon("language", false);
+    };
+    view! {
+        <header class="masthead">
+            {styled_link(Route::Home, "mcp-vet".to_owned(), Some("brand"), Signal::stored(None))}
+            <nav>
+                {move || entry(APP.run_route.get(), t("Check", "Prüfen"))}
+                {entry(Route::History(None), t("History", "Verlauf"))}
+                {move || APP.site.read().directory.is_some().then(|| entry(Route::Directory(None), t("Directory", "Verzeichnis")))}
+                {entry(Route::Method, t("Method", "Methode"))}
+                {entry(Route::Sources, t("Sources", "Quellen"))}
+            </nav>
+            <button id="language" type="button" lang=t("de", "en") on:click=switch>{t("Deutsch", "English")}</button>
+        </header>
+    }
+    .into_any()
+}
+
+fn footer() -> AnyView {
+    let hosts = || {
+        let own = location().host().unwrap_or_default();
+        let others = APP.contacted.get().into_iter().filter(|host| *host != own);
+        [format!("{own} ({})", t("this site", "diese Seite"))].into_iter().chain(others).collect::<Vec<_>>()
+    };
+    view! {
+        <footer>
+            <details id="contacted">
+                <summary>{t("Hosts that this page has contacted", "Hosts, die diese Seite kontaktiert hat")} {move || format!(" ({})", hosts().len())}</summary>
+                <ul>{move || hosts().into_iter().map(|host| view! { <li><code>{host}</code></li> }).collect_view()}</ul>
+            </details>
+            <p>{t("No telemetry, no cookies. Files that you drop here are never uploaded.", "Keine Telemetrie, keine Cookies. Hier abgelegte Dateien werden nie hochgeladen.")}</p>
+        </footer>
+    }
+    .into_any()
+}

@@ -1,0 +1,188 @@
+//! Small pieces that several views use.
+
+use std::sync::atomic::{AtomicUsize, Ordering};
+
+use leptos::ev::MouseEvent;
+use leptos::prelude::*;
+use leptos::tachys::view::keyed::keyed;
+use mcp_vet_engine::report::{Status, Verdict};
+use mcp_vet_web::route::Route;
+use wasm_bindgen::JsCast;
+use web_sys::{File, HtmlInputElement};
+
+use crate::browser;
+use crate::state::{self, APP, language, t};
+
+pub(super) fn link(route: Route, label: impl Into<String>) -> AnyView {
+    styled_link(route, label.into(), None, Signal::stored(None))
+}
+
+/// A real link, so that it can also be opened in another tab.
+pub(super) fn styled_link(
+    route: Route,
+    label: String,
+    class: Option<&'static str>,
+    current: Signal<Option<&'static str>>,
+) -> AnyView {
+    let href = route.href();
+    let follow = move |event: MouseEvent| {
+        if !(event.ctrl_key() || event.meta_key() || event.shift_key() || event.alt_key()) {
+            event.prevent_default();
+            state::navigate(route.clone());
+        }
+    };
+    view! { <a href=href class=class aria-current=move || current.get() on:click=follow>{label}</a> }.into_any()
+}
+
+pub(super) fn button_link(route: Route, label: impl Into<String>) -> AnyView {
+    styled_link(route, label.into(), Some("button"), Signal::stored(None))
+}
+
+pub(super) fn outside_link(url: String, label: &'static str) -> AnyView {
+    view! { <a href=url target="_blank" rel="noopener noreferrer nofollow">{label}</a> }.into_any()
+}
+
+pub(super) fn button(label: &'static str, action: impl Fn() + 'static) -> AnyView {
+    fn plain(label: &'static str, action: Box<dyn Fn()>) -> AnyView {
+        view! { <button type="button" on:click=move |_| action()>{label}</button> }.into_any()
+    }
+    plain(label, Box::new(action))
+}
+
+pub(super) fn copy_button(label: &'static str, text: String) -> AnyView {
+    let shown = ArcRwSignal::new(label);
+    let own = shown.clone();
+    let copy = move |_| {
+        let (text, shown) = (text.clone(), own.clone());
+        leptos::task::spawn_local(async move {
+            let outcome = if browser::copy(&text).await.is_truthy() {
+                t("Copied", "Kopiert")
+            } else {
+                t("Not allowed", "Nicht erlaubt")
+            };
+            APP.announcement.set(outcome.to_owned());
+            shown.set(outcome);
+            set_timeout(move || shown.set(label), std::time::Duration::from_secs(2));
+        });
+    };
+    view! { <button type="button" on:click=copy>{move || shown.get()}</button> }.into_any()
+}
+
+pub(super) fn file_button(label: &'static str, action: Box<dyn Fn(File)>) -> AnyView {
+    let chosen = move |event: leptos::ev::Event| {
+        let Some(input) = event.target().map(JsCast::unchecked_into::<HtmlInputElement>) else { return };
+        input.files().and_then(|files| files.get(0)).into_iter().for_each(&action);
+        // So that the same file can be chosen again.
+        input.set_value("");
+    };
+    view! { <label class="button file">{label}<input type="file" on:change=chosen/></label> }.into_any()
+}
+
+pub(super) fn paragraph(class: &'static str, text: impl Into<String>) -> AnyView {
+    view! { <p class=class>{text.into()}</p> }.into_any()
+}
+
+pub(super) fn alert(text: impl Into<String>) -> AnyView {
+    view! { <p class="notice bad" role="alert">{text.into()}</p> }.into_any()
+}
+
+pub(super) fn engine_failed() -> AnyView {
+    alert(t(
+        "The engine or this site's settings did not load. Check your connection and try again.",
+        "Die Prüf-Engine oder die Einstellungen dieser Seite wurden nicht geladen. Bitte die Verbindung prüfen und erneut versuchen.",
+    ))
+}
+
+pub(super) fn list(class: &'static str, items: impl IntoIterator<Item = AnyView>) -> AnyView {
+    fn plain(class: &'static str, items: Vec<AnyView>) -> AnyView {
+        let is_empty = items.is_empty();
+        let items = items.into_iter().map(|item| view! { <li>{item}</li> }).collect_view();
+        (!is_empty).then(|| view! { <ul class=class>{items}</ul> }).into_any()
+    }
+    plain(class, items.into_iter().collect())
+}
+
+/// A section whose content is only drawn once it is opened.
+pub(super) fn panel(title: String, starts_open: bool, content: Box<dyn Fn() -> AnyView + Send + Sync>) -> AnyView {
+    let was_opened = RwSignal::new(starts_open);
+    let toggled = move |_| {
+        if !was_opened.get_untracked() {
+            was_opened.set(true);
+        }
+    };
+    view! {
+        <details class="panel" open=starts_open on:toggle=toggled>
+            <summary>{title}</summary>
+            <div>{move || was_opened.get().then(|| untrack(&content))}</div>
+        </details>
+    }
+    .into_any()
+}
+
+pub(super) fn table(class: &'static str, headings: &[&'static str], bodies: AnyView) -> AnyView {
+    let headings = headings.iter().map(|heading| view! { <th scope="col">{*heading}</th> }).collect_view();
+    view! { <table class=class><thead><tr>{headings}</tr></thead>{bodies}</table> }.into_any()
+}
+
+/// A table's row: its name, short cells with the labels that a narrow screen shows, and a long cell.
+pub(super) fn table_row(name: AnyView, short: Vec<(Option<&'static str>, AnyView)>, long: Option<AnyView>) -> AnyView {
+    let short =
+        short.into_iter().map(|(label, cell)| view! { <td class="number" data-label=label>{cell}</td> }).collect_view();
+    view! { <tr><th scope="row">{name}</th>{short}{long.map(|cell| view! { <td class="long">{cell}</td> })}</tr> }
+        .into_any()
+}
+
+pub(super) fn table_body(rows: Vec<AnyView>) -> AnyView {
+    view! { <tbody>{rows}</tbody> }.into_any()
+}
+
+pub(super) fn tag(tone: &'static str, text: &'static str) -> AnyView {
+    view! { <span class=format!("tag {tone}")>{text}</span> }.into_any()
+}
+
+pub(super) fn verdict_tone(verdict: Verdict) -> &'static str {
+    match verdict {
+        Verdict::Verified => "good",
+        Verdict::Incomplete => "open",
+        Verdict::NotVerified => "bad",
+    }
+}
+
+pub(super) fn verdict_tag(verdict: Verdict) -> AnyView {
+    tag(verdict_tone(verdict), verdict.title(language()))
+}
+
+/// A status's colour, and a sign that does not rely on colour.
+pub(super) fn status_look(status: Status) -> (&'static str, &'static str) {
+    match status {
+        Status::Pass => ("good", "✓"),
+        Status::Partial => ("unsure", "~"),
+        Status::Fail => ("bad", "✕"),
+        Status::Unavailable => ("open", "?"),
+        Status::Skipped => ("quiet", "–"),
+    }
+}
+
+pub(super) fn mark(tone: &'static str, sign: &'static str, label: &'static str) -> AnyView {
+    view! { <span class=format!("mark {tone}") role="img" aria-label=label>{sign}</span> }.into_any()
+}
+
+pub(super) fn score_text(score: Option<u32>) -> String {
+    score.map_or("–".to_owned(), |score| score.to_string())
+}
+
+/// Draws long lists in portions, so that no frame takes long.
+pub(super) fn show_more(shown: RwSignal<usize>, total: usize, step: usize) -> AnyView {
+    let more = move || button(t("Show more", "Mehr anzeigen"), move || *shown.write() += step);
+    view! { <div class="row">{move || (shown.get() < total).then(more)}</div> }.into_any()
+}
+
+/// Draws anew. Left to itself, Leptos patches the view that stood there, which would keep another result's open sections.
+pub(super) fn fresh(draw: impl FnOnce() -> AnyView) -> AnyView {
+    static DRAWN: AtomicUsize = AtomicUsize::new(0);
+    keyed_by(DRAWN.fetch_add(1, Ordering::Relaxed), untrack(draw))
+}
+
+fn keyed_by(key: usize, content: AnyView) -> AnyView {
+    keyed([(key, content)], |(key, _)| *key, |_, (_, content)| (|_| (), content)).into_any()
+}

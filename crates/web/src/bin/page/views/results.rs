@@ -1,0 +1,164 @@
+//! The outcome of a check: one report, or a table with a row a server.
+
+use leptos::prelude::*;
+use mcp_vet_engine::report::{Report, Status};
+use mcp_vet_engine::{Message, Subject, reveal};
+use mcp_vet_web::route::Route;
+
+use super::parts::{
+    alert, button_link, engine_failed, fresh, list, paragraph, score_text, table, table_row, tag, verdict_tag,
+};
+use super::{report, sharing};
+use crate::checking::{Row, RowState, Run, tally};
+use crate::state::{APP, t, word};
+
+pub(super) fn view() -> AnyView {
+    let file = || {
+        let note = |name: String| {
+            format!(
+                "{} {} ({})",
+                t("With the file", "Mit der Datei"),
+                reveal(&name),
+                t("not uploaded", "nicht hochgeladen")
+            )
+        };
+        APP.run_file.get().map(|name| paragraph("soft", note(name)))
+    };
+    let content = || {
+        let run = APP.run.get();
+        fresh(move || match run.clone() {
+            Run::Idle => ().into_any(),
+            Run::Starting => paragraph("soft", t("Starting the checks…", "Die Prüfungen starten …")),
+            Run::Refused(reason) => alert(word(&reason)),
+            Run::Crashed => engine_failed(),
+            Run::Rows(rows) if rows.len() == 1 => one_server(rows[0].clone(), true),
+            Run::Rows(rows) => servers(rows),
+        })
+    };
+    view! { <section id="results" tabindex="-1" aria-label=t("Results", "Ergebnisse")>{file}{content}</section> }
+        .into_any()
+}
+
+/// `is_marked` is whether the report carries `data-verdict` itself; in a table its row does.
+fn one_server(row: Row, is_marked: bool) -> AnyView {
+    let content = move || {
+        let (state, row) = (row.state.get(), row.clone());
+        fresh(move || match state.clone() {
+            RowState::Running => report::running(&row),
+            RowState::Unchecked => unchecked(&row.subject),
+            RowState::Finished(done) => report::finished(done, is_marked),
+            RowState::Choice { question, choices, all } => choice(&question, &choices, all),
+        })
+    };
+    content.into_any()
+}
+
+fn reasons(subject: &Subject) -> String {
+    subject.unsupported.iter().map(word).collect::<Vec<_>>().join(" ")
+}
+
+fn unchecked(subject: &Subject) -> AnyView {
+    view! {
+        <div class="summary quiet">
+            <div class="headline"><h2>{t("Not checked", "Nicht geprüft")}</h2></div>
+            {paragraph("server", subject.title())}
+            {paragraph("", reasons(subject))}
+            {paragraph("soft", t("If its source is public, check its repository instead.", "Falls sein Quellcode öffentlich ist, prüfen Sie stattdessen das Repository."))}
+        </div>
+    }
+    .into_any()
+}
+
+fn choice(question: &Message, choices: &[Subject], all: Option<String>) -> AnyView {
+    let check = |target, label: String| button_link(Route::Check { target, strict: APP.strict.get_untracked() }, label);
+    let label = |subject: &Subject| match subject.packages.first() {
+        Some(package) => format!("{}:{}", package.registry().key(), package.label()),
+        None => subject.subfolder.clone().unwrap_or_default(),
+    };
+    let each = choices.iter().map(|subject| check(subject.target(), label(subject)));
+    let all = all
+        .map(|target| view! { <div class="row">{check(target, t("Check them all", "Alle prüfen").to_owned())}</div> });
+    view! { <div class="summary quiet">{paragraph("server", word(question))}{list("plain choices", each)}{all}</div> }
+        .into_any()
+}
+
+fn servers(rows: Vec<Row>) -> AnyView {
+    let rows = StoredValue::new(rows);
+    let states = move || rows.with_value(|rows| rows.iter().map(|row| row.state.get()).collect::<Vec<_>>());
+    // What could not be checked stands before what was verified, so that it is not overlooked.
+    let worst_first = move || {
+        let states = states();
+        let mut order: Vec<_> = (0..states.len()).collect();
+        order.sort_by_key(|index| match &states[*index] {
+            RowState::Finished(done) if done.report.verdict == mcp_vet_engine::report::Verdict::Verified => {
+                (2, Some(done.report.rank()))
+            }
+            RowState::Finished(done) => (0, Some(done.report.rank())),
+            RowState::Running => (3, None),
+            _ => (1, None),
+        });
+        order
+    };
+    let is_running = move || states().iter().any(|state| matches!(state, RowState::Running));
+    let is_running = Memo::new(move |_| is_running());
+    let heading =
+        move || if is_running.get() { t("Checking…", "Prüfung läuft …").to_owned() } else { tally(&states()) };
+    let bodies = view! { <For each=worst_first key=|index| *index children=move |index| table_entry(rows.with_value(|rows| rows[index].clone()))/> };
+    let headings =
+        [t("Server", "Server"), t("Verdict", "Urteil"), t("Score", "Wertung"), t("Main finding", "Wichtigster Befund")];
+    let is_demo = matches!(APP.run_route.get_untracked(), Route::Demo { .. });
+    view! {
+        <h2>{heading}</h2>
+        {is_demo.then(|| paragraph("notice demo", t("Demo: these servers and all their data are invented.", "Demo: Diese Server und alle ihre Daten sind erfunden.")))}
+        {table("servers", &headings, bodies.into_any())}
+        {paragraph("caveat", word(&mcp_vet_engine::say::caveat()))}
+        {move || (!is_running.get()).then(|| untrack(|| rows.with_value(|rows| sharing::for_rows(rows))))}
+    }
+    .into_any()
+}
+
+fn main_finding(report: &Report) -> String {
+    let worst = report
+        .checks
+        .iter()
+        .filter(|check| check.status < Status::Partial)
+        .min_by_key(|check| (!check.serious, check.status));
+    let reason = worst
+        .map(|check| &check.reason)
+        .or_else(|| (!report.next_steps.steps.is_empty()).then_some(&report.next_steps.message));
+    reason.map(word).unwrap_or_default()
+}
+
+fn table_entry(row: Row) -> AnyView {
+    let is_open = RwSignal::new(false);
+    let state = RwSignal::from(row.state.clone());
+    let of_report = move |read: fn(&Report) -> String| {
+        state.with(|state| if let RowState::Finished(done) = state { Some(read(&done.report)) } else { None })
+    };
+    let title = Some(row.subject.title()).filter(|title| !title.is_empty()).unwrap_or_else(|| "–".to_owned());
+    let name = view! { <button type="button" aria-expanded=move || is_open.get().to_string() on:click=move |_| is_open.update(|open| *open = !*open)>{title}</button> };
+    let verdict = move || match state.get() {
+        RowState::Running => tag("quiet working", t("Checking…", "Läuft …")),
+        RowState::Unchecked => tag("unsure", t("Not checked", "Nicht geprüft")),
+        RowState::Choice { .. } => tag("unsure", t("Pick one", "Bitte wählen")),
+        RowState::Finished(done) => verdict_tag(done.report.verdict),
+    };
+    let subject = row.subject.clone();
+    let finding = move || match state.get() {
+        RowState::Running => ().into_any(),
+        RowState::Unchecked => reasons(&subject).into_any(),
+        RowState::Choice { question, .. } => word(&question).into_any(),
+        RowState::Finished(done) => {
+            (main_finding(&done.report), (!is_open.get()).then(|| report::warnings(&done.report))).into_any()
+        }
+    };
+    let score = move || of_report(|report| score_text(report.score)).unwrap_or_else(|| "–".to_owned());
+    let cells = vec![(None, verdict.into_any()), (Some(t("Score", "Wertung")), score.into_any())];
+    view! {
+        <tbody data-verdict=move || of_report(|report| report.verdict.key().to_owned()) data-score=move || of_report(report::score_attribute)>
+            {table_row(name.into_any(), cells, Some(finding.into_any()))}
+            {move || is_open.get().then(|| view! { <tr class="detail"><td class="long" colspan="4">{one_server(row.clone(), false)}</td></tr> })}
+        </tbody>
+    }
+    .into_any()
+}

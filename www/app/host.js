@@ -1,0 +1,107 @@
+// The small things that the page needs from the browser.
+
+/** What happened to the static form before the WebAssembly arrived. */
+export const shell = { submitted: false };
+
+const LANGUAGE = "mcp-vet language";
+
+/** @returns {string} the language that was picked, or else the browser's */
+export function language() {
+  try {
+    const picked = localStorage.getItem(LANGUAGE);
+    if (picked) return picked;
+  } catch {
+    // Storage is refused.
+  }
+  return navigator.languages.map((tag) => tag.slice(0, 2)).find((code) => code === "de" || code === "en") ?? "en";
+}
+
+/** @param {string} code */
+export function pickLanguage(code) {
+  document.documentElement.lang = code;
+  try {
+    localStorage.setItem(LANGUAGE, code);
+  } catch {
+    // The choice then lasts for this visit.
+  }
+}
+
+/** @returns {[string, boolean, boolean]} the text in the static form, whether it was submitted, and whether it had the focus */
+export function removeShell() {
+  const box = /** @type {HTMLTextAreaElement} */ (document.getElementById("target"));
+  const hadFocus = document.activeElement === box;
+  document.getElementById("shell")?.remove();
+  return [box.value, shell.submitted, hadFocus];
+}
+
+/** @param {string} name */
+export function queryParameter(name) {
+  return new URLSearchParams(location.search).get(name) ?? undefined;
+}
+
+/**
+ * @param {string} href
+ * @param {boolean} replace
+ */
+export function setAddress(href, replace) {
+  const url = new URL(href === "?" ? location.pathname : href, location.href);
+  if (url.href !== location.href) history[replace ? "replaceState" : "pushState"](null, "", url);
+}
+
+export function siteAddress() {
+  return new URL(".", location.href).href;
+}
+
+/**
+ * Waits a frame, so that an element that is about to be drawn can be named.
+ * @param {string} id
+ * @param {boolean} scroll
+ */
+export function focusSoon(id, scroll) {
+  requestAnimationFrame(() => {
+    const element = document.getElementById(id);
+    element?.focus({ preventScroll: true });
+    if (scroll) element?.scrollIntoView({ block: element.getBoundingClientRect().top > innerHeight / 2 ? "start" : "nearest" });
+  });
+}
+
+/**
+ * @param {string} name
+ * @param {string} content
+ */
+export function download(name, content) {
+  const href = URL.createObjectURL(new Blob([content], { type: "application/octet-stream" }));
+  Object.assign(document.createElement("a"), { href, download: name }).click();
+  setTimeout(() => URL.revokeObjectURL(href), 60_000);
+}
+
+/**
+ * @param {string} text
+ * @returns {Promise<boolean>} whether the browser allowed it
+ */
+export async function copy(text) {
+  return (await navigator.clipboard?.writeText(text).then(() => true, () => false)) ?? false;
+}
+
+/**
+ * @param {string} url
+ * @returns {Promise<string>}
+ */
+export async function fetchText(url) {
+  const response = await fetch(url, { cache: "no-cache" });
+  if (!response.ok) throw new Error(`HTTP ${response.status}`);
+  return response.text();
+}
+
+/** @param {(file: File) => void} listener */
+export function onFileDropped(listener) {
+  addEventListener("dragover", (event) => {
+    if (event.dataTransfer?.types.includes("Files")) event.preventDefault();
+  });
+  addEventListener("drop", (event) => {
+    const file = event.dataTransfer?.files[0];
+    if (!file) return;
+    event.preventDefault();
+    listener(file);
+  });
+}
