@@ -31,7 +31,9 @@ pub enum Edit {
 pub fn changes(before: &Report, after: &Report) -> Vec<Change> {
     let mut messages = Vec::new();
     for (was, is) in before.checks.iter().zip(&after.checks) {
-        if was.status != is.status {
+        // A failure is news even if an outage hid the check before.
+        let is_hidden = is.status != Status::Fail && [was.status, is.status].contains(&Status::Unavailable);
+        if was.status != is.status && !is_hidden {
             messages.push(say::changed_status(is.id.key(), was.status.key(), is.status.key()));
         }
         if is.id == CheckId::Provenance

@@ -14,6 +14,13 @@ use crate::{Message, say};
 const RESULTS_KEPT: usize = 10;
 const DUE_AFTER: SignedDuration = SignedDuration::from_hours(7 * 24);
 
+/// [`History::is_due`] for those who keep only the last result.
+pub fn is_due(last: &Report, now: Timestamp, fingerprint: Option<&str>) -> bool {
+    last.verdict == Verdict::Incomplete
+        || now.duration_since(last.checked_at) >= DUE_AFTER
+        || fingerprint.is_some_and(|present| last.observed.fingerprint.as_deref() != Some(present))
+}
+
 /// One server's results, as they are stored.
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
 pub struct History {
@@ -57,11 +64,7 @@ impl History {
     /// Whether to check again: after seven days, after an incomplete run, or when the present
     /// [fingerprint](crate::facts::Facts::fingerprint) is known and differs.
     pub fn is_due(&self, now: Timestamp, fingerprint: Option<&str>) -> bool {
-        self.results.last().is_none_or(|last| {
-            last.verdict == Verdict::Incomplete
-                || now.duration_since(last.checked_at) >= DUE_AFTER
-                || fingerprint.is_some_and(|present| last.observed.fingerprint.as_deref() != Some(present))
-        })
+        self.results.last().is_none_or(|last| is_due(last, now, fingerprint))
     }
 
     /// Adds a new result, and says what changed. Changed tools also add a warning to the report.

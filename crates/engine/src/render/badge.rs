@@ -44,6 +44,12 @@ impl Badge {
         Self { message, color, title }
     }
 
+    /// A badge without a verdict, which says why there is none.
+    pub fn notice(message: &str) -> Self {
+        let message = crate::message::one_line(message);
+        Self { title: format!("{LABEL}: {message}"), message, color: "6e7378" }
+    }
+
     /// The text that stands for the image.
     pub fn title(&self) -> &str {
         &self.title

@@ -82,8 +82,8 @@ fn write_evidence(out: &mut String, evidence: &Evidence, language: Language) -> 
     writeln!(out)
 }
 
-/// Also keeps GitHub from making links, mentions and emoji out of the text.
-fn escape(text: &str) -> String {
+/// Text as Markdown that says just that. Also keeps GitHub from making links, mentions and emoji out of it.
+pub fn escape(text: &str) -> String {
     let mut escaped = String::new();
     for c in reveal(text).chars() {
         match c {

@@ -4,4 +4,4 @@ mod badge;
 mod markdown;
 
 pub use badge::Badge;
-pub use markdown::{markdown, markdown_changes};
+pub use markdown::{escape as markdown_text, markdown, markdown_changes};
