@@ -8,6 +8,8 @@ use anyhow::{Context, Result, bail};
 use mcp_vet_collect::{Input, decode, resolve};
 
 const MEGABYTES_READ: u64 = 256;
+/// How the name of a file starts until it is whole.
+pub(crate) const UNFINISHED: &str = ".writing-";
 
 /// A file, or standard input for `-`.
 pub(crate) fn read(path: &Path) -> Result<Vec<u8>> {
@@ -53,7 +55,7 @@ pub(crate) fn write_atomically(path: &Path, content: &[u8]) -> Result<()> {
         fs::create_dir_all(folder)?;
         // `File::create` gives the usual permissions, which a published folder needs.
         let mut file =
-            tempfile::Builder::new().prefix(".writing-").make_in(folder, |path| fs::File::create_new(path))?;
+            tempfile::Builder::new().prefix(UNFINISHED).make_in(folder, |path| fs::File::create_new(path))?;
         file.write_all(content)?;
         file.as_file().sync_data()?;
         file.persist(path).map(drop).map_err(|failure| failure.error)

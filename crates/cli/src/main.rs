@@ -1,10 +1,12 @@
 //! The `mcp-vet` command.
 
+mod badges;
 mod commands;
 mod files;
 mod inspector;
 mod output;
 mod setup;
+mod watch;
 
 use std::path::PathBuf;
 use std::process::ExitCode;
@@ -34,6 +36,8 @@ enum Command {
     Scan(commands::scan::Arguments),
     /// Judge the facts of a saved report again, without any network
     Replay(commands::replay::Arguments),
+    /// Check the servers of a list that are due, and keep their history and badges in a folder
+    Watch(commands::watch::Arguments),
     /// Serve the page, its proxy and live badges
     Serve(commands::serve::Arguments),
     /// Ask each source one known question
@@ -75,6 +79,7 @@ async fn run(Arguments { config, command }: Arguments) -> anyhow::Result<Exit> {
         Command::Tools(arguments) => commands::tools::run(&arguments).await,
         Command::Scan(arguments) => commands::scan::run(&arguments),
         Command::Replay(arguments) => commands::replay::run(&arguments),
+        Command::Watch(arguments) => commands::watch::run(arguments, settings()?).await,
         Command::Serve(arguments) => commands::serve::run(arguments, settings()?).await,
         Command::Doctor(arguments) => commands::doctor::run(&arguments, settings()?).await,
         Command::ReadArchive(arguments) => inspector::run(arguments),

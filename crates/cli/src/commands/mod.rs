@@ -7,3 +7,4 @@ pub(crate) mod resolve;
 pub(crate) mod scan;
 pub(crate) mod serve;
 pub(crate) mod tools;
+pub(crate) mod watch;

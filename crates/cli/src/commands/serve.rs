@@ -1,7 +1,10 @@
 use std::path::{Path, PathBuf};
 
-use anyhow::{Context, Result, bail};
-use axum::http::{HeaderValue, header};
+use anyhow::{Context, Result, bail, ensure};
+use axum::extract::Request;
+use axum::http::{HeaderValue, StatusCode, header};
+use axum::middleware::{self, Next};
+use axum::response::{IntoResponse, Response};
 use axum::routing::get;
 use axum::{Json, Router};
 use mcp_vet_collect::{NativeTransport, Settings};
@@ -9,7 +12,7 @@ use mcp_vet_proxy::{Gate, Policy};
 use tower_http::services::ServeDir;
 use tower_http::set_header::SetResponseHeaderLayer;
 
-use crate::Exit;
+use crate::{Exit, badges, setup, watch};
 
 #[derive(clap::Args)]
 pub(crate) struct Arguments {
@@ -19,33 +22,59 @@ pub(crate) struct Arguments {
     /// The address to listen on
     #[arg(long, value_name = "ADDR", default_value = "127.0.0.1:8080")]
     listen: String,
+    /// A folder that `watch` wrote, for the page to browse
+    #[arg(long, value_name = "DIR")]
+    directory: Option<PathBuf>,
+    #[command(flatten)]
+    badges: badges::Options,
     #[command(flatten)]
     policy: Policy,
 }
 
-pub(crate) async fn run(Arguments { site, listen, policy }: Arguments, settings: Settings) -> Result<Exit> {
+pub(crate) async fn run(arguments: Arguments, settings: Settings) -> Result<Exit> {
+    let Arguments { site, listen, directory, badges, policy } = arguments;
     let mut for_page = settings.clone();
     (for_page.proxy, for_page.cache_dir) = (Some(".".to_owned()), None);
     let gate = Gate::new(policy);
-    let mut app = Router::new().route("/config.json", get(async move || Json(for_page))).merge(mcp_vet_proxy::router(
-        NativeTransport::new(settings.allow_local),
-        settings,
-        gate,
-    ));
+    let mut app = badges::router(setup::collector(settings.clone()), gate.clone(), &badges);
+    if let Some(folder) = directory {
+        ensure!(folder.is_dir(), "{} is no folder; `mcp-vet watch` writes one", folder.display());
+        for_page.directory = Some("directory".to_owned());
+        let files = Router::new().fallback_service(ServeDir::new(folder)).layer(middleware::from_fn(only_watch_files));
+        app = app.nest_service("/directory", files);
+    }
+    let proxy = mcp_vet_proxy::router(NativeTransport::new(settings.allow_local), settings, gate);
+    app = app.route("/config.json", get(async move || Json(for_page))).merge(proxy);
     match find_site(site)? {
         Some(site) => app = app.fallback_service(ServeDir::new(site).precompressed_br()),
         None => eprintln!(
             "No site was found, so the page is not served. Build it with `make dist`, and name it with --site."
         ),
     }
-    let app = app
-        .layer(SetResponseHeaderLayer::if_not_present(header::CACHE_CONTROL, HeaderValue::from_static("no-cache")))
-        .layer(SetResponseHeaderLayer::if_not_present(
-            header::X_CONTENT_TYPE_OPTIONS,
-            HeaderValue::from_static("nosniff"),
-        ));
+    let app = app.layer(middleware::from_fn(cache_control)).layer(SetResponseHeaderLayer::if_not_present(
+        header::X_CONTENT_TYPE_OPTIONS,
+        HeaderValue::from_static("nosniff"),
+    ));
     mcp_vet_proxy::serve(app, &listen).await.with_context(|| format!("cannot listen on {listen}"))?;
     Ok(Exit::Success)
+}
+
+/// The folder may be a Git checkout, or hold anything else. None of that is served, and nothing renders as a page.
+async fn only_watch_files(request: Request, next: Next) -> Response {
+    if !watch::is_published(request.uri().path().trim_start_matches('/')) {
+        return StatusCode::NOT_FOUND.into_response();
+    }
+    ([(header::CONTENT_SECURITY_POLICY, badges::INERT)], next.run(request).await).into_response()
+}
+
+/// The name of an `app-…` folder is a digest of its files, so they never change.
+async fn cache_control(request: Request, next: Next) -> Response {
+    let is_named_by_content = request.uri().path().strip_prefix("/app-").is_some_and(|rest| rest.contains('/'));
+    let mut response = next.run(request).await;
+    let is_found = response.status().is_success() || response.status() == StatusCode::NOT_MODIFIED;
+    let rule = if is_named_by_content && is_found { "public, max-age=31536000, immutable" } else { "no-cache" };
+    response.headers_mut().entry(header::CACHE_CONTROL).or_insert(HeaderValue::from_static(rule));
+    response
 }
 
 fn find_site(named: Option<PathBuf>) -> Result<Option<PathBuf>> {

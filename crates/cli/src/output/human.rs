@@ -9,10 +9,10 @@ use mcp_vet_engine::{Language, reveal, say};
 
 use super::BAD;
 
-const GOOD: Style = AnsiColor::Green.on_default().bold();
-const UNSURE: Style = AnsiColor::Yellow.on_default().bold();
+pub(super) const GOOD: Style = AnsiColor::Green.on_default().bold();
+pub(super) const UNSURE: Style = AnsiColor::Yellow.on_default().bold();
 const BOLD: Style = Style::new().bold();
-const FAINT: Style = Style::new().dimmed();
+pub(super) const FAINT: Style = Style::new().dimmed();
 const INDENT: &str = "      ";
 
 pub(super) fn render(file: &ReportFile, language: Language, verbose: bool) -> String {
@@ -28,7 +28,7 @@ struct Page {
     verbose: bool,
 }
 
-fn style(verdict: Verdict) -> Style {
+pub(super) fn style(verdict: Verdict) -> Style {
     match verdict {
         Verdict::Verified => GOOD,
         Verdict::Incomplete => UNSURE,

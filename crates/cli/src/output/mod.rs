@@ -2,6 +2,9 @@
 
 pub(crate) mod diagnostics;
 mod human;
+mod places;
+mod sarif;
+pub(crate) mod watch_log;
 
 use std::fmt::Write as _;
 use std::io::{self, Write};
@@ -13,7 +16,7 @@ use mcp_vet_engine::report::{ReportFile, Verdict};
 use mcp_vet_engine::{Language, render, reveal};
 use serde::Serialize;
 
-use crate::Exit;
+use crate::{Exit, files};
 
 const BAD: Style = AnsiColor::Red.on_default().bold();
 
@@ -23,7 +26,10 @@ pub(crate) struct Options {
     /// How to print the reports
     #[arg(long, value_enum, default_value_t)]
     format: Format,
-    /// The language of human and Markdown output
+    /// Also write them to a file, as in sarif=results.sarif; may be repeated
+    #[arg(long, value_name = "FORMAT=FILE", value_parser = format_and_file::<Format>)]
+    also: Vec<(Format, PathBuf)>,
+    /// The language of human, Markdown and SARIF output
     #[arg(long, value_parser = ["en", "de"], default_value = "en")]
     lang: String,
     /// Show the evidence of every check, not only of those that did not pass
@@ -36,7 +42,17 @@ enum Format {
     #[default]
     Human,
     Json,
+    Sarif,
     Markdown,
+}
+
+pub(crate) fn format_and_file<F: clap::ValueEnum>(text: &str) -> Result<(F, PathBuf), String> {
+    let parts = text.split_once('=').filter(|(_, file)| !file.is_empty());
+    parts.and_then(|(format, file)| Some((F::from_str(format, true).ok()?, file.into()))).ok_or_else(|| {
+        let formats = F::value_variants().iter().filter_map(F::to_possible_value);
+        let names: Vec<_> = formats.map(|format| format.get_name().to_owned()).collect();
+        format!("expected FORMAT=FILE, where FORMAT is one of {}", names.join(", "))
+    })
 }
 
 #[derive(Clone, Copy, Default, clap::ValueEnum)]
@@ -47,13 +63,18 @@ pub(crate) enum PlainFormat {
 }
 
 /// Prints reports. `origins` has the file that named each report's server, then each unchecked one's.
-pub(crate) fn reports(file: &ReportFile, _origins: &[Option<PathBuf>], options: &Options) -> Result<Exit> {
+pub(crate) fn reports(file: &ReportFile, origins: &[Option<PathBuf>], options: &Options) -> Result<Exit> {
     let language = if options.lang == "de" { Language::German } else { Language::English };
-    print(&match options.format {
-        Format::Human => human::render(file, language, options.verbose),
-        Format::Json => json(file)?,
-        Format::Markdown => render::markdown(file, language),
-    })?;
+    let render = |format| match format {
+        Format::Human => Ok(human::render(file, language, options.verbose)),
+        Format::Json => json(file),
+        Format::Sarif => json(&sarif::log(file, origins, language)),
+        Format::Markdown => Ok(render::markdown(file, language)),
+    };
+    print(&render(options.format)?)?;
+    for (format, path) in &options.also {
+        files::write_atomically(path, without_color(&render(*format)?).as_bytes())?;
+    }
     Ok(match file.reports.iter().map(|report| report.verdict).min() {
         None => Exit::Unusable,
         Some(Verdict::NotVerified) => Exit::NotVerified,
@@ -69,6 +90,14 @@ pub(crate) fn print(text: &str) -> Result<()> {
         Err(error) if error.kind() == io::ErrorKind::BrokenPipe => Ok(()),
         result => result.context("cannot write the output"),
     }
+}
+
+fn without_color(text: &str) -> String {
+    anstream::adapter::strip_str(text).to_string()
+}
+
+pub(crate) fn note(text: &str) {
+    let _ = writeln!(anstream::stderr(), "{}", reveal(text));
 }
 
 pub(crate) fn error(text: &str) {

@@ -1,0 +1,216 @@
+use std::collections::{BTreeMap, HashSet, VecDeque};
+use std::io::{self, ErrorKind};
+use std::num::NonZeroUsize;
+use std::path::{Path, PathBuf};
+use std::sync::Arc;
+use std::time::Duration;
+
+use anyhow::{Context, Error, Result, bail};
+use indicatif::ProgressBar;
+use mcp_vet_collect::{Input, ListingPage, Settings, resolve};
+use mcp_vet_engine::Subject;
+use mcp_vet_engine::facts::Outage;
+use mcp_vet_engine::history::DirectoryEntry;
+use tokio::task::JoinSet;
+
+use crate::output::watch_log::{self, Log, Totals};
+use crate::watch::{Folder, Limits, Shard, Visit, Watcher, folder_name};
+use crate::{Exit, files, output, setup};
+
+#[derive(clap::Args)]
+#[command(group = clap::ArgGroup::new("servers").required(true))]
+#[command(
+    after_help = "Exit codes: 0 done, whatever the verdicts; 1 or 3 as --fail-on asks; 2 unusable input, or a file
+that is damaged or cannot be written; 3 also if the MCP Registry could not be listed.
+
+Examples:
+  mcp-vet watch servers.txt --out badges
+  mcp-vet watch .mcp.json --out approved --fail-on change,not-verified
+  mcp-vet watch --registry --out directory --shard 1/4"
+)]
+pub(crate) struct Arguments {
+    /// A file with a target a line, or a client configuration; - for standard input
+    #[arg(group = "servers")]
+    list: Option<PathBuf>,
+    /// Watch every server of the MCP Registry
+    #[arg(long, group = "servers")]
+    registry: bool,
+    /// Check nothing: only rebuild the index and the badges from the histories, without any network
+    #[arg(long, group = "servers", conflicts_with = "shard")]
+    reindex: bool,
+    /// The folder for histories, reports and badges
+    #[arg(long, value_name = "DIR")]
+    out: PathBuf,
+    /// Take only part I of N, counted from 1
+    #[arg(long, value_name = "I/N")]
+    shard: Option<Shard>,
+    /// Also reject an unconfirmed repository, bad provenance and unseen tools
+    #[arg(long)]
+    strict: bool,
+    /// Check the servers that are not due, too
+    #[arg(long)]
+    force: bool,
+    /// What makes the run fail
+    #[arg(long, value_name = "WHAT", value_enum, value_delimiter = ',')]
+    fail_on: Vec<Failure>,
+    /// How many servers are checked at a time
+    #[arg(long, value_name = "COUNT", default_value = "8")]
+    jobs: NonZeroUsize,
+    /// The longest wait for a rate limit to end
+    #[arg(long, value_name = "SECONDS", default_value_t = 3700)]
+    max_wait: u32,
+    #[command(flatten)]
+    log: watch_log::Options,
+}
+
+#[derive(Clone, Copy, PartialEq, clap::ValueEnum)]
+enum Failure {
+    /// A server is not verified (exit 1)
+    NotVerified,
+    /// A server changed since its last result (exit 1)
+    Change,
+    /// A check was incomplete, or an entry cannot be checked (exit 3)
+    Incomplete,
+}
+
+pub(crate) async fn run(arguments: Arguments, settings: Settings) -> Result<Exit> {
+    let mut subjects = arguments.list.as_deref().map(read_list).transpose()?.unwrap_or_default();
+    let mut problems = Vec::new();
+    let folder = Folder::open(&arguments.out, arguments.shard, &mut problems)?;
+    let progress = ProgressBar::new(0);
+    let mut log = Log::new(&arguments.log, progress.clone())?;
+    log.problems(problems);
+    let watcher = Arc::new(Watcher {
+        collector: setup::collector(settings),
+        folder,
+        limits: Limits::new(Duration::from_secs(arguments.max_wait.into()), progress),
+        strict: arguments.strict,
+        force: arguments.force,
+    });
+    let unlisted = if arguments.registry { list_registry(&watcher, &mut subjects).await.err() } else { None };
+    if let Some(outage) = &unlisted {
+        output::error(&format!("the list ends after {} servers. {}", subjects.len(), outage.reason()));
+    }
+    subjects.retain(|subject| arguments.shard.is_none_or(|shard| shard.holds(subject)));
+
+    let mut round = Round { log, waiting: VecDeque::new(), seen: HashSet::new(), entries: BTreeMap::new() };
+    round.add(subjects)?;
+    round.visit_all(&watcher, arguments.jobs.get()).await?;
+    let Round { mut log, seen, entries, .. } = round;
+    let mut problems = Vec::new();
+    let listed = watcher.folder.write_index(entries, &mut problems, |name| seen.contains(name));
+    log.problems(problems);
+    let totals = log.finish(listed?)?;
+    Ok(exit(&totals, &arguments.fail_on, unlisted.is_some()))
+}
+
+fn exit(totals: &Totals, fail_on: &[Failure], is_list_cut: bool) -> Exit {
+    let fails = |failure, count: usize| count > 0 && fail_on.contains(&failure);
+    if totals.problems > 0 {
+        Exit::Unusable
+    } else if fails(Failure::NotVerified, totals.not_verified) || fails(Failure::Change, totals.changed) {
+        Exit::NotVerified
+    } else if is_list_cut || fails(Failure::Incomplete, totals.incomplete + totals.unchecked) {
+        Exit::Incomplete
+    } else {
+        Exit::Success
+    }
+}
+
+fn read_list(path: &Path) -> Result<Vec<Subject>> {
+    match resolve(&files::read_text(path)?).with_context(|| path.display().to_string())? {
+        Input::Subjects(subjects) => Ok(subjects),
+        Input::Tools(_) => bail!("{} lists tools, not servers", path.display()),
+        Input::Saved(_) => bail!("{} is a saved report; open it with `mcp-vet replay`", path.display()),
+    }
+}
+
+async fn list_registry(watcher: &Watcher, subjects: &mut Vec<Subject>) -> Result<(), Outage> {
+    fn outages(page: &Result<ListingPage, Outage>) -> &[Outage] {
+        page.as_ref().err().map_or(&[], std::slice::from_ref)
+    }
+    let (mut cursor, mut followed) = (None, HashSet::new());
+    loop {
+        let ask = || watcher.collector.sources().listings("", 100, cursor.as_deref());
+        let ListingPage { servers, next_cursor } = watcher.limits.patiently(ask, outages).await?;
+        subjects.extend(servers.into_iter().map(|server| Subject { listing: Some(server.name), ..Subject::default() }));
+        cursor = next_cursor.filter(|next| followed.insert(next.clone()));
+        if cursor.is_none() {
+            return Ok(());
+        }
+    }
+}
+
+/// One pass over the list. Of a finished server it keeps only the line for the index.
+struct Round {
+    log: Log,
+    waiting: VecDeque<Subject>,
+    seen: HashSet<String>,
+    entries: BTreeMap<String, DirectoryEntry>,
+}
+
+impl Round {
+    /// They go first, so that a monorepo's servers find its look-ups still remembered.
+    fn add(&mut self, subjects: Vec<Subject>) -> Result<()> {
+        let mut new = Vec::new();
+        for subject in subjects {
+            if !subject.is_checkable() {
+                self.log.unchecked(&subject, &subject.unsupported)?;
+            } else if self.seen.insert(folder_name(&subject)) {
+                new.push(subject);
+            }
+        }
+        self.log.expect(new.len());
+        new.into_iter().rev().for_each(|subject| self.waiting.push_front(subject));
+        Ok(())
+    }
+
+    async fn visit_all(&mut self, watcher: &Arc<Watcher>, jobs: usize) -> Result<()> {
+        let mut running = JoinSet::new();
+        loop {
+            while running.len() < jobs
+                && let Some(subject) = self.waiting.pop_front()
+            {
+                let watcher = watcher.clone();
+                running.spawn(async move {
+                    let mut problems = Vec::new();
+                    (watcher.visit(&subject, &mut problems).await, subject, problems)
+                });
+            }
+            match running.join_next().await {
+                Some(Ok((visit, subject, problems))) => {
+                    self.log.problems(problems);
+                    self.note(&subject, visit)?;
+                }
+                Some(Err(panic)) => self.log.problems([panic.into()]),
+                None => return Ok(()),
+            }
+            self.log.advance();
+        }
+    }
+
+    fn note(&mut self, subject: &Subject, visit: Result<Visit>) -> Result<()> {
+        match visit {
+            Ok(Visit::Server(finding)) => {
+                self.log.server(&finding)?;
+                self.entries.insert(finding.entry.folder.clone(), finding.entry);
+            }
+            Ok(Visit::Monorepo(servers)) => self.add(servers)?,
+            Ok(Visit::Unchecked(reasons)) => self.log.unchecked(subject, &reasons)?,
+            Err(error) => {
+                // More checks would spend the API budget on results that cannot be kept.
+                if is_out_of_space(&error) && !self.waiting.is_empty() {
+                    output::note(&format!("Stopping: {} servers are left for the next run.", self.waiting.len()));
+                    self.waiting.clear();
+                }
+                self.log.problems([error]);
+            }
+        }
+        Ok(())
+    }
+}
+
+fn is_out_of_space(error: &Error) -> bool {
+    let kind = error.downcast_ref::<io::Error>().map(io::Error::kind);
+    matches!(kind, Some(ErrorKind::StorageFull | ErrorKind::QuotaExceeded | ErrorKind::FileTooLarge))
+}

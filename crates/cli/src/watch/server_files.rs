@@ -1,0 +1,107 @@
+//! One server's files. The history is the record; the badges follow from it and are mended on every run.
+
+use std::fs;
+use std::io::ErrorKind;
+use std::path::{Path, PathBuf};
+
+use anyhow::{Context, Error, Result, anyhow, bail};
+use jiff::Timestamp;
+use mcp_vet_collect::decode;
+use mcp_vet_engine::Message;
+use mcp_vet_engine::history::{DirectoryEntry, History};
+use mcp_vet_engine::render::Badge;
+use mcp_vet_engine::report::{Report, ReportFile};
+use sha2::{Digest, Sha256};
+
+use crate::files::{UNFINISHED, write_atomically};
+use crate::output::json_line;
+
+const HISTORY: &str = "history.json";
+const REPORT: &str = "report.json";
+const BADGE: &str = "badge.svg";
+const SHIELDS: &str = "shields.json";
+pub(super) const PUBLISHED: [&str; 4] = [HISTORY, REPORT, BADGE, SHIELDS];
+
+pub(super) struct ServerFiles {
+    name: String,
+    path: PathBuf,
+}
+
+impl ServerFiles {
+    pub(super) fn new(parent: &Path, name: &str) -> Self {
+        Self { name: name.to_owned(), path: parent.join(name) }
+    }
+
+    /// Empty for a new server. See [`load`] for `problems`.
+    pub(super) fn history(&self, problems: Option<&mut Vec<Error>>) -> Result<History> {
+        load(&self.path.join(HISTORY), History::parse, problems).map(Option::unwrap_or_default)
+    }
+
+    pub(super) fn has_report(&self) -> bool {
+        self.path.join(REPORT).is_file()
+    }
+
+    pub(super) fn entry(&self, history: &History) -> Option<DirectoryEntry> {
+        history.for_badge().map(|report| DirectoryEntry::new(self.name.clone(), report))
+    }
+
+    /// The report goes first: until the history is replaced, the server stays due.
+    pub(super) fn write_result(&self, report: Report, history: &History) -> Result<()> {
+        write_atomically(&self.path.join(REPORT), json_line(&ReportFile::new(vec![report], Vec::new()))?.as_bytes())?;
+        write_atomically(&self.path.join(HISTORY), json_line(history)?.as_bytes())
+    }
+
+    pub(super) fn write_badges(&self, history: &History) -> Result<()> {
+        let Some(report) = history.for_badge() else { return Ok(()) };
+        remove_unfinished(&self.path);
+        let badge = Badge::new(report, Timestamp::now());
+        write_if_changed(&self.path.join(BADGE), &badge.svg())?;
+        write_if_changed(&self.path.join(SHIELDS), &badge.shields_json())
+    }
+
+    /// Removes only what `watch` writes, and the folder if that empties it.
+    pub(super) fn remove(&self) {
+        PUBLISHED.iter().rev().for_each(|file| _ = fs::remove_file(self.path.join(file)));
+        let _ = fs::remove_dir(&self.path);
+    }
+}
+
+/// Reads a stored file, if it exists. Given `problems`, a damaged one is noted there and kept under another name.
+/// A file of a newer format is an error, and is never touched.
+pub(super) fn load<T>(
+    path: &Path,
+    parse: fn(&str) -> Result<T, Message>,
+    problems: Option<&mut Vec<Error>>,
+) -> Result<Option<T>> {
+    let bytes = match fs::read(path) {
+        Err(error) if error.kind() == ErrorKind::NotFound => return Ok(None),
+        other => other.with_context(|| format!("cannot read {}", path.display()))?,
+    };
+    match (decode(&bytes).and_then(|text| parse(&text)), problems) {
+        (Ok(value), _) => Ok(Some(value)),
+        (Err(reason), Some(problems)) if reason.code() != "file_too_new" => {
+            let kept = path.with_extension(format!("damaged-{:.12x}.json", Sha256::digest(&bytes)));
+            fs::rename(path, &kept).with_context(|| format!("cannot move the damaged {}", path.display()))?;
+            problems.push(anyhow!("{}: {reason} It is kept as {}.", path.display(), kept.display()));
+            Ok(None)
+        }
+        (Err(reason), _) => bail!("{}: {reason} It was left alone.", path.display()),
+    }
+}
+
+/// An unchanged file keeps its date, and so its place in caches.
+pub(super) fn write_if_changed(path: &Path, content: &str) -> Result<()> {
+    match fs::read(path) {
+        Ok(present) if present == content.as_bytes() => Ok(()),
+        _ => write_atomically(path, content.as_bytes()),
+    }
+}
+
+/// Removes what a killed run was writing.
+pub(super) fn remove_unfinished(folder: &Path) {
+    for entry in fs::read_dir(folder).into_iter().flatten().flatten() {
+        if entry.file_name().to_string_lossy().starts_with(UNFINISHED) {
+            let _ = fs::remove_file(entry.path());
+        }
+    }
+}
