@@ -61,6 +61,12 @@ pub(super) fn read_record(reply: Reply, asked: &RepositoryRef) -> Answer<Reposit
     }))
 }
 
+/// A repository that exists has commits and a tree, so a 404 for them is the forge's failure and no fact.
+fn certain<T: serde::de::DeserializeOwned>(reply: Reply) -> Result<T, Outage> {
+    let missing = reply.outage(Cause::Status(reply.status));
+    reply.json()?.ok_or(missing)
+}
+
 /// Also reads Forgejo's reply.
 pub(super) fn last_commit(reply: Reply) -> Answer<Activity> {
     #[derive(Deserialize)]
@@ -79,7 +85,7 @@ pub(super) fn last_commit(reply: Reply) -> Answer<Activity> {
     if reply.status == EMPTY_REPOSITORY {
         return Ok(None);
     }
-    let newest = reply.json::<Vec<Entry>>()?.into_iter().flatten().next();
+    let newest = certain::<Vec<Entry>>(reply)?.into_iter().next();
     Ok(newest.map(|entry| Activity { name: entry.sha, date: entry.commit.committer.date }))
 }
 
@@ -103,7 +109,7 @@ pub(super) async fn tree(sources: &Sources, record: &Repository) -> Result<Tree,
     }
     let path = format!("{}/git/trees/{}?recursive=1", route(&record.name), forge::branch(record));
     let reply = sources.ask(Ask::new(Source::Github, path).allowing(Allowance::INDEX)).await?;
-    let listing = if reply.status == EMPTY_REPOSITORY { None } else { reply.json::<Listing>()? };
+    let listing = if reply.status == EMPTY_REPOSITORY { None } else { Some(certain::<Listing>(reply)?) };
     Ok(match listing {
         Some(listing) => Tree { paths: files(listing.tree).collect(), complete: !listing.truncated },
         None => Tree { paths: Vec::new(), complete: true },

@@ -102,6 +102,10 @@ fn resolve_lines(text: &str) -> Result<Vec<Subject>, Message> {
         };
         subjects.extend(found.map_err(|message| if lines.len() > 1 { say::input_line(number) } else { message })?);
     }
+    // What follows a clone builds and runs that very repository, and is no second server.
+    if lines.iter().any(|(_, line)| line.starts_with("git clone ")) {
+        subjects.retain(|subject| subject.is_checkable() || subject.name.is_some());
+    }
     if subjects.is_empty() { Err(say::input_unrecognised()) } else { Ok(subjects) }
 }
 

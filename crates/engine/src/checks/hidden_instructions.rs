@@ -33,14 +33,12 @@ pub(super) fn check(texts: &Texts<'_>) -> Judgement {
 fn evidence(passage: &Passage<'_>) -> Evidence {
     let Passage { finding, text, .. } = passage;
     let (start, end) = (text.floor_char_boundary(finding.span.start), text.ceil_char_boundary(finding.span.end));
-    let before = text[text.ceil_char_boundary(start.saturating_sub(CONTEXT_BYTES))..start].rsplit('\n').next();
-    let after = text[end..text.floor_char_boundary(end + CONTEXT_BYTES)].lines().next();
     let mut evidence = Evidence::new(say::text_finding(&passage.place, finding.rule), passage.url.as_deref());
     evidence.location = passage.location.clone();
     evidence.quote = Some(Quote {
-        before: reveal(before.unwrap_or_default()),
+        before: lead_in(&text[..start]),
         text: excerpt(&text[start..end]),
-        after: reveal(after.unwrap_or_default()),
+        after: lead_out(&text[end..]),
         decoded: finding.decoded.as_deref().map(excerpt),
         rule: finding.rule.to_owned(),
         serious: finding.severity == Severity::Serious,
@@ -52,4 +50,23 @@ fn evidence(passage: &Passage<'_>) -> Evidence {
 fn excerpt(text: &str) -> String {
     let shown = &text[..text.floor_char_boundary(QUOTE_BYTES)];
     reveal(&shown.replace("\r\n", "\n")) + if shown.len() < text.len() { "…" } else { "" }
+}
+
+/// The end of the line before a passage, from the start of a word.
+fn lead_in(before: &str) -> String {
+    let near = &before[before.ceil_char_boundary(before.len().saturating_sub(CONTEXT_BYTES))..];
+    match near.rsplit_once('\n') {
+        Some((_, line)) => reveal(line),
+        None if near.len() == before.len() => reveal(near),
+        None => format!("…{}", reveal(&near[near.find(' ').unwrap_or(0)..])),
+    }
+}
+
+fn lead_out(after: &str) -> String {
+    let near = &after[..after.floor_char_boundary(CONTEXT_BYTES)];
+    match near.split_once(['\n', '\r']) {
+        Some((line, _)) => reveal(line),
+        None if near.len() == after.len() => reveal(near),
+        None => format!("{}…", reveal(&near[..near.rfind(' ').map_or(near.len(), |space| space + 1)])),
+    }
 }

@@ -5,7 +5,6 @@ use std::collections::BTreeSet;
 use std::time::Duration;
 
 use futures_util::stream;
-use gloo_net::http::RequestBuilder;
 use jiff::Timestamp;
 use js_sys::{Promise, Uint8Array};
 use mcp_vet_collect::transport::{Bytes, Headers, Request, Response, Task, Transport, TransportError, Url};
@@ -13,7 +12,7 @@ use wasm_bindgen::prelude::{JsCast, wasm_bindgen};
 use wasm_bindgen_futures::JsFuture;
 use web_sys::{
     AbortController, ReadableStreamDefaultReader, ReadableStreamReadResult, ReferrerPolicy, RequestCredentials,
-    RequestRedirect,
+    RequestInit, RequestRedirect,
 };
 
 #[wasm_bindgen]
@@ -52,22 +51,17 @@ impl Fetch {
         let connection = Connection(AbortController::new().ok()?);
         // A browser follows redirects out of sight, where a stranger's address could lead into the visitor's network.
         let redirect = if request.configured { RequestRedirect::Follow } else { RequestRedirect::Error };
-        let builder = RequestBuilder::new(request.url.as_str())
-            .method(request.method.parse().ok()?)
-            .redirect(redirect)
-            .credentials(RequestCredentials::Omit)
-            .referrer_policy(ReferrerPolicy::NoReferrer)
-            .abort_signal(Some(&connection.0.signal()));
-        // `fetch` throws on any other value.
-        if !request.headers.iter().all(|(_, value)| value.bytes().all(|byte| byte == b' ' || byte.is_ascii_graphic())) {
-            return None;
-        }
-        let builder = request.headers.iter().fold(builder, |builder, (name, value)| builder.header(name, value));
-        let built = match request.body {
-            Some(body) => builder.body(body),
-            None => builder.build(),
-        };
-        let response = built.ok()?.send().await.ok()?;
+        let options = RequestInit::new();
+        options.set_method(request.method);
+        options.set_redirect(redirect);
+        options.set_credentials(RequestCredentials::Omit);
+        options.set_referrer_policy(ReferrerPolicy::NoReferrer);
+        options.set_signal(Some(&connection.0.signal()));
+        options.set_body_opt_str(request.body.as_deref());
+        // gloo's own builder would rewrite the query.
+        let built = web_sys::Request::new_with_str_and_init(request.url.as_str(), &options).ok()?;
+        request.headers.iter().try_for_each(|(name, value)| built.headers().set(name, value)).ok()?;
+        let response = gloo_net::http::Request::from(built).send().await.ok()?;
         let url = Url::parse(&response.url()).unwrap_or(request.url);
         self.note(&url);
         let reader = response.body().map(|body| body.get_reader().unchecked_into::<ReadableStreamDefaultReader>());
