@@ -73,6 +73,7 @@ pub(crate) fn submit(file: Option<File>) {
         file,
         false,
     );
+    browser::focus_soon("results", true);
 }
 
 /// Runs the check on show again, in the present mode.

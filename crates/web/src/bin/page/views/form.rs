@@ -126,7 +126,6 @@ fn suggestions(submit: impl Fn(Option<web_sys::File>) + Copy + Send + 'static) -
         let pick = move |_| {
             APP.text.set(target.clone());
             submit(None);
-            browser::focus_soon("results", true);
         };
         view! { <button type="button" on:click=pick><code>{name}</code><span class="soft">{description}</span></button> }.into_any()
     };
