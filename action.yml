@@ -1,0 +1,82 @@
+name: mcp-vet
+description: Checks MCP servers' public data, and keeps their badges and history fresh
+branding:
+  icon: check-circle
+  color: green
+
+inputs:
+  target:
+    description: What to check, a target a line, or the path of a list or a client configuration. By default, this repository.
+  out:
+    description: A folder for badges and history. With it, only the servers that are due are checked.
+  registry:
+    description: With `out`, watch the whole MCP Registry in place of `target`.
+    default: "false"
+  reindex:
+    description: With `out`, check nothing and only rebuild the index, as after merging shards.
+    default: "false"
+  shard:
+    description: With `out`, take only part I of N, as in 2/4.
+  force:
+    description: With `out`, also check the servers that are not due.
+    default: "false"
+  strict:
+    description: Also reject an unconfirmed repository, bad provenance and unseen tools.
+    default: "false"
+  fail-on:
+    description: >-
+      What fails the step, separated by commas: not-verified, incomplete, change (with `out`), or never.
+      By default not-verified and incomplete, but never with `out`.
+  sarif:
+    description: Without `out`, a file to write SARIF to.
+  config:
+    description: The path of a settings file.
+  token:
+    description: A token for GitHub's API, which raises its rate limit. It needs no permissions.
+    default: ${{ github.token }}
+  program:
+    description: The path of an mcp-vet program. By default it is built from this action's source.
+
+outputs:
+  verdict:
+    description: The worst verdict, one of verified, incomplete and not_verified.
+    value: ${{ steps.vet.outputs.verdict }}
+  score:
+    description: The lowest score. Empty if there is none.
+    value: ${{ steps.vet.outputs.score }}
+  report:
+    description: The path of the JSON report; with `out`, of the run's JSON Lines.
+    value: ${{ steps.vet.outputs.report }}
+  changed:
+    description: With `out`, how many servers changed since their last result.
+    value: ${{ steps.vet.outputs.changed }}
+  badge:
+    description: With `out` and one server, the path of its badge.svg.
+    value: ${{ steps.vet.outputs.badge }}
+
+runs:
+  using: composite
+  steps:
+    - name: Build mcp-vet
+      if: inputs.program == ''
+      shell: bash
+      run: |
+        cd "$GITHUB_ACTION_PATH"
+        cargo install --locked --path crates/cli --root "$RUNNER_TEMP/mcp-vet" --target-dir "$RUNNER_TEMP/mcp-vet/target"
+    - name: Run mcp-vet
+      id: vet
+      shell: bash
+      run: node "$GITHUB_ACTION_PATH/scripts/action.mjs"
+      env:
+        INPUT_TARGET: ${{ inputs.target }}
+        INPUT_OUT: ${{ inputs.out }}
+        INPUT_REGISTRY: ${{ inputs.registry }}
+        INPUT_REINDEX: ${{ inputs.reindex }}
+        INPUT_SHARD: ${{ inputs.shard }}
+        INPUT_FORCE: ${{ inputs.force }}
+        INPUT_STRICT: ${{ inputs.strict }}
+        INPUT_FAIL_ON: ${{ inputs.fail-on }}
+        INPUT_SARIF: ${{ inputs.sarif }}
+        INPUT_CONFIG: ${{ inputs.config }}
+        INPUT_PROGRAM: ${{ inputs.program }}
+        GITHUB_TOKEN: ${{ inputs.token }}
