@@ -1,0 +1,56 @@
+// `resolve`, `scan`, `doctor` and `completions`.
+import assert from "node:assert/strict";
+import { test } from "node:test";
+import { scratchFile, vet } from "../support/programs.mjs";
+import { tool } from "../support/replies.mjs";
+import { POISON, TOOLS } from "../support/servers.mjs";
+import { StandIn } from "../support/stand-in.mjs";
+
+async function offline(t, args, options) {
+  const standIn = await StandIn.start(t);
+  const result = await vet(t, standIn.settings(), args, options);
+  assert.deepEqual(standIn.requests, []);
+  return result;
+}
+
+test("resolve prints the subjects without their secrets", async (t) => {
+  const { stdout } = await offline(t, ["resolve", "https://me:s3cret@weather.example/mcp?key=s3cret"]);
+  const subject = { repository: null, subfolder: null, packages: [], endpoints: ["https://weather.example/mcp"], listing: null, unsupported: [] };
+  assert.deepEqual(JSON.parse(stdout), { subjects: [subject] });
+  assert.equal((await offline(t, ["resolve", "what is this?"])).code, 2);
+});
+
+test("scan points at the line of a finding", async (t) => {
+  const text = JSON.stringify({ tools: [TOOLS[0], tool("add", POISON)] }, null, 2);
+  const line = text.split("\n").findIndex((line) => line.includes("IMPORTANT")) + 1;
+  const { code, stdout } = await offline(t, ["scan", scratchFile(t, "tools.json", text)]);
+  assert.equal(code, 1);
+  assert.match(stdout, new RegExp(`error\\[.*\\n.*tools\\.json:${line}:[^]*\\^\\^\\^[^]*help:`));
+  assert.equal((await offline(t, ["scan", scratchFile(t, "README.md", "# Weather\n")])).code, 0);
+});
+
+test("scan names a damaged row and still judges the others", async (t) => {
+  const input = '{"id": 1, "package": "npm:typescrypt"}\n{"id": 2,\n{"id": 3, "readme": "Fine."}\n';
+  const { code, stdout, stderr } = await offline(t, ["scan", "-", "--format", "json"], { input });
+  const rows = stdout.trim().split("\n").map((line) => JSON.parse(line));
+  assert.deepEqual(rows.map(({ id, checks }) => [id, checks.some(({ serious }) => serious)]), [[1, true], [3, false]]);
+  assert.deepEqual([code, stderr.includes("-:2:")], [2, true]);
+});
+
+test("doctor tells a healthy source from a changed one and from a dead one", async (t) => {
+  const standIn = await StandIn.start(t);
+  standIn.publish({ repository: { name: "ossf/scorecard" } });
+  standIn.faults.osv = (request, response) => response.end("<html>");
+  standIn.faults.gitlab = (request, response) => response.destroy();
+  const { code, stdout } = await vet(t, standIn.settings(), ["doctor"]);
+  assert.equal(code, 3);
+  for (const row of [/^GitHub +yes +yes +yes /m, /^OSV +yes +no +no /m, /^GitLab +no /m]) assert.match(stdout, row);
+  assert.equal(JSON.parse((await vet(t, standIn.settings(), ["doctor", "--format", "json"])).stdout).sources.length, 10);
+});
+
+test("completions know the commands and their options", async (t) => {
+  for (const shell of ["bash", "zsh", "fish", "powershell"]) {
+    const { code, stdout } = await offline(t, ["completions", shell]);
+    assert.deepEqual([code, stdout.includes("watch"), stdout.includes("fail-on")], [0, true, true], shell);
+  }
+});
