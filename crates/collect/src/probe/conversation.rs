@@ -35,6 +35,8 @@ pub(super) enum Failure {
     },
     Transport(TransportError),
     Timeout,
+    /// It began to answer and did not finish. A more patient client might read the rest.
+    Unfinished,
     TooLarge,
 }
 
@@ -50,7 +52,7 @@ impl Failure {
             // A browser fails the preflight of the modern headers where it may pass the older ones.
             Self::Transport(error) => matches!(error, TransportError::Unreachable | TransportError::Unreadable),
             Self::Timeout => true,
-            Self::TooLarge => false,
+            Self::Unfinished | Self::TooLarge => false,
         }
     }
 
@@ -68,6 +70,7 @@ impl Failure {
             Self::Http { status, .. } | Self::Rpc { status, .. } => Cause::Status(*status),
             Self::Transport(error) => http::cause(*error),
             Self::Timeout => Cause::Timeout,
+            Self::Unfinished => Cause::Pending,
             Self::TooLarge => Cause::TooLarge,
         }
     }
@@ -214,11 +217,24 @@ impl<'a> Conversation<'a> {
         if patience.is_zero() {
             return Err(Failure::Timeout);
         }
-        within(transport, patience, self.exchange(request)).await.ok_or(Failure::Timeout)?
+        let deadline = transport.now() + patience;
+        let response = within(transport, patience, transport.send(request)).await.ok_or(Failure::Timeout)??;
+        let response = replies::unless_refused(response)?;
+        let is_an_answer = (200..300).contains(&response.status)
+            && ["application/json", "text/event-stream"].iter().any(|kind| response.headers.has_media_type(kind));
+        let bytes_before = self.bytes_left;
+        let result = within(transport, time_left(transport, deadline), self.read(response)).await;
+        match result.unwrap_or(Err(Failure::Timeout)) {
+            Err(Failure::Timeout | Failure::Transport(TransportError::Unreachable))
+                if is_an_answer || self.bytes_left < bytes_before =>
+            {
+                Err(Failure::Unfinished)
+            }
+            result => result,
+        }
     }
 
-    async fn exchange(&mut self, request: Request) -> Result<Object, Failure> {
-        let response = replies::unless_refused(self.transport.send(request).await?)?;
+    async fn read(&mut self, response: Response) -> Result<Object, Failure> {
         let (status, id) = (response.status, self.last_id);
         let succeeded = (200..300).contains(&status);
         match &mut self.era {

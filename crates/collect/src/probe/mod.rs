@@ -31,7 +31,7 @@ impl Sources {
         }
         let deadline = self.now() + budget;
         let direct = match handshake(Conversation::new(&*self.transport, url.clone(), deadline)).await {
-            Probe::Silent if budget < FAIR_WAIT => Probe::Blocked(Cause::Timeout),
+            Probe::Silent if budget < FAIR_WAIT => Probe::Blocked(Cause::Pending),
             direct => direct,
         };
         // A refused Origin, or a session header that the page may not read, looks like the server's fault.
@@ -86,6 +86,6 @@ async fn handshake(mut conversation: Conversation<'_>) -> Probe {
         Err(Failure::Transport(TransportError::NotPublic)) => Probe::Local,
         Err(Failure::Transport(TransportError::BadRedirect)) => Probe::Misleads,
         Err(Failure::Transport(TransportError::Unreadable)) => Probe::Blocked(Cause::Unreadable),
-        Err(Failure::TooLarge) => Probe::Blocked(Cause::TooLarge),
+        Err(unread @ (Failure::Unfinished | Failure::TooLarge)) => Probe::Blocked(unread.cause()),
     }
 }

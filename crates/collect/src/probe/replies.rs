@@ -4,6 +4,7 @@ use std::num::NonZeroUsize;
 use std::time::Duration;
 
 use futures_util::StreamExt;
+use serde::de::IgnoredAny;
 use serde_json::Value;
 use sse_core::{MessageEvent, SseDecoder, SseEvent};
 
@@ -59,7 +60,12 @@ fn parse(json: &[u8], budget: &mut usize) -> Result<Value, Failure> {
         }
     }
     spend(budget, values * VALUE_COST)?;
-    Ok(serde_json::from_slice(json).unwrap_or_default())
+    let json = String::from_utf8_lossy(json);
+    match serde_json::from_str(&json) {
+        // Half a surrogate pair or a huge number is past our limits, but clients read it, so it must not pass for noise.
+        Err(_) if serde_json::from_str::<IgnoredAny>(&json).is_ok() => Err(Failure::TooLarge),
+        parsed => Ok(parsed.unwrap_or_default()),
+    }
 }
 
 /// The answer to our request, if this message or batch holds it. A server's own requests can have our id.
