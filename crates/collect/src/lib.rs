@@ -29,6 +29,6 @@ pub use inspector::Inspector;
 #[cfg(feature = "native")]
 pub use native::NativeTransport;
 pub use settings::Settings;
-pub use sources::{ListingPage, Reply, Sources, Suggestion};
+pub use sources::{ListingPage, Sources, Suggestion};
 pub use target::{Additions, Input, decode, is_archive, resolve, tools_in};
 pub use transport::Transport;

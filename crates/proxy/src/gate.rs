@@ -1,10 +1,11 @@
 //! Admission: who is asking, and whether there is room.
 
-use std::hash::Hash;
+use std::collections::HashMap;
+use std::hash::{BuildHasher, Hash, RandomState};
 use std::net::{IpAddr, Ipv6Addr, SocketAddr};
 use std::num::NonZeroU32;
-use std::sync::Arc;
 use std::sync::atomic::{AtomicUsize, Ordering};
+use std::sync::{Arc, Mutex, PoisonError};
 
 use axum::extract::{ConnectInfo, FromRequestParts};
 use axum::http::request::Parts;
@@ -50,31 +51,36 @@ impl Client {
     }
 }
 
-struct Limiter<K: Hash + Eq + Clone> {
-    by_key: DefaultKeyedRateLimiter<K>,
+/// Keeps only a hash of each key, since a client chooses how long a target's name is.
+struct Limiter {
+    by_key: DefaultKeyedRateLimiter<u64>,
+    hasher: RandomState,
     calls: AtomicUsize,
 }
 
-impl<K: Hash + Eq + Clone> Limiter<K> {
+impl Limiter {
     fn new(per_minute: NonZeroU32) -> Self {
-        Self { by_key: DefaultKeyedRateLimiter::keyed(Quota::per_minute(per_minute)), calls: AtomicUsize::new(0) }
+        let by_key = DefaultKeyedRateLimiter::keyed(Quota::per_minute(per_minute));
+        Self { by_key, hasher: RandomState::new(), calls: AtomicUsize::new(0) }
     }
 
-    fn allows(&self, key: &K) -> bool {
+    fn allows(&self, key: impl Hash) -> bool {
         const CALLS_BETWEEN_SWEEPS: usize = 4096;
         if self.calls.fetch_add(1, Ordering::Relaxed).is_multiple_of(CALLS_BETWEEN_SWEEPS) {
             self.by_key.retain_recent();
         }
-        self.by_key.check_key(key).is_ok()
+        self.by_key.check_key(&self.hasher.hash_one(key)).is_ok()
     }
 }
 
 /// Enforces a [`Policy`].
 pub struct Gate {
     policy: Policy,
-    clients: Limiter<IpAddr>,
-    targets: Limiter<String>,
-    room: Arc<Semaphore>,
+    clients: Limiter,
+    targets: Limiter,
+    sources: Limiter,
+    /// The places of each client that has a request in progress.
+    places: Mutex<HashMap<IpAddr, Arc<Semaphore>>>,
 }
 
 impl Gate {
@@ -83,19 +89,38 @@ impl Gate {
         Arc::new(Self {
             clients: Limiter::new(policy.client_limit),
             targets: Limiter::new(policy.target_limit),
-            room: Arc::new(Semaphore::new(policy.concurrency.get() as usize)),
+            sources: Limiter::new(policy.source_limit),
+            places: Mutex::default(),
             policy,
         })
     }
 
     /// Lets a request make outside requests for as long as it holds the permit, or gives the status to refuse it with.
     pub fn admit(&self, client: &Client, target: Option<&str>) -> Result<OwnedSemaphorePermit, StatusCode> {
-        let within_limits = self.clients.allows(&client.address(self.policy.trusted_proxies))
-            && target.is_none_or(|target| self.targets.allows(&target.to_lowercase()));
-        if !within_limits {
-            return Err(StatusCode::TOO_MANY_REQUESTS);
+        self.admit_if(client, || target.is_none_or(|target| self.targets.allows(target.to_lowercase())))
+    }
+
+    pub(crate) fn admit_to_source(&self, client: &Client, source: &str) -> Result<OwnedSemaphorePermit, StatusCode> {
+        self.admit_if(client, || self.sources.allows(source))
+    }
+
+    /// The target is asked last, so that a refused client does not use up what all clients share.
+    fn admit_if(
+        &self,
+        client: &Client,
+        target_allows: impl FnOnce() -> bool,
+    ) -> Result<OwnedSemaphorePermit, StatusCode> {
+        let client = client.address(self.policy.trusted_proxies);
+        let each = self.policy.client_concurrency.get() as usize;
+        let mut places = self.places.lock().unwrap_or_else(PoisonError::into_inner);
+        places.retain(|_, own| own.available_permits() < each);
+        let taken: usize = places.values().map(|own| each - own.available_permits()).sum();
+        if taken >= self.policy.concurrency.get() as usize {
+            return Err(StatusCode::SERVICE_UNAVAILABLE);
         }
-        self.room.clone().try_acquire_owned().map_err(|_| StatusCode::SERVICE_UNAVAILABLE)
+        let own = places.entry(client).or_insert_with(|| Arc::new(Semaphore::new(each)));
+        let permit = own.clone().try_acquire_owned().ok();
+        permit.filter(|_| self.clients.allows(client) && target_allows()).ok_or(StatusCode::TOO_MANY_REQUESTS)
     }
 
     pub(crate) fn allows_origin(&self, client: &Client) -> bool {

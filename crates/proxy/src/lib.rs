@@ -3,6 +3,8 @@
 //! It keeps no state and judges nothing. `mcp_vet_collect::proxy_protocol` describes its routes.
 
 mod gate;
+mod meter;
+mod pages;
 mod policy;
 mod routes;
 mod server;

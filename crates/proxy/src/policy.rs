@@ -17,6 +17,12 @@ pub struct Policy {
     /// Probes or checks a minute of one host or server
     #[arg(long, value_name = "COUNT", default_value = "60")]
     pub target_limit: NonZeroU32,
+    /// Relayed requests a minute to one source, from all clients
+    #[arg(long, value_name = "COUNT", default_value = "3000")]
+    pub source_limit: NonZeroU32,
+    /// Requests of one client that are worked on at the same time
+    #[arg(long, value_name = "COUNT", default_value = "64")]
+    pub client_concurrency: NonZeroU32,
     /// Requests that are worked on at the same time
     #[arg(long, value_name = "COUNT", default_value = "256")]
     pub concurrency: NonZeroU32,

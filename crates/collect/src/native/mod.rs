@@ -2,6 +2,8 @@
 
 mod connector;
 mod guard;
+#[cfg(test)]
+mod tests;
 
 use std::time::Duration;
 
@@ -23,7 +25,7 @@ impl NativeTransport {
 
 impl Transport for NativeTransport {
     fn send(&self, request: Request) -> Task<'_, Result<Response, TransportError>> {
-        Box::pin(self.0.send(request))
+        Box::pin(self.0.follow(request))
     }
 
     fn sleep(&self, duration: Duration) -> Task<'static, ()> {

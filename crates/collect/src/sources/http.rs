@@ -11,7 +11,7 @@ use url::Url;
 
 use super::{Answer, Sources};
 use crate::proxy_protocol::{ANSWERED, FAILED, OUTCOME_HEADER};
-use crate::transport::{Headers, Request, Task, TransportError, read_body, within};
+use crate::transport::{Headers, Request, Response, Task, TransportError, read_body, within};
 use crate::{address, settings};
 
 const MEGABYTE: usize = 1 << 20;
@@ -33,7 +33,7 @@ pub(crate) struct Readability {
 #[derive(Clone, Copy)]
 pub(crate) struct Allowance {
     pub(crate) bytes: usize,
-    time: Duration,
+    pub(super) time: Duration,
 }
 
 impl Allowance {
@@ -75,12 +75,11 @@ impl Ask {
 }
 
 /// A source's whole reply.
-#[allow(missing_docs)]
-pub struct Reply {
+pub(crate) struct Reply {
     source: Source,
-    pub status: u16,
-    pub headers: Headers,
-    pub body: Vec<u8>,
+    pub(crate) status: u16,
+    pub(crate) headers: Headers,
+    pub(crate) body: Vec<u8>,
 }
 
 impl Reply {
@@ -191,6 +190,13 @@ impl Sources {
         .await
     }
 
+    /// Sends a request, and refuses a reply that says that it is too large.
+    pub(super) async fn open(&self, request: Request, allowance: Allowance) -> Result<Response, Cause> {
+        let response = self.transport.send(request).await.map_err(cause)?;
+        let length = response.headers.get("content-length").and_then(|length| length.parse::<u64>().ok());
+        if length.is_some_and(|length| length > allowance.bytes as u64) { Err(Cause::TooLarge) } else { Ok(response) }
+    }
+
     pub(crate) async fn exchange(
         &self,
         source: Source,
@@ -198,11 +204,7 @@ impl Sources {
         allowance: Allowance,
     ) -> Result<Reply, Cause> {
         let exchange = async {
-            let response = self.transport.send(request).await.map_err(cause)?;
-            let length = response.headers.get("content-length").and_then(|length| length.parse::<u64>().ok());
-            if length.is_some_and(|length| length > allowance.bytes as u64) {
-                return Err(Cause::TooLarge);
-            }
+            let response = self.open(request, allowance).await?;
             let body = read_body(response.body, allowance.bytes).await.map_err(cause)?.ok_or(Cause::TooLarge)?;
             Ok(Reply { source, status: response.status, headers: response.headers, body })
         };
@@ -226,20 +228,6 @@ impl Sources {
             Cause::Unreadable => Outage::new(registry, Cause::Unreachable),
             cause => Outage::new(registry, cause),
         })
-    }
-
-    /// Asks a source on behalf of a page. The route must have passed [`crate::proxy_protocol::relayed_source`].
-    pub async fn relay(&self, source: Source, path: &str, body: Option<String>) -> Result<Reply, Cause> {
-        let is_registry = matches!(source, Source::Npm | Source::Pypi);
-        let is_archive = is_registry && [".tgz", ".whl", ".tar.gz", ".zip"].iter().any(|kind| path.ends_with(kind));
-        let allowance = match source {
-            _ if is_archive => Allowance::ARCHIVE,
-            Source::Npm | Source::Pypi | Source::Codeberg | Source::DepsDev => Allowance::INDEX,
-            _ => Allowance::DOCUMENT,
-        };
-        let accept = super::pypi::media_type(path).filter(|_| source == Source::Pypi);
-        let base = self.base(source).await.map_err(|outage| outage.cause)?;
-        self.directly(&base, &Ask { source, path: path.to_owned(), accept, body, allowance }).await
     }
 }
 

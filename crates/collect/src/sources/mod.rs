@@ -11,6 +11,7 @@ mod npm;
 pub(crate) mod osv;
 pub(crate) mod pypi;
 pub(crate) mod registries;
+mod relay;
 pub(crate) mod scorecard;
 
 use std::collections::HashMap;
@@ -18,7 +19,6 @@ use std::sync::Mutex;
 
 use async_lock::Semaphore;
 pub(crate) use forge::is_file_of_interest;
-pub use http::Reply;
 use jiff::Timestamp;
 pub use mcp_registry::{ListingPage, Suggestion};
 use mcp_vet_engine::facts::{Outage, Source};
