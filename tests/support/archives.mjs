@@ -1,18 +1,22 @@
 // Package archives, built in memory.
 import { crc32, gzipSync } from "node:zlib";
 
+export function tarHeader(path, size) {
+  const header = Buffer.alloc(512);
+  const octal = (number, offset, width) => header.write(number.toString(8).padStart(width, "0"), offset);
+  header.write(path);
+  octal(0o644, 100, 7);
+  octal(size, 124, 11);
+  header.write("        0", 148);
+  header.write("ustar\x0000", 257);
+  octal(header.reduce((sum, byte) => sum + byte), 148, 7);
+  return header;
+}
+
 export function tarball(files, top = "package") {
   const blocks = Object.entries(files).flatMap(([path, text]) => {
     const body = Buffer.from(text);
-    const header = Buffer.alloc(512);
-    const octal = (number, offset, width) => header.write(number.toString(8).padStart(width, "0"), offset);
-    header.write(`${top}/${path}`);
-    octal(0o644, 100, 7);
-    octal(body.length, 124, 11);
-    header.write("        0", 148);
-    header.write("ustar\x0000", 257);
-    octal(header.reduce((sum, byte) => sum + byte), 148, 7);
-    return [header, body, Buffer.alloc(-body.length & 511)];
+    return [tarHeader(`${top}/${path}`, body.length), body, Buffer.alloc(-body.length & 511)];
   });
   return gzipSync(Buffer.concat([...blocks, Buffer.alloc(1024)]));
 }
