@@ -3,7 +3,7 @@
 use std::io::{self, Write};
 use std::net::SocketAddr;
 use std::pin::pin;
-use std::time::{Duration, Instant};
+use std::time::Duration;
 
 use axum::extract::{ConnectInfo, MatchedPath, Request};
 use axum::http::{HeaderValue, StatusCode, header};
@@ -11,6 +11,7 @@ use axum::middleware::{self, Next};
 use axum::response::Response;
 use axum::serve::Listener;
 use axum::{Extension, Router};
+use hyper::body::Incoming;
 use hyper::server::conn::http1;
 use hyper_util::rt::{TokioIo, TokioTimer};
 use hyper_util::service::TowerToHyperService;
@@ -19,15 +20,15 @@ use tokio::io::{AsyncRead, AsyncWrite};
 use tokio::net::TcpListener;
 use tokio::sync::watch;
 use tokio::task::JoinSet;
-use tokio::time::{sleep, timeout};
-use tower::Layer;
+use tokio::time::{Instant, sleep, timeout};
+use tower::{Layer, ServiceExt};
 
 const CONNECTIONS: usize = 1024;
 /// For a request's headers to arrive. It also ends a connection that is idle between requests.
 const HEADER_TIME: Duration = Duration::from_secs(15);
-/// After this a connection takes no further request.
+/// After this a connection's next reply is its last.
 const CONNECTION_AGE: Duration = Duration::from_secs(60);
-/// What the last request then has left. This is also what ends a client that has stopped reading.
+/// What a connection's last request is given. This is also what ends a client that has stopped reading.
 const GRACE: Duration = Duration::from_secs(35);
 const BUFFER_BYTES: usize = 64 << 10;
 
@@ -64,14 +65,23 @@ async fn connection(
     app: Router,
     mut stopping: watch::Receiver<()>,
 ) {
-    let service = TowerToHyperService::new(Extension(ConnectInfo(peer)).layer(app));
+    let opened = Instant::now();
+    // Announced, since a client's next request would race with a close that it does not expect.
+    let close_when_old = move |mut response: Response| {
+        if opened.elapsed() >= CONNECTION_AGE {
+            response.headers_mut().insert(header::CONNECTION, HeaderValue::from_static("close"));
+        }
+        response
+    };
+    let service = Extension(ConnectInfo(peer)).layer(app);
+    let service = TowerToHyperService::new(ServiceExt::<Request<Incoming>>::map_response(service, close_when_old));
     let mut builder = http1::Builder::new();
     builder.timer(TokioTimer::new()).header_read_timeout(HEADER_TIME).max_buf_size(BUFFER_BYTES);
     let mut connection = pin!(builder.serve_connection(TokioIo::new(socket), service));
     tokio::select! {
         _ = connection.as_mut() => return,
+        () = sleep(CONNECTION_AGE + HEADER_TIME + GRACE) => return,
         _ = stopping.changed() => {}
-        () = sleep(CONNECTION_AGE) => {}
     }
     connection.as_mut().graceful_shutdown();
     let _ = timeout(GRACE, connection).await;
@@ -87,7 +97,9 @@ async fn finish_reply(request: Request, next: Next) -> Response {
         StatusCode::SERVICE_UNAVAILABLE if is_own => Some("5"),
         _ => None,
     };
-    response.headers_mut().extend(seconds.map(|seconds| (header::RETRY_AFTER, HeaderValue::from_static(seconds))));
+    if let Some(seconds) = seconds {
+        response.headers_mut().entry(header::RETRY_AFTER).or_insert(HeaderValue::from_static(seconds));
+    }
     if let Some(route) = route.as_ref().map(MatchedPath::as_str).filter(|route| *route != "/health") {
         let (now, milliseconds) = (jiff::Timestamp::now(), start.elapsed().as_millis());
         log(&format!("{now:.0} {route} {} {milliseconds}ms", status.as_u16()));
@@ -136,7 +148,7 @@ impl Signals {
 #[cfg(test)]
 mod tests {
     use axum::routing::get;
-    use tokio::io::AsyncWriteExt;
+    use tokio::io::{AsyncReadExt, AsyncWriteExt};
 
     use super::*;
 
@@ -145,7 +157,7 @@ mod tests {
         let app = Router::new().route("/", get(async || "")).route("/large", get(async || vec![0; 1 << 20]));
         let ((mut client, socket), (_stop, stopping)) = (tokio::io::duplex(1024), watch::channel(()));
         client.write_all(sent.as_bytes()).await.unwrap();
-        let start = tokio::time::Instant::now();
+        let start = Instant::now();
         connection(socket, ([127, 0, 0, 1], 1).into(), app, stopping).await;
         start.elapsed()
     }
@@ -160,6 +172,18 @@ mod tests {
     #[tokio::test(start_paused = true)]
     async fn a_client_that_stops_reading_is_dropped() {
         let kept = kept_after("GET /large HTTP/1.1\r\nHost: a\r\n\r\n").await;
-        assert_eq!(kept.as_secs(), (CONNECTION_AGE + GRACE).as_secs());
+        assert_eq!(kept.as_secs(), (CONNECTION_AGE + HEADER_TIME + GRACE).as_secs());
+    }
+
+    #[tokio::test(start_paused = true)]
+    async fn a_busy_connection_is_told_before_it_is_closed() {
+        let ((mut client, socket), (_stop, stopping)) = (tokio::io::duplex(1024), watch::channel(()));
+        let app = Router::new().route("/", get(async || sleep(CONNECTION_AGE * 2 / 3).await));
+        client.write_all("GET / HTTP/1.1\r\nHost: a\r\n\r\n".repeat(3).as_bytes()).await.unwrap();
+        connection(socket, ([127, 0, 0, 1], 1).into(), app, stopping).await;
+        let mut replies = String::new();
+        client.read_to_string(&mut replies).await.unwrap();
+        let closes = replies.split("200 OK").skip(1).map(|reply| reply.contains("connection: close"));
+        assert_eq!(closes.collect::<Vec<_>>(), [false, true]);
     }
 }
