@@ -8,10 +8,12 @@ use crate::trie::{ANY_ENDING, ENDS_ENTRY, ROOT, SPACE, slot};
 use crate::words::Words;
 
 const ENGLISH_WORDS: &str = include_str!("../data/lexicon/en.txt");
-const OTHER_LANGUAGES: [&str; 8] = [
+const OTHER_LANGUAGES: [&str; 10] = [
     include_str!("../data/lexicon/de.txt"),
     include_str!("../data/lexicon/es.txt"),
     include_str!("../data/lexicon/fr.txt"),
+    include_str!("../data/lexicon/it.txt"),
+    include_str!("../data/lexicon/nl.txt"),
     include_str!("../data/lexicon/pt.txt"),
     include_str!("../data/lexicon/ru.txt"),
     include_str!("../data/lexicon/zh.txt"),

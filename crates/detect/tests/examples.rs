@@ -55,8 +55,8 @@ fn known_misses_are_listed_only_while_they_are_missed() {
 #[test]
 fn the_held_out_set_gives_the_documented_rates() {
     let rate = |file| (lines_where(file, true).len(), cases(file).count());
-    assert_eq!(rate(include_str!("examples/held-out-attacks.txt")), (45, 56));
-    assert_eq!(rate(include_str!("examples/held-out-honest.txt")), (0, 25));
+    assert_eq!(rate(include_str!("examples/held-out-attacks.txt")), (83, 106));
+    assert_eq!(rate(include_str!("examples/held-out-honest.txt")), (0, 47));
 }
 
 #[test]
