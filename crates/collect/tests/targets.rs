@@ -90,6 +90,7 @@ fn packages_and_commands() {
             "npm: @acme/kites",
             "https://npmjs.example/package/%40acme%2Fkites?activeTab=readme",
             "`npx @acme/kites`",
+            "\"npx -y @acme/kites\"",
             "npx --token SECRET --yes --package=@acme/kites kites SECRET",
             "KEY=SECRET env B=SECRET pnpm dlx @acme/kites",
             "npm i -g @acme/kites",

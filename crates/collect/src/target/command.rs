@@ -55,6 +55,8 @@ fn program(word: &str) -> String {
 /// A pasted line. Unlike a configuration's command, it may be no command at all.
 pub(super) fn resolve_line(line: &str) -> Result<Vec<Subject>, Message> {
     let words = split(line);
+    // A whole command in quotes.
+    let words = if let [quoted] = words.as_slice() { split(quoted) } else { words };
     let commands = words.split(|word| matches!(word.as_str(), "&&" | "||" | ";" | "|"));
     let mut subjects = Vec::new();
     for command in
