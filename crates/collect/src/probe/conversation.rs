@@ -90,7 +90,7 @@ enum Era {
     /// Replies come on the stream, not to the request.
     EventStream {
         post_to: Url,
-        events: Events,
+        events: Box<Events>,
     },
 }
 
@@ -173,7 +173,7 @@ impl<'a> Conversation<'a> {
             if post_to.origin() != base.origin() {
                 return Err(TransportError::BadRedirect.into());
             }
-            Ok(Era::EventStream { post_to, events })
+            Ok(Era::EventStream { post_to, events: Box::new(events) })
         };
         self.era = within(transport, patience, open).await.ok_or(Failure::Timeout)??;
         self.initialize().await
