@@ -2,7 +2,7 @@
 // Needs Linux, for the peak memory.
 import { spawn } from "node:child_process";
 import { once } from "node:events";
-import { readFileSync, rmSync, writeFileSync } from "node:fs";
+import { readFileSync, readdirSync, rmSync, writeFileSync } from "node:fs";
 import { join } from "node:path";
 import { text } from "node:stream/consumers";
 import { BINARIES, scratchFolder } from "../tests/support/programs.mjs";
@@ -15,13 +15,28 @@ const SLOWDOWN_ALLOWED = 1.5;
 const MINUTES_ALLOWED = 15;
 const [small = 1000, large = 10_000] = process.argv.slice(2).map(Number);
 
-/** @param {number | undefined} pid */
-function peakMegabytes(pid) {
+/**
+ * Empty once the process has ended.
+ * @param {string} path
+ */
+function proc(path) {
   try {
-    return Number(/VmHWM:\s*(\d+)/.exec(readFileSync(`/proc/${pid}/status`, "utf8"))?.[1] ?? 0) * 1024 / 1e6;
+    return path.endsWith("/") ? readdirSync(`/proc/${path}`).join(" ") : readFileSync(`/proc/${path}`, "utf8");
   } catch {
-    return 0;
+    return "";
   }
+}
+
+/**
+ * The peak of a process, plus those of the archive readers that it is running now.
+ * @param {number | undefined} pid
+ */
+function peakMegabytes(pid) {
+  const children = proc(`${pid}/task/`).split(" ").flatMap((thread) => proc(`${pid}/task/${thread}/children`).match(/\d+/g) ?? []);
+  // Until a child has a command line of its own, its memory is its parent's.
+  const readers = children.filter((child) => proc(`${child}/cmdline`) !== proc(`${pid}/cmdline`));
+  const kilobytes = [pid, ...readers].map((id) => Number(/VmHWM:\s*(\d+)/.exec(proc(`${id}/status`))?.[1] ?? 0));
+  return kilobytes.reduce((sum, own) => sum + own) * 1024 / 1e6;
 }
 
 /**
@@ -37,7 +52,7 @@ async function watch(standIn, folder) {
     megabytes = Math.max(megabytes, peakMegabytes(child.pid));
     requests += standIn.requests.splice(0).length;
   };
-  const sampler = setInterval(sample, 20);
+  const sampler = setInterval(sample, 50);
   const [output, [code]] = await Promise.all([text(child.stdout), once(child, "close")]);
   clearInterval(sampler);
   sample();
