@@ -119,7 +119,8 @@ fn packages_and_commands() {
         &format!("{ON_PYPI}@2.0"),
         &["kite-mcp==2.0", "uvx kite-mcp@2.0", "https://pypi.example/project/kite-mcp/2.0/#files"],
     );
-    assert_finds("pkg:npm/kite-mcp pkg:pypi/kite-mcp", &["kite-mcp"]);
+    let padded = r#"{"subjects": [{"origin": "bare_name", "packages": ["pkg:npm/kite-mcp", "pkg:npm/other"]}]}"#;
+    assert_finds("pkg:npm/kite-mcp pkg:pypi/kite-mcp", &["kite-mcp", padded]);
     assert_finds("pkg:npm/kite-mcp@2.0 pkg:pypi/kite-mcp@2.0", &["kite-mcp@2.0"]);
     assert_finds(
         &format!("{ON_NPM} unsupported_registry"),

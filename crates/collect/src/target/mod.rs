@@ -111,6 +111,11 @@ fn resolve_lines(text: &str) -> Result<Vec<Subject>, Message> {
 
 /// A subject that comes as JSON gets the cleaning that its parts would have got.
 fn cleaned(subject: Subject) -> Subject {
+    // A bare name's target names no other part, so it must have none: results are stored under their target.
+    if subject.origin == Origin::BareName {
+        let named = word::resolve(&subject.target()).and_then(Result::ok).unwrap_or_default();
+        return Subject { name: subject.name, ..named };
+    }
     Subject {
         subfolder: subject.subfolder.as_deref().and_then(repository_url::subfolder),
         endpoints: subject.endpoints.iter().filter_map(|url| endpoint::clean(url)).collect(),
