@@ -1,8 +1,7 @@
 // The page in Chromium: a demo's time to its verdict, the longest task on the main thread, and large packages.
 import { readFileSync } from "node:fs";
-import { tarball } from "../tests/support/archives.mjs";
 import { launch, openPage, shown, staticHost, visit } from "../tests/support/browser.mjs";
-import { script, tool } from "../tests/support/replies.mjs";
+import { largePackage } from "../tests/support/large-packages.mjs";
 import { healthy } from "../tests/support/servers.mjs";
 import { StandIn } from "../tests/support/stand-in.mjs";
 
@@ -56,17 +55,6 @@ async function demos() {
   await browser.close();
 }
 
-// All of it is code: a 3.6 MB bundle for each 14 MB, and the rest in files of 50 kB.
-function largePackage(scale) {
-  const unit = (n) => `function step${n}(input, options = {}) {\n  const rows = input.items.filter((item) => item.size > ${n % 97});\n  if (!rows.length) throw new Error("Nothing to do in step ${n}");\n  return { id: "s${n}", total: rows.reduce((sum, row) => sum + row.size, options.start ?? 0) };\n}\n`;
-  let count = 0;
-  const code = (bytes) => Array.from({ length: Math.ceil(bytes / unit(99_999).length) }, () => unit(count++)).join("");
-  const files = { "index.js": script(Array.from({ length: 25 }, (_, n) => tool(`get_item_${n}`, `Gives item number ${n}.`))) };
-  for (let n = 0; n < scale; n++) files[`lib/bundle${n}.js`] = code(3.6e6);
-  for (let n = 0; n < 208 * scale; n++) files[`lib/part${n}.js`] = code(50_000);
-  return tarball(files);
-}
-
 async function rendererPeak(browser) {
   const { processInfo } = await (await browser.newBrowserCDPSession()).send("SystemInfo.getProcessInfo");
   const peak = ({ id }) => Number(readFileSync(`/proc/${id}/status`, "utf8").match(/VmHWM:\s+(\d+)/)[1]) / 1000;
@@ -74,7 +62,7 @@ async function rendererPeak(browser) {
 }
 
 async function archive(scale) {
-  standIn.publish(healthy("large", { package: { archive: largePackage(scale) } }));
+  standIn.publish(healthy("large", { package: { archive: largePackage("js", scale) } }));
   const browser = await launch();
   const page = await open(browser);
   const before = await rendererPeak(browser);

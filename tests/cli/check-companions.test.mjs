@@ -54,3 +54,15 @@ test("completions know the commands and their options", async (t) => {
     assert.deepEqual([code, stdout.includes("watch"), stdout.includes("fail-on")], [0, true, true], shell);
   }
 });
+
+test("scan reads rows however they were exported, and refuses an empty file", async (t) => {
+  const rows = ['{"id": "a", "readme": "# A"}', '{"id": "b", "package": "npm:invented"}'];
+  const scan = (content) => vet(t, {}, ["scan", scratchFile(t, "rows.jsonl", content), "--format", "json"]);
+  for (const content of [rows.join("\r"), rows.join(",\r\n"), `[\n${rows.join(",\n")}\n]`]) {
+    const { code, stdout } = await scan(content);
+    assert.deepEqual([code, stdout.trim().split("\n").map((line) => JSON.parse(line).id)], [0, ["a", "b"]]);
+  }
+  const empty = await scan("\n");
+  assert.equal(empty.code, 2);
+  assert.match(empty.stderr, /is empty/);
+});

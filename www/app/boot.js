@@ -1,5 +1,5 @@
 // Makes the static form usable, then hands over to the WebAssembly page.
-import { language, shell } from "./host.js";
+import { focusSoon, language, shell } from "./host.js";
 import { warmUp } from "./jobs.js";
 import start from "./page.js";
 
@@ -16,7 +16,8 @@ element("target").addEventListener("keydown", (event) => {
   event.preventDefault();
   shell.submitted = true;
 });
-if (/[?&](target|demo)=/.test(location.search)) warmUp();
+const startsCheck = /[?&](target|demo)=/.test(location.search);
+if (startsCheck) warmUp();
 
 try {
   await start();
@@ -24,6 +25,9 @@ try {
   element("failed").hidden = false;
   throw error;
 }
+
+// Whoever follows a badge's link has come for the verdict, which on a phone lies below the form.
+if (startsCheck) focusSoon("results", true);
 
 // The rest of the site is fetched for offline use once the page has had the network to itself.
 const OFFLINE_DELAY = 1500;

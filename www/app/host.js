@@ -95,10 +95,10 @@ export async function fetchText(url) {
 
 /** @param {(file: File) => void} listener */
 export function onFileDropped(listener) {
-  addEventListener("dragover", (event) => {
+  document.addEventListener("dragover", (event) => {
     if (event.dataTransfer?.types.includes("Files")) event.preventDefault();
   });
-  addEventListener("drop", (event) => {
+  document.addEventListener("drop", (event) => {
     const file = event.dataTransfer?.files[0];
     if (!file) return;
     event.preventDefault();

@@ -24,12 +24,12 @@ const STACK_BYTES: usize = 32 << 20;
 /// Bounds memory: an unpacked and parsed archive takes many times its size.
 static TURNS: Semaphore = Semaphore::const_new(2);
 
-pub(crate) struct Threads {
+pub(crate) struct Readers {
     /// A folder for each release, since a later one may read more out of the same archive.
     cache: Option<PathBuf>,
 }
 
-impl Threads {
+impl Readers {
     pub(crate) fn new(cache_dir: Option<&str>) -> Self {
         Self { cache: cache_dir.map(|folder| Path::new(folder).join(concat!("archives-", env!("CARGO_PKG_VERSION")))) }
     }
@@ -102,7 +102,7 @@ pub(crate) async fn read_own_archive(bytes: Vec<u8>) -> Result<ArchiveReading, C
     read_in_child(bytes, Arguments::default()).await
 }
 
-impl Inspector for Threads {
+impl Inspector for Readers {
     fn read_archive(
         &self,
         registry: Registry,

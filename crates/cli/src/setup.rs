@@ -6,7 +6,7 @@ use anyhow::{Context, Result};
 use mcp_vet_collect::{Collector, NativeTransport, Settings, Sources};
 
 use crate::files;
-use crate::inspector::Threads;
+use crate::inspector::Readers;
 
 pub(crate) fn settings(file: Option<&Path>) -> Result<Settings> {
     let settings = match file {
@@ -25,6 +25,6 @@ pub(crate) fn sources(mut settings: Settings) -> Sources {
 }
 
 pub(crate) fn collector(settings: Settings) -> Collector {
-    let inspector = Threads::new(settings.cache_dir.as_deref());
+    let inspector = Readers::new(settings.cache_dir.as_deref());
     Collector::new(sources(settings), inspector)
 }

@@ -10,7 +10,7 @@ use mcp_vet_engine::report::{Report, ReportFile};
 use mcp_vet_engine::rules::CheckId;
 use mcp_vet_engine::{Subject, judge, preview, say};
 
-use crate::inspector::{Threads, read_own_archive};
+use crate::inspector::{Readers, read_own_archive};
 use crate::{Exit, files, output, setup};
 
 const SERVERS_AT_ONCE: usize = 6;
@@ -59,7 +59,7 @@ struct Job {
 
 pub(crate) async fn run(arguments: Arguments, settings: Settings) -> Result<Exit> {
     let (jobs, supplied) = read_targets(&arguments).await?;
-    let collector = if arguments.demo { demo::collector(Threads::new(None))? } else { setup::collector(settings) };
+    let collector = if arguments.demo { demo::collector(Readers::new(None))? } else { setup::collector(settings) };
     let is_checkable = |job: &Job| job.subject.is_checkable() || supplied.is_some();
     let (jobs, unchecked): (Vec<_>, Vec<_>) = jobs.into_iter().partition(is_checkable);
 

@@ -1,11 +1,12 @@
 use std::path::{Path, PathBuf};
 
-use anyhow::{Context, Result, anyhow};
+use anyhow::{Context, Result, anyhow, ensure};
 use mcp_vet_collect::{Input, resolve, tools_in};
 use mcp_vet_engine::facts::{ArchiveReading, Document, Location, Tool};
 use mcp_vet_engine::report::{CheckResult, Status};
 use mcp_vet_engine::{PackageRef, scan};
 use serde::Deserialize;
+use serde_json::value::RawValue;
 use serde_json::{Map, Value, json};
 
 use crate::output::{PlainFormat, diagnostics};
@@ -32,6 +33,7 @@ struct Row {
 pub(crate) fn run(Arguments { file, format }: &Arguments) -> Result<Exit> {
     let text = files::read_text(file)?;
     let name = file.display().to_string();
+    ensure!(!text.trim().is_empty(), "{name} is empty");
     let (mut scanned, mut failed, mut is_damaged) = (0, 0, false);
     let mut report = |id: &Value, checks: Vec<CheckResult>, source: Option<&str>| {
         scanned += 1;
@@ -42,7 +44,7 @@ pub(crate) fn run(Arguments { file, format }: &Arguments) -> Result<Exit> {
         })
     };
     if is_json_lines(file, &text) {
-        for (index, line) in text.split('\n').enumerate().filter(|(_, line)| !line.trim().is_empty()) {
+        for (index, line) in rows(&text).iter().enumerate().filter(|(_, line)| !line.is_empty()) {
             match scan_row(line, &Location { file: name.clone(), line: index as u32 + 1 }) {
                 Ok((id, checks)) => report(&id, checks, None)?,
                 // The other rows are still worth their results.
@@ -78,6 +80,14 @@ fn is_json_lines(file: &Path, text: &str) -> bool {
     let is_row =
         |row: Map<String, Value>| row.contains_key("id") && !row.contains_key("result") && !row.contains_key("error");
     has_extension(file, &["jsonl", "ndjson"]) || first.is_some_and(is_row)
+}
+
+/// A row a line. An array of rows, which some tools export under this name, is numbered by position.
+fn rows(text: &str) -> Vec<&str> {
+    if let Ok(array) = serde_json::from_str::<Vec<&RawValue>>(text) {
+        return array.into_iter().map(RawValue::get).collect();
+    }
+    text.split(if text.contains('\n') { '\n' } else { '\r' }).map(|line| line.trim().trim_end_matches(',')).collect()
 }
 
 fn scan_row(line: &str, place: &Location) -> Result<(Value, Vec<CheckResult>)> {

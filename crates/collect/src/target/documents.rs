@@ -29,15 +29,14 @@ pub(super) fn parse(text: &str) -> Option<Result<Value, Message>> {
     });
     let entry = first.trim_start_matches("- ");
     let is_yaml = entry.split_once(": ").map(|(key, _)| key).or(entry.strip_suffix(':')).is_some_and(is_key);
+    let is_json =
+        first.starts_with(['{', ',']) || first.starts_with("/*") || (first.starts_with('[') && !first.contains("]("));
+    let is_json_member =
+        first.starts_with('"') && first.split('"').nth(2).is_some_and(|rest| rest.trim_start().starts_with(':'));
 
     if is_table || is_assignment {
         Some(parse_toml(text))
-    } else if first.starts_with(['{', ','])
-        || first.starts_with("/*")
-        || (first.starts_with('[') && !first.contains("]("))
-    {
-        Some(parse_pasted_json(text))
-    } else if first.starts_with('"') && first.split('"').nth(2).is_some_and(|rest| rest.trim_start().starts_with(':')) {
+    } else if is_json || is_json_member {
         Some(parse_pasted_json(text))
     } else if first.starts_with("data:") || first.starts_with("event:") {
         // A reply copied from an event stream.
