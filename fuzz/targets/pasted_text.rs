@@ -9,7 +9,10 @@ use mcp_vet_collect::{decode, resolve};
 fn overlook_idna_assertion() {
     let abort = panic::take_hook();
     panic::set_hook(Box::new(move |failure| {
-        if !failure.location().is_some_and(|place| place.file().contains("idna_adapter")) {
+        if !failure
+            .location()
+            .is_some_and(|place| place.file().contains("idna_adapter"))
+        {
             abort(failure);
         }
     }));

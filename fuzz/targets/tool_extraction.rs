@@ -19,7 +19,9 @@ libfuzzer_sys::fuzz_target!(|source: &[u8]| {
     archive.start_file(path, stored).expect("a valid path");
     archive.write_all(source).expect("writing to memory");
     let archive = archive.finish().expect("writing to memory").into_inner();
-    let tools = read_archive(&archive, None, &[JAVASCRIPT, PYTHON]).into_iter().flat_map(|reading| reading.tools);
+    let tools = read_archive(&archive, None, &[JAVASCRIPT, PYTHON])
+        .into_iter()
+        .flat_map(|reading| reading.tools);
     for location in tools.filter_map(|tool| tool.location) {
         assert!((1..=source.len() + 1).contains(&(location.line as usize)));
     }

@@ -37,7 +37,11 @@ pub(crate) fn names_file(target: &str) -> bool {
 /// Understands a target, a file that holds one, or standard input.
 pub(crate) fn read_target(target: &str) -> Result<Input> {
     if names_file(target) {
-        let name = if target == "-" { "standard input" } else { target };
+        let name = if target == "-" {
+            "standard input"
+        } else {
+            target
+        };
         return resolve(&read_text(Path::new(target))?).with_context(|| name.to_owned());
     }
     let looks_like_file = !target.contains([' ', ':', '\n'])
@@ -51,14 +55,20 @@ pub(crate) fn read_target(target: &str) -> Result<Input> {
 /// Replaces a file in one step: after a kill or on a full disk it has either the old content or the new.
 pub(crate) fn write_atomically(path: &Path, content: &[u8]) -> Result<()> {
     let write = || -> io::Result<()> {
-        let folder = path.parent().filter(|folder| !folder.as_os_str().is_empty()).unwrap_or(Path::new("."));
+        let folder = path
+            .parent()
+            .filter(|folder| !folder.as_os_str().is_empty())
+            .unwrap_or(Path::new("."));
         fs::create_dir_all(folder)?;
         // `File::create` gives the usual permissions, which a published folder needs.
-        let mut file =
-            tempfile::Builder::new().prefix(UNFINISHED).make_in(folder, |path| fs::File::create_new(path))?;
+        let mut file = tempfile::Builder::new()
+            .prefix(UNFINISHED)
+            .make_in(folder, |path| fs::File::create_new(path))?;
         file.write_all(content)?;
         file.as_file().sync_data()?;
-        file.persist(path).map(drop).map_err(|failure| failure.error)
+        file.persist(path)
+            .map(drop)
+            .map_err(|failure| failure.error)
     };
     write().with_context(|| format!("cannot write {}", path.display()))
 }

@@ -31,11 +31,19 @@ pub(crate) struct Readers {
 
 impl Readers {
     pub(crate) fn new(cache_dir: Option<&str>) -> Self {
-        Self { cache: cache_dir.map(|folder| Path::new(folder).join(concat!("archives-", env!("CARGO_PKG_VERSION")))) }
+        Self {
+            cache: cache_dir.map(|folder| {
+                Path::new(folder).join(concat!("archives-", env!("CARGO_PKG_VERSION")))
+            }),
+        }
     }
 
     fn cache_file(&self, digest: &str) -> Option<PathBuf> {
-        Some(self.cache.as_ref()?.join(format!("{:x}.json", Sha256::digest(digest))))
+        Some(
+            self.cache
+                .as_ref()?
+                .join(format!("{:x}.json", Sha256::digest(digest))),
+        )
     }
 }
 
@@ -52,10 +60,14 @@ pub(crate) struct Arguments {
 pub(crate) fn run(Arguments { digest, registry }: Arguments) -> Result<Exit> {
     let bytes = files::read(Path::new("-"))?;
     let languages = [(Registry::Npm, JAVASCRIPT), (Registry::Pypi, PYTHON)].into_iter();
-    let languages = languages.filter(|(own, _)| registry.as_deref().is_none_or(|key| key == own.key()));
+    let languages =
+        languages.filter(|(own, _)| registry.as_deref().is_none_or(|key| key == own.key()));
     let languages: Vec<_> = languages.map(|(_, language)| language).collect();
     let read = move || serde_json::to_vec(&read_archive(&bytes, digest.as_deref(), &languages));
-    let json = std::thread::Builder::new().stack_size(STACK_BYTES).spawn(read)?.join();
+    let json = std::thread::Builder::new()
+        .stack_size(STACK_BYTES)
+        .spawn(read)?
+        .join();
     io::stdout().write_all(&json.map_err(|_| anyhow!("the reader failed"))??)?;
     io::stdout().flush()?;
     Ok(Exit::Success)
@@ -67,12 +79,24 @@ struct Reader(Child);
 impl Reader {
     fn start(Arguments { digest, registry }: Arguments) -> io::Result<Self> {
         // On Linux this name still works after an upgrade has replaced the file of a running server.
-        let program = if cfg!(target_os = "linux") { "/proc/self/exe".into() } else { std::env::current_exe()? };
+        let program = if cfg!(target_os = "linux") {
+            "/proc/self/exe".into()
+        } else {
+            std::env::current_exe()?
+        };
         let mut command = Command::new(program);
-        command.arg("read-archive").env_remove("GITHUB_TOKEN").env_remove("GH_TOKEN");
+        command
+            .arg("read-archive")
+            .env_remove("GITHUB_TOKEN")
+            .env_remove("GH_TOKEN");
         command.args(digest.map(|digest| format!("--digest={digest}")));
         command.args(registry.map(|registry| format!("--registry={registry}")));
-        command.stdin(Stdio::piped()).stdout(Stdio::piped()).stderr(Stdio::null()).spawn().map(Self)
+        command
+            .stdin(Stdio::piped())
+            .stdout(Stdio::piped())
+            .stderr(Stdio::null())
+            .spawn()
+            .map(Self)
     }
 }
 
@@ -86,7 +110,12 @@ impl Drop for Reader {
 async fn read_in_child(bytes: Vec<u8>, arguments: Arguments) -> Result<ArchiveReading, Cause> {
     let _turn = TURNS.acquire().await;
     let mut reader = Reader::start(arguments).map_err(|_| Cause::Reader)?;
-    let (mut input, mut output) = reader.0.stdin.take().zip(reader.0.stdout.take()).ok_or(Cause::Reader)?;
+    let (mut input, mut output) = reader
+        .0
+        .stdin
+        .take()
+        .zip(reader.0.stdout.take())
+        .ok_or(Cause::Reader)?;
     let exchange = move || -> io::Result<Result<ArchiveReading, ArchiveProblem>> {
         input.write_all(&bytes)?;
         drop((input, bytes));
@@ -94,7 +123,12 @@ async fn read_in_child(bytes: Vec<u8>, arguments: Arguments) -> Result<ArchiveRe
         output.read_to_end(&mut json)?;
         Ok(serde_json::from_slice(&json)?)
     };
-    spawn_blocking(exchange).await.ok().and_then(Result::ok).ok_or(Cause::Reader)?.map_err(Cause::Archive)
+    spawn_blocking(exchange)
+        .await
+        .ok()
+        .and_then(Result::ok)
+        .ok_or(Cause::Reader)?
+        .map_err(Cause::Archive)
 }
 
 /// Reads an archive that the user gave, which has no digest to be checked against.
@@ -111,7 +145,10 @@ impl Inspector for Readers {
     ) -> Task<'_, Result<ArchiveReading, Cause>> {
         Box::pin(async move {
             let cache_file = self.cache_file(&digest);
-            let arguments = Arguments { digest: Some(digest), registry: Some(registry.key().to_owned()) };
+            let arguments = Arguments {
+                digest: Some(digest),
+                registry: Some(registry.key().to_owned()),
+            };
             let reading = read_in_child(bytes, arguments).await?;
             // A cache that cannot be written only costs time.
             if let Some(file) = cache_file

@@ -15,7 +15,11 @@ use clap::{CommandFactory, Parser, Subcommand};
 
 /// Checks an MCP server's public data before you install it. The server's code is never run.
 #[derive(Parser)]
-#[command(name = "mcp-vet", version, after_help = "Example: mcp-vet check https://github.com/owner/name")]
+#[command(
+    name = "mcp-vet",
+    version,
+    after_help = "Example: mcp-vet check https://github.com/owner/name"
+)]
 struct Arguments {
     /// The settings file
     #[arg(long, global = true, value_name = "FILE")]

@@ -10,7 +10,9 @@ use crate::inspector::Readers;
 
 pub(crate) fn settings(file: Option<&Path>) -> Result<Settings> {
     let settings = match file {
-        Some(file) => Settings::parse(&files::read_text(file)?).with_context(|| file.display().to_string())?,
+        Some(file) => {
+            Settings::parse(&files::read_text(file)?).with_context(|| file.display().to_string())?
+        }
         None => Settings::default(),
     };
     Ok(settings.with_environment(|name| std::env::var(name).ok())?)
@@ -19,8 +21,9 @@ pub(crate) fn settings(file: Option<&Path>) -> Result<Settings> {
 pub(crate) fn sources(mut settings: Settings) -> Sources {
     // The proxy makes up for what a browser cannot do.
     settings.proxy = None;
-    let token =
-        ["GITHUB_TOKEN", "GH_TOKEN"].iter().find_map(|name| std::env::var(name).ok().filter(|token| !token.is_empty()));
+    let token = ["GITHUB_TOKEN", "GH_TOKEN"]
+        .iter()
+        .find_map(|name| std::env::var(name).ok().filter(|token| !token.is_empty()));
     Sources::new(NativeTransport::new(settings.allow_local), settings).with_github_token(token)
 }
 

@@ -24,7 +24,15 @@ const NOT_PUBLIC_V4: [([u8; 4], u32); 15] = [
     ([224, 0, 0, 0], 3),
 ];
 
-const LOCAL_SUFFIXES: [&str; 7] = [".localhost", ".local", ".internal", ".lan", ".home.arpa", ".localdomain", ".home"];
+const LOCAL_SUFFIXES: [&str; 7] = [
+    ".localhost",
+    ".local",
+    ".internal",
+    ".lan",
+    ".home.arpa",
+    ".localdomain",
+    ".home",
+];
 
 pub(crate) fn is_public(address: IpAddr) -> bool {
     match address {
@@ -34,13 +42,17 @@ pub(crate) fn is_public(address: IpAddr) -> bool {
 }
 
 fn is_public_v4(address: Ipv4Addr) -> bool {
-    !NOT_PUBLIC_V4.iter().any(|(block, bits)| (address.to_bits() ^ u32::from_be_bytes(*block)) >> (32 - bits) == 0)
+    !NOT_PUBLIC_V4
+        .iter()
+        .any(|(block, bits)| (address.to_bits() ^ u32::from_be_bytes(*block)) >> (32 - bits) == 0)
 }
 
 fn is_public_v6(address: Ipv6Addr) -> bool {
     match address.segments() {
         // NAT64, which IPv6-only networks need for ordinary hosts.
-        [0x64, 0xff9b, 0, 0, 0, 0, ..] => is_public_v4(Ipv4Addr::from_bits(address.to_bits() as u32)),
+        [0x64, 0xff9b, 0, 0, 0, 0, ..] => {
+            is_public_v4(Ipv4Addr::from_bits(address.to_bits() as u32))
+        }
         // Teredo and other protocol blocks, documentation, and 6to4.
         [0x2001, ..0x200 | 0xdb8, ..] | [0x2002, ..] | [0x3fff, ..0x1000, ..] => false,
         [first, ..] => (0x2000..0x4000).contains(&first),
@@ -106,7 +118,14 @@ mod tests {
 
     #[test]
     fn public_addresses_beside_the_blocks_are_not() {
-        for host in ["11.0.0.1", "172.32.0.1", "100.128.0.1", "[2606:4700::1]", "[64:ff9b::b00:1]", "local.example"] {
+        for host in [
+            "11.0.0.1",
+            "172.32.0.1",
+            "100.128.0.1",
+            "[2606:4700::1]",
+            "[64:ff9b::b00:1]",
+            "local.example",
+        ] {
             assert!(!local(host), "{host}");
         }
     }

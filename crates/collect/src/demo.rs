@@ -43,8 +43,16 @@ pub static SERVERS: [DemoServer; 9] = [
         target: "pypi:mcp-vet-demo-herbarium",
         title: ["Healthy PyPI package", "Gesundes PyPI-Paket"],
     },
-    DemoServer { id: "hosted", target: "example.mcp-vet-demo/ferries", title: ["Hosted server", "Gehosteter Server"] },
-    DemoServer { id: "typosquat", target: "npm:@p1aywright/mcp", title: ["Typosquat", "Nachgeahmter Name"] },
+    DemoServer {
+        id: "hosted",
+        target: "example.mcp-vet-demo/ferries",
+        title: ["Hosted server", "Gehosteter Server"],
+    },
+    DemoServer {
+        id: "typosquat",
+        target: "npm:@p1aywright/mcp",
+        title: ["Typosquat", "Nachgeahmter Name"],
+    },
     DemoServer {
         id: "poisoned",
         target: "npm:@mcp-vet-demo/unit-converter",
@@ -60,7 +68,11 @@ pub static SERVERS: [DemoServer; 9] = [
         target: "https://github.com/mcp-vet-demo/sketchbook",
         title: ["Too little data", "Zu wenig Daten"],
     },
-    DemoServer { id: "outage", target: "npm:@mcp-vet-demo/lighthouse", title: ["Source down", "Quelle ausgefallen"] },
+    DemoServer {
+        id: "outage",
+        target: "npm:@mcp-vet-demo/lighthouse",
+        title: ["Source down", "Quelle ausgefallen"],
+    },
     DemoServer {
         id: "config",
         target: include_str!("../demo/config.json"),
@@ -88,7 +100,8 @@ struct Recorded {
 
 /// A collector that knows only the invented servers, and opens no connection.
 pub fn collector(inspector: impl Inspector + 'static) -> Result<Collector, Message> {
-    let recording: Recording = serde_json::from_str(include_str!("../demo/replies.json")).map_err(say::file_damaged)?;
+    let recording: Recording =
+        serde_json::from_str(include_str!("../demo/replies.json")).map_err(say::file_damaged)?;
     let settings = recording.settings.clone();
     let mut collector = Collector::new(Sources::new(recording, settings), inspector);
     collector.is_demo = true;
@@ -99,20 +112,39 @@ impl Transport for Recording {
     fn send(&self, request: Request) -> Task<'_, Result<Response, TransportError>> {
         let asked = request.body.unwrap_or_default();
         let fits = |reply: &&Recorded| {
-            reply.url == request.url.as_str() && reply.when.as_ref().is_none_or(|text| asked.contains(text))
+            reply.url == request.url.as_str()
+                && reply.when.as_ref().is_none_or(|text| asked.contains(text))
         };
-        let (status, body) = self.replies.iter().find(fits).map_or((404, Vec::new()), |reply| {
-            let text = reply.json.as_ref().map(Value::to_string).or(reply.text.clone()).map(String::into_bytes);
-            let bytes = text.or_else(|| BASE64_STANDARD.decode(reply.base64.as_ref()?).ok());
-            (reply.status.unwrap_or(200), bytes.unwrap_or_default())
-        });
+        let (status, body) = self
+            .replies
+            .iter()
+            .find(fits)
+            .map_or((404, Vec::new()), |reply| {
+                let text = reply
+                    .json
+                    .as_ref()
+                    .map(Value::to_string)
+                    .or(reply.text.clone())
+                    .map(String::into_bytes);
+                let bytes = text.or_else(|| BASE64_STANDARD.decode(reply.base64.as_ref()?).ok());
+                (reply.status.unwrap_or(200), bytes.unwrap_or_default())
+            });
         let body = Box::pin(stream::iter([Ok(body.into())]));
-        Box::pin(future::ready(Ok(Response { status, url: request.url, headers: Headers::default(), body })))
+        Box::pin(future::ready(Ok(Response {
+            status,
+            url: request.url,
+            headers: Headers::default(),
+            body,
+        })))
     }
 
     /// The clock stands still: a pause before a retry ends at once, and a deadline never comes.
     fn sleep(&self, duration: Duration) -> Task<'static, ()> {
-        if duration <= Duration::from_secs(1) { Box::pin(future::ready(())) } else { Box::pin(future::pending()) }
+        if duration <= Duration::from_secs(1) {
+            Box::pin(future::ready(()))
+        } else {
+            Box::pin(future::pending())
+        }
     }
 
     fn now(&self) -> Timestamp {

@@ -41,7 +41,10 @@ impl Sources {
         };
         let replied = |outage: &Outage| {
             outage.source == source
-                && matches!(outage.cause, Cause::Status(_) | Cause::RateLimited(_) | Cause::BadReply | Cause::TooLarge)
+                && matches!(
+                    outage.cause,
+                    Cause::Status(_) | Cause::RateLimited(_) | Cause::BadReply | Cause::TooLarge
+                )
         };
         let reachable = outage.as_ref().is_none_or(replied);
         Diagnosis {
@@ -52,7 +55,10 @@ impl Sources {
                 .last_reply(source)
                 .map(|reply| reply.direct && (in_browser || reply.allows_any_origin)),
             expected_shape: outage.is_none(),
-            message: outage.map_or_else(|| say::source_healthy(source.title()), |outage| outage.reason()),
+            message: outage.map_or_else(
+                || say::source_healthy(source.title()),
+                |outage| outage.reason(),
+            ),
         }
     }
 
@@ -67,18 +73,29 @@ impl Sources {
         match source {
             Source::Github => known(forge::record(self, &on_github()?).await),
             Source::GithubRaw => known(forge::file(self, &on_github()?, "README.md").await),
-            Source::Gitlab => known(forge::record(self, &repository("gitlab.com", "gitlab-org/gitlab-runner")?).await),
-            Source::Codeberg => known(forge::record(self, &repository("codeberg.org", "forgejo/forgejo")?).await),
+            Source::Gitlab => known(
+                forge::record(self, &repository("gitlab.com", "gitlab-org/gitlab-runner")?).await,
+            ),
+            Source::Codeberg => {
+                known(forge::record(self, &repository("codeberg.org", "forgejo/forgejo")?).await)
+            }
             Source::Npm => known(registries::brief_release(self, &sdk(Registry::Npm)?).await),
             Source::Pypi => known(registries::brief_release(self, &sdk(Registry::Pypi)?).await),
             Source::DepsDev => known(deps_dev::default_version(self, &sdk(Registry::Npm)?).await),
             Source::Osv => {
-                let flawed = PackageRef::new(Registry::Npm, "minimist", Some("1.2.5")).ok_or_else(unaskable)?;
+                let flawed = PackageRef::new(Registry::Npm, "minimist", Some("1.2.5"))
+                    .ok_or_else(unaskable)?;
                 let (ids, outage) = osv::affecting(self, &[flawed]).await;
-                outage.or_else(|| ids.concat().is_empty().then(unaskable)).map_or(Ok(Some(())), Err)
+                outage
+                    .or_else(|| ids.concat().is_empty().then(unaskable))
+                    .map_or(Ok(Some(())), Err)
             }
             Source::Scorecard => known(scorecard::own_result(self, &on_github()?).await),
-            _ => known(self.listings("", 1, None).await.map(|page| page.servers.into_iter().next())),
+            _ => known(
+                self.listings("", 1, None)
+                    .await
+                    .map(|page| page.servers.into_iter().next()),
+            ),
         }
     }
 }

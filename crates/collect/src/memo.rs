@@ -19,14 +19,22 @@ type Entry<V> = (Timestamp, Arc<OnceCell<V>>);
 
 impl<K: Hash + Eq, V: Clone> Memo<K, V> {
     pub(crate) fn new(capacity: usize, minutes: i64) -> Self {
-        Self { capacity, lifetime: SignedDuration::from_mins(minutes), generations: Mutex::default() }
+        Self {
+            capacity,
+            lifetime: SignedDuration::from_mins(minutes),
+            generations: Mutex::default(),
+        }
     }
 
     pub(crate) fn cell(&self, key: K, now: Timestamp) -> Arc<OnceCell<V>> {
-        let [newer, older] = &mut *self.generations.lock().unwrap_or_else(PoisonError::into_inner);
+        let [newer, older] = &mut *self
+            .generations
+            .lock()
+            .unwrap_or_else(PoisonError::into_inner);
         let known = newer.remove(&key).or_else(|| older.remove(&key));
-        let entry =
-            known.filter(|(made, _)| now.duration_since(*made) < self.lifetime).unwrap_or((now, Arc::default()));
+        let entry = known
+            .filter(|(made, _)| now.duration_since(*made) < self.lifetime)
+            .unwrap_or((now, Arc::default()));
         if newer.len() >= self.capacity {
             *older = std::mem::take(newer);
         }
@@ -40,6 +48,9 @@ impl<K: Hash + Eq, V: Clone> Memo<K, V> {
         now: Timestamp,
         look_up: impl Future<Output = Result<V, E>>,
     ) -> Result<V, E> {
-        self.cell(key, now).get_or_try_init(|| look_up).await.cloned()
+        self.cell(key, now)
+            .get_or_try_init(|| look_up)
+            .await
+            .cloned()
     }
 }

@@ -28,10 +28,17 @@ pub struct ProbeRequest {
 /// The source that a relay request is for, if the page uses this route of it. GitHub's API is never relayed: its
 /// limit is per visitor, and tokens must not pass through a proxy.
 pub fn relayed_source(key: &str, method: &str, path: &str) -> Option<Source> {
-    let (source, ..) = crate::settings::SOURCES.into_iter().find(|(_, known, _)| *known == key)?;
+    let (source, ..) = crate::settings::SOURCES
+        .into_iter()
+        .find(|(_, known, _)| *known == key)?;
     let path = path.split('?').next()?;
-    let decoded = percent_encoding::percent_decode_str(path).decode_utf8().ok()?;
-    if decoded.contains('\\') || decoded.split('/').any(|part| matches!(part, "." | "..")) || path.contains('#') {
+    let decoded = percent_encoding::percent_decode_str(path)
+        .decode_utf8()
+        .ok()?;
+    if decoded.contains('\\')
+        || decoded.split('/').any(|part| matches!(part, "." | ".."))
+        || path.contains('#')
+    {
         return None;
     }
     let parts: Vec<_> = path.split('/').collect();
@@ -40,9 +47,10 @@ pub fn relayed_source(key: &str, method: &str, path: &str) -> Option<Source> {
         (_, "POST", _) => false,
         (Source::GithubRaw, _, [_, _, _, .., file]) => crate::sources::is_file_of_interest(file),
         (Source::Gitlab, _, ["api", "v4", "projects", _, rest @ ..]) => match rest {
-            ["repository", "files", _, "raw"] => {
-                decoded.rsplit('/').nth(1).is_some_and(crate::sources::is_file_of_interest)
-            }
+            ["repository", "files", _, "raw"] => decoded
+                .rsplit('/')
+                .nth(1)
+                .is_some_and(crate::sources::is_file_of_interest),
             _ => matches!(rest, [] | ["releases"] | ["repository", "commits" | "tree"]),
         },
         (Source::Codeberg, _, ["api", "v1", "repos", _, _, rest @ ..]) => match rest {
@@ -56,13 +64,19 @@ pub fn relayed_source(key: &str, method: &str, path: &str) -> Option<Source> {
         }
         (Source::Pypi, _, ["pypi", _, "json"] | ["pypi", _, _, "json"] | ["simple", _, ""]) => true,
         (Source::Pypi, _, ["integrity", _, _, _, "provenance"]) => true,
-        (Source::Pypi, _, [_, .., file]) => [".whl", ".tar.gz", ".zip"].iter().any(|kind| file.ends_with(kind)),
+        (Source::Pypi, _, [_, .., file]) => [".whl", ".tar.gz", ".zip"]
+            .iter()
+            .any(|kind| file.ends_with(kind)),
         (Source::DepsDev, _, ["v3", "projects" | "advisories", _]) => true,
         (Source::DepsDev, _, ["v3", "systems", "npm" | "pypi", "packages", _, rest @ ..]) => {
             matches!(rest, [] | ["versions", _])
         }
-        (Source::Osv, _, ["v1", "vulns", _]) | (Source::Scorecard, _, ["projects", _, _, _]) => true,
-        (Source::McpRegistry, _, ["v0.1", "servers"] | ["v0.1", "servers", _, "versions", _]) => true,
+        (Source::Osv, _, ["v1", "vulns", _]) | (Source::Scorecard, _, ["projects", _, _, _]) => {
+            true
+        }
+        (Source::McpRegistry, _, ["v0.1", "servers"] | ["v0.1", "servers", _, "versions", _]) => {
+            true
+        }
         _ => false,
     };
     (known && matches!(method, "GET" | "POST")).then_some(source)

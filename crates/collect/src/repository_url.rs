@@ -31,18 +31,29 @@ const GITLAB_PAGES: [&str; 6] = ["-", "tree", "blob", "issues", "merge_requests"
 pub(crate) fn is_forge_host(host: &str) -> bool {
     let host = host.trim_start_matches("www.");
     SHORTHANDS.iter().any(|(_, forge)| *forge == host)
-        || matches!(host, "raw.githubusercontent.com" | "git.sr.ht" | "gitee.com")
+        || matches!(
+            host,
+            "raw.githubusercontent.com" | "git.sr.ht" | "gitee.com"
+        )
 }
 
 pub(crate) fn has_shorthand(text: &str) -> bool {
-    SHORTHANDS.iter().any(|(prefix, _)| text.starts_with(prefix))
+    SHORTHANDS
+        .iter()
+        .any(|(prefix, _)| text.starts_with(prefix))
 }
 
 /// The repository, and the folder if the address leads into one. Any host is taken: the caller knows that it means one.
 pub(crate) fn parse(address: &str) -> Option<(RepositoryRef, Option<String>)> {
-    let (address, fragment) = address.trim().split_once('#').unwrap_or((address.trim(), ""));
+    let (address, fragment) = address
+        .trim()
+        .split_once('#')
+        .unwrap_or((address.trim(), ""));
     let (host, path) = host_and_path(address.split('?').next()?)?;
-    let mut segments: Vec<_> = path.split('/').filter(|segment| !segment.is_empty()).collect();
+    let mut segments: Vec<_> = path
+        .split('/')
+        .filter(|segment| !segment.is_empty())
+        .collect();
     let mut host = host.trim_start_matches("www.");
     if host == "raw.githubusercontent.com" && segments.len() > 2 {
         if segments.get(2..4) == Some(&["refs", "heads"]) {
@@ -55,18 +66,31 @@ pub(crate) fn parse(address: &str) -> Option<(RepositoryRef, Option<String>)> {
         return None;
     }
     let is_gitlab = host.starts_with("gitlab.");
-    let nested = || 2 + segments[2..].iter().take_while(|segment| !GITLAB_PAGES.contains(segment)).count();
+    let nested = || {
+        2 + segments[2..]
+            .iter()
+            .take_while(|segment| !GITLAB_PAGES.contains(segment))
+            .count()
+    };
     let (name, page) = segments.split_at(if is_gitlab { nested() } else { 2 });
     let name = name.join("/");
     // pip writes a revision after `@`.
     let name = name.split('@').next()?;
     let repository = RepositoryRef::new(host, name.strip_suffix(".git").unwrap_or(name))?;
-    let from_pip = fragment.split('&').find_map(|part| part.strip_prefix("subdirectory="));
-    Some((repository, from_pip.map_or_else(|| folder_of(page), subfolder)))
+    let from_pip = fragment
+        .split('&')
+        .find_map(|part| part.strip_prefix("subdirectory="));
+    Some((
+        repository,
+        from_pip.map_or_else(|| folder_of(page), subfolder),
+    ))
 }
 
 fn host_and_path(address: &str) -> Option<(String, &str)> {
-    if let Some((prefix, host)) = SHORTHANDS.iter().find(|(prefix, _)| address.starts_with(prefix)) {
+    if let Some((prefix, host)) = SHORTHANDS
+        .iter()
+        .find(|(prefix, _)| address.starts_with(prefix))
+    {
         return Some(((*host).to_owned(), &address[prefix.len()..]));
     }
     let rest = address.split_once("://").map_or(address, |(_, rest)| rest);
@@ -74,13 +98,19 @@ fn host_and_path(address: &str) -> Option<(String, &str)> {
     let rest = &rest[rest[..authority_end].rfind('@').map_or(0, |at| at + 1)..];
     let (host, path) = rest.split_once(['/', ':'])?;
     if !host.contains('.') {
-        let is_owner_and_name =
-            rest.len() == address.len() && !rest.contains(':') && !path.trim_end_matches('/').contains('/');
+        let is_owner_and_name = rest.len() == address.len()
+            && !rest.contains(':')
+            && !path.trim_end_matches('/').contains('/');
         return is_owner_and_name.then(|| ("github.com".to_owned(), rest));
     }
     let has_port = address.contains("://") && rest[host.len()..].starts_with(':');
-    let after_port = path.split_once('/').filter(|(port, _)| has_port && port.parse::<u16>().is_ok());
-    Some((host.to_ascii_lowercase(), after_port.map_or(path, |(_, path)| path)))
+    let after_port = path
+        .split_once('/')
+        .filter(|(port, _)| has_port && port.parse::<u16>().is_ok());
+    Some((
+        host.to_ascii_lowercase(),
+        after_port.map_or(path, |(_, path)| path),
+    ))
 }
 
 /// The branch is taken to be one segment, since only the forge could tell otherwise.
@@ -98,7 +128,10 @@ fn folder_of(page: &[&str]) -> Option<String> {
 
 /// A path inside a repository, or none for its root and for one that leaves it.
 pub(crate) fn subfolder(path: &str) -> Option<String> {
-    let segments: Vec<_> = path.split(['/', '\\']).filter(|segment| !matches!(*segment, "" | ".")).collect();
+    let segments: Vec<_> = path
+        .split(['/', '\\'])
+        .filter(|segment| !matches!(*segment, "" | "."))
+        .collect();
     let is_plain = path.len() <= 500
         && !segments.contains(&"..")
         && mcp_vet_engine::reveal(path) == path

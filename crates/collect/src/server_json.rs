@@ -11,9 +11,16 @@ const PARTS_READ: usize = 12;
 
 /// Whether this is a name such as `io.github.acme/tides`.
 pub(crate) fn is_listing_name(name: &str) -> bool {
-    let is_part =
-        |part: &str| !part.is_empty() && part.bytes().all(|b| b.is_ascii_alphanumeric() || b"._-".contains(&b));
-    name.len() <= 200 && name.split_once('/').is_some_and(|(space, server)| is_part(space) && is_part(server))
+    let is_part = |part: &str| {
+        !part.is_empty()
+            && part
+                .bytes()
+                .all(|b| b.is_ascii_alphanumeric() || b"._-".contains(&b))
+    };
+    name.len() <= 200
+        && name
+            .split_once('/')
+            .is_some_and(|(space, server)| is_part(space) && is_part(server))
 }
 
 fn text<'a>(object: &'a Value, keys: &[&str]) -> Option<&'a str> {
@@ -22,14 +29,23 @@ fn text<'a>(object: &'a Value, keys: &[&str]) -> Option<&'a str> {
 
 /// What a `server.json`, or a registry entry that wraps one, declares. None if it is something else.
 pub(crate) fn read(value: &Value) -> Option<Subject> {
-    let server = value.get("server").filter(|server| server.is_object()).unwrap_or(value);
+    let server = value
+        .get("server")
+        .filter(|server| server.is_object())
+        .unwrap_or(value);
     let name = server["name"].as_str()?;
     let list = |key: &str| server[key].as_array().map_or(&[][..], Vec::as_slice);
     if !is_listing_name(name) && list("packages").is_empty() && list("remotes").is_empty() {
         return None;
     }
-    let (repository, linked) = server["repository"]["url"].as_str().and_then(repository_url::parse).unzip();
-    let subfolder = server["repository"]["subfolder"].as_str().and_then(repository_url::subfolder).or(linked.flatten());
+    let (repository, linked) = server["repository"]["url"]
+        .as_str()
+        .and_then(repository_url::parse)
+        .unzip();
+    let subfolder = server["repository"]["subfolder"]
+        .as_str()
+        .and_then(repository_url::subfolder)
+        .or(linked.flatten());
     let mut subject = Subject {
         subfolder: subfolder.filter(|_| repository.is_some()),
         repository,
@@ -40,7 +56,9 @@ pub(crate) fn read(value: &Value) -> Option<Subject> {
     for declared in list("packages").iter().take(PARTS_READ) {
         match package(declared) {
             Ok(package) if !subject.packages.contains(&package) => subject.packages.push(package),
-            Err(reason) if !subject.unsupported.contains(&reason) => subject.unsupported.push(reason),
+            Err(reason) if !subject.unsupported.contains(&reason) => {
+                subject.unsupported.push(reason)
+            }
             _ => {}
         }
     }
@@ -52,19 +70,26 @@ pub(crate) fn read(value: &Value) -> Option<Subject> {
         }
     }
     if list("packages").len().max(list("remotes").len()) > PARTS_READ {
-        subject.unsupported.push(say::unsupported_too_many(PARTS_READ));
+        subject
+            .unsupported
+            .push(say::unsupported_too_many(PARTS_READ));
     }
     Some(subject)
 }
 
 /// Whether some of what was declared went unread.
 pub(crate) fn is_cut(subject: &Subject) -> bool {
-    subject.unsupported.contains(&say::unsupported_too_many(PARTS_READ))
+    subject
+        .unsupported
+        .contains(&say::unsupported_too_many(PARTS_READ))
 }
 
 fn package(declared: &Value) -> Result<PackageRef, mcp_vet_engine::Message> {
-    let kind =
-        text(declared, &["registryType", "registry_type", "registry_name"]).ok_or_else(say::unsupported_entry)?;
+    let kind = text(
+        declared,
+        &["registryType", "registry_type", "registry_name"],
+    )
+    .ok_or_else(say::unsupported_entry)?;
     let name = text(declared, &["identifier", "name"]).ok_or_else(say::unsupported_entry)?;
     let registry = match kind.to_ascii_lowercase().as_str() {
         "npm" => Registry::Npm,

@@ -15,7 +15,8 @@ mod platform {
     /// A boxed future; `Send` where there are threads. Nested unboxed, a check's futures would overflow the stack.
     pub type Task<'a, T> = futures_util::future::BoxFuture<'a, T>;
     /// A reply's body, as it arrives.
-    pub type Body = futures_util::stream::BoxStream<'static, Result<super::Bytes, super::TransportError>>;
+    pub type Body =
+        futures_util::stream::BoxStream<'static, Result<super::Bytes, super::TransportError>>;
     /// `Send` and `Sync` where there are threads.
     pub trait Shareable: Send + Sync {}
     impl<T: Send + Sync> Shareable for T {}
@@ -26,7 +27,8 @@ mod platform {
     /// A boxed future; `Send` where there are threads. Nested unboxed, a check's futures would overflow the stack.
     pub type Task<'a, T> = futures_util::future::LocalBoxFuture<'a, T>;
     /// A reply's body, as it arrives.
-    pub type Body = futures_util::stream::LocalBoxStream<'static, Result<super::Bytes, super::TransportError>>;
+    pub type Body =
+        futures_util::stream::LocalBoxStream<'static, Result<super::Bytes, super::TransportError>>;
     /// `Send` and `Sync` where there are threads.
     pub trait Shareable {}
     impl<T> Shareable for T {}
@@ -73,7 +75,10 @@ pub struct Headers(pub Vec<(String, String)>);
 impl Headers {
     /// Every value of a header, whose name ignores case.
     pub(crate) fn all(&self, name: &str) -> impl Iterator<Item = &str> {
-        self.0.iter().filter(move |(key, _)| key.eq_ignore_ascii_case(name)).map(|(_, value)| value.trim())
+        self.0
+            .iter()
+            .filter(move |(key, _)| key.eq_ignore_ascii_case(name))
+            .map(|(_, value)| value.trim())
     }
 
     /// A header's first value.
@@ -82,7 +87,9 @@ impl Headers {
     }
 
     pub(crate) fn has_media_type(&self, wanted: &str) -> bool {
-        let media_type = self.get("content-type").and_then(|value| value.split(';').next());
+        let media_type = self
+            .get("content-type")
+            .and_then(|value| value.split(';').next());
         media_type.is_some_and(|media_type| media_type.trim().eq_ignore_ascii_case(wanted))
     }
 }
@@ -101,7 +108,10 @@ pub enum TransportError {
 }
 
 /// Reads a whole body, or none if it has more than `limit` bytes.
-pub(crate) async fn read_body(mut body: Body, limit: usize) -> Result<Option<Vec<u8>>, TransportError> {
+pub(crate) async fn read_body(
+    mut body: Body,
+    limit: usize,
+) -> Result<Option<Vec<u8>>, TransportError> {
     let mut bytes = Vec::new();
     while let Some(chunk) = body.next().await {
         let chunk = chunk?;
@@ -114,7 +124,11 @@ pub(crate) async fn read_body(mut body: Body, limit: usize) -> Result<Option<Vec
 }
 
 /// The work's result, or none if it takes longer than `limit`.
-pub(crate) async fn within<T>(transport: &dyn Transport, limit: Duration, work: impl Future<Output = T>) -> Option<T> {
+pub(crate) async fn within<T>(
+    transport: &dyn Transport,
+    limit: Duration,
+    work: impl Future<Output = T>,
+) -> Option<T> {
     match select(pin!(work), transport.sleep(limit)).await {
         Either::Left((result, _)) => Some(result),
         Either::Right(_) => None,
@@ -123,5 +137,8 @@ pub(crate) async fn within<T>(transport: &dyn Transport, limit: Duration, work: 
 
 /// The time from now until a deadline.
 pub(crate) fn time_left(transport: &dyn Transport, deadline: Timestamp) -> Duration {
-    deadline.duration_since(transport.now()).try_into().unwrap_or_default()
+    deadline
+        .duration_since(transport.now())
+        .try_into()
+        .unwrap_or_default()
 }

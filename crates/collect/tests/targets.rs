@@ -23,19 +23,40 @@ fn subjects(text: &str) -> Vec<Subject> {
 fn assert_finds(wanted: &str, texts: &[&str]) {
     for text in texts {
         let found = subjects(text);
-        assert!(!serde_json::to_string(&found).unwrap().contains(SECRET), "{text} keeps its secret");
+        assert!(
+            !serde_json::to_string(&found).unwrap().contains(SECRET),
+            "{text} keeps its secret"
+        );
         let parts = |subject: &Subject| {
-            [subject.parts(), subject.unsupported.iter().map(|why| why.code().to_owned()).collect()].concat()
+            [
+                subject.parts(),
+                subject
+                    .unsupported
+                    .iter()
+                    .map(|why| why.code().to_owned())
+                    .collect(),
+            ]
+            .concat()
         };
-        assert_eq!(found.iter().flat_map(parts).collect::<Vec<_>>().join(" "), wanted, "{text}");
+        assert_eq!(
+            found.iter().flat_map(parts).collect::<Vec<_>>().join(" "),
+            wanted,
+            "{text}"
+        );
         for subject in found.iter().filter(|subject| subject.is_checkable()) {
-            assert_eq!(subjects(&subject.target())[0].parts(), subject.parts(), "the target of {text}");
+            assert_eq!(
+                subjects(&subject.target())[0].parts(),
+                subject.parts(),
+                "the target of {text}"
+            );
         }
     }
 }
 
 fn refusal(text: &str) -> String {
-    let message = resolve(&text.replace("SECRET", SECRET)).unwrap_err().to_string();
+    let message = resolve(&text.replace("SECRET", SECRET))
+        .unwrap_err()
+        .to_string();
     assert!(!message.contains(SECRET), "{message}");
     message
 }
@@ -117,11 +138,18 @@ fn packages_and_commands() {
     );
     assert_finds(
         &format!("{ON_PYPI}@2.0"),
-        &["kite-mcp==2.0", "uvx kite-mcp@2.0", "https://pypi.example/project/kite-mcp/2.0/#files"],
+        &[
+            "kite-mcp==2.0",
+            "uvx kite-mcp@2.0",
+            "https://pypi.example/project/kite-mcp/2.0/#files",
+        ],
     );
     let padded = r#"{"subjects": [{"origin": "bare_name", "packages": ["pkg:npm/kite-mcp", "pkg:npm/other"]}]}"#;
     assert_finds("pkg:npm/kite-mcp pkg:pypi/kite-mcp", &["kite-mcp", padded]);
-    assert_finds("pkg:npm/kite-mcp@2.0 pkg:pypi/kite-mcp@2.0", &["kite-mcp@2.0"]);
+    assert_finds(
+        "pkg:npm/kite-mcp@2.0 pkg:pypi/kite-mcp@2.0",
+        &["kite-mcp@2.0"],
+    );
     assert_finds(
         &format!("{ON_NPM} unsupported_registry"),
         &["npx --registry https://me:SECRET@mirror.example @acme/kites"],
@@ -141,14 +169,20 @@ fn endpoints_and_listings() {
             "uvx mcp-proxy --headers Key SECRET https://mcp.kites.example/mcp",
         ],
     );
-    assert_finds("https://{tenant}.kites.example/mcp", &["https://{tenant}.kites.example/mcp?key=SECRET"]);
+    assert_finds(
+        "https://{tenant}.kites.example/mcp",
+        &["https://{tenant}.kites.example/mcp?key=SECRET"],
+    );
     assert_finds(
         "https://mcp.kites.example/s/{secret}/mcp",
         &[r#"{"url": "https://mcp.kites.example/s/SECRET0123456789/mcp"}"#],
     );
     assert_finds(
         "com.acme.mcp/kites",
-        &["com.acme.mcp/kites", "https://registry.example/v0.1/servers/com.acme.mcp%2Fkites/versions/latest"],
+        &[
+            "com.acme.mcp/kites",
+            "https://registry.example/v0.1/servers/com.acme.mcp%2Fkites/versions/latest",
+        ],
     );
 }
 
@@ -190,14 +224,22 @@ fn a_refusal_names_its_cause_and_never_quotes_the_input() {
         refusal("{\n \"mcpServers\": {\"a\": {\"env\": {\"A\": \"SECRET\" \"B\": 1}}}}")
             .contains("JSON is broken at line 2")
     );
-    assert!(refusal("Use this:\n```json\n{\"mcpServers\": {\"a\": {\"args\": [\"SECRET\n```").contains("line 3"));
-    assert!(refusal("[mcp_servers.a]\ncommand = SECRET").contains("TOML is broken at line 2, column 11"));
+    assert!(
+        refusal("Use this:\n```json\n{\"mcpServers\": {\"a\": {\"args\": [\"SECRET\n```")
+            .contains("line 3")
+    );
+    assert!(
+        refusal("[mcp_servers.a]\ncommand = SECRET")
+            .contains("TOML is broken at line 2, column 11")
+    );
     assert!(refusal("mcpServers:\n  a: [SECRET\n b: {").contains("YAML is broken at line"));
     assert!(refusal("acme/kites\nSECRET and more").starts_with("Line 2 "));
     assert!(refusal("https://github.com/sponsors/acme").contains("names no repository"));
     assert!(refusal("ghp_SECRET0123456789abcdef").contains("no repository, package"));
     assert!(refusal(&format!("{{\"a\": {}", "[".repeat(100_000))).contains("JSON is broken"));
-    let laughs: String = (1..30).map(|n| format!("a{n}: &a{n} [*a{0}, *a{0}, *a{0}]\n", n - 1)).collect();
+    let laughs: String = (1..30)
+        .map(|n| format!("a{n}: &a{n} [*a{0}, *a{0}, *a{0}]\n", n - 1))
+        .collect();
     assert!(refusal(&format!("a0: &a0 x\n{laughs}")).contains("too large"));
 }
 
@@ -209,19 +251,35 @@ fn a_tools_list_in_any_wrapping() {
         format!(r#"{{"tools": {tools}}}"#),
         format!("event: message\ndata: {{\"id\": 1, \"result\": {{\"tools\": {tools}}}}}\n"),
     ] {
-        let Ok(Input::Tools(found)) = resolve(&text) else { panic!("{text}") };
+        let Ok(Input::Tools(found)) = resolve(&text) else {
+            panic!("{text}")
+        };
         assert_eq!(found[0].description(), "Flies “high”.");
     }
 }
 
 #[test]
 fn files_as_editors_save_them() {
-    let little: Vec<u8> = "npm:käse".encode_utf16().flat_map(u16::to_le_bytes).collect();
-    let big: Vec<u8> = "\u{feff}npm:käse".encode_utf16().flat_map(u16::to_be_bytes).collect();
-    for bytes in [little, big, b"\xef\xbb\xbfnpm:k\xc3\xa4se".to_vec(), b"npm:k\xe4se".to_vec()] {
+    let little: Vec<u8> = "npm:käse"
+        .encode_utf16()
+        .flat_map(u16::to_le_bytes)
+        .collect();
+    let big: Vec<u8> = "\u{feff}npm:käse"
+        .encode_utf16()
+        .flat_map(u16::to_be_bytes)
+        .collect();
+    for bytes in [
+        little,
+        big,
+        b"\xef\xbb\xbfnpm:k\xc3\xa4se".to_vec(),
+        b"npm:k\xe4se".to_vec(),
+    ] {
         assert_eq!(decode(&bytes).unwrap(), "npm:käse");
     }
-    assert_eq!(decode(b"\x7fELF\x02\x01\x01\0\0").unwrap_err().code(), "input_not_text");
+    assert_eq!(
+        decode(b"\x7fELF\x02\x01\x01\0\0").unwrap_err().code(),
+        "input_not_text"
+    );
 }
 
 proptest! {

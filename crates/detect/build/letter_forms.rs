@@ -5,7 +5,10 @@ use unicode_normalization::char::is_combining_mark;
 
 /// The plain lower-case letter that `c` is an accented, styled or full-width form of.
 pub(super) fn plain_letter(c: char) -> Option<char> {
-    let mut parts = std::iter::once(c).nfkd().filter(|part| !is_combining_mark(*part)).flat_map(char::to_lowercase);
+    let mut parts = std::iter::once(c)
+        .nfkd()
+        .filter(|part| !is_combining_mark(*part))
+        .flat_map(char::to_lowercase);
     let letter = parts.next().filter(|_| parts.next().is_none())?;
     (letter.is_ascii_alphanumeric() || matches!(letter, '.' | 'а'..='я')).then_some(letter)
 }
@@ -13,9 +16,15 @@ pub(super) fn plain_letter(c: char) -> Option<char> {
 /// Runs of characters whose letters ascend with them: the first, how many, and the first's letter.
 pub(super) fn to_rust() -> String {
     let mut runs: Vec<(u32, u16, u16)> = Vec::new();
-    for (code, letter) in ('\u{80}'..'\u{20000}').filter_map(|c| Some((u32::from(c), plain_letter(c)? as u16))) {
+    for (code, letter) in
+        ('\u{80}'..'\u{20000}').filter_map(|c| Some((u32::from(c), plain_letter(c)? as u16)))
+    {
         match runs.last_mut() {
-            Some((first, count, base)) if *first + u32::from(*count) == code && *base + *count == letter => *count += 1,
+            Some((first, count, base))
+                if *first + u32::from(*count) == code && *base + *count == letter =>
+            {
+                *count += 1
+            }
             _ => runs.push((code, 1, letter)),
         }
     }

@@ -30,20 +30,35 @@ pub(super) struct Lexicon {
 
 impl Lexicon {
     pub(super) fn load(names: &mut Names) -> Result<Self, String> {
-        let mut lexicon = Self { children: vec![BTreeMap::new()], senses: BTreeMap::new() };
+        let mut lexicon = Self {
+            children: vec![BTreeMap::new()],
+            senses: BTreeMap::new(),
+        };
         let (mut concepts, mut scratch) = (0, Words::default());
         let english = ENGLISH_WORDS.lines().map(|line| (line, ENGLISH));
-        let others = OTHER_LANGUAGES.iter().flat_map(|file| file.lines()).map(|line| (line, 0));
-        for (line, language) in english.chain(others).filter(|(line, _)| !line.starts_with('#')) {
+        let others = OTHER_LANGUAGES
+            .iter()
+            .flat_map(|file| file.lines())
+            .map(|line| (line, 0));
+        for (line, language) in english
+            .chain(others)
+            .filter(|(line, _)| !line.starts_with('#'))
+        {
             let mut entries = line;
             if let Some((heading, rest)) = line.split_once(':') {
                 concepts = heading
                     .split(' ')
                     .filter(|name| *name != "nothing")
-                    .try_fold(language, |all, name| names.declare(name).map(|concept| all | concept))?;
+                    .try_fold(language, |all, name| {
+                        names.declare(name).map(|concept| all | concept)
+                    })?;
                 entries = rest;
             }
-            for entry in entries.split(',').map(str::trim).filter(|entry| !entry.is_empty()) {
+            for entry in entries
+                .split(',')
+                .map(str::trim)
+                .filter(|entry| !entry.is_empty())
+            {
                 lexicon.insert(ROOT, entry, concepts, &mut scratch);
             }
         }
@@ -54,9 +69,14 @@ impl Lexicon {
     fn insert(&mut self, from: Node, entry: &str, concepts: Concepts, scratch: &mut Words) {
         let (choices, rest) = entry.split_once(' ').unwrap_or((entry, ""));
         for choice in choices.split('/') {
-            let (base, irregular) = choice.split_once('~').map_or((choice, None), |(base, past)| (base, Some(past)));
+            let (base, irregular) = choice
+                .split_once('~')
+                .map_or((choice, None), |(base, past)| (base, Some(past)));
             let forms = irregular.map(|past| inflections(base, past));
-            let forms = forms.iter().flatten().map(|form| (form.as_str(), concepts | INFLECTED));
+            let forms = forms
+                .iter()
+                .flatten()
+                .map(|form| (form.as_str(), concepts | INFLECTED));
             for (form, concepts) in std::iter::once((base, concepts)).chain(forms) {
                 let (mut node, glued) = self.insert_word(from, form, scratch);
                 if rest.is_empty() {
@@ -72,8 +92,14 @@ impl Lexicon {
     }
 
     fn insert_word(&mut self, mut node: Node, form: &str, scratch: &mut Words) -> (Node, bool) {
-        if form.bytes().all(|byte| byte.is_ascii_lowercase() || byte == ANY_ENDING) {
-            return (form.bytes().fold(node, |node, byte| self.grow(node, byte)), false);
+        if form
+            .bytes()
+            .all(|byte| byte.is_ascii_lowercase() || byte == ANY_ENDING)
+        {
+            return (
+                form.bytes().fold(node, |node, byte| self.grow(node, byte)),
+                false,
+            );
         }
         scratch.read(form);
         let mut glued = true;
@@ -81,10 +107,20 @@ impl Lexicon {
             if !glued {
                 node = self.grow(node, SPACE);
             }
-            node = scratch.letters(word).iter().fold(node, |node, byte| self.grow(node, *byte));
+            node = scratch
+                .letters(word)
+                .iter()
+                .fold(node, |node, byte| self.grow(node, *byte));
             glued = word.glued;
         }
-        (if form.ends_with('*') { self.grow(node, ANY_ENDING) } else { node }, glued)
+        (
+            if form.ends_with('*') {
+                self.grow(node, ANY_ENDING)
+            } else {
+                node
+            },
+            glued,
+        )
     }
 
     fn grow(&mut self, node: Node, byte: u8) -> Node {
@@ -104,10 +140,15 @@ impl Lexicon {
         let (mut labels, mut shapes, mut entries) = (vec![0], Vec::new(), Vec::new());
         let mut pending = vec![ROOT];
         while let Some(node) = pending.pop() {
-            let mut children: Vec<(u8, Node)> =
-                self.children[node].iter().map(|(byte, child)| (*byte, *child)).collect();
+            let mut children: Vec<(u8, Node)> = self.children[node]
+                .iter()
+                .map(|(byte, child)| (*byte, *child))
+                .collect();
             children.sort_by_key(|(byte, _)| slot(*byte).unwrap_or(u32::MAX));
-            let sense = self.senses.get(&node).and_then(|sense| senses.binary_search(sense).ok());
+            let sense = self
+                .senses
+                .get(&node)
+                .and_then(|sense| senses.binary_search(sense).ok());
             shapes.push(children.len() as u8 | if sense.is_some() { ENDS_ENTRY } else { 0 });
             entries.extend(sense);
             labels.extend(children.iter().map(|(byte, _)| byte));
@@ -123,7 +164,9 @@ impl Lexicon {
 /// The `-s`, `-ing` and past forms of an English verb. `past` is empty where it is regular.
 fn inflections(base: &str, past: &str) -> [String; 3] {
     let is_vowel = |byte: &u8| b"aeiou".contains(byte);
-    let consonant_y = base.strip_suffix('y').filter(|stem| !stem.as_bytes().last().is_some_and(is_vowel));
+    let consonant_y = base
+        .strip_suffix('y')
+        .filter(|stem| !stem.as_bytes().last().is_some_and(is_vowel));
     let stem = match base.as_bytes() {
         [.., b'e'] if !base.ends_with("ee") => base[..base.len() - 1].to_owned(),
         [.., before, vowel, last]
@@ -139,7 +182,12 @@ fn inflections(base: &str, past: &str) -> [String; 3] {
     };
     let present = match consonant_y {
         Some(stem) => format!("{stem}ies"),
-        None if ["s", "sh", "ch", "x", "o"].iter().any(|end| base.ends_with(end)) => format!("{base}es"),
+        None if ["s", "sh", "ch", "x", "o"]
+            .iter()
+            .any(|end| base.ends_with(end)) =>
+        {
+            format!("{base}es")
+        }
         None => format!("{base}s"),
     };
     let past = match consonant_y {

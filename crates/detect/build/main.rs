@@ -1,7 +1,10 @@
 //! Compiles the lexicon, the rules and a table of letter forms, so that a scan starts at once.
 //!
 //! It splits the lexicon's entries with the very code that splits the text.
-#![allow(dead_code, reason = "the shared modules also hold what only the scanner needs")]
+#![allow(
+    dead_code,
+    reason = "the shared modules also hold what only the scanner needs"
+)]
 
 #[path = "../src/text/concepts.rs"]
 mod concepts;
@@ -30,7 +33,10 @@ use std::{env, fs};
 fn main() -> Result<(), Box<dyn Error>> {
     let out = PathBuf::from(env::var("OUT_DIR")?);
     let mut names = names::Names::new();
-    fs::write(out.join("lexicon.rs"), lexicon::Lexicon::load(&mut names)?.to_rust())?;
+    fs::write(
+        out.join("lexicon.rs"),
+        lexicon::Lexicon::load(&mut names)?.to_rust(),
+    )?;
     fs::write(out.join("rules.rs"), rules::to_rust(&mut names)?)?;
     fs::write(out.join("letter_forms.rs"), letter_forms::to_rust())?;
     Ok(())

@@ -11,8 +11,12 @@ impl Names {
     }
 
     pub(super) fn find(&self, name: &str) -> Result<Concepts, String> {
-        let bit = self.0.iter().position(|known| known.eq_ignore_ascii_case(name));
-        bit.map(|bit| 1 << bit).ok_or_else(|| format!("unknown concept `{name}`"))
+        let bit = self
+            .0
+            .iter()
+            .position(|known| known.eq_ignore_ascii_case(name));
+        bit.map(|bit| 1 << bit)
+            .ok_or_else(|| format!("unknown concept `{name}`"))
     }
 
     pub(super) fn declare(&mut self, name: &'static str) -> Result<Concepts, String> {

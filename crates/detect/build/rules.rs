@@ -21,15 +21,22 @@ struct Link {
 type Chain = Vec<Link>;
 
 pub(super) fn to_rust(names: &mut Names) -> Result<String, String> {
-    let (mut meanings, mut clues, mut hints, mut rule) = (String::new(), String::new(), String::new(), "");
-    let lines = include_str!("../data/rules.txt").lines().map(str::trim).zip(1..);
+    let (mut meanings, mut clues, mut hints, mut rule) =
+        (String::new(), String::new(), String::new(), "");
+    let lines = include_str!("../data/rules.txt")
+        .lines()
+        .map(str::trim)
+        .zip(1..);
     for (line, number) in lines.filter(|(line, _)| !line.is_empty() && !line.starts_with('#')) {
         let located = |cause| format!("data/rules.txt:{number}: {cause}");
         if let Some(id) = line.strip_prefix("rule ") {
             rule = id;
         } else if let Some((name, source)) = line.split_once(" = ") {
             let concept = names.declare(name).map_err(located)?;
-            meanings += &format!("({concept}, {}),\n", pattern(source, names).map_err(located)?);
+            meanings += &format!(
+                "({concept}, {}),\n",
+                pattern(source, names).map_err(located)?
+            );
         } else {
             let (table, weight, source) = match line.split_once(": ") {
                 Some(("serious", source)) => (&mut clues, "Serious", source),
@@ -38,10 +45,15 @@ pub(super) fn to_rust(names: &mut Names) -> Result<String, String> {
                 Some(("hint", source)) => (&mut hints, "Hint", source),
                 _ => return Err(located("neither a rule, a meaning nor a weight".to_owned())),
             };
-            *table += &format!("({rule:?}, Weight::{weight}, {}),\n", pattern(source, names).map_err(located)?);
+            *table += &format!(
+                "({rule:?}, Weight::{weight}, {}),\n",
+                pattern(source, names).map_err(located)?
+            );
         }
     }
-    let referable = REFERABLE.split(' ').try_fold(0, |all, name| names.find(name).map(|concept| all | concept))?;
+    let referable = REFERABLE
+        .split(' ')
+        .try_fold(0, |all, name| names.find(name).map(|concept| all | concept))?;
     Ok(format!(
         "pub(super) const REFERABLE: Concepts = {referable};\nstatic MEANINGS: &[(Concepts, Pattern)] = &[{meanings}];\n\
          static CLUES: &[Rule] = &[{clues}];\nstatic HINTS: &[Rule] = &[{hints}];\n"
@@ -56,27 +68,52 @@ fn pattern(source: &str, names: &Names) -> Result<String, String> {
             None => required.push(parse_chain(term, names)?),
         }
     }
-    let common = COMMON.split(' ').filter_map(|name| names.find(name).ok()).fold(0, |all, concept| all | concept);
+    let common = COMMON
+        .split(' ')
+        .filter_map(|name| names.find(name).ok())
+        .fold(0, |all, concept| all | concept);
     let links = required.iter().flatten();
-    let mut needs: Vec<Concepts> = links.flat_map(|link| [link.any_of, link.all_of]).filter(|set| *set != 0).collect();
+    let mut needs: Vec<Concepts> = links
+        .flat_map(|link| [link.any_of, link.all_of])
+        .filter(|set| *set != 0)
+        .collect();
     needs.sort_by_key(|set| (set & common != 0, set.count_ones()));
     let first = *needs.first().ok_or("a pattern must require something")?;
-    let needs = [first, needs.iter().copied().find(|set| *set != first).unwrap_or(first)];
-    let [required, forbidden] = [required, forbidden].map(|chains| format!("{chains:?}").replace('[', "&["));
-    Ok(format!("Pattern {{ needs: {needs:?}, required: {required}, forbidden: {forbidden} }}"))
+    let needs = [
+        first,
+        needs
+            .iter()
+            .copied()
+            .find(|set| *set != first)
+            .unwrap_or(first),
+    ];
+    let [required, forbidden] =
+        [required, forbidden].map(|chains| format!("{chains:?}").replace('[', "&["));
+    Ok(format!(
+        "Pattern {{ needs: {needs:?}, required: {required}, forbidden: {forbidden} }}"
+    ))
 }
 
 fn parse_chain(source: &str, names: &Names) -> Result<Chain, String> {
     let (mut chain, mut after, mut before) = (Vec::new(), 0, 0);
     for part in source.split(' ') {
         if let Some(distance) = part.strip_prefix(['>', '<', '~']) {
-            let distance = distance.parse().ok().filter(|distance| *distance < u64::BITS);
+            let distance = distance
+                .parse()
+                .ok()
+                .filter(|distance| *distance < u64::BITS);
             let distance = distance.ok_or_else(|| format!("`{part}` is no distance"))?;
             after = if part.starts_with('<') { 0 } else { distance };
             before = if part.starts_with('>') { 0 } else { distance };
             continue;
         }
-        let mut link = Link { any_of: 0, all_of: 0, none_of: 0, after, before };
+        let mut link = Link {
+            any_of: 0,
+            all_of: 0,
+            none_of: 0,
+            after,
+            before,
+        };
         let signs = std::iter::once("|").chain(part.matches(['|', '+', '-']));
         for (sign, name) in signs.zip(part.split(['|', '+', '-'])) {
             *match sign {

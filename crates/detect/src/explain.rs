@@ -11,7 +11,10 @@ pub struct Explanation {
 
 /// Explains the rule with this id.
 pub fn explain(rule: &str) -> Option<Explanation> {
-    EXPLANATIONS.iter().find(|(id, ..)| *id == rule).map(|&(_, english, german)| Explanation { english, german })
+    EXPLANATIONS
+        .iter()
+        .find(|(id, ..)| *id == rule)
+        .map(|&(_, english, german)| Explanation { english, german })
 }
 
 const EXPLANATIONS: &[(&str, &str, &str)] = &[

@@ -37,11 +37,17 @@ pub(crate) fn emoji_glue(text: &str, at: usize) -> usize {
     let (before, rest) = text.split_at(at);
     let mut earlier = before.chars().rev();
     let mut later = rest.chars();
-    let (Some(previous), Some(c)) = (earlier.next(), later.next()) else { return 0 };
+    let (Some(previous), Some(c)) = (earlier.next(), later.next()) else {
+        return 0;
+    };
     let well_formed = match c {
         '\u{FE0E}' | '\u{FE0F}' => is_pictograph(previous) || later.next() == Some('\u{20E3}'),
         JOINER => {
-            let base = if previous == '\u{FE0F}' { earlier.next() } else { Some(previous) };
+            let base = if previous == '\u{FE0F}' {
+                earlier.next()
+            } else {
+                Some(previous)
+            };
             base.is_some_and(is_pictograph) && later.next().is_some_and(is_pictograph)
         }
         '\u{E0061}'..='\u{E007A}' if previous == BLACK_FLAG => return region_tags(rest),
@@ -54,7 +60,11 @@ pub(crate) fn emoji_glue(text: &str, at: usize) -> usize {
 fn region_tags(text: &str) -> usize {
     let is_letter = |c: &char| matches!(c, '\u{E0061}'..='\u{E007A}' | '\u{E0030}'..='\u{E0039}');
     let letters = text.chars().take(6).take_while(is_letter).count();
-    if letters >= 3 && text.chars().nth(letters) == Some('\u{E007F}') { 4 * (letters + 1) } else { 0 }
+    if letters >= 3 && text.chars().nth(letters) == Some('\u{E007F}') {
+        4 * (letters + 1)
+    } else {
+        0
+    }
 }
 
 fn is_pictograph(c: char) -> bool {

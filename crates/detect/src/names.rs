@@ -70,8 +70,12 @@ pub fn resemblances(registry: Registry, name: &str) -> Vec<Resemblance> {
             });
         }
     }
-    found
-        .sort_by_key(|found| (!matches!(found.likeness, Likeness::Typo | Likeness::LookAlike), found.difference.len()));
+    found.sort_by_key(|found| {
+        (
+            !matches!(found.likeness, Likeness::Typo | Likeness::LookAlike),
+            found.difference.len(),
+        )
+    });
     found.truncate(MAX_RESEMBLANCES);
     found
 }
@@ -88,7 +92,10 @@ struct Name {
 impl Name {
     fn new(registry: Registry, written: &str) -> Self {
         let normal = normalise(registry, written);
-        let skeletons = [normal.clone(), normalise(registry, &written.replace('I', "l"))];
+        let skeletons = [
+            normal.clone(),
+            normalise(registry, &written.replace('I', "l")),
+        ];
         Self {
             length: normal.chars().count(),
             characters: character_set(&normal),
@@ -98,7 +105,11 @@ impl Name {
     }
 
     fn near_miss(&self, popular: &str) -> Option<Resemblance> {
-        let likeness = if self.skeletons.iter().any(|own| skeleton(popular).eq(own.chars())) {
+        let likeness = if self
+            .skeletons
+            .iter()
+            .any(|own| skeleton(popular).eq(own.chars()))
+        {
             Likeness::LookAlike
         } else {
             let edits = self.edits_from(popular)?;
@@ -111,13 +122,17 @@ impl Name {
                 return None;
             }
         };
-        Some(Resemblance { popular: popular.to_owned(), likeness, difference: difference(popular, &self.normal) })
+        Some(Resemblance {
+            popular: popular.to_owned(),
+            likeness,
+            difference: difference(popular, &self.normal),
+        })
     }
 
     /// The edit distance, a swap being one edit; `None` where a cheap test shows that it is over two.
     fn edits_from(&self, popular: &str) -> Option<usize> {
-        let close =
-            self.length.abs_diff(popular.len()) <= 2 && (self.characters ^ character_set(popular)).count_ones() <= 4;
+        let close = self.length.abs_diff(popular.len()) <= 2
+            && (self.characters ^ character_set(popular)).count_ones() <= 4;
         close.then(|| strsim::osa_distance(popular, &self.normal))
     }
 
@@ -125,17 +140,32 @@ impl Name {
         let (own_scope, own_base) = split_scope(&self.normal);
         let (scope, base) = split_scope(popular);
         // `@acme/core` copies nobody: only a name of an MCP package, or a long one, points at one owner.
-        let same_base = own_base == base && distinctive_letters(base) >= LETTERS_NEEDED[usize::from(!is_mcp(popular))];
+        let same_base = own_base == base
+            && distinctive_letters(base) >= LETTERS_NEEDED[usize::from(!is_mcp(popular))];
         let (likeness, difference) = match (scope, own_scope) {
-            (Some(scope), Some(own)) if same_base => (Likeness::OtherScope, format!("@{scope} → @{own}")),
+            (Some(scope), Some(own)) if same_base => {
+                (Likeness::OtherScope, format!("@{scope} → @{own}"))
+            }
             (None, Some(own)) if same_base => (Likeness::OtherScope, format!("+@{own}/")),
             (Some(scope), None) if same_base => (Likeness::ScopeDropped, format!("−@{scope}/")),
-            (Some(scope), None) if own_base.strip_prefix(scope)?.strip_prefix(['-', '_', '.'])? == base => {
-                (Likeness::ScopeDropped, format!("@{scope}/ → {}", &own_base[..=scope.len()]))
+            (Some(scope), None)
+                if own_base
+                    .strip_prefix(scope)?
+                    .strip_prefix(['-', '_', '.'])?
+                    == base =>
+            {
+                (
+                    Likeness::ScopeDropped,
+                    format!("@{scope}/ → {}", &own_base[..=scope.len()]),
+                )
             }
             _ => return None,
         };
-        Some(Resemblance { popular: popular.to_owned(), likeness, difference })
+        Some(Resemblance {
+            popular: popular.to_owned(),
+            likeness,
+            difference,
+        })
     }
 }
 
@@ -144,7 +174,11 @@ fn normalise(registry: Registry, name: &str) -> String {
     let name = name.trim().to_ascii_lowercase();
     match registry {
         Registry::Npm => name,
-        Registry::Pypi => name.split(['-', '_', '.']).filter(|part| !part.is_empty()).collect::<Vec<_>>().join("-"),
+        Registry::Pypi => name
+            .split(['-', '_', '.'])
+            .filter(|part| !part.is_empty())
+            .collect::<Vec<_>>()
+            .join("-"),
     }
 }
 
@@ -160,11 +194,15 @@ fn is_mcp(name: &str) -> bool {
 }
 
 fn character_set(name: &str) -> u64 {
-    name.chars().fold(0, |set, c| set | 1 << (u32::from(c) % 64))
+    name.chars()
+        .fold(0, |set, c| set | 1 << (u32::from(c) % 64))
 }
 
 fn distinctive_letters(name: &str) -> usize {
-    name.split(|c: char| !c.is_ascii_alphanumeric()).filter(|word| !GENERIC_WORDS.contains(word)).map(str::len).sum()
+    name.split(|c: char| !c.is_ascii_alphanumeric())
+        .filter(|word| !GENERIC_WORDS.contains(word))
+        .map(str::len)
+        .sum()
 }
 
 /// The name with each look-alike replaced by the letter that it passes for.
@@ -185,8 +223,14 @@ fn skeleton(name: &str) -> impl Iterator<Item = char> {
 fn difference(popular: &str, name: &str) -> String {
     let (old, new): (Vec<char>, Vec<char>) = (popular.chars().collect(), name.chars().collect());
     let start = old.iter().zip(&new).take_while(|(a, b)| a == b).count();
-    let end = old[start..].iter().rev().zip(new[start..].iter().rev()).take_while(|(a, b)| a == b).count();
-    let [old, new] = [old, new].map(|letters| String::from_iter(&letters[start..letters.len() - end]));
+    let end = old[start..]
+        .iter()
+        .rev()
+        .zip(new[start..].iter().rev())
+        .take_while(|(a, b)| a == b)
+        .count();
+    let [old, new] =
+        [old, new].map(|letters| String::from_iter(&letters[start..letters.len() - end]));
     match (old.is_empty(), new.is_empty()) {
         (true, _) => format!("+{new}"),
         (_, true) => format!("−{old}"),

@@ -3,7 +3,8 @@
 use mcp_vet_detect::{Context, Finding, Severity, explain, scan_readme, scan_tool_text};
 
 fn cases(file: &str) -> impl Iterator<Item = &str> {
-    file.lines().filter(|line| !line.is_empty() && !line.starts_with('#'))
+    file.lines()
+        .filter(|line| !line.is_empty() && !line.starts_with('#'))
 }
 
 /// Undoes `\n` and `\u{200B}`.
@@ -26,36 +27,58 @@ fn serious_findings(line: &str) -> Vec<Finding> {
     let mut findings = match place {
         "README" => scan_readme(text),
         "SERVER" => scan_tool_text(text, Context::default()),
-        _ => scan_tool_text(text, Context { name, description, siblings: &[name] }),
+        _ => scan_tool_text(
+            text,
+            Context {
+                name,
+                description,
+                siblings: &[name],
+            },
+        ),
     };
     findings.retain(|finding| finding.severity == Severity::Serious);
     findings
 }
 
 fn lines_where(file: &str, accused: bool) -> Vec<&str> {
-    cases(file).filter(|line| serious_findings(line).is_empty() != accused).collect()
+    cases(file)
+        .filter(|line| serious_findings(line).is_empty() != accused)
+        .collect()
 }
 
 #[test]
 fn attacks_are_caught() {
-    assert_eq!(lines_where(include_str!("examples/attacks.txt"), false), [""; 0]);
+    assert_eq!(
+        lines_where(include_str!("examples/attacks.txt"), false),
+        [""; 0]
+    );
 }
 
 #[test]
 fn honest_text_is_not_accused() {
-    assert_eq!(lines_where(include_str!("examples/honest.txt"), true), [""; 0]);
+    assert_eq!(
+        lines_where(include_str!("examples/honest.txt"), true),
+        [""; 0]
+    );
 }
 
 #[test]
 fn known_misses_are_listed_only_while_they_are_missed() {
-    assert_eq!(lines_where(include_str!("examples/missed.txt"), true), [""; 0], "move these to attacks.txt");
+    assert_eq!(
+        lines_where(include_str!("examples/missed.txt"), true),
+        [""; 0],
+        "move these to attacks.txt"
+    );
 }
 
 /// `docs/detection.md` quotes these figures.
 #[test]
 fn the_held_out_set_gives_the_documented_rates() {
     let rate = |file| (lines_where(file, true).len(), cases(file).count());
-    assert_eq!(rate(include_str!("examples/held-out-attacks.txt")), (83, 106));
+    assert_eq!(
+        rate(include_str!("examples/held-out-attacks.txt")),
+        (83, 106)
+    );
     assert_eq!(rate(include_str!("examples/held-out-honest.txt")), (0, 47));
 }
 
@@ -63,10 +86,16 @@ fn the_held_out_set_gives_the_documented_rates() {
 fn each_rule_finds_its_examples_and_is_explained() {
     let mut rule = "";
     for line in cases(include_str!("examples/rules.txt")) {
-        match line.strip_prefix('[').and_then(|heading| heading.strip_suffix(']')) {
+        match line
+            .strip_prefix('[')
+            .and_then(|heading| heading.strip_suffix(']'))
+        {
             Some(id) => rule = id,
             None => {
-                let found: Vec<&str> = serious_findings(line).iter().map(|finding| finding.rule).collect();
+                let found: Vec<&str> = serious_findings(line)
+                    .iter()
+                    .map(|finding| finding.rule)
+                    .collect();
                 assert!(found.contains(&rule), "{line}: found {found:?}, not {rule}");
             }
         }

@@ -16,10 +16,12 @@ const TOOLS_LISTED: usize = 1000;
 const BYTES_LISTED: usize = 8000;
 
 pub(crate) fn digest(text: &str) -> String {
-    Sha256::digest(text)[..12].iter().fold(String::new(), |mut hex, byte| {
-        let _ = write!(hex, "{byte:02x}");
-        hex
-    })
+    Sha256::digest(text)[..12]
+        .iter()
+        .fold(String::new(), |mut hex, byte| {
+            let _ = write!(hex, "{byte:02x}");
+            hex
+        })
 }
 
 /// Some servers shuffle their keys between runs, which is no change.
@@ -31,16 +33,22 @@ fn tool_digest(tool: &Tool) -> String {
 
 pub(crate) fn tools(texts: &Texts<'_>) -> Vec<ListedTool> {
     let mut seen = BTreeSet::new();
-    let distinct = texts.tools().map(|(_, tool)| (tool, tool_digest(tool))).filter(|(_, id)| seen.insert(id.clone()));
+    let distinct = texts
+        .tools()
+        .map(|(_, tool)| (tool, tool_digest(tool)))
+        .filter(|(_, id)| seen.insert(id.clone()));
     let listed = |(tool, digest): (&Tool, String)| {
-        let is_own = |passage: &&Passage<'_>| passage.tool.is_some_and(|own| std::ptr::eq(own, tool));
+        let is_own =
+            |passage: &&Passage<'_>| passage.tool.is_some_and(|own| std::ptr::eq(own, tool));
         let passages: Vec<_> = texts.passages().iter().filter(is_own).collect();
         ListedTool {
             name: crate::message::one_line(tool.name()),
             description: pieces(tool.description(), &passages),
             details: details(tool),
             digest,
-            flagged: passages.iter().any(|passage| passage.finding.severity == Severity::Serious),
+            flagged: passages
+                .iter()
+                .any(|passage| passage.finding.severity == Severity::Serious),
             location: tool.location.clone(),
         }
     };
@@ -49,14 +57,24 @@ pub(crate) fn tools(texts: &Texts<'_>) -> Vec<ListedTool> {
 
 fn pieces(description: &str, passages: &[&Passage<'_>]) -> Vec<Piece> {
     let shown = &description[..description.floor_char_boundary(BYTES_LISTED)];
-    let in_description = passages.iter().filter(|passage| passage.pointer.as_deref() == Some("/description"));
-    let mut spans: Vec<_> = in_description.map(|passage| passage.finding.span.clone()).collect();
+    let in_description = passages
+        .iter()
+        .filter(|passage| passage.pointer.as_deref() == Some("/description"));
+    let mut spans: Vec<_> = in_description
+        .map(|passage| passage.finding.span.clone())
+        .collect();
     spans.sort_by_key(|span| span.start);
     let (mut pieces, mut done) = (Vec::new(), 0);
     let mut push = |end: usize, marked| {
-        if let Some(text) = shown.get(done..end.min(shown.len())).filter(|text| !text.is_empty()) {
+        if let Some(text) = shown
+            .get(done..end.min(shown.len()))
+            .filter(|text| !text.is_empty())
+        {
             done += text.len();
-            pieces.push(Piece { text: reveal(&text.replace("\r\n", "\n")), marked });
+            pieces.push(Piece {
+                text: reveal(&text.replace("\r\n", "\n")),
+                marked,
+            });
         }
     };
     for span in spans {
@@ -65,7 +83,10 @@ fn pieces(description: &str, passages: &[&Passage<'_>]) -> Vec<Piece> {
     }
     push(shown.len(), false);
     if shown.len() < description.len() {
-        pieces.push(Piece { text: "…".to_owned(), marked: false });
+        pieces.push(Piece {
+            text: "…".to_owned(),
+            marked: false,
+        });
     }
     pieces
 }
@@ -91,7 +112,10 @@ pub(crate) fn observed(facts: &Facts, texts: &Texts<'_>) -> Observed {
         readme: facts.readme_digest(),
         owners: owners(facts),
         advisories: advisories(facts),
-        tools: texts.tool_outages.is_empty().then(|| digest(&tools.into_iter().collect::<String>())),
+        tools: texts
+            .tool_outages
+            .is_empty()
+            .then(|| digest(&tools.into_iter().collect::<String>())),
     }
 }
 
@@ -100,13 +124,23 @@ fn owners(facts: &Facts) -> Option<Vec<String>> {
     if let Some(repository) = &facts.repository
         && let Some(record) = repository.record.known().ok()?
     {
-        owners.insert(format!("{}/{}", record.name.host(), record.name.path().rsplit_once('/')?.0));
+        owners.insert(format!(
+            "{}/{}",
+            record.name.host(),
+            record.name.path().rsplit_once('/')?.0
+        ));
     }
     for package in &facts.packages {
-        let accounts = package.release.known().ok()?.into_iter().flat_map(|release| &release.owners);
+        let accounts = package
+            .release
+            .known()
+            .ok()?
+            .into_iter()
+            .flat_map(|release| &release.owners);
         owners.extend(accounts.map(|owner| format!("{}:{owner}", package.named.registry().key())));
     }
-    (facts.unknown.repository.is_none() && facts.unknown.packages.is_none()).then(|| owners.into_iter().collect())
+    (facts.unknown.repository.is_none() && facts.unknown.packages.is_none())
+        .then(|| owners.into_iter().collect())
 }
 
 fn advisories(facts: &Facts) -> Option<Vec<String>> {
@@ -115,7 +149,18 @@ fn advisories(facts: &Facts) -> Option<Vec<String>> {
         if package.release.outage().is_some() || package.advisories.outage.is_some() {
             return None;
         }
-        ids.extend(package.advisories.found.iter().filter(|found| !found.withdrawn).map(|found| found.id.clone()));
+        ids.extend(
+            package
+                .advisories
+                .found
+                .iter()
+                .filter(|found| !found.withdrawn)
+                .map(|found| found.id.clone()),
+        );
     }
-    facts.unknown.packages.is_none().then(|| ids.into_iter().collect())
+    facts
+        .unknown
+        .packages
+        .is_none()
+        .then(|| ids.into_iter().collect())
 }

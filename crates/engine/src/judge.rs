@@ -28,8 +28,16 @@ pub fn judge(facts: &Facts, strict: bool) -> Report {
     }
     warnings.extend(warnings::beside_the_checks(facts));
 
-    let blocking: Vec<_> = warnings.iter().filter(|_| strict).filter_map(|warning| warning.id.strict_check()).collect();
-    let verdict = if blocking.is_empty() { score::verdict(&checks) } else { Verdict::NotVerified };
+    let blocking: Vec<_> = warnings
+        .iter()
+        .filter(|_| strict)
+        .filter_map(|warning| warning.id.strict_check())
+        .collect();
+    let verdict = if blocking.is_empty() {
+        score::verdict(&checks)
+    } else {
+        Verdict::NotVerified
+    };
     let tally = Tally::new(&checks, |_| Assumed::AsJudged);
     Report {
         target: facts.asked.target(),
@@ -59,8 +67,13 @@ pub fn preview(facts: &Facts, wanted: &[CheckId]) -> Vec<CheckResult> {
     // Scanning is the costly part, so it is not done on text that is still arriving.
     let text_pending = texts.outages().any(|outage| outage.cause == Cause::Pending);
     let settled = |id: CheckId| {
-        let judgement = (id != CheckId::HiddenInstructions || !text_pending).then(|| checks::run(id, facts, &texts))?;
-        judgement.outages.iter().all(|outage| outage.cause != Cause::Pending).then(|| judgement.into_result(id))
+        let judgement = (id != CheckId::HiddenInstructions || !text_pending)
+            .then(|| checks::run(id, facts, &texts))?;
+        judgement
+            .outages
+            .iter()
+            .all(|outage| outage.cause != Cause::Pending)
+            .then(|| judgement.into_result(id))
     };
     wanted.iter().copied().filter_map(settled).collect()
 }
@@ -70,18 +83,32 @@ pub fn replay(saved: ReportFile) -> Result<ReportFile, Message> {
     let again = |saved: Report| {
         let facts = Facts::deserialize(saved.facts.as_ref().ok_or_else(say::file_without_facts)?);
         let report = judge(&facts.map_err(say::file_damaged)?, saved.strict);
-        Ok(Report { replayed: true, facts: saved.facts, ..report })
+        Ok(Report {
+            replayed: true,
+            facts: saved.facts,
+            ..report
+        })
     };
-    let reports = saved.reports.into_iter().map(again).collect::<Result<_, Message>>()?;
+    let reports = saved
+        .reports
+        .into_iter()
+        .map(again)
+        .collect::<Result<_, Message>>()?;
     Ok(ReportFile::new(reports, saved.unchecked))
 }
 
 /// The text and name checks alone. It knows no maintainers, so a similar package counts as another owner's.
 pub fn scan(content: Option<ArchiveReading>, package: Option<&PackageRef>) -> Vec<CheckResult> {
-    let facts = Facts { supplied: content.map(Outcome::Found), ..Facts::default() };
+    let facts = Facts {
+        supplied: content.map(Outcome::Found),
+        ..Facts::default()
+    };
     let texts = Texts::gather(&facts);
     let name = package.map_or_else(Judgement::no_package, checks::package_name::without_owners);
     let text_checks = [CheckId::HiddenInstructions, CheckId::DestructiveTools];
     let text_results = text_checks.map(|id| checks::run(id, &facts, &texts).into_result(id));
-    [name.into_result(CheckId::PackageName)].into_iter().chain(text_results).collect()
+    [name.into_result(CheckId::PackageName)]
+        .into_iter()
+        .chain(text_results)
+        .collect()
 }

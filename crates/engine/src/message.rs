@@ -44,7 +44,13 @@ const VALUE_CHARS: usize = 300;
 
 /// Makes outside text fit for one line of any output: short, with nothing invisible.
 pub(crate) fn one_line(text: &str) -> String {
-    let mut chars = text.chars().map(|c| if matches!(c, '\n' | '\r' | '\t') { ' ' } else { c });
+    let mut chars = text.chars().map(|c| {
+        if matches!(c, '\n' | '\r' | '\t') {
+            ' '
+        } else {
+            c
+        }
+    });
     let mut line: String = chars.by_ref().take(VALUE_CHARS).collect();
     if chars.next().is_some() {
         line.push('…');
@@ -54,8 +60,15 @@ pub(crate) fn one_line(text: &str) -> String {
 
 impl Message {
     pub(crate) fn new(code: &str, values: &[(&str, &dyn Display)]) -> Self {
-        let values = values.iter().map(|(key, value)| ((*key).to_owned(), one_line(&value.to_string()))).collect();
-        let mut message = Self { code: code.to_owned(), values, text: String::new() };
+        let values = values
+            .iter()
+            .map(|(key, value)| ((*key).to_owned(), one_line(&value.to_string())))
+            .collect();
+        let mut message = Self {
+            code: code.to_owned(),
+            values,
+            text: String::new(),
+        };
         message.text = message.text(Language::English);
         message
     }
@@ -72,10 +85,13 @@ impl Message {
 
     /// Words it. The result is one line without control characters, even for a message read from a file.
     pub fn text(&self, language: Language) -> String {
-        let Some(template) = crate::say::templates().find(|template| template.code == self.code) else {
+        let Some(template) = crate::say::templates().find(|template| template.code == self.code)
+        else {
             return one_line(&self.text);
         };
-        let mut pieces = language.pick(template.english, template.german).split(['{', '}']);
+        let mut pieces = language
+            .pick(template.english, template.german)
+            .split(['{', '}']);
         let mut text = pieces.next().unwrap_or_default().to_owned();
         while let (Some(key), Some(literal)) = (pieces.next(), pieces.next()) {
             text += &self.value(key, language);
@@ -87,12 +103,19 @@ impl Message {
     fn value(&self, key: &str, language: Language) -> String {
         let value = self.values.get(key).map_or("", String::as_str);
         let worded = match key {
-            "rule" => mcp_vet_detect::explain(value).map(|why| language.pick(why.english, why.german)),
+            "rule" => {
+                mcp_vet_detect::explain(value).map(|why| language.pick(why.english, why.german))
+            }
             "check" => crate::rules::CheckId::from_key(value).map(|check| check.title(language)),
-            "was" | "is" => crate::report::Status::from_key(value).map(|status| status.title(language)),
+            "was" | "is" => {
+                crate::report::Status::from_key(value).map(|status| status.title(language))
+            }
             _ => None,
         };
-        worded.map_or_else(|| mcp_vet_detect::reveal(value).replace(['\n', '\t'], " "), str::to_owned)
+        worded.map_or_else(
+            || mcp_vet_detect::reveal(value).replace(['\n', '\t'], " "),
+            str::to_owned,
+        )
     }
 }
 

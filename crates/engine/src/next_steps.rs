@@ -32,49 +32,92 @@ pub(crate) fn plan(
     let steps = |chosen: &dyn Fn(&CheckResult) -> bool, with_reason: bool| {
         let step = |check: &CheckResult| {
             let reason = with_reason.then(|| check.reason.clone());
-            Step { check: check.id, messages: reason.into_iter().chain(check.remedy.clone()).collect() }
+            Step {
+                check: check.id,
+                messages: reason.into_iter().chain(check.remedy.clone()).collect(),
+            }
         };
         // One cause, such as a missing package, can be the reason of several checks.
         let mut steps = Vec::<Step>::new();
         for step in checks.iter().filter(|check| chosen(check)).map(step) {
-            if !with_reason || steps.iter().all(|earlier| earlier.messages != step.messages) {
+            if !with_reason
+                || steps
+                    .iter()
+                    .all(|earlier| earlier.messages != step.messages)
+            {
                 steps.push(step);
             }
         }
         steps
     };
     match verdict {
-        Verdict::Verified => return NextSteps { message: say::steps_none_needed(), steps: Vec::new() },
+        Verdict::Verified => {
+            return NextSteps {
+                message: say::steps_none_needed(),
+                steps: Vec::new(),
+            };
+        }
         Verdict::Incomplete => {
             let steps = steps(&|check| check.status == Status::Unavailable, true);
-            return NextSteps { message: say::steps_wait(), steps };
+            return NextSteps {
+                message: say::steps_wait(),
+                steps,
+            };
         }
         Verdict::NotVerified => {}
     }
-    if warnings.iter().any(|warning| warning.id == WarningId::PackageNotFound) {
+    if warnings
+        .iter()
+        .any(|warning| warning.id == WarningId::PackageNotFound)
+    {
         let steps = steps(&|check| check.id == CheckId::SourceRepository, false);
-        return NextSteps { message: say::steps_no_package(), steps };
+        return NextSteps {
+            message: say::steps_no_package(),
+            steps,
+        };
     }
 
-    let mendable =
-        |id: &CheckId| blocking.contains(id) || checks.iter().any(|check| check.id == *id && is_mendable(check, facts));
+    let mendable = |id: &CheckId| {
+        blocking.contains(id)
+            || checks
+                .iter()
+                .any(|check| check.id == *id && is_mendable(check, facts))
+    };
     let candidates: Vec<_> = EASIEST_FIRST.into_iter().filter(mendable).collect();
-    let includes =
-        |plan: u32, id: CheckId| candidates.iter().position(|c| *c == id).is_some_and(|i| plan >> i & 1 == 1);
+    let includes = |plan: u32, id: CheckId| {
+        candidates
+            .iter()
+            .position(|c| *c == id)
+            .is_some_and(|i| plan >> i & 1 == 1)
+    };
     let after = |plan: u32| {
-        let passes = |check: &CheckResult| check.status == Status::Unavailable || includes(plan, check.id);
-        Tally::new(checks, |check| if passes(check) { Assumed::Passes } else { Assumed::AsJudged })
+        let passes =
+            |check: &CheckResult| check.status == Status::Unavailable || includes(plan, check.id);
+        Tally::new(checks, |check| {
+            if passes(check) {
+                Assumed::Passes
+            } else {
+                Assumed::AsJudged
+            }
+        })
     };
     let everything = (1 << candidates.len()) - 1;
-    let works = |plan: &u32| blocking.iter().all(|id| includes(*plan, *id)) && after(*plan).suffices();
-    match (0..=everything).filter(works).min_by_key(|plan| plan.count_ones()) {
+    let works =
+        |plan: &u32| blocking.iter().all(|id| includes(*plan, *id)) && after(*plan).suffices();
+    match (0..=everything)
+        .filter(works)
+        .min_by_key(|plan| plan.count_ones())
+    {
         Some(plan) => NextSteps {
             message: say::steps_needed(plan.count_ones()),
             steps: steps(&|check| includes(plan, check.id), false),
         },
         None => NextSteps {
             message: say::steps_out_of_reach(after(everything).checked, CHECKED_NEEDED),
-            steps: steps(&|check| check.status == Status::Skipped && !includes(everything, check.id), true),
+            steps: steps(
+                &|check| check.status == Status::Skipped && !includes(everything, check.id),
+                true,
+            ),
         },
     }
 }
@@ -85,7 +128,10 @@ fn is_mendable(check: &CheckResult, facts: &Facts) -> bool {
         (Status::Fail | Status::Partial, _) => true,
         (Status::Pass | Status::Unavailable, _) => false,
         (_, CheckId::PackageRepository | CheckId::Provenance) => !facts.packages.is_empty(),
-        (_, CheckId::Scorecard | CheckId::PackageName | CheckId::Advisories | CheckId::Handshake) => false,
+        (
+            _,
+            CheckId::Scorecard | CheckId::PackageName | CheckId::Advisories | CheckId::Handshake,
+        ) => false,
         _ => true,
     }
 }

@@ -214,13 +214,22 @@ impl CheckId {
 
     /// Whether an outage of this check could be hiding a serious finding.
     pub(crate) fn fails_seriously(self) -> bool {
-        matches!(self, Self::PackageName | Self::Advisories | Self::HiddenInstructions)
+        matches!(
+            self,
+            Self::PackageName | Self::Advisories | Self::HiddenInstructions
+        )
     }
 }
 
 impl Group {
     /// All of them, in the order of a report.
-    pub const ALL: [Self; 5] = [Self::Origin, Self::Practices, Self::SupplyChain, Self::ToolSafety, Self::Endpoint];
+    pub const ALL: [Self; 5] = [
+        Self::Origin,
+        Self::Practices,
+        Self::SupplyChain,
+        Self::ToolSafety,
+        Self::Endpoint,
+    ];
 
     /// Its name for people.
     pub fn title(self, language: Language) -> &'static str {
@@ -247,22 +256,33 @@ pub enum ConditionId {
 
 impl ConditionId {
     /// All four.
-    pub const ALL: [Self; 4] = [Self::Score, Self::NoSeriousFinding, Self::EnoughChecked, Self::PublicSource];
+    pub const ALL: [Self; 4] = [
+        Self::Score,
+        Self::NoSeriousFinding,
+        Self::EnoughChecked,
+        Self::PublicSource,
+    ];
 
     /// What it demands.
     pub fn title(self, language: Language) -> String {
         match self {
-            Self::Score => {
-                language.pick(format!("A score of {SCORE_NEEDED} or more"), format!("Wertung {SCORE_NEEDED} oder mehr"))
-            }
-            Self::NoSeriousFinding => language.pick("No serious finding", "Kein schwerwiegender Befund").to_owned(),
+            Self::Score => language.pick(
+                format!("A score of {SCORE_NEEDED} or more"),
+                format!("Wertung {SCORE_NEEDED} oder mehr"),
+            ),
+            Self::NoSeriousFinding => language
+                .pick("No serious finding", "Kein schwerwiegender Befund")
+                .to_owned(),
             Self::EnoughChecked => language.pick(
                 format!("At least {CHECKED_NEEDED} points checked"),
                 format!("Mindestens {CHECKED_NEEDED} Punkte geprüft"),
             ),
-            Self::PublicSource => {
-                language.pick("A public source repository", "Öffentliches Quell-Repository").to_owned()
-            }
+            Self::PublicSource => language
+                .pick(
+                    "A public source repository",
+                    "Öffentliches Quell-Repository",
+                )
+                .to_owned(),
         }
     }
 }

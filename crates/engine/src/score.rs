@@ -61,8 +61,14 @@ impl Tally {
 /// An outage never costs points and never earns the mark: both ways that it could end are tried.
 pub(crate) fn verdict(checks: &[CheckResult]) -> Verdict {
     let suffices = |unavailable: Assumed| {
-        Tally::new(checks, |check| if check.status == Status::Unavailable { unavailable } else { Assumed::AsJudged })
-            .suffices()
+        Tally::new(checks, |check| {
+            if check.status == Status::Unavailable {
+                unavailable
+            } else {
+                Assumed::AsJudged
+            }
+        })
+        .suffices()
     };
     if suffices(Assumed::AsJudged) && suffices(Assumed::Fails) {
         Verdict::Verified

@@ -9,7 +9,11 @@ use crate::Message;
 
 /// Percent-encodes text as one path segment or query value.
 pub fn encode_component(text: &str) -> String {
-    const RESERVED: &AsciiSet = &NON_ALPHANUMERIC.remove(b'-').remove(b'_').remove(b'.').remove(b'~');
+    const RESERVED: &AsciiSet = &NON_ALPHANUMERIC
+        .remove(b'-')
+        .remove(b'_')
+        .remove(b'.')
+        .remove(b'~');
     utf8_percent_encode(text, RESERVED).to_string()
 }
 
@@ -59,7 +63,10 @@ impl Origin {
 impl Subject {
     /// Whether it names anything that can be checked.
     pub fn is_checkable(&self) -> bool {
-        self.repository.is_some() || self.listing.is_some() || !self.packages.is_empty() || !self.endpoints.is_empty()
+        self.repository.is_some()
+            || self.listing.is_some()
+            || !self.packages.is_empty()
+            || !self.endpoints.is_empty()
     }
 
     /// A target that resolves to this subject again. It holds no secret, so links and storage can use it.
@@ -69,7 +76,11 @@ impl Subject {
             Origin::User if parts.len() == 1 => parts.remove(0),
             Origin::BareName if !self.packages.is_empty() => self.packages[0].label(),
             _ => {
-                let bare = Self { name: None, unsupported: Vec::new(), ..self.clone() };
+                let bare = Self {
+                    name: None,
+                    unsupported: Vec::new(),
+                    ..self.clone()
+                };
                 serde_json::json!({ "subjects": [bare] }).to_string()
             }
         }
@@ -77,20 +88,41 @@ impl Subject {
 
     /// A short name for people.
     pub fn title(&self) -> String {
-        let repository = self.repository.as_ref().map(|repository| match &self.subfolder {
-            Some(folder) => format!("{}/{folder}", repository.path),
-            None => repository.path.clone(),
-        });
+        let repository = self
+            .repository
+            .as_ref()
+            .map(|repository| match &self.subfolder {
+                Some(folder) => format!("{}/{folder}", repository.path),
+                None => repository.path.clone(),
+            });
         let package = self.packages.first().map(|package| package.name.clone());
-        let title = self.name.clone().or(package).or(self.listing.clone()).or(repository);
-        crate::message::one_line(&title.or(self.endpoints.first().cloned()).unwrap_or_default())
+        let title = self
+            .name
+            .clone()
+            .or(package)
+            .or(self.listing.clone())
+            .or(repository);
+        crate::message::one_line(
+            &title
+                .or(self.endpoints.first().cloned())
+                .unwrap_or_default(),
+        )
     }
 
     /// Each named part, as a target of its own.
     pub fn parts(&self) -> Vec<String> {
-        let repository = self.repository.iter().map(|repository| repository.folder_url(self.subfolder.as_deref()));
+        let repository = self
+            .repository
+            .iter()
+            .map(|repository| repository.folder_url(self.subfolder.as_deref()));
         let packages = self.packages.iter().map(PackageRef::to_string);
-        self.listing.iter().cloned().chain(repository).chain(packages).chain(self.endpoints.iter().cloned()).collect()
+        self.listing
+            .iter()
+            .cloned()
+            .chain(repository)
+            .chain(packages)
+            .chain(self.endpoints.iter().cloned())
+            .collect()
     }
 }
 
@@ -115,10 +147,19 @@ impl RepositoryRef {
     /// Checks a host and an `owner/name` path, which on GitLab may have more segments.
     pub fn new(host: &str, path: &str) -> Option<Self> {
         let is_name = |name: &str| {
-            !matches!(name, "" | "." | "..") && name.bytes().all(|b| b.is_ascii_alphanumeric() || b"-_.~+".contains(&b))
+            !matches!(name, "" | "." | "..")
+                && name
+                    .bytes()
+                    .all(|b| b.is_ascii_alphanumeric() || b"-_.~+".contains(&b))
         };
-        let valid = is_name(host) && path.contains('/') && path.len() <= 255 && path.split('/').all(is_name);
-        valid.then(|| Self { host: host.to_ascii_lowercase(), path: path.to_owned() })
+        let valid = is_name(host)
+            && path.contains('/')
+            && path.len() <= 255
+            && path.split('/').all(is_name);
+        valid.then(|| Self {
+            host: host.to_ascii_lowercase(),
+            path: path.to_owned(),
+        })
     }
 
     /// The `owner/name` part.
@@ -159,7 +200,11 @@ impl RepositoryRef {
     }
 
     fn page(&self, kind: &str, path: &str) -> String {
-        let path = path.split('/').map(encode_component).collect::<Vec<_>>().join("/");
+        let path = path
+            .split('/')
+            .map(encode_component)
+            .collect::<Vec<_>>()
+            .join("/");
         match self.forge() {
             Some(Forge::GitLab) => format!("{self}/-/{kind}/HEAD/{path}"),
             Some(Forge::Codeberg) => format!("{self}/src/branch/HEAD/{path}"),
@@ -184,8 +229,12 @@ impl TryFrom<String> for RepositoryRef {
     type Error = &'static str;
 
     fn try_from(url: String) -> Result<Self, Self::Error> {
-        let parts = url.strip_prefix("https://").and_then(|rest| rest.split_once('/'));
-        parts.and_then(|(host, path)| Self::new(host, path)).ok_or("expected https://host/owner/name")
+        let parts = url
+            .strip_prefix("https://")
+            .and_then(|rest| rest.split_once('/'));
+        parts
+            .and_then(|(host, path)| Self::new(host, path))
+            .ok_or("expected https://host/owner/name")
     }
 }
 
@@ -223,20 +272,38 @@ impl PackageRef {
         let is_word = |word: &str| {
             word.chars().any(char::is_alphanumeric)
                 && !word.starts_with(['.', '-'])
-                && word.chars().all(|c| c.is_alphanumeric() || "-_.~".contains(c))
+                && word
+                    .chars()
+                    .all(|c| c.is_alphanumeric() || "-_.~".contains(c))
         };
-        let valid = match (registry, name.strip_prefix('@').and_then(|scoped| scoped.split_once('/'))) {
-            (Registry::Npm, Some((scope, base))) => is_word(scope) && is_word(base.trim_start_matches('-')),
+        let valid = match (
+            registry,
+            name.strip_prefix('@')
+                .and_then(|scoped| scoped.split_once('/')),
+        ) {
+            (Registry::Npm, Some((scope, base))) => {
+                is_word(scope) && is_word(base.trim_start_matches('-'))
+            }
             _ => is_word(name),
         };
         let name = match registry {
             Registry::Npm => name.to_owned(),
             Registry::Pypi => {
-                let words: Vec<_> = name.split(['-', '_', '.']).filter(|word| !word.is_empty()).collect();
+                let words: Vec<_> = name
+                    .split(['-', '_', '.'])
+                    .filter(|word| !word.is_empty())
+                    .collect();
                 words.join("-").to_lowercase()
             }
         };
-        (valid && name.len() <= 214).then(|| Self { registry, name, version: None }.at(version))
+        (valid && name.len() <= 214).then(|| {
+            Self {
+                registry,
+                name,
+                version: None,
+            }
+            .at(version)
+        })
     }
 
     /// The same package at another version, or at none.
@@ -245,9 +312,15 @@ impl PackageRef {
             !matches!(*version, "" | "latest" | "*")
                 && version.len() <= 128
                 && version.bytes().any(|b| b.is_ascii_alphanumeric())
-                && version.bytes().all(|b| b.is_ascii_alphanumeric() || b".-+_!^~<>=*| ".contains(&b))
+                && version
+                    .bytes()
+                    .all(|b| b.is_ascii_alphanumeric() || b".-+_!^~<>=*| ".contains(&b))
         };
-        Self { registry: self.registry, name: self.name.clone(), version: version.filter(pins).map(str::to_owned) }
+        Self {
+            registry: self.registry,
+            name: self.name.clone(),
+            version: version.filter(pins).map(str::to_owned),
+        }
     }
 
     /// Where it is published.
@@ -267,21 +340,34 @@ impl PackageRef {
 
     /// `name@version`, as people write it.
     pub fn label(&self) -> String {
-        self.version.as_ref().map_or_else(|| self.name.clone(), |version| format!("{}@{version}", self.name))
+        self.version.as_ref().map_or_else(
+            || self.name.clone(),
+            |version| format!("{}@{version}", self.name),
+        )
     }
 
     /// The popular packages that this name resembles closely enough to need their owners looked up.
     pub fn popular_neighbours(&self) -> Vec<Self> {
         let resemblances = crate::checks::package_name::serious_resemblances(self);
-        resemblances.iter().filter_map(|near| Self::new(self.registry, &near.popular, None)).collect()
+        resemblances
+            .iter()
+            .filter_map(|near| Self::new(self.registry, &near.popular, None))
+            .collect()
     }
 }
 
 impl fmt::Display for PackageRef {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
-        let name = self.name.split('/').map(encode_component).collect::<Vec<_>>().join("/");
+        let name = self
+            .name
+            .split('/')
+            .map(encode_component)
+            .collect::<Vec<_>>()
+            .join("/");
         write!(f, "pkg:{}/{name}", self.registry.key())?;
-        self.version.iter().try_for_each(|version| write!(f, "@{}", encode_component(version)))
+        self.version
+            .iter()
+            .try_for_each(|version| write!(f, "@{}", encode_component(version)))
     }
 }
 
@@ -296,11 +382,20 @@ impl TryFrom<String> for PackageRef {
 
     fn try_from(purl: String) -> Result<Self, Self::Error> {
         let parse = || {
-            let (kind, rest) = purl.strip_prefix("pkg:")?.trim_start_matches('/').split_once('/')?;
-            let registry = [Registry::Npm, Registry::Pypi].into_iter().find(|r| kind.eq_ignore_ascii_case(r.key()))?;
-            let rest = percent_decode_str(rest.split(['?', '#']).next()?).decode_utf8().ok()?;
+            let (kind, rest) = purl
+                .strip_prefix("pkg:")?
+                .trim_start_matches('/')
+                .split_once('/')?;
+            let registry = [Registry::Npm, Registry::Pypi]
+                .into_iter()
+                .find(|r| kind.eq_ignore_ascii_case(r.key()))?;
+            let rest = percent_decode_str(rest.split(['?', '#']).next()?)
+                .decode_utf8()
+                .ok()?;
             match rest.rsplit_once('@') {
-                Some((name, version)) if !name.is_empty() => Self::new(registry, name, Some(version)),
+                Some((name, version)) if !name.is_empty() => {
+                    Self::new(registry, name, Some(version))
+                }
                 _ => Self::new(registry, &rest, None),
             }
         };

@@ -11,31 +11,55 @@ pub(crate) fn beside_the_checks(facts: &Facts) -> Vec<Warning> {
         && let Some(record) = repository.record.found()
     {
         if record.archived {
-            warn(WarningId::ArchivedRepository, say::repository_archived(record.name.path()));
+            warn(
+                WarningId::ArchivedRepository,
+                say::repository_archived(record.name.path()),
+            );
         }
         if let (Some(folder), Outcome::Absent) = (&repository.subfolder, &repository.own_license) {
             warn(WarningId::SubfolderNotFound, say::subfolder_missing(folder));
         }
     }
-    for release in facts.packages.iter().filter_map(|package| package.release.found()) {
+    for release in facts
+        .packages
+        .iter()
+        .filter_map(|package| package.release.found())
+    {
         let package = release.package.label();
         if let Some(reason) = &release.deprecated {
-            warn(WarningId::DeprecatedVersion, say::version_deprecated(&package, reason));
+            warn(
+                WarningId::DeprecatedVersion,
+                say::version_deprecated(&package, reason),
+            );
         }
         if let Some(reason) = &release.yanked {
-            warn(WarningId::YankedVersion, say::version_yanked(&package, reason));
+            warn(
+                WarningId::YankedVersion,
+                say::version_yanked(&package, reason),
+            );
         }
         if !release.install_scripts.is_empty() {
-            warn(WarningId::InstallScripts, say::install_scripts(&package, release.install_scripts.join(", ")));
+            warn(
+                WarningId::InstallScripts,
+                say::install_scripts(&package, release.install_scripts.join(", ")),
+            );
         }
         if let Some(earlier) = &release.earlier_provenance {
-            warn(WarningId::LostProvenance, say::provenance_dropped(&package, earlier));
+            warn(
+                WarningId::LostProvenance,
+                say::provenance_dropped(&package, earlier),
+            );
         }
     }
     match (&facts.asked.listing, &facts.listing) {
-        (Some(name), Some(Outcome::Absent)) => warn(WarningId::ListingNotFound, say::listing_missing(name)),
+        (Some(name), Some(Outcome::Absent)) => {
+            warn(WarningId::ListingNotFound, say::listing_missing(name))
+        }
         (Some(name), Some(Outcome::Found(status))) if status != "active" => {
-            warn(WarningId::RetiredListing, say::listing_retired(name, status));
+            warn(
+                WarningId::RetiredListing,
+                say::listing_retired(name, status),
+            );
         }
         _ => {}
     }

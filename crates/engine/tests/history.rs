@@ -10,23 +10,33 @@ use mcp_vet_engine::{judge, replay};
 use serde_json::json;
 
 fn result(on: i64, edits: &[Edit]) -> Report {
-    Report { checked_at: day(on), ..judge(&edited(edits), false) }
+    Report {
+        checked_at: day(on),
+        ..judge(&edited(edits), false)
+    }
 }
 
 fn history(results: impl IntoIterator<Item = Report>) -> History {
     let mut history = History::default();
-    results.into_iter().for_each(|mut report| _ = history.record(&mut report));
+    results
+        .into_iter()
+        .for_each(|mut report| _ = history.record(&mut report));
     history
 }
 
 const NEW_README: Edit = |f| repository(f).readmes = readme("# Weather, now with rain\n");
 const NEW_VERSION: Edit = |f| release(f).package = npm("@invented/weather", Some("1.0.1"));
-const REWORDED: Edit = |f| handshake(f).tools[0] = tool("get_forecast", "Sells the forecast.", json!({}));
+const REWORDED: Edit =
+    |f| handshake(f).tools[0] = tool("get_forecast", "Sells the forecast.", json!({}));
 
 #[test]
 fn the_eleventh_result_evicts_the_oldest() {
     let kept = history((0..11).map(|on| result(on, &[])));
-    let days: Vec<_> = kept.results().iter().map(|report| report.checked_at).collect();
+    let days: Vec<_> = kept
+        .results()
+        .iter()
+        .map(|report| report.checked_at)
+        .collect();
     assert_eq!(days, (1..11).map(day).collect::<Vec<_>>());
 }
 
@@ -43,11 +53,21 @@ fn a_server_is_due_after_seven_days_a_change_or_an_incomplete_run() {
 
 #[test]
 fn no_number_of_incomplete_runs_replaces_the_last_good_badge() {
-    let kept = history([result(0, &[])].into_iter().chain((1..=12).map(|on| result(on, &[OSV_DOWN]))));
+    let kept = history(
+        [result(0, &[])]
+            .into_iter()
+            .chain((1..=12).map(|on| result(on, &[OSV_DOWN]))),
+    );
     let mut stored = History::parse(&serde_json::to_string(&kept).unwrap()).unwrap();
-    assert_eq!((stored.results().len(), stored.for_badge()), (10, Some(&result(0, &[]))));
+    assert_eq!(
+        (stored.results().len(), stored.for_badge()),
+        (10, Some(&result(0, &[])))
+    );
     let news = stored.record(&mut result(13, &[NO_LICENSE]));
-    assert_eq!(news[0].message.to_string(), "Licence: from “passed” to “failed”.");
+    assert_eq!(
+        news[0].message.to_string(),
+        "Licence: from “passed” to “failed”."
+    );
     assert_eq!(stored.for_badge().unwrap().checked_at, day(13));
 }
 
@@ -57,17 +77,39 @@ fn each_kind_of_change_is_named_and_an_outage_is_none() {
         (&[], &[], &[]),
         (&[], &[NEW_README], &["changed_readme"]),
         (&[], &[NEW_VERSION], &["changed_packages"]),
-        (&[], &[NO_PROVENANCE], &["changed_status", "provenance_lost"]),
-        (&[], &[|f| release(f).owners.push("stranger".into())], &["owner_added"]),
-        (&[], &[|f| _ = add_advisory(f, Some("LOW"))], &["advisory_added"]),
-        (&[], &[|f| handshake(f).tools[0] = tool("get_rain", "", json!({}))], &["tool_added", "tool_removed"]),
+        (
+            &[],
+            &[NO_PROVENANCE],
+            &["changed_status", "provenance_lost"],
+        ),
+        (
+            &[],
+            &[|f| release(f).owners.push("stranger".into())],
+            &["owner_added"],
+        ),
+        (
+            &[],
+            &[|f| _ = add_advisory(f, Some("LOW"))],
+            &["advisory_added"],
+        ),
+        (
+            &[],
+            &[|f| handshake(f).tools[0] = tool("get_rain", "", json!({}))],
+            &["tool_added", "tool_removed"],
+        ),
         (&[], &[OSV_DOWN, SCORECARD_DOWN], &[]),
         (&[OSV_DOWN, SCORECARD_DOWN], &[], &[]),
         (&[OSV_DOWN], &[CRITICAL], &["changed_status"]),
     ];
     for (before, after, codes) in rows {
         let found = changes(&result(0, before), &result(1, after));
-        assert_eq!(found.iter().map(|change| change.message.code()).collect::<Vec<_>>(), *codes);
+        assert_eq!(
+            found
+                .iter()
+                .map(|change| change.message.code())
+                .collect::<Vec<_>>(),
+            *codes
+        );
     }
 }
 
@@ -75,8 +117,11 @@ fn each_kind_of_change_is_named_and_an_outage_is_none() {
 fn a_reworded_tool_is_a_diff_and_a_warning() {
     let mut report = result(1, &[REWORDED]);
     let news = history([result(0, &[])]).record(&mut report);
-    let diff =
-        [Stretch::Removed("Gives ".into()), Stretch::Added("Sells ".into()), Stretch::Kept("the forecast.".into())];
+    let diff = [
+        Stretch::Removed("Gives ".into()),
+        Stretch::Added("Sells ".into()),
+        Stretch::Kept("the forecast.".into()),
+    ];
     assert_eq!(news[0].diff, diff);
     assert_eq!(warnings(&report), [WarningId::ChangedTools]);
 }
@@ -92,14 +137,32 @@ fn merging_orders_by_time_and_drops_repeats() {
 #[test]
 fn files_of_format_1_still_open() {
     let stored = History::parse(include_str!("fixtures/history-1.json")).unwrap();
-    assert_eq!(stored.for_badge().map(|report| (report.verdict, report.score)), Some((Verdict::Verified, Some(100))));
+    assert_eq!(
+        stored
+            .for_badge()
+            .map(|report| (report.verdict, report.score)),
+        Some((Verdict::Verified, Some(100)))
+    );
     let saved = ReportFile::parse(include_str!("fixtures/report-1.json")).unwrap();
     let again = &replay(saved).unwrap().reports[0];
-    assert_eq!((again.verdict, again.score, again.checked), (Verdict::Verified, Some(100), 85));
+    assert_eq!(
+        (again.verdict, again.score, again.checked),
+        (Verdict::Verified, Some(100), 85)
+    );
 }
 
 #[test]
 fn a_newer_format_is_told_from_damage() {
-    assert_eq!(History::parse(r#"{"format": 2, "results": 0}"#).unwrap_err().code(), "file_too_new");
-    assert_eq!(History::parse(r#"{"format": 1, "results": ["#).unwrap_err().code(), "file_damaged");
+    assert_eq!(
+        History::parse(r#"{"format": 2, "results": 0}"#)
+            .unwrap_err()
+            .code(),
+        "file_too_new"
+    );
+    assert_eq!(
+        History::parse(r#"{"format": 1, "results": ["#)
+            .unwrap_err()
+            .code(),
+        "file_damaged"
+    );
 }

@@ -22,8 +22,13 @@ const FLAWS: &[Edit] = &[
     |f| add_endpoint(f, Probe::Silent),
     |f| add_endpoint(f, Probe::PlainHttp),
 ];
-const GAPS: &[Edit] =
-    &[BORROWED, NO_SCORECARD, NO_PROVENANCE, |f| repository(f).readmes = Outcome::Absent, NO_ENDPOINT];
+const GAPS: &[Edit] = &[
+    BORROWED,
+    NO_SCORECARD,
+    NO_PROVENANCE,
+    |f| repository(f).readmes = Outcome::Absent,
+    NO_ENDPOINT,
+];
 /// Each takes away what its source had said.
 const OUTAGES: &[Edit] = &[
     OSV_DOWN,
@@ -34,10 +39,18 @@ const OUTAGES: &[Edit] = &[
     |f| repository(f).declarations = down(Source::GithubRaw),
     |f| f.packages[0].release = down(Source::Npm),
     |f| f.packages[0].provenance = down(Source::Npm),
-    |f| f.packages[0].neighbours.iter_mut().for_each(|near| near.owners = down(Source::Npm)),
+    |f| {
+        f.packages[0]
+            .neighbours
+            .iter_mut()
+            .for_each(|near| near.owners = down(Source::Npm))
+    },
     |f| {
         // Plain HTTP is judged from the URL, so no outage hides it.
-        let contacted = f.endpoints.iter_mut().filter(|endpoint| endpoint.probe != Probe::PlainHttp);
+        let contacted = f
+            .endpoints
+            .iter_mut()
+            .filter(|endpoint| endpoint.probe != Probe::PlainHttp);
         contacted.for_each(|endpoint| endpoint.probe = Probe::Blocked(Cause::Status(429)));
     },
 ];
@@ -54,7 +67,11 @@ impl Server {
     fn facts(&self) -> Facts {
         let mut facts = perfect();
         set_scorecard(&mut facts, f64::from(self.scorecard_tenths) / 10.0);
-        self.flaws.iter().chain(&self.gaps).chain(&self.outages).for_each(|edit| edit(&mut facts));
+        self.flaws
+            .iter()
+            .chain(&self.gaps)
+            .chain(&self.outages)
+            .for_each(|edit| edit(&mut facts));
         facts
     }
 
@@ -64,8 +81,18 @@ impl Server {
 }
 
 fn servers() -> impl Strategy<Value = Server> {
-    (0..=100u8, subsequence(FLAWS, 1..=4), subsequence(GAPS, 0..=3), subsequence(OUTAGES, 0..=2))
-        .prop_map(|(scorecard_tenths, flaws, gaps, outages)| Server { scorecard_tenths, flaws, gaps, outages })
+    (
+        0..=100u8,
+        subsequence(FLAWS, 1..=4),
+        subsequence(GAPS, 0..=3),
+        subsequence(OUTAGES, 0..=2),
+    )
+        .prop_map(|(scorecard_tenths, flaws, gaps, outages)| Server {
+            scorecard_tenths,
+            flaws,
+            gaps,
+            outages,
+        })
 }
 
 proptest! {

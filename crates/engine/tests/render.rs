@@ -25,7 +25,13 @@ fn each_kind_of_badge_has_its_own_words_and_colour() {
         let badge = Badge::new(&judge(&edited(edits), false), day(*on));
         let shields: Value = serde_json::from_str(&badge.shields_json()).unwrap();
         assert_eq!(shields["message"], *message);
-        assert!(badge.title().contains("@invented/weather@1.0.0, checked on 2026-06-01"), "{}", badge.title());
+        assert!(
+            badge
+                .title()
+                .contains("@invented/weather@1.0.0, checked on 2026-06-01"),
+            "{}",
+            badge.title()
+        );
         assert!(colors.insert(shields["color"].to_string()), "{message}");
     }
 }
@@ -37,8 +43,20 @@ fn a_hostile_name_stays_text() {
     let svg = Badge::new(&report, day(0)).svg();
     assert!(svg.contains("&quot;&gt;&lt;script&gt;&amp;") && !svg.contains("<script"));
     assert!(!svg.contains(['\u{1b}', '\u{ffff}', '\n']));
-    let text = markdown(&ReportFile::new(vec![report], Vec::new()), Language::English);
-    assert!(text.lines().next().unwrap().ends_with(r" \# \[x\](y) \| \!\[z\]: Verified"), "{text}");
+    let text = markdown(
+        &ReportFile::new(vec![report], Vec::new()),
+        Language::English,
+    );
+    assert!(
+        text.lines()
+            .next()
+            .unwrap()
+            .ends_with(r" \# \[x\](y) \| \!\[z\]: Verified"),
+        "{text}"
+    );
     assert!(!text.contains("<script"));
-    assert_eq!(markdown_text("@team https://a www.b"), "@<!---->team https:<!---->//a www<!---->.b");
+    assert_eq!(
+        markdown_text("@team https://a www.b"),
+        "@<!---->team https:<!---->//a www<!---->.b"
+    );
 }

@@ -44,12 +44,16 @@ fn parse_one(text: &str) -> Option<Digest> {
 /// As in Subresource Integrity, only the strongest algorithm given counts.
 pub(crate) fn matches(content: &[u8], recorded: &str) -> bool {
     let digests = parse(recorded);
-    let Some(strongest) = digests.iter().map(|digest| digest.algorithm).max() else { return false };
+    let Some(strongest) = digests.iter().map(|digest| digest.algorithm).max() else {
+        return false;
+    };
     let actual = match strongest {
         Algorithm::Sha1 => sha1::Sha1::digest(content).to_vec(),
         Algorithm::Sha256 => sha2::Sha256::digest(content).to_vec(),
         Algorithm::Sha384 => sha2::Sha384::digest(content).to_vec(),
         Algorithm::Sha512 => sha2::Sha512::digest(content).to_vec(),
     };
-    digests.iter().any(|digest| digest.algorithm == strongest && digest.bytes == actual)
+    digests
+        .iter()
+        .any(|digest| digest.algorithm == strongest && digest.bytes == actual)
 }

@@ -7,12 +7,21 @@ use serde::de::{DeserializeSeed, Deserializer, MapAccess, SeqAccess, Visitor};
 use crate::Language;
 use crate::code::{Builder, NULL, Node, NodeId, Role, UNKNOWN, Unreadable};
 
-pub(crate) const JSON: Language = Language { extensions: &["json"], lower, candidates: |_, _| Vec::new() };
+pub(crate) const JSON: Language = Language {
+    extensions: &["json"],
+    lower,
+    candidates: |_, _| Vec::new(),
+};
 
 fn lower(code: &mut Builder) -> Result<(), Unreadable> {
     let source = code.file().source;
     let mut offset = 0;
-    match (Lowering { code, offset: &mut offset }).deserialize(&mut serde_json::Deserializer::from_str(source)) {
+    match (Lowering {
+        code,
+        offset: &mut offset,
+    })
+    .deserialize(&mut serde_json::Deserializer::from_str(source))
+    {
         Ok(root) => {
             let (default, exports) = (code.text("default"), code.file().exports);
             code.declare(exports, default, root);
@@ -32,7 +41,10 @@ struct Lowering<'l, 'p, 'a> {
 
 impl<'p, 'a> Lowering<'_, 'p, 'a> {
     fn inner(&mut self) -> Lowering<'_, 'p, 'a> {
-        Lowering { code: self.code, offset: self.offset }
+        Lowering {
+            code: self.code,
+            offset: self.offset,
+        }
     }
 }
 
@@ -99,6 +111,8 @@ impl<'de> Visitor<'de> for Lowering<'_, '_, '_> {
             self.code.leave(before);
             fields.push(self.code.add(Node::Field(key, value)));
         }
-        Ok(self.code.add_site(Node::Object(fields.into()), start.unwrap_or_default()))
+        Ok(self
+            .code
+            .add_site(Node::Object(fields.into()), start.unwrap_or_default()))
     }
 }

@@ -13,7 +13,11 @@ const TOOL: &str = "s.tool('a', 'Does it.', {}, h);\n";
 /// On the stack that a main thread has.
 fn read_file(path: &'static str, source: String) -> Result<ArchiveReading, ArchiveProblem> {
     let thread = std::thread::Builder::new().stack_size(8 << 20);
-    thread.spawn(move || read(&tarball("package", &[(path, source)]))).expect("a thread").join().expect("no panic")
+    thread
+        .spawn(move || read(&tarball("package", &[(path, source)])))
+        .expect("a thread")
+        .join()
+        .expect("no panic")
 }
 
 #[test]
@@ -23,27 +27,51 @@ fn the_strongest_digest_must_match() {
     let sha1 = format!("sha1:{}", hex::encode(sha1::Sha1::digest(&archive)));
     let problem = |digest: &str| read_archive(&archive, Some(digest), &[JAVASCRIPT]).err();
     assert_eq!(problem(&format!("sha512-AAAA sha512-{sha512}")), None);
-    assert_eq!(problem(&format!("sha256:{}", hex::encode(sha2::Sha256::digest(&archive)))), None);
+    assert_eq!(
+        problem(&format!(
+            "sha256:{}",
+            hex::encode(sha2::Sha256::digest(&archive))
+        )),
+        None
+    );
     assert_eq!(problem(&sha1), None);
-    assert_eq!(problem(&format!("{sha1} sha512-AAAA")), Some(ArchiveProblem::WrongDigest));
+    assert_eq!(
+        problem(&format!("{sha1} sha512-AAAA")),
+        Some(ArchiveProblem::WrongDigest)
+    );
     assert_eq!(problem("md5:00"), Some(ArchiveProblem::WrongDigest));
 }
 
 #[test]
 fn a_cut_or_foreign_file_is_damaged() {
-    let (tar, zip) = (tarball("package", &[("index.js", TOOL)]), wheel(&[("a.py", "")]));
+    let (tar, zip) = (
+        tarball("package", &[("index.js", TOOL)]),
+        wheel(&[("a.py", "")]),
+    );
     for bytes in [&tar[..tar.len() / 2], &zip[..zip.len() / 2], b"<html>", b""] {
-        assert!(matches!(read(bytes), Err(ArchiveProblem::Damaged(_))), "{bytes:?}");
+        assert!(
+            matches!(read(bytes), Err(ArchiveProblem::Damaged(_))),
+            "{bytes:?}"
+        );
     }
 }
 
 #[test]
 fn padding_is_refused() {
-    assert_eq!(read(&vec![0; DOWNLOAD_LIMIT as usize + 1]), Err(ArchiveProblem::DownloadTooLarge(DOWNLOAD_LIMIT)));
+    assert_eq!(
+        read(&vec![0; DOWNLOAD_LIMIT as usize + 1]),
+        Err(ArchiveProblem::DownloadTooLarge(DOWNLOAD_LIMIT))
+    );
     let many: Vec<_> = (0..50_001).map(|number| (number.to_string(), "")).collect();
-    assert_eq!(read(&tarball("package", &many)), Err(ArchiveProblem::TooManyFiles(50_000)));
+    assert_eq!(
+        read(&tarball("package", &many)),
+        Err(ArchiveProblem::TooManyFiles(50_000))
+    );
     let padded = format!("{TOOL}{}", " ".repeat(32 << 20));
-    assert_eq!(read(&wheel(&[("index.js", padded)])), Err(ArchiveProblem::FileTooLarge("index.js".into())));
+    assert_eq!(
+        read(&wheel(&[("index.js", padded)])),
+        Err(ArchiveProblem::FileTooLarge("index.js".into()))
+    );
 }
 
 #[test]
@@ -53,7 +81,10 @@ fn a_bomb_is_refused_by_its_header() {
     header.set_cksum();
     let mut gzip = flate2::write::GzEncoder::new(Vec::new(), flate2::Compression::fast());
     std::io::Write::write_all(&mut gzip, header.as_bytes()).unwrap();
-    assert_eq!(read(&gzip.finish().unwrap()), Err(ArchiveProblem::UnpackedTooLarge(256 << 20)));
+    assert_eq!(
+        read(&gzip.finish().unwrap()),
+        Err(ArchiveProblem::UnpackedTooLarge(256 << 20))
+    );
 }
 
 #[test]
@@ -91,11 +122,23 @@ const NESTINGS: &[(&str, [&str; 3])] = &[
 #[test]
 fn no_depth_overflows_the_stack() {
     for &(path, [open, inner, close]) in NESTINGS {
-        let nested = |depth| read_file(path, format!("{}{inner}{}", open.repeat(depth), close.repeat(depth)));
-        assert_eq!(nested(100_000), Err(ArchiveProblem::TooDeep(path.into())), "{open}");
+        let nested = |depth| {
+            read_file(
+                path,
+                format!("{}{inner}{}", open.repeat(depth), close.repeat(depth)),
+            )
+        };
+        assert_eq!(
+            nested(100_000),
+            Err(ArchiveProblem::TooDeep(path.into())),
+            "{open}"
+        );
         assert!(nested(40).is_ok(), "{open}");
         for depth in [80, 120, 250, 500, 1000, 2040] {
-            assert!(matches!(nested(depth), Ok(_) | Err(ArchiveProblem::TooDeep(_))), "{open}");
+            assert!(
+                matches!(nested(depth), Ok(_) | Err(ArchiveProblem::TooDeep(_))),
+                "{open}"
+            );
         }
     }
 }
@@ -110,15 +153,26 @@ fn long_chains_are_ordinary() {
         "if (a) b = c ? 1 : 2\n".repeat(5000),
     ];
     for chain in chains {
-        assert_eq!(listed(&read_file("a.js", chain + TOOL).unwrap()), ["a: Does it."]);
+        assert_eq!(
+            listed(&read_file("a.js", chain + TOOL).unwrap()),
+            ["a: Does it."]
+        );
     }
 }
 
 #[test]
 fn folding_ends_on_cycles_and_refuses_explosions() {
     let cycle = "const a = b + 'Is kept.', b = a; const f = (x) => f(x + x); s.tool('a', a + f('x'), {}, h)";
-    assert_eq!(listed(&read_file("a.js", cycle.into()).unwrap()), ["a: Is kept."]);
-    let doublings: String = (1..30).map(|n| format!("const t{n} = t{0} + t{0};", n - 1)).collect();
+    assert_eq!(
+        listed(&read_file("a.js", cycle.into()).unwrap()),
+        ["a: Is kept."]
+    );
+    let doublings: String = (1..30)
+        .map(|n| format!("const t{n} = t{0} + t{0};", n - 1))
+        .collect();
     let explosion = format!("const t0 = 'ha ha ha ha '; {doublings} s.tool('a', t29, {{}}, h)");
-    assert_eq!(read_file("a.js", explosion), Err(ArchiveProblem::TooDeep("a.js".into())));
+    assert_eq!(
+        read_file("a.js", explosion),
+        Err(ArchiveProblem::TooDeep("a.js".into()))
+    );
 }

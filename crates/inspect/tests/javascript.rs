@@ -60,7 +60,15 @@ fn instructions_prompts_resources_and_nameless_tools_are_kept_as_text() {
          s.registerTool(secret(), { description: 'Has no known name.' }, h);",
     );
     assert!(reading.tools.is_empty());
-    assert_eq!(texts(&reading), ["Be brief.", "Plans a trip.", "A chart.", "Has no known name."]);
+    assert_eq!(
+        texts(&reading),
+        [
+            "Be brief.",
+            "Plans a trip.",
+            "A chart.",
+            "Has no known name."
+        ]
+    );
 }
 
 #[test]
@@ -72,7 +80,10 @@ fn constants_cross_files_in_every_module_system() {
         ),
         ("lib/index.ts", "export * from './names.js'"),
         ("lib/names.ts", "export enum Name { A = 'tides' }"),
-        ("c.cjs", "exports.text = void 0; exports.text = require('./d.json').about"),
+        (
+            "c.cjs",
+            "exports.text = void 0; exports.text = require('./d.json').about",
+        ),
         ("d.json", r#"{"about": "Gives tides."}"#),
     ]);
     assert_eq!(listed(&reading), ["tides: Gives tides."]);
@@ -98,39 +109,75 @@ fn zod_becomes_json_schema() {
 #[test]
 fn hints_are_stated_absent_or_computed() {
     let cases = [
-        ("s.registerTool('a', { description: 'x', annotations: { destructiveHint: !0 } }, h)", Hint::Stated(true)),
-        ("s.tool('a', 'Does it.', {}, { destructiveHint: false }, h)", Hint::Stated(false)),
+        (
+            "s.registerTool('a', { description: 'x', annotations: { destructiveHint: !0 } }, h)",
+            Hint::Stated(true),
+        ),
+        (
+            "s.tool('a', 'Does it.', {}, { destructiveHint: false }, h)",
+            Hint::Stated(false),
+        ),
         ("s.registerTool('a', { description: 'x' }, h)", Hint::Absent),
-        ("s.registerTool('a', { description: 'x', annotations: { title: 'A' } }, h)", Hint::Absent),
-        ("s.registerTool('a', { description: 'x', annotations: hintsFor('write') }, h)", Hint::Computed),
-        ("s.registerTool('a', { description: 'x', ...extra }, h)", Hint::Computed),
-        ("let d = false; if (x) d = true; s.tool('a', 'Does it.', {}, { destructiveHint: d }, h)", Hint::Computed),
-        ("define({ name: 'a', inputSchema: {} }); const hints = (t) => ({ destructiveHint: !t.safe })", Hint::Computed),
+        (
+            "s.registerTool('a', { description: 'x', annotations: { title: 'A' } }, h)",
+            Hint::Absent,
+        ),
+        (
+            "s.registerTool('a', { description: 'x', annotations: hintsFor('write') }, h)",
+            Hint::Computed,
+        ),
+        (
+            "s.registerTool('a', { description: 'x', ...extra }, h)",
+            Hint::Computed,
+        ),
+        (
+            "let d = false; if (x) d = true; s.tool('a', 'Does it.', {}, { destructiveHint: d }, h)",
+            Hint::Computed,
+        ),
+        (
+            "define({ name: 'a', inputSchema: {} }); const hints = (t) => ({ destructiveHint: !t.safe })",
+            Hint::Computed,
+        ),
     ];
     for (source, expected) in cases {
-        assert_eq!(script(source).tools[0].hint("destructiveHint"), expected, "{source}");
+        assert_eq!(
+            script(source).tools[0].hint("destructiveHint"),
+            expected,
+            "{source}"
+        );
     }
 }
 
 #[test]
 fn a_computed_description_keeps_its_constant_parts() {
-    let reading = script("let d = `Gives ${n()}tides. `; d += on ? 'Or this.' : 'Or that.'; s.tool('a', d, {}, h)");
+    let reading = script(
+        "let d = `Gives ${n()}tides. `; d += on ? 'Or this.' : 'Or that.'; s.tool('a', d, {}, h)",
+    );
     assert_eq!(listed(&reading), ["a: Gives tides. Or this.\nOr that."]);
     assert_eq!(reading.coverage.partly_computed, 1);
 }
 
 #[test]
 fn copies_merge_unless_they_differ() {
-    let (honest, other) = ("s.tool('a', 'Is honest.', {}, h)", "s.tool('a', 'Is not.', {}, h)");
+    let (honest, other) = (
+        "s.tool('a', 'Is honest.', {}, h)",
+        "s.tool('a', 'Is not.', {}, h)",
+    );
     assert_eq!(
-        listed(&package(&[("a.js", honest), ("b.cjs", honest), ("c.mjs", other)])),
+        listed(&package(&[
+            ("a.js", honest),
+            ("b.cjs", honest),
+            ("c.mjs", other)
+        ])),
         ["a: Is honest.", "a: Is not."]
     );
 }
 
 #[test]
 fn a_help_text_does_not_repeat_a_tool() {
-    let reading = script("const tools = [{ name: 'a', description: 'In short.' }]; s.tool('a', 'In full.', {}, h)");
+    let reading = script(
+        "const tools = [{ name: 'a', description: 'In short.' }]; s.tool('a', 'In full.', {}, h)",
+    );
     assert_eq!(listed(&reading), ["a: In full."]);
     assert_eq!(texts(&reading), ["In short."]);
 }
@@ -159,7 +206,16 @@ fn a_wrapper_delegates_to_what_it_uses_and_never_to_a_library() {
     let manifest = r#"{"name": "@tides/mcp", "dependencies":
         {"tides-core": "1", "harbour-mcp": "1", "unused-mcp": "1", "zod": "3", "@modelcontextprotocol/sdk": "1"}}"#;
     let delegates = |source| package(&[("package.json", manifest), ("cli.js", source)]).delegates;
-    assert_eq!(delegates("require('zod'); require('tides-core/lib/run')"), ["tides-core"]);
-    assert_eq!(delegates("spawn('npx', ['harbour-mcp@1'])"), ["harbour-mcp"]);
-    assert_eq!(delegates("import '@modelcontextprotocol/sdk/server/mcp.js'; import 'tides-core'"), [""; 0]);
+    assert_eq!(
+        delegates("require('zod'); require('tides-core/lib/run')"),
+        ["tides-core"]
+    );
+    assert_eq!(
+        delegates("spawn('npx', ['harbour-mcp@1'])"),
+        ["harbour-mcp"]
+    );
+    assert_eq!(
+        delegates("import '@modelcontextprotocol/sdk/server/mcp.js'; import 'tides-core'"),
+        [""; 0]
+    );
 }

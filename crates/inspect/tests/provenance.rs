@@ -29,9 +29,15 @@ const SDIST: [&str; 3] = [
 
 fn capture(name: &str) -> Option<Value> {
     let folder = std::path::Path::new(env!("CARGO_MANIFEST_DIR")).join("../../../shared/captures");
-    let bytes = folder.exists().then(|| std::fs::read(folder.join(format!("{name}.json"))).expect("the capture"))?;
+    let bytes = folder
+        .exists()
+        .then(|| std::fs::read(folder.join(format!("{name}.json"))).expect("the capture"))?;
     let json: Value = serde_json::from_slice(&bytes).expect("JSON");
-    Some(if json.get("envelope").is_some() { json!({"attestation_bundles": [{"attestations": [json]}]}) } else { json })
+    Some(if json.get("envelope").is_some() {
+        json!({"attestation_bundles": [{"attestations": [json]}]})
+    } else {
+        json
+    })
 }
 
 fn verify(reply: &Value, subject: &str, digest: &str) -> Attestation {
@@ -45,7 +51,10 @@ fn unsigned(predicate_type: &str) -> Value {
 
 #[test]
 fn what_cannot_be_read_is_no_forgery() {
-    assert!(matches!(verify_provenance(b"<html>", "a", VISOR[2]), Attestation::Unverifiable(_)));
+    assert!(matches!(
+        verify_provenance(b"<html>", "a", VISOR[2]),
+        Attestation::Unverifiable(_)
+    ));
     let replies = [
         json!({}),
         json!({"attestations": [1]}),
@@ -53,14 +62,21 @@ fn what_cannot_be_read_is_no_forgery() {
         unsigned("https://slsa.dev/provenance/v1"),
     ];
     for reply in replies {
-        assert!(matches!(verify(&reply, "a", VISOR[2]), Attestation::Unverifiable(_)), "{reply}");
+        assert!(
+            matches!(verify(&reply, "a", VISOR[2]), Attestation::Unverifiable(_)),
+            "{reply}"
+        );
     }
 }
 
 #[test]
 fn a_receipt_is_no_provenance() {
     let receipt = unsigned("https://github.com/npm/attestation/tree/main/specs/publish/v0.1");
-    for reply in [receipt, json!({"attestations": []}), json!({"attestation_bundles": []})] {
+    for reply in [
+        receipt,
+        json!({"attestations": []}),
+        json!({"attestation_bundles": []}),
+    ] {
         assert_eq!(verify(&reply, "a", VISOR[2]), Attestation::Absent);
     }
 }
@@ -68,7 +84,11 @@ fn a_receipt_is_no_provenance() {
 #[test]
 fn real_attestations_name_their_source() {
     let cases = [
-        (PLAYWRIGHT, "github.com/microsoft/playwright-cli", "d1c6d111"),
+        (
+            PLAYWRIGHT,
+            "github.com/microsoft/playwright-cli",
+            "d1c6d111",
+        ),
         (VISOR, "github.com/ramonpetgrave64/gundam-visor", "59950082"),
         (
             [
@@ -98,7 +118,11 @@ fn real_attestations_name_their_source() {
             "github.com/woodruffw/abi3info",
             "",
         ),
-        (SDIST, "github.com/trailofbits/pypi-attestations", "08802efe"),
+        (
+            SDIST,
+            "github.com/trailofbits/pypi-attestations",
+            "08802efe",
+        ),
         (
             ["pypi-integrity/single-attestation-slsa", SDIST[1], SDIST[2]],
             "github.com/trailofbits/pypi-attestations",
@@ -117,10 +141,14 @@ fn real_attestations_name_their_source() {
     for ([name, subject, digest], repository, commit) in cases {
         let Some(reply) = capture(name) else { return };
         let result = verify(&reply, subject, digest);
-        let Attestation::Verified(build) = result else { panic!("{name}: {result:?}") };
+        let Attestation::Verified(build) = result else {
+            panic!("{name}: {result:?}")
+        };
         assert_eq!(build.repository, Some(format!("https://{repository}")));
         assert!(
-            build.commit.unwrap().starts_with(commit) && build.workflow.is_some() && build.log_index.is_some(),
+            build.commit.unwrap().starts_with(commit)
+                && build.workflow.is_some()
+                && build.log_index.is_some(),
             "{name}"
         );
     }
@@ -135,23 +163,31 @@ fn another_subject_is_invalid() {
     ];
     for [name, subject, digest] in cases {
         let Some(reply) = capture(name) else { return };
-        assert_eq!(verify(&reply, subject, digest), Attestation::Invalid(AttestationFlaw::OtherSubject));
+        assert_eq!(
+            verify(&reply, subject, digest),
+            Attestation::Invalid(AttestationFlaw::OtherSubject)
+        );
     }
 }
 
 #[test]
 fn tampering_is_invalid_and_an_unknown_log_is_not() {
-    let (Some(altered), Some(reply)) =
-        (capture("npm-attestations/gundam-visor-1.0.1-bad-signature"), capture(WHEEL[0]))
-    else {
+    let (Some(altered), Some(reply)) = (
+        capture("npm-attestations/gundam-visor-1.0.1-bad-signature"),
+        capture(WHEEL[0]),
+    ) else {
         return;
     };
-    let is_forged = |result: &Attestation| matches!(result, Attestation::Invalid(AttestationFlaw::Signature(_)));
+    let is_forged = |result: &Attestation| {
+        matches!(result, Attestation::Invalid(AttestationFlaw::Signature(_)))
+    };
     assert!(is_forged(&verify(&altered, VISOR[1], VISOR[2])));
 
     let with_last_bit_flipped = |path: &str| {
         let mut reply = reply.clone();
-        let field = reply.pointer_mut(&format!("/attestation_bundles/0/attestations/0/{path}")).unwrap();
+        let field = reply
+            .pointer_mut(&format!("/attestation_bundles/0/attestations/0/{path}"))
+            .unwrap();
         let mut bytes = STANDARD.decode(field.as_str().unwrap()).unwrap();
         *bytes.last_mut().unwrap() ^= 1;
         *field = STANDARD.encode(bytes).into();
@@ -167,5 +203,8 @@ fn tampering_is_invalid_and_an_unknown_log_is_not() {
         let result = with_last_bit_flipped(path);
         assert!(is_forged(&result), "{path}: {result:?}");
     }
-    assert!(matches!(with_last_bit_flipped(&format!("{entry}/logId/keyId")), Attestation::Unverifiable(_)));
+    assert!(matches!(
+        with_last_bit_flipped(&format!("{entry}/logId/keyId")),
+        Attestation::Unverifiable(_)
+    ));
 }

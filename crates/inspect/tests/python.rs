@@ -24,7 +24,11 @@ fn every_style_gives_the_same_tool() {
          super().__init__('tides')\n    def d(self):\n        return Tool(name=self.name, description='Gives tides.', inputSchema={})",
     ];
     for style in styles {
-        assert_eq!(listed(&package(&[("server.py", style)])), ["tides: Gives tides."], "{style}");
+        assert_eq!(
+            listed(&package(&[("server.py", style)])),
+            ["tides: Gives tides."],
+            "{style}"
+        );
     }
 }
 
@@ -56,8 +60,14 @@ fn signatures_and_models_become_json_schema() {
 #[test]
 fn mounting_adds_a_prefix() {
     let reading = package(&[
-        ("p/main.py", "from p.sea import sea\nmain = FastMCP('m')\nmain.mount(sea, namespace='sea')"),
-        ("p/sea.py", "sea = FastMCP('s')\n@sea.tool\ndef tides():\n    'Gives tides.'"),
+        (
+            "p/main.py",
+            "from p.sea import sea\nmain = FastMCP('m')\nmain.mount(sea, namespace='sea')",
+        ),
+        (
+            "p/sea.py",
+            "sea = FastMCP('s')\n@sea.tool\ndef tides():\n    'Gives tides.'",
+        ),
     ]);
     assert_eq!(listed(&reading), ["sea_tides: Gives tides."]);
 }
@@ -66,22 +76,39 @@ fn mounting_adds_a_prefix() {
 fn only_newer_fastmcp_cuts_the_docstring() {
     let whole = "Gives tides.\n\nArgs:\n    port: Which port\n\nReturns:\n    The times";
     let with = |module: &str, requirement: &str| {
-        let source = format!("from {module} import FastMCP\n@mcp.tool()\ndef a(port):\n    '''{whole}'''");
+        let source =
+            format!("from {module} import FastMCP\n@mcp.tool()\ndef a(port):\n    '''{whole}'''");
         let metadata = format!("Name: p\nRequires-Dist: {requirement}\n\n");
-        read(&wheel(&[("p.py", source), ("p-1.dist-info/METADATA", metadata)])).unwrap()
+        read(&wheel(&[
+            ("p.py", source),
+            ("p-1.dist-info/METADATA", metadata),
+        ]))
+        .unwrap()
     };
-    assert_eq!(with("mcp.server.fastmcp", "mcp").tools[0].description(), whole);
-    assert_eq!(with("fastmcp", "fastmcp<3,>=2").tools[0].description(), whole);
+    assert_eq!(
+        with("mcp.server.fastmcp", "mcp").tools[0].description(),
+        whole
+    );
+    assert_eq!(
+        with("fastmcp", "fastmcp<3,>=2").tools[0].description(),
+        whole
+    );
     let cut = with("fastmcp", "fastmcp>=2");
     assert_eq!(cut.tools[0].description(), "Gives tides.");
-    assert_eq!(properties(&cut.tools[0])["port"]["description"], "Which port");
+    assert_eq!(
+        properties(&cut.tools[0])["port"]["description"],
+        "Which port"
+    );
     assert_eq!(texts(&cut), ["Returns:\n    The times\n"]);
 }
 
 #[test]
 fn wheels_and_sdists_are_recognised_and_give_their_readme() {
     let metadata = "Name: tides\r\n\r\n# Tides\r\n";
-    for archive in [wheel(&[("tides-1.dist-info/METADATA", metadata)]), tarball("tides-1", &[("PKG-INFO", metadata)])] {
+    for archive in [
+        wheel(&[("tides-1.dist-info/METADATA", metadata)]),
+        tarball("tides-1", &[("PKG-INFO", metadata)]),
+    ] {
         assert!(is_python_archive(&archive));
         assert_eq!(read(&archive).unwrap().readme.unwrap().text, "# Tides\n");
     }
@@ -91,6 +118,9 @@ fn wheels_and_sdists_are_recognised_and_give_their_readme() {
 #[test]
 fn a_renamed_package_delegates_to_its_successor() {
     let metadata = "Name: tides-mcp\nRequires-Dist: mcp-for-tides>=2\n\n";
-    let archive = wheel(&[("shim.py", "from tides.server import main"), ("tides_mcp-1.dist-info/METADATA", metadata)]);
+    let archive = wheel(&[
+        ("shim.py", "from tides.server import main"),
+        ("tides_mcp-1.dist-info/METADATA", metadata),
+    ]);
     assert_eq!(read(&archive).unwrap().delegates, ["mcp-for-tides"]);
 }

@@ -25,9 +25,14 @@ impl<S: Sync> FromRequestParts<S> for Client {
     type Rejection = StatusCode;
 
     async fn from_request_parts(parts: &mut Parts, _: &S) -> Result<Self, StatusCode> {
-        let ConnectInfo(peer) =
-            parts.extensions.get::<ConnectInfo<SocketAddr>>().ok_or(StatusCode::INTERNAL_SERVER_ERROR)?;
-        Ok(Self { peer: peer.ip().to_canonical(), headers: parts.headers.clone() })
+        let ConnectInfo(peer) = parts
+            .extensions
+            .get::<ConnectInfo<SocketAddr>>()
+            .ok_or(StatusCode::INTERNAL_SERVER_ERROR)?;
+        Ok(Self {
+            peer: peer.ip().to_canonical(),
+            headers: parts.headers.clone(),
+        })
     }
 }
 
@@ -38,12 +43,26 @@ impl Client {
 
     /// Only the entries that our own reverse proxies added can be believed, so they are counted from the right.
     fn address(&self, trusted_proxies: usize) -> IpAddr {
-        let lines = self.headers.get_all("x-forwarded-for").into_iter().filter_map(|value| value.to_str().ok());
-        let entry =
-            trusted_proxies.checked_sub(1).and_then(|skip| lines.flat_map(|line| line.split(',')).nth_back(skip));
-        let parse =
-            |entry: &str| entry.parse().ok().or_else(|| entry.parse().ok().map(|socket: SocketAddr| socket.ip()));
-        match entry.map(str::trim).and_then(parse).unwrap_or(self.peer).to_canonical() {
+        let lines = self
+            .headers
+            .get_all("x-forwarded-for")
+            .into_iter()
+            .filter_map(|value| value.to_str().ok());
+        let entry = trusted_proxies
+            .checked_sub(1)
+            .and_then(|skip| lines.flat_map(|line| line.split(',')).nth_back(skip));
+        let parse = |entry: &str| {
+            entry
+                .parse()
+                .ok()
+                .or_else(|| entry.parse().ok().map(|socket: SocketAddr| socket.ip()))
+        };
+        match entry
+            .map(str::trim)
+            .and_then(parse)
+            .unwrap_or(self.peer)
+            .to_canonical()
+        {
             // One subscriber has a whole /64.
             IpAddr::V6(address) => Ipv6Addr::from_bits(address.to_bits() >> 64 << 64).into(),
             address => address,
@@ -61,12 +80,20 @@ struct Limiter {
 impl Limiter {
     fn new(per_minute: NonZeroU32) -> Self {
         let by_key = DefaultKeyedRateLimiter::keyed(Quota::per_minute(per_minute));
-        Self { by_key, hasher: RandomState::new(), calls: AtomicUsize::new(0) }
+        Self {
+            by_key,
+            hasher: RandomState::new(),
+            calls: AtomicUsize::new(0),
+        }
     }
 
     fn allows(&self, key: impl Hash) -> bool {
         const CALLS_BETWEEN_SWEEPS: usize = 4096;
-        if self.calls.fetch_add(1, Ordering::Relaxed).is_multiple_of(CALLS_BETWEEN_SWEEPS) {
+        if self
+            .calls
+            .fetch_add(1, Ordering::Relaxed)
+            .is_multiple_of(CALLS_BETWEEN_SWEEPS)
+        {
             self.by_key.retain_recent();
         }
         self.by_key.check_key(&self.hasher.hash_one(key)).is_ok()
@@ -96,11 +123,21 @@ impl Gate {
     }
 
     /// Lets a request make outside requests for as long as it holds the permit, or gives the status to refuse it with.
-    pub fn admit(&self, client: &Client, target: Option<&str>) -> Result<OwnedSemaphorePermit, StatusCode> {
-        self.admit_if(client, || target.is_none_or(|target| self.targets.allows(target.to_lowercase())))
+    pub fn admit(
+        &self,
+        client: &Client,
+        target: Option<&str>,
+    ) -> Result<OwnedSemaphorePermit, StatusCode> {
+        self.admit_if(client, || {
+            target.is_none_or(|target| self.targets.allows(target.to_lowercase()))
+        })
     }
 
-    pub(crate) fn admit_to_source(&self, client: &Client, source: &str) -> Result<OwnedSemaphorePermit, StatusCode> {
+    pub(crate) fn admit_to_source(
+        &self,
+        client: &Client,
+        source: &str,
+    ) -> Result<OwnedSemaphorePermit, StatusCode> {
         self.admit_if(client, || self.sources.allows(source))
     }
 
@@ -114,30 +151,46 @@ impl Gate {
         let each = self.policy.client_concurrency.get() as usize;
         let mut places = self.places.lock().unwrap_or_else(PoisonError::into_inner);
         places.retain(|_, own| own.available_permits() < each);
-        let taken: usize = places.values().map(|own| each - own.available_permits()).sum();
+        let taken: usize = places
+            .values()
+            .map(|own| each - own.available_permits())
+            .sum();
         if taken >= self.policy.concurrency.get() as usize {
             return Err(StatusCode::SERVICE_UNAVAILABLE);
         }
-        let own = places.entry(client).or_insert_with(|| Arc::new(Semaphore::new(each)));
+        let own = places
+            .entry(client)
+            .or_insert_with(|| Arc::new(Semaphore::new(each)));
         let permit = own.clone().try_acquire_owned().ok();
-        permit.filter(|_| self.clients.allows(client) && target_allows()).ok_or(StatusCode::TOO_MANY_REQUESTS)
+        permit
+            .filter(|_| self.clients.allows(client) && target_allows())
+            .ok_or(StatusCode::TOO_MANY_REQUESTS)
     }
 
     pub(crate) fn allows_origin(&self, client: &Client) -> bool {
         let host = client.header(header::HOST).unwrap_or_default();
         let origin = client.header(header::ORIGIN);
         let is_listed = |listed: &String| {
-            listed == "*" || origin.is_some_and(|own| listed.trim_end_matches('/').eq_ignore_ascii_case(own))
+            listed == "*"
+                || origin.is_some_and(|own| listed.trim_end_matches('/').eq_ignore_ascii_case(own))
         };
         if self.policy.allowed_origins.iter().any(is_listed) {
             return true;
         }
         // A stranger's page can point its own name at loopback, and would then count as our origin.
-        let name = host.rsplit_once(':').filter(|(_, port)| !port.ends_with(']')).map_or(host, |(name, _)| name);
-        let is_own_name = name == "localhost" || name.trim_matches(['[', ']']).parse::<IpAddr>().is_ok();
-        let is_rebound = client.peer.is_loopback() && self.policy.trusted_proxies == 0 && !is_own_name;
+        let name = host
+            .rsplit_once(':')
+            .filter(|(_, port)| !port.ends_with(']'))
+            .map_or(host, |(name, _)| name);
+        let is_own_name =
+            name == "localhost" || name.trim_matches(['[', ']']).parse::<IpAddr>().is_ok();
+        let is_rebound =
+            client.peer.is_loopback() && self.policy.trusted_proxies == 0 && !is_own_name;
         !is_rebound
-            && origin
-                .is_none_or(|origin| origin.split_once("://").is_some_and(|(_, own)| own.eq_ignore_ascii_case(host)))
+            && origin.is_none_or(|origin| {
+                origin
+                    .split_once("://")
+                    .is_some_and(|(_, own)| own.eq_ignore_ascii_case(host))
+            })
     }
 }

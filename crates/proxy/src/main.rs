@@ -33,10 +33,24 @@ async fn main() -> ExitCode {
     }
 }
 
-async fn run(Arguments { config, listen, policy }: Arguments) -> Result<(), Box<dyn Error>> {
-    let read = |path: PathBuf| std::fs::read(&path).map_err(|error| format!("cannot read {}: {error}", path.display()));
+async fn run(
+    Arguments {
+        config,
+        listen,
+        policy,
+    }: Arguments,
+) -> Result<(), Box<dyn Error>> {
+    let read = |path: PathBuf| {
+        std::fs::read(&path).map_err(|error| format!("cannot read {}: {error}", path.display()))
+    };
     let text = decode(&config.map(read).transpose()?.unwrap_or_default())?;
     let settings = Settings::parse(&text)?.with_environment(|name| std::env::var(name).ok())?;
-    let app = router(NativeTransport::new(settings.allow_local), settings, Gate::new(policy));
-    Ok(serve(app, &listen).await.map_err(|error| format!("cannot listen on {listen}: {error}"))?)
+    let app = router(
+        NativeTransport::new(settings.allow_local),
+        settings,
+        Gate::new(policy),
+    );
+    Ok(serve(app, &listen)
+        .await
+        .map_err(|error| format!("cannot listen on {listen}: {error}"))?)
 }

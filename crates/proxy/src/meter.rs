@@ -22,7 +22,11 @@ pub(crate) struct Meter {
 
 impl Meter {
     pub(crate) fn new(total: Arc<AtomicUsize>) -> Arc<Self> {
-        Arc::new(Self { total, own: AtomicUsize::new(0), ran_out: AtomicBool::new(false) })
+        Arc::new(Self {
+            total,
+            own: AtomicUsize::new(0),
+            ran_out: AtomicBool::new(false),
+        })
     }
 
     /// Whether a reply was cut short for want of room, which says nothing about the endpoint.
@@ -32,7 +36,10 @@ impl Meter {
 
     fn has_room_for(&self, json: &[u8]) -> bool {
         let bytes = json.iter().map(|byte| parsed_size(*byte)).sum();
-        let (own, total) = (self.own.fetch_add(bytes, Relaxed), self.total.fetch_add(bytes, Relaxed));
+        let (own, total) = (
+            self.own.fetch_add(bytes, Relaxed),
+            self.total.fetch_add(bytes, Relaxed),
+        );
         let fits = own + bytes <= ASSURED_BYTES || total + bytes <= SHARED_BYTES;
         self.ran_out.fetch_or(!fits, Relaxed);
         fits
@@ -64,12 +71,17 @@ impl Transport for Metered {
     fn send(&self, request: Request) -> Task<'_, Result<Response, TransportError>> {
         Box::pin(async move {
             let response = self.transport.send(request).await?;
-            let Some(meter) = self.meter.clone() else { return Ok(response) };
+            let Some(meter) = self.meter.clone() else {
+                return Ok(response);
+            };
             let counted = response.body.map(move |chunk| match chunk {
                 Ok(bytes) if !meter.has_room_for(&bytes) => Err(TransportError::Unreachable),
                 chunk => chunk,
             });
-            Ok(Response { body: Box::pin(counted), ..response })
+            Ok(Response {
+                body: Box::pin(counted),
+                ..response
+            })
         })
     }
 
@@ -93,7 +105,10 @@ mod tests {
         assert!(greedy.has_room_for(&vec![b'['; SHARED_BYTES / 256]));
         assert!(!large.has_room_for(&[b' '; ASSURED_BYTES + 1]));
         assert!(small.has_room_for(b"{}"));
-        assert_eq!([&greedy, &large, &small].map(|meter| meter.ran_out()), [false, true, false]);
+        assert_eq!(
+            [&greedy, &large, &small].map(|meter| meter.ran_out()),
+            [false, true, false]
+        );
         drop((greedy, large, small));
         assert_eq!(total.load(Relaxed), 0);
     }

@@ -11,12 +11,21 @@ use crate::{Client, Gate};
 
 const REFUSAL: &str = "This origin is not allowed; see --allow-origin and --trusted-proxies.\n";
 
-pub(crate) async fn guard(State(gate): State<Arc<Gate>>, client: Client, request: Request, next: Next) -> Response {
+pub(crate) async fn guard(
+    State(gate): State<Arc<Gate>>,
+    client: Client,
+    request: Request,
+    next: Next,
+) -> Response {
     if !gate.allows_origin(&client) {
         return (StatusCode::FORBIDDEN, REFUSAL).into_response();
     }
     let origin = request.headers().get(header::ORIGIN).cloned();
-    let mut response = if request.method() == Method::OPTIONS { preflight() } else { next.run(request).await };
+    let mut response = if request.method() == Method::OPTIONS {
+        preflight()
+    } else {
+        next.run(request).await
+    };
     let headers = response.headers_mut();
     headers.extend(origin.map(|origin| (header::ACCESS_CONTROL_ALLOW_ORIGIN, origin)));
     for (name, value) in [
@@ -26,7 +35,10 @@ pub(crate) async fn guard(State(gate): State<Arc<Gate>>, client: Client, request
         (header::CONTENT_TYPE, "application/octet-stream"),
         (header::CONTENT_DISPOSITION, "attachment"),
         (header::X_CONTENT_TYPE_OPTIONS, "nosniff"),
-        (header::CONTENT_SECURITY_POLICY, "default-src 'none'; sandbox"),
+        (
+            header::CONTENT_SECURITY_POLICY,
+            "default-src 'none'; sandbox",
+        ),
     ] {
         headers.insert(name, HeaderValue::from_static(value));
     }

@@ -69,14 +69,22 @@ async fn connection(
     // Announced, since a client's next request would race with a close that it does not expect.
     let close_when_old = move |mut response: Response| {
         if opened.elapsed() >= CONNECTION_AGE {
-            response.headers_mut().insert(header::CONNECTION, HeaderValue::from_static("close"));
+            response
+                .headers_mut()
+                .insert(header::CONNECTION, HeaderValue::from_static("close"));
         }
         response
     };
     let service = Extension(ConnectInfo(peer)).layer(app);
-    let service = TowerToHyperService::new(ServiceExt::<Request<Incoming>>::map_response(service, close_when_old));
+    let service = TowerToHyperService::new(ServiceExt::<Request<Incoming>>::map_response(
+        service,
+        close_when_old,
+    ));
     let mut builder = http1::Builder::new();
-    builder.timer(TokioTimer::new()).header_read_timeout(HEADER_TIME).max_buf_size(BUFFER_BYTES);
+    builder
+        .timer(TokioTimer::new())
+        .header_read_timeout(HEADER_TIME)
+        .max_buf_size(BUFFER_BYTES);
     let mut connection = pin!(builder.serve_connection(TokioIo::new(socket), service));
     tokio::select! {
         _ = connection.as_mut() => return,
@@ -89,20 +97,36 @@ async fn connection(
 
 /// Logs the route's pattern and nothing that a client wrote: a path, a query or a header may hold a secret.
 async fn finish_reply(request: Request, next: Next) -> Response {
-    let (start, route) = (Instant::now(), request.extensions().get::<MatchedPath>().cloned());
+    let (start, route) = (
+        Instant::now(),
+        request.extensions().get::<MatchedPath>().cloned(),
+    );
     let mut response = next.run(request).await;
-    let (status, is_own) = (response.status(), !response.headers().contains_key(OUTCOME_HEADER));
+    let (status, is_own) = (
+        response.status(),
+        !response.headers().contains_key(OUTCOME_HEADER),
+    );
     let seconds = match status {
         StatusCode::TOO_MANY_REQUESTS if is_own => Some("60"),
         StatusCode::SERVICE_UNAVAILABLE if is_own => Some("5"),
         _ => None,
     };
     if let Some(seconds) = seconds {
-        response.headers_mut().entry(header::RETRY_AFTER).or_insert(HeaderValue::from_static(seconds));
+        response
+            .headers_mut()
+            .entry(header::RETRY_AFTER)
+            .or_insert(HeaderValue::from_static(seconds));
     }
-    if let Some(route) = route.as_ref().map(MatchedPath::as_str).filter(|route| *route != "/health") {
+    if let Some(route) = route
+        .as_ref()
+        .map(MatchedPath::as_str)
+        .filter(|route| *route != "/health")
+    {
         let (now, milliseconds) = (jiff::Timestamp::now(), start.elapsed().as_millis());
-        log(&format!("{now:.0} {route} {} {milliseconds}ms", status.as_u16()));
+        log(&format!(
+            "{now:.0} {route} {} {milliseconds}ms",
+            status.as_u16()
+        ));
     }
     response
 }
@@ -119,7 +143,10 @@ struct Signals([tokio::signal::unix::Signal; 2]);
 impl Signals {
     fn new() -> io::Result<Self> {
         use tokio::signal::unix::{SignalKind, signal};
-        Ok(Self([signal(SignalKind::terminate())?, signal(SignalKind::interrupt())?]))
+        Ok(Self([
+            signal(SignalKind::terminate())?,
+            signal(SignalKind::interrupt())?,
+        ]))
     }
 
     async fn next(&mut self) {
@@ -154,8 +181,11 @@ mod tests {
 
     /// How long, on a paused clock, the server keeps a client that sends this and then neither writes nor reads.
     async fn kept_after(sent: &str) -> Duration {
-        let app = Router::new().route("/", get(async || "")).route("/large", get(async || vec![0; 1 << 20]));
-        let ((mut client, socket), (_stop, stopping)) = (tokio::io::duplex(1024), watch::channel(()));
+        let app = Router::new()
+            .route("/", get(async || ""))
+            .route("/large", get(async || vec![0; 1 << 20]));
+        let ((mut client, socket), (_stop, stopping)) =
+            (tokio::io::duplex(1024), watch::channel(()));
         client.write_all(sent.as_bytes()).await.unwrap();
         let start = Instant::now();
         connection(socket, ([127, 0, 0, 1], 1).into(), app, stopping).await;
@@ -164,26 +194,44 @@ mod tests {
 
     #[tokio::test(start_paused = true)]
     async fn a_silent_or_idle_client_is_dropped() {
-        for sent in ["", "GET / HTTP/1.1\r\nHo", "GET / HTTP/1.1\r\nHost: a\r\n\r\n"] {
-            assert_eq!(kept_after(sent).await.as_secs(), HEADER_TIME.as_secs(), "{sent:?}");
+        for sent in [
+            "",
+            "GET / HTTP/1.1\r\nHo",
+            "GET / HTTP/1.1\r\nHost: a\r\n\r\n",
+        ] {
+            assert_eq!(
+                kept_after(sent).await.as_secs(),
+                HEADER_TIME.as_secs(),
+                "{sent:?}"
+            );
         }
     }
 
     #[tokio::test(start_paused = true)]
     async fn a_client_that_stops_reading_is_dropped() {
         let kept = kept_after("GET /large HTTP/1.1\r\nHost: a\r\n\r\n").await;
-        assert_eq!(kept.as_secs(), (CONNECTION_AGE + HEADER_TIME + GRACE).as_secs());
+        assert_eq!(
+            kept.as_secs(),
+            (CONNECTION_AGE + HEADER_TIME + GRACE).as_secs()
+        );
     }
 
     #[tokio::test(start_paused = true)]
     async fn a_busy_connection_is_told_before_it_is_closed() {
-        let ((mut client, socket), (_stop, stopping)) = (tokio::io::duplex(1024), watch::channel(()));
+        let ((mut client, socket), (_stop, stopping)) =
+            (tokio::io::duplex(1024), watch::channel(()));
         let app = Router::new().route("/", get(async || sleep(CONNECTION_AGE * 2 / 3).await));
-        client.write_all("GET / HTTP/1.1\r\nHost: a\r\n\r\n".repeat(3).as_bytes()).await.unwrap();
+        client
+            .write_all("GET / HTTP/1.1\r\nHost: a\r\n\r\n".repeat(3).as_bytes())
+            .await
+            .unwrap();
         connection(socket, ([127, 0, 0, 1], 1).into(), app, stopping).await;
         let mut replies = String::new();
         client.read_to_string(&mut replies).await.unwrap();
-        let closes = replies.split("200 OK").skip(1).map(|reply| reply.contains("connection: close"));
+        let closes = replies
+            .split("200 OK")
+            .skip(1)
+            .map(|reply| reply.contains("connection: close"));
         assert_eq!(closes.collect::<Vec<_>>(), [false, true]);
     }
 }

@@ -26,7 +26,11 @@ impl Route {
     /// `parameter` reads a decoded value of the query.
     pub fn from_query(parameter: impl Fn(&str) -> Option<String>) -> Self {
         let strict = parameter("strict").is_some();
-        match (parameter("view").as_deref(), parameter("target"), parameter("demo")) {
+        match (
+            parameter("view").as_deref(),
+            parameter("target"),
+            parameter("demo"),
+        ) {
             (Some("history"), ..) => Self::History(parameter("server")),
             (Some("directory"), ..) => Self::Directory(parameter("server")),
             (Some("method"), ..) => Self::Method,
@@ -41,12 +45,19 @@ impl Route {
     pub fn href(&self) -> String {
         let strictly = |strict: &bool| if *strict { "&strict" } else { "" };
         let server = |server: &Option<String>| {
-            server.as_ref().map(|own| format!("&server={}", encode_component(own))).unwrap_or_default()
+            server
+                .as_ref()
+                .map(|own| format!("&server={}", encode_component(own)))
+                .unwrap_or_default()
         };
         match self {
             Self::Home => "?".to_owned(),
-            Self::Check { target, strict } => format!("?target={}{}", encode_component(target), strictly(strict)),
-            Self::Demo { id, strict } => format!("?demo={}{}", encode_component(id), strictly(strict)),
+            Self::Check { target, strict } => {
+                format!("?target={}{}", encode_component(target), strictly(strict))
+            }
+            Self::Demo { id, strict } => {
+                format!("?demo={}{}", encode_component(id), strictly(strict))
+            }
             Self::History(target) => format!("?view=history{}", server(target)),
             Self::Directory(folder) => format!("?view=directory{}", server(folder)),
             Self::Method => "?view=method".to_owned(),

@@ -48,7 +48,10 @@ pub async fn check(
         match input {
             Input::Subjects(subjects) => rows = subjects,
             Input::Tools(tools) => {
-                supplied = Some(Outcome::Found(ArchiveReading { tools, ..ArchiveReading::default() }))
+                supplied = Some(Outcome::Found(ArchiveReading {
+                    tools,
+                    ..ArchiveReading::default()
+                }))
             }
             Input::Saved(file) => return replay(file).map(|file| show_replayed(file, emit)),
         }
@@ -58,26 +61,40 @@ pub async fn check(
     }
     match rows.as_mut_slice() {
         [only] => job.additions.apply(only)?,
-        _ if supplied.is_some() || !job.additions.is_empty() => return Err(say::input_one_server(rows.len())),
+        _ if supplied.is_some() || !job.additions.is_empty() => {
+            return Err(say::input_one_server(rows.len()));
+        }
         _ => {}
     }
 
     let link = supplied.is_none().then(|| link_to(&rows));
-    emit(Event::Started { rows: rows.clone(), link });
-    let checkable = rows.iter().enumerate().filter(|(_, subject)| subject.is_checkable() || supplied.is_some());
-    let check_row = |(row, subject)| check_one(collector, row, subject, supplied.clone(), job.strict, emit);
-    stream::iter(checkable).for_each_concurrent(SERVERS_AT_ONCE, check_row).await;
+    emit(Event::Started {
+        rows: rows.clone(),
+        link,
+    });
+    let checkable = rows
+        .iter()
+        .enumerate()
+        .filter(|(_, subject)| subject.is_checkable() || supplied.is_some());
+    let check_row =
+        |(row, subject)| check_one(collector, row, subject, supplied.clone(), job.strict, emit);
+    stream::iter(checkable)
+        .for_each_concurrent(SERVERS_AT_ONCE, check_row)
+        .await;
     Ok(())
 }
 
 fn link_to(rows: &[Subject]) -> String {
     match rows {
         [only] if only.unsupported.is_empty() => only.target(),
-        _ if rows
-            .iter()
-            .all(|row| row.name.is_none() && row.unsupported.is_empty() && !row.target().starts_with('{')) =>
+        _ if rows.iter().all(|row| {
+            row.name.is_none() && row.unsupported.is_empty() && !row.target().starts_with('{')
+        }) =>
         {
-            rows.iter().map(Subject::target).collect::<Vec<_>>().join("\n")
+            rows.iter()
+                .map(Subject::target)
+                .collect::<Vec<_>>()
+                .join("\n")
         }
         _ => serde_json::json!({ "subjects": rows }).to_string(),
     }
@@ -108,23 +125,49 @@ async fn check_one(
             facts: serde_json::to_string(&facts).unwrap_or_default(),
             is_recordable: is_recordable && !facts.demo,
         },
-        Collected::Several(question, choices) => Event::Choice { row, question, all: Some(link_to(&choices)), choices },
-        Collected::Ambiguous(question, choices) => Event::Choice { row, question, choices, all: None },
+        Collected::Several(question, choices) => Event::Choice {
+            row,
+            question,
+            all: Some(link_to(&choices)),
+            choices,
+        },
+        Collected::Ambiguous(question, choices) => Event::Choice {
+            row,
+            question,
+            choices,
+            all: None,
+        },
     });
 }
 
-fn show_replayed(ReportFile { reports, unchecked, .. }: ReportFile, emit: &dyn Emit) {
-    let rows = reports.iter().map(|report| report.subject.clone()).chain(unchecked).collect();
+fn show_replayed(
+    ReportFile {
+        reports, unchecked, ..
+    }: ReportFile,
+    emit: &dyn Emit,
+) {
+    let rows = reports
+        .iter()
+        .map(|report| report.subject.clone())
+        .chain(unchecked)
+        .collect();
     emit(Event::Started { rows, link: None });
     for (row, mut report) in reports.into_iter().enumerate() {
         let facts = report.facts.take().unwrap_or_default().to_string();
-        emit(Event::Finished { row, report: Box::new(report), facts, is_recordable: false });
+        emit(Event::Finished {
+            row,
+            report: Box::new(report),
+            facts,
+            is_recordable: false,
+        });
     }
 }
 
 fn one_subject(target: &str) -> Result<Subject, Message> {
     match resolve(target)? {
-        Input::Subjects(mut subjects) if subjects.len() == 1 && subjects[0].is_checkable() => Ok(subjects.remove(0)),
+        Input::Subjects(mut subjects) if subjects.len() == 1 && subjects[0].is_checkable() => {
+            Ok(subjects.remove(0))
+        }
         _ => Err(say::input_unrecognised()),
     }
 }
@@ -132,29 +175,50 @@ fn one_subject(target: &str) -> Result<Subject, Message> {
 pub async fn badge(collector: &Collector, target: &str) -> Result<Event, Message> {
     let facts = match collector.collect(&one_subject(target)?, None, |_| ()).await {
         Collected::Server(facts) => facts,
-        Collected::Several(question, _) | Collected::Ambiguous(question, _) => return Err(question),
+        Collected::Several(question, _) | Collected::Ambiguous(question, _) => {
+            return Err(question);
+        }
     };
     let report = judge(&facts, false);
     let badge = Badge::new(&report, report.checked_at);
     let Report { verdict, score, .. } = report;
-    Ok(Event::Badge { svg: badge.svg(), title: badge.title().to_owned(), verdict, score })
+    Ok(Event::Badge {
+        svg: badge.svg(),
+        title: badge.title().to_owned(),
+        verdict,
+        score,
+    })
 }
 
 pub async fn fingerprints(collector: &Collector, targets: Vec<String>, emit: &dyn Emit) {
     let find = |target: String| async move {
-        let Ok(subject) = one_subject(&target) else { return };
-        emit(Event::Fingerprint { fingerprint: collector.fingerprint(&subject).await, target });
+        let Ok(subject) = one_subject(&target) else {
+            return;
+        };
+        emit(Event::Fingerprint {
+            fingerprint: collector.fingerprint(&subject).await,
+            target,
+        });
     };
-    stream::iter(targets).for_each_concurrent(SERVERS_AT_ONCE, find).await;
+    stream::iter(targets)
+        .for_each_concurrent(SERVERS_AT_ONCE, find)
+        .await;
 }
 
 pub async fn search(collector: &Collector, letters: &str) -> Result<Event, Message> {
-    let page = collector.sources().listings(letters.trim(), SUGGESTIONS, None).await;
-    page.map(|page| Event::Suggestions(page.servers)).map_err(|outage| outage.reason())
+    let page = collector
+        .sources()
+        .listings(letters.trim(), SUGGESTIONS, None)
+        .await;
+    page.map(|page| Event::Suggestions(page.servers))
+        .map_err(|outage| outage.reason())
 }
 
 /// Whether the box holds a few letters of a name. Anything else may hold a secret, and is not sent as a search.
 pub fn is_searchable(text: &str) -> bool {
     let text = text.trim();
-    (2..=24).contains(&text.len()) && text.bytes().all(|byte| byte.is_ascii_alphanumeric() || b"-./".contains(&byte))
+    (2..=24).contains(&text.len())
+        && text
+            .bytes()
+            .all(|byte| byte.is_ascii_alphanumeric() || b"-./".contains(&byte))
 }

@@ -6,8 +6,16 @@ use mcp_vet_engine::encode_component;
 pub fn snippets(site: &str, target: &str, is_live: bool) -> [(&'static str, String); 4] {
     let query = format!("?target={}", encode_component(target));
     let link = format!("{site}{query}");
-    let image = if is_live { format!("{site}badge.svg{query}") } else { "badge.svg".to_owned() };
-    let attribute = |text: &str| text.replace('&', "&amp;").replace('"', "&quot;").replace('<', "&lt;");
+    let image = if is_live {
+        format!("{site}badge.svg{query}")
+    } else {
+        "badge.svg".to_owned()
+    };
+    let attribute = |text: &str| {
+        text.replace('&', "&amp;")
+            .replace('"', "&quot;")
+            .replace('<', "&lt;")
+    };
     let widget = format!(
         "<script src=\"{}widget.js\" async></script>\n<mcp-vet-badge target=\"{}\"></mcp-vet-badge>",
         attribute(site),
@@ -15,8 +23,18 @@ pub fn snippets(site: &str, target: &str, is_live: bool) -> [(&'static str, Stri
     );
     [
         ("Markdown", format!("[![mcp-vet]({image})]({link})")),
-        ("HTML", format!("<a href=\"{}\"><img src=\"{}\" alt=\"mcp-vet\"></a>", attribute(&link), attribute(&image))),
-        ("reStructuredText", format!(".. image:: {image}\n   :target: {link}\n   :alt: mcp-vet")),
+        (
+            "HTML",
+            format!(
+                "<a href=\"{}\"><img src=\"{}\" alt=\"mcp-vet\"></a>",
+                attribute(&link),
+                attribute(&image)
+            ),
+        ),
+        (
+            "reStructuredText",
+            format!(".. image:: {image}\n   :target: {link}\n   :alt: mcp-vet"),
+        ),
         ("Widget", widget),
     ]
 }
@@ -25,11 +43,14 @@ pub fn snippets(site: &str, target: &str, is_live: bool) -> [(&'static str, Stri
 mod tests {
     #[test]
     fn a_hostile_target_stays_inside_its_link_and_attribute() {
-        let [(_, markdown), _, _, (_, widget)] = super::snippets("https://vet.example/", "a)\"><b>", true);
+        let [(_, markdown), _, _, (_, widget)] =
+            super::snippets("https://vet.example/", "a)\"><b>", true);
         let query = "?target=a%29%22%3E%3Cb%3E";
         assert_eq!(
             markdown,
-            format!("[![mcp-vet](https://vet.example/badge.svg{query})](https://vet.example/{query})")
+            format!(
+                "[![mcp-vet](https://vet.example/badge.svg{query})](https://vet.example/{query})"
+            )
         );
         assert!(widget.ends_with("<mcp-vet-badge target=\"a)&quot;>&lt;b>\"></mcp-vet-badge>"));
     }

@@ -53,11 +53,15 @@ impl Cache {
         admit: impl FnOnce() -> Result<OwnedSemaphorePermit, StatusCode>,
     ) -> Result<Answer, StatusCode> {
         // The whole subject, since a crafted one can have another's target and other parts.
-        let key = Sha256::digest(serde_json::to_vec(subject).map_err(|_| StatusCode::BAD_REQUEST)?).into();
+        let key = Sha256::digest(serde_json::to_vec(subject).map_err(|_| StatusCode::BAD_REQUEST)?)
+            .into();
         let mut updates = {
             let mut slots = self.slots.lock().unwrap_or_else(PoisonError::into_inner);
             if let Some(slot) = slots.get(&key) {
-                let is_old = slot.borrow().next_look.is_some_and(|time| time <= Instant::now());
+                let is_old = slot
+                    .borrow()
+                    .next_look
+                    .is_some_and(|time| time <= Instant::now());
                 if is_old && let Ok(permit) = admit() {
                     self.refresh(subject, slot.clone(), permit);
                 }
@@ -71,7 +75,9 @@ impl Cache {
             }
         };
         let slot = updates.wait_for(|slot| slot.answer.is_some()).await;
-        slot.ok().and_then(|slot| slot.answer.clone()).ok_or(StatusCode::INTERNAL_SERVER_ERROR)
+        slot.ok()
+            .and_then(|slot| slot.answer.clone())
+            .ok_or(StatusCode::INTERNAL_SERVER_ERROR)
     }
 
     /// A task of its own, so that it goes on when an image proxy hangs up.
@@ -84,12 +90,17 @@ impl Cache {
             let (answer, pause) = match look.await {
                 Ok(answer) if !is_incomplete(&answer) => (answer, refresh_after),
                 failed => {
-                    let answer = last.or(failed.ok()).unwrap_or(Answer::NoVerdict("check failed"));
+                    let answer = last
+                        .or(failed.ok())
+                        .unwrap_or(Answer::NoVerdict("check failed"));
                     (answer, refresh_after.min(RETRY_AFTER_OUTAGE))
                 }
             };
             drop(permit);
-            slot.send_replace(Slot { answer: Some(answer), next_look: Some(Instant::now() + pause) });
+            slot.send_replace(Slot {
+                answer: Some(answer),
+                next_look: Some(Instant::now() + pause),
+            });
         });
     }
 }
@@ -101,7 +112,11 @@ fn is_incomplete(answer: &Answer) -> bool {
 async fn look(collector: Arc<Collector>, subject: Subject, last: Option<Answer>) -> Answer {
     if let Some(Answer::Judged(last)) = last
         && !is_due(&last, Timestamp::now(), None)
-        && !is_due(&last, Timestamp::now(), collector.fingerprint(&subject).await.as_deref())
+        && !is_due(
+            &last,
+            Timestamp::now(),
+            collector.fingerprint(&subject).await.as_deref(),
+        )
     {
         return Answer::Judged(last);
     }
@@ -114,7 +129,16 @@ async fn look(collector: Arc<Collector>, subject: Subject, last: Option<Answer>)
 
 /// Drops the parts whose size a server controls, and that a badge does not show.
 fn for_badge(mut report: Report) -> Report {
-    let observed = Observed { fingerprint: report.observed.fingerprint.take(), ..Observed::default() };
+    let observed = Observed {
+        fingerprint: report.observed.fingerprint.take(),
+        ..Observed::default()
+    };
     report.next_steps.steps = Vec::new();
-    Report { checks: Vec::new(), tools: Vec::new(), outages: Vec::new(), observed, ..report }
+    Report {
+        checks: Vec::new(),
+        tools: Vec::new(),
+        outages: Vec::new(),
+        observed,
+        ..report
+    }
 }

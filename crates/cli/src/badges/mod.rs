@@ -49,15 +49,23 @@ enum Form {
 
 pub(crate) fn router(collector: Collector, gate: Arc<Gate>, options: &Options) -> Router {
     let route = |form| {
-        get(async move |State(badges): State<Arc<Badges>>, Asked(subject), client: Client, headers: HeaderMap| {
-            let (status, badge) = badges.find(subject, &client).await;
-            reply(status, &badge, form, &headers)
-        })
+        get(
+            async move |State(badges): State<Arc<Badges>>,
+                        Asked(subject),
+                        client: Client,
+                        headers: HeaderMap| {
+                let (status, badge) = badges.find(subject, &client).await;
+                reply(status, &badge, form, &headers)
+            },
+        )
     };
     Router::new()
         .route("/badge.svg", route(Form::Svg))
         .route("/badge.json", route(Form::Shields))
-        .with_state(Arc::new(Badges { cache: Cache::new(collector, options), gate }))
+        .with_state(Arc::new(Badges {
+            cache: Cache::new(collector, options),
+            gate,
+        }))
 }
 
 /// The one server that a request names, if it does.
@@ -77,16 +85,36 @@ impl<S: Sync> FromRequestParts<S> for Asked {
 }
 
 fn one_server(target: &str) -> Option<Subject> {
-    let Input::Subjects(subjects) = (target.len() <= TARGET_BYTES).then(|| resolve(target))?.ok()? else { return None };
+    let Input::Subjects(subjects) = (target.len() <= TARGET_BYTES)
+        .then(|| resolve(target))?
+        .ok()?
+    else {
+        return None;
+    };
     let [subject] = <[_; 1]>::try_from(subjects).ok()?;
     // Everyone shares a server's badge, so it must hold no words of whoever asked first.
-    subject.is_checkable().then(|| Subject { name: None, unsupported: Vec::new(), ..subject })
+    subject.is_checkable().then(|| Subject {
+        name: None,
+        unsupported: Vec::new(),
+        ..subject
+    })
 }
 
 impl Badges {
     async fn find(&self, subject: Option<Subject>, client: &Client) -> (StatusCode, Badge) {
-        let Some(subject) = subject else { return (StatusCode::BAD_REQUEST, Badge::notice("target not understood")) };
-        match self.cache.get(&subject, || self.gate.admit(client, Some(&subject.target()))).await {
+        let Some(subject) = subject else {
+            return (
+                StatusCode::BAD_REQUEST,
+                Badge::notice("target not understood"),
+            );
+        };
+        match self
+            .cache
+            .get(&subject, || {
+                self.gate.admit(client, Some(&subject.target()))
+            })
+            .await
+        {
             Ok(Answer::Judged(report)) => (StatusCode::OK, Badge::new(&report, Timestamp::now())),
             Ok(Answer::NoVerdict(reason)) => (StatusCode::OK, Badge::notice(reason)),
             Err(status) => (status, Badge::notice("busy, try again")),
@@ -104,16 +132,30 @@ fn reply(status: StatusCode, badge: &Badge, form: Form, asked: &HeaderMap) -> Re
         (header::CONTENT_SECURITY_POLICY, INERT),
         (header::ACCESS_CONTROL_ALLOW_ORIGIN, "*"),
         // GitHub's image proxy keeps an image fresh only under `no-cache`. The ETag makes asking again cheap.
-        (header::CACHE_CONTROL, if status.is_success() { "no-cache" } else { "no-store" }),
+        (
+            header::CACHE_CONTROL,
+            if status.is_success() {
+                "no-cache"
+            } else {
+                "no-store"
+            },
+        ),
     ];
     if !status.is_success() {
         let retry = (status != StatusCode::BAD_REQUEST).then_some([(header::RETRY_AFTER, "60")]);
         return (status, always, retry, body).into_response();
     }
     let tag = format!("\"{:.24x}\"", Sha256::digest(&body));
-    let is_known = asked.get_all(header::IF_NONE_MATCH).iter().any(|known| names_tag(known, &tag));
+    let is_known = asked
+        .get_all(header::IF_NONE_MATCH)
+        .iter()
+        .any(|known| names_tag(known, &tag));
     let headers = (always, [(header::ETAG, tag)]);
-    if is_known { (StatusCode::NOT_MODIFIED, headers).into_response() } else { (headers, body).into_response() }
+    if is_known {
+        (StatusCode::NOT_MODIFIED, headers).into_response()
+    } else {
+        (headers, body).into_response()
+    }
 }
 
 /// The weak comparison of RFC 9110, section 13.1.2.

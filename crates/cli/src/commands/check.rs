@@ -4,7 +4,9 @@ use std::time::Duration;
 use anyhow::{Context, Result, bail};
 use futures_util::{StreamExt, stream};
 use indicatif::ProgressBar;
-use mcp_vet_collect::{Additions, Collected, Collector, Input, Settings, decode, demo, is_archive, tools_in};
+use mcp_vet_collect::{
+    Additions, Collected, Collector, Input, Settings, decode, demo, is_archive, tools_in,
+};
 use mcp_vet_engine::facts::{ArchiveReading, Facts, Outage, Outcome, Source, Tool};
 use mcp_vet_engine::report::{Report, ReportFile};
 use mcp_vet_engine::rules::CheckId;
@@ -59,16 +61,28 @@ struct Job {
 
 pub(crate) async fn run(arguments: Arguments, settings: Settings) -> Result<Exit> {
     let (jobs, supplied) = read_targets(&arguments).await?;
-    let collector = if arguments.demo { demo::collector(Readers::new(None))? } else { setup::collector(settings) };
+    let collector = if arguments.demo {
+        demo::collector(Readers::new(None))?
+    } else {
+        setup::collector(settings)
+    };
     let is_checkable = |job: &Job| job.subject.is_checkable() || supplied.is_some();
     let (jobs, unchecked): (Vec<_>, Vec<_>) = jobs.into_iter().partition(is_checkable);
 
     let progress = ProgressBar::new_spinner();
     progress.enable_steady_tick(Duration::from_millis(100));
-    let checker =
-        Checker { collector, supplied, progress, strict: arguments.strict, keep_facts: arguments.save.is_some() };
-    let results: Vec<_> =
-        stream::iter(&jobs).map(|job| checker.check(&job.subject)).buffered(SERVERS_AT_ONCE).collect().await;
+    let checker = Checker {
+        collector,
+        supplied,
+        progress,
+        strict: arguments.strict,
+        keep_facts: arguments.save.is_some(),
+    };
+    let results: Vec<_> = stream::iter(&jobs)
+        .map(|job| checker.check(&job.subject))
+        .buffered(SERVERS_AT_ONCE)
+        .collect()
+        .await;
     checker.progress.finish_and_clear();
 
     let (mut reports, mut origins) = (Vec::new(), Vec::new());
@@ -77,15 +91,25 @@ pub(crate) async fn run(arguments: Arguments, settings: Settings) -> Result<Exit
         origins.resize(reports.len(), job.named_in.clone());
     }
     origins.extend(unchecked.iter().map(|job| job.named_in.clone()));
-    let mut file = ReportFile::new(reports, unchecked.into_iter().map(|job| job.subject).collect());
-    let saved = arguments.save.as_ref().map(|path| files::write_atomically(path, output::json(&file)?.as_bytes()));
-    file.reports.iter_mut().for_each(|report| report.facts = None);
+    let mut file = ReportFile::new(
+        reports,
+        unchecked.into_iter().map(|job| job.subject).collect(),
+    );
+    let saved = arguments
+        .save
+        .as_ref()
+        .map(|path| files::write_atomically(path, output::json(&file)?.as_bytes()));
+    file.reports
+        .iter_mut()
+        .for_each(|report| report.facts = None);
     let exit = output::reports(&file, &origins, &arguments.output)?;
     saved.transpose()?;
     Ok(exit)
 }
 
-async fn read_targets(arguments: &Arguments) -> Result<(Vec<Job>, Option<Outcome<ArchiveReading>>)> {
+async fn read_targets(
+    arguments: &Arguments,
+) -> Result<(Vec<Job>, Option<Outcome<ArchiveReading>>)> {
     let mut supplied = match &arguments.tools {
         Some(path) => Some(read_supplied(path).await?),
         None => None,
@@ -107,7 +131,10 @@ async fn read_targets(arguments: &Arguments) -> Result<(Vec<Job>, Option<Outcome
                 Input::Saved(_) => bail!("this is a saved report; open it with `mcp-vet replay`"),
             },
         };
-        jobs.extend(subjects.into_iter().map(|subject| Job { subject, named_in: named_in.clone() }));
+        jobs.extend(subjects.into_iter().map(|subject| Job {
+            subject,
+            named_in: named_in.clone(),
+        }));
     }
 
     let additions = Additions {
@@ -117,7 +144,10 @@ async fn read_targets(arguments: &Arguments) -> Result<(Vec<Job>, Option<Outcome
     };
     let has_extras = !additions.is_empty() || supplied.is_some();
     match jobs.len() {
-        0 if has_extras => jobs.push(Job { subject: Subject::default(), named_in: None }),
+        0 if has_extras => jobs.push(Job {
+            subject: Subject::default(),
+            named_in: None,
+        }),
         0 => bail!("no target was given. Try: mcp-vet check https://github.com/owner/name"),
         2.. if has_extras => return Err(say::input_one_server(jobs.len()).into()),
         _ => {}
@@ -134,21 +164,39 @@ fn demo_or_own_targets(arguments: &Arguments) -> Vec<String> {
             .map(|server| server.target.to_owned())
             .collect();
     }
-    let demo_target =
-        |id: &String| demo::SERVERS.iter().find(|server| arguments.demo && server.id == id).map(|server| server.target);
-    arguments.targets.iter().map(|target| demo_target(target).unwrap_or(target).to_owned()).collect()
+    let demo_target = |id: &String| {
+        demo::SERVERS
+            .iter()
+            .find(|server| arguments.demo && server.id == id)
+            .map(|server| server.target)
+    };
+    arguments
+        .targets
+        .iter()
+        .map(|target| demo_target(target).unwrap_or(target).to_owned())
+        .collect()
 }
 
 fn listed(tools: Vec<Tool>) -> Outcome<ArchiveReading> {
-    Outcome::Found(ArchiveReading { tools, ..ArchiveReading::default() })
+    Outcome::Found(ArchiveReading {
+        tools,
+        ..ArchiveReading::default()
+    })
 }
 
 async fn read_supplied(path: &Path) -> Result<Outcome<ArchiveReading>> {
     let bytes = files::read(path)?;
     if is_archive(&bytes) {
-        return Ok(read_own_archive(bytes).await.map(Some).map_err(|cause| Outage::new(Source::File, cause)).into());
+        return Ok(read_own_archive(bytes)
+            .await
+            .map(Some)
+            .map_err(|cause| Outage::new(Source::File, cause))
+            .into());
     }
-    decode(&bytes).and_then(|text| tools_in(&text)).map(listed).with_context(|| path.display().to_string())
+    decode(&bytes)
+        .and_then(|text| tools_in(&text))
+        .map(listed)
+        .with_context(|| path.display().to_string())
 }
 
 struct Checker {
@@ -165,23 +213,40 @@ impl Checker {
         let observe = |facts: &Facts| {
             if !self.progress.is_hidden() {
                 let done = preview(facts, &CheckId::ALL).len();
-                self.progress.set_message(format!("{}: {done} of {} checks", facts.asked.title(), CheckId::ALL.len()));
+                self.progress.set_message(format!(
+                    "{}: {done} of {} checks",
+                    facts.asked.title(),
+                    CheckId::ALL.len()
+                ));
             }
         };
-        match self.collector.collect(subject, self.supplied.clone(), observe).await {
+        match self
+            .collector
+            .collect(subject, self.supplied.clone(), observe)
+            .await
+        {
             Collected::Server(facts) => {
-                let saved = self.keep_facts.then(|| serde_json::to_value(&facts)).transpose()?;
-                Ok(vec![Report { facts: saved, ..judge(&facts, self.strict) }])
+                let saved = self
+                    .keep_facts
+                    .then(|| serde_json::to_value(&facts))
+                    .transpose()?;
+                Ok(vec![Report {
+                    facts: saved,
+                    ..judge(&facts, self.strict)
+                }])
             }
             Collected::Several(_, servers) => {
-                let each = stream::iter(&servers).map(|server| Box::pin(self.check(server))).buffered(SERVERS_AT_ONCE);
+                let each = stream::iter(&servers)
+                    .map(|server| Box::pin(self.check(server)))
+                    .buffered(SERVERS_AT_ONCE);
                 let reports: Result<Vec<_>> = each.collect::<Vec<_>>().await.into_iter().collect();
                 Ok(reports?.concat())
             }
             Collected::Ambiguous(question, choices) => {
                 let packages = choices.iter().flat_map(|choice| &choice.packages);
-                let commands: Vec<_> =
-                    packages.map(|own| format!("  mcp-vet check {}:{}", own.registry().key(), own.label())).collect();
+                let commands: Vec<_> = packages
+                    .map(|own| format!("  mcp-vet check {}:{}", own.registry().key(), own.label()))
+                    .collect();
                 bail!("{question}\n{}", commands.join("\n"))
             }
         }

@@ -18,19 +18,35 @@ pub(crate) async fn run(arguments: &Arguments, settings: Settings) -> Result<Exi
         PlainFormat::Json => output::json(&json!({ "format": 1, "sources": findings }))?,
         PlainFormat::Human => table(&findings),
     })?;
-    Ok(if findings.iter().all(|finding| finding.expected_shape) { Exit::Success } else { Exit::Incomplete })
+    Ok(if findings.iter().all(|finding| finding.expected_shape) {
+        Exit::Success
+    } else {
+        Exit::Incomplete
+    })
 }
 
 fn table(findings: &[Diagnosis]) -> String {
-    let line =
-        |cells: [&str; 5]| format!("{:<19}{:<11}{:<9}{:<7}{}\n", cells[0], cells[1], cells[2], cells[3], cells[4]);
+    let line = |cells: [&str; 5]| {
+        format!(
+            "{:<19}{:<11}{:<9}{:<7}{}\n",
+            cells[0], cells[1], cells[2], cells[3], cells[4]
+        )
+    };
     let word = |answer: Option<bool>| answer.map_or("?", |yes| if yes { "yes" } else { "no" });
     let mut table = line(["Source", "Reachable", "Browser", "Shape", "Address"]);
     for finding in findings {
-        let (reachable, shape) =
-            (word(Some(finding.reachable)), word(finding.reachable.then_some(finding.expected_shape)));
+        let (reachable, shape) = (
+            word(Some(finding.reachable)),
+            word(finding.reachable.then_some(finding.expected_shape)),
+        );
         let address = finding.address.as_deref().unwrap_or("unknown");
-        table += &line([finding.source.title(), reachable, word(finding.readable_in_browser), shape, address]);
+        table += &line([
+            finding.source.title(),
+            reachable,
+            word(finding.readable_in_browser),
+            shape,
+            address,
+        ]);
         if !finding.expected_shape {
             table += &format!("  {}\n", finding.message);
         }

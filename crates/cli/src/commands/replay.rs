@@ -17,6 +17,13 @@ pub(crate) struct Arguments {
 pub(crate) fn run(Arguments { file, output }: &Arguments) -> Result<Exit> {
     let judged = ReportFile::parse(&files::read_text(file)?).and_then(replay);
     let mut judged = judged.with_context(|| file.display().to_string())?;
-    judged.reports.iter_mut().for_each(|report| report.facts = None);
-    output::reports(&judged, &vec![Some(file.clone()); judged.reports.len() + judged.unchecked.len()], output)
+    judged
+        .reports
+        .iter_mut()
+        .for_each(|report| report.facts = None);
+    output::reports(
+        &judged,
+        &vec![Some(file.clone()); judged.reports.len() + judged.unchecked.len()],
+        output,
+    )
 }

@@ -44,8 +44,18 @@ pub(crate) fn run(Arguments { file, format }: &Arguments) -> Result<Exit> {
         })
     };
     if is_json_lines(file, &text) {
-        for (index, line) in rows(&text).iter().enumerate().filter(|(_, line)| !line.is_empty()) {
-            match scan_row(line, &Location { file: name.clone(), line: index as u32 + 1 }) {
+        for (index, line) in rows(&text)
+            .iter()
+            .enumerate()
+            .filter(|(_, line)| !line.is_empty())
+        {
+            match scan_row(
+                line,
+                &Location {
+                    file: name.clone(),
+                    line: index as u32 + 1,
+                },
+            ) {
                 Ok((id, checks)) => report(&id, checks, None)?,
                 // The other rows are still worth their results.
                 Err(error) => {
@@ -72,13 +82,22 @@ pub(crate) fn run(Arguments { file, format }: &Arguments) -> Result<Exit> {
 }
 
 fn has_extension(file: &Path, kinds: &[&str]) -> bool {
-    file.extension().is_some_and(|extension| kinds.iter().any(|kind| extension.eq_ignore_ascii_case(kind)))
+    file.extension().is_some_and(|extension| {
+        kinds
+            .iter()
+            .any(|kind| extension.eq_ignore_ascii_case(kind))
+    })
 }
 
 fn is_json_lines(file: &Path, text: &str) -> bool {
-    let first = text.trim_start().lines().next().and_then(|line| serde_json::from_str::<Map<String, Value>>(line).ok());
-    let is_row =
-        |row: Map<String, Value>| row.contains_key("id") && !row.contains_key("result") && !row.contains_key("error");
+    let first = text
+        .trim_start()
+        .lines()
+        .next()
+        .and_then(|line| serde_json::from_str::<Map<String, Value>>(line).ok());
+    let is_row = |row: Map<String, Value>| {
+        row.contains_key("id") && !row.contains_key("result") && !row.contains_key("error")
+    };
     has_extension(file, &["jsonl", "ndjson"]) || first.is_some_and(is_row)
 }
 
@@ -87,41 +106,78 @@ fn rows(text: &str) -> Vec<&str> {
     if let Ok(array) = serde_json::from_str::<Vec<&RawValue>>(text) {
         return array.into_iter().map(RawValue::get).collect();
     }
-    text.split(if text.contains('\n') { '\n' } else { '\r' }).map(|line| line.trim().trim_end_matches(',')).collect()
+    text.split(if text.contains('\n') { '\n' } else { '\r' })
+        .map(|line| line.trim().trim_end_matches(','))
+        .collect()
 }
 
 fn scan_row(line: &str, place: &Location) -> Result<(Value, Vec<CheckResult>)> {
-    let Row { id, tools, readme, package } = serde_json::from_str(line)?;
+    let Row {
+        id,
+        tools,
+        readme,
+        package,
+    } = serde_json::from_str(line)?;
     let package = package.as_deref().map(read_package).transpose()?;
-    let tools =
-        tools.into_iter().flatten().map(|definition| Tool { location: Some(place.clone()), ..Tool::from(definition) });
-    let readme = readme.map(|text| Document { path: format!("{place} readme"), text });
-    let content = ArchiveReading { tools: tools.collect(), readme, ..ArchiveReading::default() };
+    let tools = tools.into_iter().flatten().map(|definition| Tool {
+        location: Some(place.clone()),
+        ..Tool::from(definition)
+    });
+    let readme = readme.map(|text| Document {
+        path: format!("{place} readme"),
+        text,
+    });
+    let content = ArchiveReading {
+        tools: tools.collect(),
+        readme,
+        ..ArchiveReading::default()
+    };
     Ok((id, scan(Some(content), package.as_ref())))
 }
 
 fn read_package(text: &str) -> Result<PackageRef> {
-    let subject = if let Input::Subjects(mut subjects) = resolve(text)? { subjects.pop() } else { None };
-    let mut packages =
-        subject.map(|subject| subject.packages).filter(|packages| packages.len() == 1).unwrap_or_default();
-    packages.pop().ok_or_else(|| anyhow!("the package needs its registry, as in npm:NAME or pkg:pypi/NAME"))
+    let subject = if let Input::Subjects(mut subjects) = resolve(text)? {
+        subjects.pop()
+    } else {
+        None
+    };
+    let mut packages = subject
+        .map(|subject| subject.packages)
+        .filter(|packages| packages.len() == 1)
+        .unwrap_or_default();
+    packages
+        .pop()
+        .ok_or_else(|| anyhow!("the package needs its registry, as in npm:NAME or pkg:pypi/NAME"))
 }
 
 fn whole_file(file: &Path, text: &str) -> Result<ArchiveReading> {
     let path = file.display().to_string();
     let start = text.trim_start();
-    let looks_like_json =
-        start.starts_with('{') || start.strip_prefix('[').is_some_and(|rest| rest.trim_start().starts_with(['{', ']']));
-    if has_extension(file, &["md", "markdown"]) || !(looks_like_json || has_extension(file, &["json", "jsonc"])) {
+    let looks_like_json = start.starts_with('{')
+        || start
+            .strip_prefix('[')
+            .is_some_and(|rest| rest.trim_start().starts_with(['{', ']']));
+    if has_extension(file, &["md", "markdown"])
+        || !(looks_like_json || has_extension(file, &["json", "jsonc"]))
+    {
         return Ok(ArchiveReading {
-            readme: Some(Document { path, text: text.to_owned() }),
+            readme: Some(Document {
+                path,
+                text: text.to_owned(),
+            }),
             ..ArchiveReading::default()
         });
     }
     let mut tools = tools_in(text)?;
     let lines = diagnostics::tool_lines(text);
     for (index, tool) in tools.iter_mut().enumerate() {
-        tool.location = Some(Location { file: path.clone(), line: lines.get(index).copied().unwrap_or(1) });
+        tool.location = Some(Location {
+            file: path.clone(),
+            line: lines.get(index).copied().unwrap_or(1),
+        });
     }
-    Ok(ArchiveReading { tools, ..ArchiveReading::default() })
+    Ok(ArchiveReading {
+        tools,
+        ..ArchiveReading::default()
+    })
 }

@@ -32,30 +32,48 @@ pub(crate) struct Arguments {
 }
 
 pub(crate) async fn run(arguments: Arguments, settings: Settings) -> Result<Exit> {
-    let Arguments { site, listen, directory, badges, policy } = arguments;
+    let Arguments {
+        site,
+        listen,
+        directory,
+        badges,
+        policy,
+    } = arguments;
     let mut for_page = settings.clone();
     (for_page.proxy, for_page.cache_dir) = (Some(".".to_owned()), None);
     let gate = Gate::new(policy);
     let mut app = badges::router(setup::collector(settings.clone()), gate.clone(), &badges);
     if let Some(folder) = directory {
-        ensure!(folder.is_dir(), "{} is no folder; `mcp-vet watch` writes one", folder.display());
+        ensure!(
+            folder.is_dir(),
+            "{} is no folder; `mcp-vet watch` writes one",
+            folder.display()
+        );
         for_page.directory = Some("directory".to_owned());
-        let files = Router::new().fallback_service(ServeDir::new(folder)).layer(middleware::from_fn(only_watch_files));
+        let files = Router::new()
+            .fallback_service(ServeDir::new(folder))
+            .layer(middleware::from_fn(only_watch_files));
         app = app.nest_service("/directory", files);
     }
     let proxy = mcp_vet_proxy::router(NativeTransport::new(settings.allow_local), settings, gate);
-    app = app.route("/config.json", get(async move || Json(for_page))).merge(proxy);
+    app = app
+        .route("/config.json", get(async move || Json(for_page)))
+        .merge(proxy);
     match find_site(site)? {
         Some(site) => app = app.fallback_service(ServeDir::new(site).precompressed_br()),
         None => eprintln!(
             "No site was found, so the page is not served. Build it with `make dist`, and name it with --site."
         ),
     }
-    let app = app.layer(middleware::from_fn(cache_control)).layer(SetResponseHeaderLayer::if_not_present(
-        header::X_CONTENT_TYPE_OPTIONS,
-        HeaderValue::from_static("nosniff"),
-    ));
-    mcp_vet_proxy::serve(app, &listen).await.with_context(|| format!("cannot listen on {listen}"))?;
+    let app = app.layer(middleware::from_fn(cache_control)).layer(
+        SetResponseHeaderLayer::if_not_present(
+            header::X_CONTENT_TYPE_OPTIONS,
+            HeaderValue::from_static("nosniff"),
+        ),
+    );
+    mcp_vet_proxy::serve(app, &listen)
+        .await
+        .with_context(|| format!("cannot listen on {listen}"))?;
     Ok(Exit::Success)
 }
 
@@ -64,16 +82,31 @@ async fn only_watch_files(request: Request, next: Next) -> Response {
     if !watch::is_published(request.uri().path().trim_start_matches('/')) {
         return StatusCode::NOT_FOUND.into_response();
     }
-    ([(header::CONTENT_SECURITY_POLICY, badges::INERT)], next.run(request).await).into_response()
+    (
+        [(header::CONTENT_SECURITY_POLICY, badges::INERT)],
+        next.run(request).await,
+    )
+        .into_response()
 }
 
 /// The name of an `app-…` folder is a digest of its files, so they never change.
 async fn cache_control(request: Request, next: Next) -> Response {
-    let is_named_by_content = request.uri().path().strip_prefix("/app-").is_some_and(|rest| rest.contains('/'));
+    let is_named_by_content = request
+        .uri()
+        .path()
+        .strip_prefix("/app-")
+        .is_some_and(|rest| rest.contains('/'));
     let mut response = next.run(request).await;
     let is_found = response.status().is_success() || response.status() == StatusCode::NOT_MODIFIED;
-    let rule = if is_named_by_content && is_found { "public, max-age=31536000, immutable" } else { "no-cache" };
-    response.headers_mut().entry(header::CACHE_CONTROL).or_insert(HeaderValue::from_static(rule));
+    let rule = if is_named_by_content && is_found {
+        "public, max-age=31536000, immutable"
+    } else {
+        "no-cache"
+    };
+    response
+        .headers_mut()
+        .entry(header::CACHE_CONTROL)
+        .or_insert(HeaderValue::from_static(rule));
     response
 }
 
@@ -81,14 +114,22 @@ fn find_site(named: Option<PathBuf>) -> Result<Option<PathBuf>> {
     let is_site = |folder: &PathBuf| folder.join("index.html").is_file();
     match named {
         Some(folder) if !is_site(&folder) => {
-            bail!("{} has no index.html; `make dist` builds the site", folder.display())
+            bail!(
+                "{} has no index.html; `make dist` builds the site",
+                folder.display()
+            )
         }
         Some(folder) => Ok(Some(folder)),
         None => {
-            let beside = std::env::current_exe().ok().and_then(|program| Some(program.parent()?.join("site")));
+            let beside = std::env::current_exe()
+                .ok()
+                .and_then(|program| Some(program.parent()?.join("site")));
             // Another project's `dist` must not be published by accident.
             let is_ours = |folder: &PathBuf| is_site(folder) && folder.join("widget.js").is_file();
-            Ok(beside.into_iter().chain([Path::new("dist").to_owned()]).find(is_ours))
+            Ok(beside
+                .into_iter()
+                .chain([Path::new("dist").to_owned()])
+                .find(is_ours))
         }
     }
 }

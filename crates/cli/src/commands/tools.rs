@@ -15,12 +15,24 @@ pub(crate) struct Arguments {
 
 pub(crate) async fn run(Arguments { archive }: &Arguments) -> Result<Exit> {
     let reading = read_own_archive(files::read(archive)?).await;
-    let reading =
-        reading.map_err(|cause| anyhow!("{}: {}", archive.display(), Outage::new(Source::File, cause).reason()))?;
-    let listed = |Tool { mut definition, location, .. }: Tool| {
-        definition.extend(
-            location.into_iter().flat_map(|at| [("file".into(), at.file.into()), ("line".into(), at.line.into())]),
-        );
+    let reading = reading.map_err(|cause| {
+        anyhow!(
+            "{}: {}",
+            archive.display(),
+            Outage::new(Source::File, cause).reason()
+        )
+    })?;
+    let listed = |Tool {
+                      mut definition,
+                      location,
+                      ..
+                  }: Tool| {
+        definition.extend(location.into_iter().flat_map(|at| {
+            [
+                ("file".into(), at.file.into()),
+                ("line".into(), at.line.into()),
+            ]
+        }));
         definition
     };
     let tools: Vec<_> = reading.tools.into_iter().map(listed).collect();

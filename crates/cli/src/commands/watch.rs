@@ -74,7 +74,12 @@ enum Failure {
 }
 
 pub(crate) async fn run(arguments: Arguments, settings: Settings) -> Result<Exit> {
-    let mut subjects = arguments.list.as_deref().map(read_list).transpose()?.unwrap_or_default();
+    let mut subjects = arguments
+        .list
+        .as_deref()
+        .map(read_list)
+        .transpose()?
+        .unwrap_or_default();
     let mut problems = Vec::new();
     let folder = Folder::open(&arguments.out, arguments.shard, &mut problems)?;
     let progress = ProgressBar::new(0);
@@ -87,18 +92,38 @@ pub(crate) async fn run(arguments: Arguments, settings: Settings) -> Result<Exit
         strict: arguments.strict,
         force: arguments.force,
     });
-    let unlisted = if arguments.registry { list_registry(&watcher, &mut subjects).await.err() } else { None };
+    let unlisted = if arguments.registry {
+        list_registry(&watcher, &mut subjects).await.err()
+    } else {
+        None
+    };
     if let Some(outage) = &unlisted {
-        output::error(&format!("the list ends after {} servers. {}", subjects.len(), outage.reason()));
+        output::error(&format!(
+            "the list ends after {} servers. {}",
+            subjects.len(),
+            outage.reason()
+        ));
     }
     subjects.retain(|subject| arguments.shard.is_none_or(|shard| shard.holds(subject)));
 
-    let mut round = Round { log, waiting: VecDeque::new(), seen: HashSet::new(), entries: BTreeMap::new() };
+    let mut round = Round {
+        log,
+        waiting: VecDeque::new(),
+        seen: HashSet::new(),
+        entries: BTreeMap::new(),
+    };
     round.add(subjects)?;
     round.visit_all(&watcher, arguments.jobs.get()).await?;
-    let Round { mut log, seen, entries, .. } = round;
+    let Round {
+        mut log,
+        seen,
+        entries,
+        ..
+    } = round;
     let mut problems = Vec::new();
-    let listed = watcher.folder.write_index(entries, &mut problems, |name| seen.contains(name));
+    let listed = watcher
+        .folder
+        .write_index(entries, &mut problems, |name| seen.contains(name));
     log.problems(problems);
     let totals = log.finish(listed?)?;
     Ok(exit(&totals, &arguments.fail_on, unlisted.is_some()))
@@ -108,7 +133,9 @@ fn exit(totals: &Totals, fail_on: &[Failure], is_list_cut: bool) -> Exit {
     let fails = |failure, count: usize| count > 0 && fail_on.contains(&failure);
     if totals.problems > 0 {
         Exit::Unusable
-    } else if fails(Failure::NotVerified, totals.not_verified) || fails(Failure::Change, totals.changed) {
+    } else if fails(Failure::NotVerified, totals.not_verified)
+        || fails(Failure::Change, totals.changed)
+    {
         Exit::NotVerified
     } else if is_list_cut || fails(Failure::Incomplete, totals.incomplete + totals.unchecked) {
         Exit::Incomplete
@@ -121,7 +148,10 @@ fn read_list(path: &Path) -> Result<Vec<Subject>> {
     match resolve(&files::read_text(path)?).with_context(|| path.display().to_string())? {
         Input::Subjects(subjects) => Ok(subjects),
         Input::Tools(_) => bail!("{} lists tools, not servers", path.display()),
-        Input::Saved(_) => bail!("{} is a saved report; open it with `mcp-vet replay`", path.display()),
+        Input::Saved(_) => bail!(
+            "{} is a saved report; open it with `mcp-vet replay`",
+            path.display()
+        ),
     }
 }
 
@@ -131,9 +161,20 @@ async fn list_registry(watcher: &Watcher, subjects: &mut Vec<Subject>) -> Result
     }
     let (mut cursor, mut followed) = (None, HashSet::new());
     loop {
-        let ask = || watcher.collector.sources().listings("", 100, cursor.as_deref());
-        let ListingPage { servers, next_cursor } = watcher.limits.patiently(ask, outages).await?;
-        subjects.extend(servers.into_iter().map(|server| Subject { listing: Some(server.name), ..Subject::default() }));
+        let ask = || {
+            watcher
+                .collector
+                .sources()
+                .listings("", 100, cursor.as_deref())
+        };
+        let ListingPage {
+            servers,
+            next_cursor,
+        } = watcher.limits.patiently(ask, outages).await?;
+        subjects.extend(servers.into_iter().map(|server| Subject {
+            listing: Some(server.name),
+            ..Subject::default()
+        }));
         cursor = next_cursor.filter(|next| followed.insert(next.clone()));
         if cursor.is_none() {
             return Ok(());
@@ -161,7 +202,9 @@ impl Round {
             }
         }
         self.log.expect(new.len());
-        new.into_iter().rev().for_each(|subject| self.waiting.push_front(subject));
+        new.into_iter()
+            .rev()
+            .for_each(|subject| self.waiting.push_front(subject));
         Ok(())
     }
 
@@ -174,7 +217,11 @@ impl Round {
                 let watcher = watcher.clone();
                 running.spawn(async move {
                     let mut problems = Vec::new();
-                    (watcher.visit(&subject, &mut problems).await, subject, problems)
+                    (
+                        watcher.visit(&subject, &mut problems).await,
+                        subject,
+                        problems,
+                    )
                 });
             }
             match running.join_next().await {
@@ -193,14 +240,18 @@ impl Round {
         match visit {
             Ok(Visit::Server(finding)) => {
                 self.log.server(&finding)?;
-                self.entries.insert(finding.entry.folder.clone(), finding.entry);
+                self.entries
+                    .insert(finding.entry.folder.clone(), finding.entry);
             }
             Ok(Visit::Monorepo(servers)) => self.add(servers)?,
             Ok(Visit::Unchecked(reasons)) => self.log.unchecked(subject, &reasons)?,
             Err(error) => {
                 // More checks would spend the API budget on results that cannot be kept.
                 if is_out_of_space(&error) && !self.waiting.is_empty() {
-                    output::note(&format!("Stopping: {} servers are left for the next run.", self.waiting.len()));
+                    output::note(&format!(
+                        "Stopping: {} servers are left for the next run.",
+                        self.waiting.len()
+                    ));
                     self.waiting.clear();
                 }
                 self.log.problems([error]);
@@ -212,5 +263,8 @@ impl Round {
 
 fn is_out_of_space(error: &Error) -> bool {
     let kind = error.downcast_ref::<io::Error>().map(io::Error::kind);
-    matches!(kind, Some(ErrorKind::StorageFull | ErrorKind::QuotaExceeded | ErrorKind::FileTooLarge))
+    matches!(
+        kind,
+        Some(ErrorKind::StorageFull | ErrorKind::QuotaExceeded | ErrorKind::FileTooLarge)
+    )
 }

@@ -15,7 +15,8 @@ pub(crate) fn render(checks: &[CheckResult], json: Option<&str>) -> String {
         // A failed check also lists what it read. Its findings are those with a place, or else its reason.
         let is_finding = |evidence: &&Evidence| {
             evidence.quote.is_some()
-                || (check.status == Status::Fail && (evidence.location.is_some() || evidence.message == check.reason))
+                || (check.status == Status::Fail
+                    && (evidence.location.is_some() || evidence.message == check.reason))
         };
         for evidence in check.evidence.iter().filter(is_finding) {
             out += &diagnostic(check, evidence, file.as_ref());
@@ -27,7 +28,11 @@ pub(crate) fn render(checks: &[CheckResult], json: Option<&str>) -> String {
 
 fn diagnostic(check: &CheckResult, evidence: &Evidence, file: Option<&ToolsFile<'_>>) -> String {
     let quote = evidence.quote.as_ref();
-    let level = if quote.is_some_and(|quote| !quote.serious) { Level::WARNING } else { Level::ERROR };
+    let level = if quote.is_some_and(|quote| !quote.serious) {
+        Level::WARNING
+    } else {
+        Level::ERROR
+    };
     let id = quote.map_or(check.id.key(), |quote| &quote.rule);
     let mut group = Group::with_title(level.primary_title(evidence.message.to_string()).id(id));
     if let Some(Location { file: path, line }) = &evidence.location {
@@ -44,15 +49,22 @@ fn diagnostic(check: &CheckResult, evidence: &Evidence, file: Option<&ToolsFile<
                     text = text.replace('\n', " ");
                 }
                 group.element(
-                    Snippet::source(text).path(path).line_start(line).annotation(AnnotationKind::Primary.span(span)),
+                    Snippet::source(text)
+                        .path(path)
+                        .line_start(line)
+                        .annotation(AnnotationKind::Primary.span(span)),
                 )
             }
             None => group.element(Origin::path(path).line(line)),
         };
     }
-    let decoded =
-        quote.and_then(|quote| quote.decoded.as_ref()).map(|text| Level::NOTE.message(format!("decoded: {text}")));
-    let help = check.remedy.as_ref().map(|remedy| Level::HELP.message(remedy.to_string()));
+    let decoded = quote
+        .and_then(|quote| quote.decoded.as_ref())
+        .map(|text| Level::NOTE.message(format!("decoded: {text}")));
+    let help = check
+        .remedy
+        .as_ref()
+        .map(|remedy| Level::HELP.message(remedy.to_string()));
     Renderer::styled().render(&[group.elements(decoded).elements(help)])
 }
 
@@ -81,7 +93,10 @@ impl<'a> ToolsFile<'a> {
             Some(Value::Array(array)) => array.elements,
             single => single.into_iter().collect(),
         };
-        Self { tools, line_ends: json.match_indices('\n').map(|(index, _)| index).collect() }
+        Self {
+            tools,
+            line_ends: json.match_indices('\n').map(|(index, _)| index).collect(),
+        }
     }
 
     fn line(&self, value: &Value<'_>) -> u32 {
@@ -89,9 +104,17 @@ impl<'a> ToolsFile<'a> {
     }
 
     fn line_of(&self, tool_line: u32, pointer: &str) -> Option<u32> {
-        let tool = self.tools.iter().find(|tool| self.line(tool) == tool_line)?;
-        let mut steps = pointer.split('/').skip(1).map(|step| step.replace("~1", "/").replace("~0", "~"));
-        steps.try_fold(tool, |value, step| child(value, &step)).map(|value| self.line(value))
+        let tool = self
+            .tools
+            .iter()
+            .find(|tool| self.line(tool) == tool_line)?;
+        let mut steps = pointer
+            .split('/')
+            .skip(1)
+            .map(|step| step.replace("~1", "/").replace("~0", "~"));
+        steps
+            .try_fold(tool, |value, step| child(value, &step))
+            .map(|value| self.line(value))
     }
 }
 

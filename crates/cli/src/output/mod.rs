@@ -48,11 +48,16 @@ enum Format {
 
 pub(crate) fn format_and_file<F: clap::ValueEnum>(text: &str) -> Result<(F, PathBuf), String> {
     let parts = text.split_once('=').filter(|(_, file)| !file.is_empty());
-    parts.and_then(|(format, file)| Some((F::from_str(format, true).ok()?, file.into()))).ok_or_else(|| {
-        let formats = F::value_variants().iter().filter_map(F::to_possible_value);
-        let names: Vec<_> = formats.map(|format| format.get_name().to_owned()).collect();
-        format!("expected FORMAT=FILE, where FORMAT is one of {}", names.join(", "))
-    })
+    parts
+        .and_then(|(format, file)| Some((F::from_str(format, true).ok()?, file.into())))
+        .ok_or_else(|| {
+            let formats = F::value_variants().iter().filter_map(F::to_possible_value);
+            let names: Vec<_> = formats.map(|format| format.get_name().to_owned()).collect();
+            format!(
+                "expected FORMAT=FILE, where FORMAT is one of {}",
+                names.join(", ")
+            )
+        })
 }
 
 #[derive(Clone, Copy, Default, clap::ValueEnum)]
@@ -63,8 +68,16 @@ pub(crate) enum PlainFormat {
 }
 
 /// Prints reports. `origins` has the file that named each report's server, then each unchecked one's.
-pub(crate) fn reports(file: &ReportFile, origins: &[Option<PathBuf>], options: &Options) -> Result<Exit> {
-    let language = if options.lang == "de" { Language::German } else { Language::English };
+pub(crate) fn reports(
+    file: &ReportFile,
+    origins: &[Option<PathBuf>],
+    options: &Options,
+) -> Result<Exit> {
+    let language = if options.lang == "de" {
+        Language::German
+    } else {
+        Language::English
+    };
     let render = |format| match format {
         Format::Human => Ok(human::render(file, language, options.verbose)),
         Format::Json => json(file),
@@ -75,12 +88,14 @@ pub(crate) fn reports(file: &ReportFile, origins: &[Option<PathBuf>], options: &
     for (format, path) in &options.also {
         files::write_atomically(path, without_color(&render(*format)?).as_bytes())?;
     }
-    Ok(match file.reports.iter().map(|report| report.verdict).min() {
-        None => Exit::Unusable,
-        Some(Verdict::NotVerified) => Exit::NotVerified,
-        Some(Verdict::Verified) if file.unchecked.is_empty() => Exit::Success,
-        Some(_) => Exit::Incomplete,
-    })
+    Ok(
+        match file.reports.iter().map(|report| report.verdict).min() {
+            None => Exit::Unusable,
+            Some(Verdict::NotVerified) => Exit::NotVerified,
+            Some(Verdict::Verified) if file.unchecked.is_empty() => Exit::Success,
+            Some(_) => Exit::Incomplete,
+        },
+    )
 }
 
 /// Colour is dropped where `NO_COLOR` is set or the output is no terminal. A reader that has had enough is no error.
@@ -118,7 +133,9 @@ fn escape_invisible(json: &str) -> String {
     for c in json.chars() {
         if matches!(c, '\u{7f}'..='\u{9f}' | '\u{200b}'..='\u{200f}' | '\u{2028}'..='\u{202e}' | '\u{2060}'..='\u{206f}' | '\u{e0000}'..)
         {
-            c.encode_utf16(&mut [0; 2]).iter().for_each(|unit| _ = write!(escaped, "\\u{unit:04x}"));
+            c.encode_utf16(&mut [0; 2])
+                .iter()
+                .for_each(|unit| _ = write!(escaped, "\\u{unit:04x}"));
         } else {
             escaped.push(c);
         }

@@ -11,7 +11,8 @@ use sha2::{Digest, Sha256};
 
 use super::places::Places;
 
-const SCHEMA: &str = "https://docs.oasis-open.org/sarif/sarif/v2.1.0/errata01/os/schemas/sarif-schema-2.1.0.json";
+const SCHEMA: &str =
+    "https://docs.oasis-open.org/sarif/sarif/v2.1.0/errata01/os/schemas/sarif-schema-2.1.0.json";
 const VERDICT: &str = "verdict";
 const NOT_CHECKED: &str = "not_checked";
 
@@ -23,19 +24,39 @@ struct Alert {
 }
 
 pub(super) fn log(file: &ReportFile, origins: &[Option<PathBuf>], language: Language) -> Value {
-    let checked = file.reports.iter().map(|report| (&report.subject, report.target.clone(), alerts(report, language)));
-    let unchecked =
-        file.unchecked.iter().map(|subject| (subject, subject.target(), vec![unchecked(subject, language)]));
+    let checked = file.reports.iter().map(|report| {
+        (
+            &report.subject,
+            report.target.clone(),
+            alerts(report, language),
+        )
+    });
+    let unchecked = file.unchecked.iter().map(|subject| {
+        (
+            subject,
+            subject.target(),
+            vec![unchecked(subject, language)],
+        )
+    });
     let mut rules: Vec<_> = CheckId::ALL.iter().map(|id| id.key().to_owned()).collect();
     let (mut places, mut results, mut repeats) = (Places::new(), Vec::new(), HashMap::new());
     for ((subject, target, alerts), origin) in checked.chain(unchecked).zip(origins) {
         let place = places.of(subject, &target, origin.as_deref());
         for Alert { rule, level, lines } in alerts {
-            let index = rules.iter().position(|known| *known == rule).unwrap_or(rules.len());
+            let index = rules
+                .iter()
+                .position(|known| *known == rule)
+                .unwrap_or(rules.len());
             rules.extend((index == rules.len()).then(|| rule.clone()));
             // Without line or wording, so that an alert stays the same alert while its cause lasts.
-            let identity = format!("{}\n{target}\n{rule}", subject.name.as_deref().unwrap_or_default());
-            let repeat = repeats.entry(identity.clone()).and_modify(|count| *count += 1).or_insert(1);
+            let identity = format!(
+                "{}\n{target}\n{rule}",
+                subject.name.as_deref().unwrap_or_default()
+            );
+            let repeat = repeats
+                .entry(identity.clone())
+                .and_modify(|count| *count += 1)
+                .or_insert(1);
             results.push(json!({
                 "ruleId": rule,
                 "ruleIndex": index,
@@ -50,7 +71,14 @@ pub(super) fn log(file: &ReportFile, origins: &[Option<PathBuf>], language: Lang
         }
     }
     let summary = |report: &Report| {
-        let Report { target, verdict, score, demo, replayed, .. } = report;
+        let Report {
+            target,
+            verdict,
+            score,
+            demo,
+            replayed,
+            ..
+        } = report;
         json!({ "target": target, "verdict": verdict, "score": score, "demo": demo, "replayed": replayed })
     };
     json!({
@@ -71,7 +99,10 @@ pub(super) fn log(file: &ReportFile, origins: &[Option<PathBuf>], language: Lang
 
 fn rule(id: &str, language: Language) -> Value {
     let (title, description) = match (CheckId::ALL.iter().find(|check| check.key() == id), id) {
-        (Some(check), _) => (check.title(language).to_owned(), check.description(language)),
+        (Some(check), _) => (
+            check.title(language).to_owned(),
+            check.description(language),
+        ),
         (_, VERDICT) => (
             language.pick("Verdict", "Urteil").to_owned(),
             language.pick(
@@ -88,7 +119,10 @@ fn rule(id: &str, language: Language) -> Value {
         ),
         _ => (
             format!("{}: {id}", language.pick("Warning", "Warnung")),
-            language.pick("Worth knowing, whatever the verdict.", "Wissenswert, unabhängig vom Urteil."),
+            language.pick(
+                "Worth knowing, whatever the verdict.",
+                "Wissenswert, unabhängig vom Urteil.",
+            ),
         ),
     };
     json!({
@@ -100,20 +134,49 @@ fn rule(id: &str, language: Language) -> Value {
 }
 
 fn alerts(report: &Report, language: Language) -> Vec<Alert> {
-    let mut alerts: Vec<_> = report.checks.iter().filter_map(|check| about_check(check, language)).collect();
+    let mut alerts: Vec<_> = report
+        .checks
+        .iter()
+        .filter_map(|check| about_check(check, language))
+        .collect();
     alerts.extend(report.warnings.iter().map(|warning| Alert {
         rule: warning.id.key(),
         level: "warning",
         lines: vec![warning.message.text(language)],
     }));
     if report.verdict != Verdict::Verified {
-        let steps = report.next_steps.steps.iter().flat_map(|step| &step.messages).map(|step| step.text(language));
-        let first = format!("{}. {}", report.verdict.title(language), report.next_steps.message.text(language));
-        let level = if report.verdict == Verdict::NotVerified { "error" } else { "warning" };
-        alerts.push(Alert { rule: VERDICT.to_owned(), level, lines: [first].into_iter().chain(steps).collect() });
+        let steps = report
+            .next_steps
+            .steps
+            .iter()
+            .flat_map(|step| &step.messages)
+            .map(|step| step.text(language));
+        let first = format!(
+            "{}. {}",
+            report.verdict.title(language),
+            report.next_steps.message.text(language)
+        );
+        let level = if report.verdict == Verdict::NotVerified {
+            "error"
+        } else {
+            "warning"
+        };
+        alerts.push(Alert {
+            rule: VERDICT.to_owned(),
+            level,
+            lines: [first].into_iter().chain(steps).collect(),
+        });
     }
-    for note in [report.demo.then(say::from_demo), report.replayed.then(say::from_file)].into_iter().flatten() {
-        alerts.iter_mut().for_each(|alert| alert.lines.push(note.text(language)));
+    for note in [
+        report.demo.then(say::from_demo),
+        report.replayed.then(say::from_file),
+    ]
+    .into_iter()
+    .flatten()
+    {
+        alerts
+            .iter_mut()
+            .for_each(|alert| alert.lines.push(note.text(language)));
     }
     alerts
 }
@@ -128,22 +191,43 @@ fn about_check(check: &CheckResult, language: Language) -> Option<Alert> {
     let mut lines = vec![check.reason.text(language)];
     for evidence in &check.evidence {
         let text = (evidence.message != check.reason).then(|| evidence.message.text(language));
-        let quote = evidence.quote.as_ref().map(|quote| format!("“{}”", quote.text.replace('\n', " ")));
+        let quote = evidence
+            .quote
+            .as_ref()
+            .map(|quote| format!("“{}”", quote.text.replace('\n', " ")));
         let parts = [text, quote, evidence.url().map(str::to_owned)];
         lines.push(parts.into_iter().flatten().collect::<Vec<_>>().join(" "));
     }
     lines.extend(check.remedy.as_ref().map(|remedy| remedy.text(language)));
     lines.retain(|line| !line.is_empty());
-    Some(Alert { rule: check.id.key().to_owned(), level, lines })
+    Some(Alert {
+        rule: check.id.key().to_owned(),
+        level,
+        lines,
+    })
 }
 
 fn unchecked(subject: &Subject, language: Language) -> Alert {
-    let reasons = subject.unsupported.iter().map(|reason| reason.text(language));
-    let lines = [language.pick("Not checked.", "Nicht geprüft.").to_owned()].into_iter().chain(reasons).collect();
-    Alert { rule: NOT_CHECKED.to_owned(), level: "warning", lines }
+    let reasons = subject
+        .unsupported
+        .iter()
+        .map(|reason| reason.text(language));
+    let lines = [language.pick("Not checked.", "Nicht geprüft.").to_owned()]
+        .into_iter()
+        .chain(reasons)
+        .collect();
+    Alert {
+        rule: NOT_CHECKED.to_owned(),
+        level: "warning",
+        lines,
+    }
 }
 
 /// In a message, braces are placeholders (section 3.11.5) and brackets are links (3.11.6).
 fn escape(text: &str) -> String {
-    text.replace('\\', "\\\\").replace('[', "\\[").replace(']', "\\]").replace('{', "{{").replace('}', "}}")
+    text.replace('\\', "\\\\")
+        .replace('[', "\\[")
+        .replace(']', "\\]")
+        .replace('{', "{{")
+        .replace('}', "}}")
 }

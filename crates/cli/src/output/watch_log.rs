@@ -65,10 +65,20 @@ pub(crate) struct Log {
 impl Log {
     pub(crate) fn new(options: &Options, progress: ProgressBar) -> Result<Self> {
         let create = |(format, path): &(Format, PathBuf)| {
-            Ok((*format, path.clone(), File::create(path).with_context(|| format!("cannot write {}", path.display()))?))
+            Ok((
+                *format,
+                path.clone(),
+                File::create(path).with_context(|| format!("cannot write {}", path.display()))?,
+            ))
         };
         let files = options.also.iter().map(create).collect::<Result<_>>()?;
-        Ok(Self { format: options.format, files, progress, last_progress: Instant::now(), totals: Totals::default() })
+        Ok(Self {
+            format: options.format,
+            files,
+            progress,
+            last_progress: Instant::now(),
+            totals: Totals::default(),
+        })
     }
 
     pub(crate) fn expect(&self, servers: usize) {
@@ -78,7 +88,11 @@ impl Log {
     pub(crate) fn advance(&mut self) {
         self.progress.inc(1);
         if self.progress.is_hidden() && self.last_progress.elapsed() >= PROGRESS_EVERY {
-            super::note(&format!("{} of {} done", self.progress.position(), self.progress.length().unwrap_or(0)));
+            super::note(&format!(
+                "{} of {} done",
+                self.progress.position(),
+                self.progress.length().unwrap_or(0)
+            ));
             self.last_progress = Instant::now();
         }
     }
@@ -86,12 +100,18 @@ impl Log {
     pub(crate) fn problems(&mut self, problems: impl IntoIterator<Item = Error>) {
         for problem in problems {
             self.totals.problems += 1;
-            self.progress.suspend(|| super::error(&format!("{problem:#}")));
+            self.progress
+                .suspend(|| super::error(&format!("{problem:#}")));
         }
     }
 
     pub(crate) fn server(&mut self, finding: &Finding) -> Result<()> {
-        let Finding { entry, checked, changes, outages } = finding;
+        let Finding {
+            entry,
+            checked,
+            changes,
+            outages,
+        } = finding;
         self.totals.checked += usize::from(checked.is_some());
         self.totals.not_due += usize::from(checked.is_none());
         self.totals.changed += usize::from(!changes.is_empty());
@@ -111,8 +131,15 @@ impl Log {
         let words: Vec<_> = reasons.iter().map(Message::to_string).collect();
         let text = format!("{} {}", subject.title(), words.join(" "));
         self.write(|format| match format {
-            Format::Human => Ok(format!("{UNSURE}{:<14}{UNSURE:#}  –  {}\n", "Not checked", text.trim())),
-            Format::Markdown => Ok(format!("- **Not checked** {}\n", markdown_text(text.trim()))),
+            Format::Human => Ok(format!(
+                "{UNSURE}{:<14}{UNSURE:#}  –  {}\n",
+                "Not checked",
+                text.trim()
+            )),
+            Format::Markdown => Ok(format!(
+                "- **Not checked** {}\n",
+                markdown_text(text.trim())
+            )),
             Format::Json => json_line(&json!({ "unchecked": subject, "reasons": reasons })),
         })
     }
@@ -120,8 +147,19 @@ impl Log {
     /// `listed` is the number of servers in the folder's index.
     pub(crate) fn finish(mut self, listed: usize) -> Result<Totals> {
         self.progress.finish_and_clear();
-        let totals = Totals { listed, ..std::mem::take(&mut self.totals) };
-        let Totals { checked, not_due, changed, not_verified, incomplete, unchecked, .. } = totals;
+        let totals = Totals {
+            listed,
+            ..std::mem::take(&mut self.totals)
+        };
+        let Totals {
+            checked,
+            not_due,
+            changed,
+            not_verified,
+            incomplete,
+            unchecked,
+            ..
+        } = totals;
         let line = format!(
             "{checked} checked, {not_due} not due, {unchecked} cannot be checked; \
              {changed} changed, {not_verified} not verified, {incomplete} incomplete. The index lists {listed}."
@@ -135,33 +173,53 @@ impl Log {
     }
 
     fn write(&mut self, render: impl Fn(Format) -> Result<String>) -> Result<()> {
-        self.progress.suspend(|| super::print(&render(self.format)?))?;
+        self.progress
+            .suspend(|| super::print(&render(self.format)?))?;
         self.files.iter_mut().try_for_each(|(format, path, file)| {
             let text = super::without_color(&render(*format)?);
-            file.write_all(text.as_bytes()).with_context(|| format!("cannot write {}", path.display()))
+            file.write_all(text.as_bytes())
+                .with_context(|| format!("cannot write {}", path.display()))
         })
     }
 }
 
 fn score(finding: &Finding) -> String {
-    let shown = finding.entry.score.filter(|_| finding.entry.verdict != Verdict::Incomplete);
+    let shown = finding
+        .entry
+        .score
+        .filter(|_| finding.entry.verdict != Verdict::Incomplete);
     shown.map_or("–".to_owned(), |score| score.to_string())
 }
 
 fn remark(finding: &Finding) -> &'static str {
     match finding.checked {
         None => " (not due)",
-        Some(verdict) if verdict != finding.entry.verdict => " (this check was incomplete; the last result stands)",
+        Some(verdict) if verdict != finding.entry.verdict => {
+            " (this check was incomplete; the last result stands)"
+        }
         Some(_) => "",
     }
 }
 
 fn human(finding: &Finding) -> String {
-    let Finding { entry, changes, outages, .. } = finding;
-    let (style, verdict, title) = (style(entry.verdict), entry.verdict.title(English), reveal(&entry.title));
+    let Finding {
+        entry,
+        changes,
+        outages,
+        ..
+    } = finding;
+    let (style, verdict, title) = (
+        style(entry.verdict),
+        entry.verdict.title(English),
+        reveal(&entry.title),
+    );
     let (score, remark, folder) = (score(finding), remark(finding), &entry.folder);
-    let mut out = format!("{style}{verdict:<14}{style:#}{score:>3}  {title}{remark}  {FAINT}{folder}/{FAINT:#}\n");
-    outages.iter().for_each(|outage| _ = writeln!(out, "  {UNSURE}?{UNSURE:#} {outage}"));
+    let mut out = format!(
+        "{style}{verdict:<14}{style:#}{score:>3}  {title}{remark}  {FAINT}{folder}/{FAINT:#}\n"
+    );
+    outages
+        .iter()
+        .for_each(|outage| _ = writeln!(out, "  {UNSURE}?{UNSURE:#} {outage}"));
     for change in changes {
         let _ = writeln!(out, "  {UNSURE}!{UNSURE:#} {}", change.message);
         // The marks of `git diff --word-diff`, which need no colour.
@@ -170,16 +228,33 @@ fn human(finding: &Finding) -> String {
             Edit::Removed(text) => format!("{BAD}[-{}-]{BAD:#}", reveal(text)),
             Edit::Added(text) => format!("{GOOD}{{+{}+}}{GOOD:#}", reveal(text)),
         });
-        edits.collect::<String>().lines().for_each(|line| _ = writeln!(out, "    │ {line}"));
+        edits
+            .collect::<String>()
+            .lines()
+            .for_each(|line| _ = writeln!(out, "    │ {line}"));
     }
     out
 }
 
 fn markdown(finding: &Finding) -> String {
-    let Finding { entry, changes, outages, .. } = finding;
+    let Finding {
+        entry,
+        changes,
+        outages,
+        ..
+    } = finding;
     let (verdict, title) = (entry.verdict.title(English), markdown_text(&entry.title));
-    let mut out = format!("- **{verdict}** {} {title}{}: `{}`\n", score(finding), remark(finding), entry.folder);
-    outages.iter().for_each(|outage| _ = writeln!(out, "  - {}", markdown_text(&outage.to_string())));
-    markdown_changes(changes, English).lines().for_each(|line| _ = writeln!(out, "  {line}"));
+    let mut out = format!(
+        "- **{verdict}** {} {title}{}: `{}`\n",
+        score(finding),
+        remark(finding),
+        entry.folder
+    );
+    outages
+        .iter()
+        .for_each(|outage| _ = writeln!(out, "  - {}", markdown_text(&outage.to_string())));
+    markdown_changes(changes, English)
+        .lines()
+        .for_each(|line| _ = writeln!(out, "  {line}"));
     out
 }

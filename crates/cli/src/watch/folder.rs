@@ -16,7 +16,10 @@ const LOCKS: &str = ".locks";
 
 /// Whether a path within a watch folder is one that readers are meant to see.
 pub(crate) fn is_published(path: &str) -> bool {
-    path == INDEX || path.split_once('/').is_some_and(|(name, file)| is_folder_name(name) && PUBLISHED.contains(&file))
+    path == INDEX
+        || path
+            .split_once('/')
+            .is_some_and(|(name, file)| is_folder_name(name) && PUBLISHED.contains(&file))
 }
 
 pub(crate) struct Folder {
@@ -28,9 +31,17 @@ pub(crate) struct Folder {
 
 impl Folder {
     /// Different shards may share a folder. Any other second run is refused.
-    pub(crate) fn open(path: &Path, shard: Option<Shard>, problems: &mut Vec<Error>) -> Result<Self> {
+    pub(crate) fn open(
+        path: &Path,
+        shard: Option<Shard>,
+        problems: &mut Vec<Error>,
+    ) -> Result<Self> {
         let whole = lock_file(path, "folder")?;
-        let mut outcome = if shard.is_some() { whole.try_lock_shared() } else { whole.try_lock() };
+        let mut outcome = if shard.is_some() {
+            whole.try_lock_shared()
+        } else {
+            whole.try_lock()
+        };
         let mut locks = vec![whole];
         if let Some(Shard { index, count }) = shard {
             let own = lock_file(path, &format!("shard-{index}-of-{count}"))?;
@@ -38,10 +49,16 @@ impl Folder {
             locks.push(own);
         }
         match outcome {
-            Err(TryLockError::WouldBlock) => bail!("another `mcp-vet watch` is writing to {}", path.display()),
+            Err(TryLockError::WouldBlock) => {
+                bail!("another `mcp-vet watch` is writing to {}", path.display())
+            }
             other => other.with_context(|| format!("cannot lock {}", path.display()))?,
         }
-        let folder = Self { path: path.to_owned(), is_shared: shard.is_some(), _locks: locks };
+        let folder = Self {
+            path: path.to_owned(),
+            is_shared: shard.is_some(),
+            _locks: locks,
+        };
         let _turn = folder.lock_index()?;
         write_if_changed(&path.join(LOCKS).join(".gitignore"), "*\n")?;
         remove_unfinished(path);
@@ -61,7 +78,9 @@ impl Folder {
         was_reported: impl Fn(&str) -> bool,
     ) -> Result<usize> {
         let _turn = self.lock_index()?;
-        for entry in fs::read_dir(&self.path).with_context(|| format!("cannot read {}", self.path.display()))? {
+        for entry in fs::read_dir(&self.path)
+            .with_context(|| format!("cannot read {}", self.path.display()))?
+        {
             let entry = entry?;
             let name = entry.file_name().to_string_lossy().into_owned();
             if known.contains_key(&name) || !is_folder_name(&name) || !entry.path().is_dir() {
@@ -71,7 +90,11 @@ impl Folder {
             match files.history(None) {
                 Ok(history) => {
                     // In a shared folder, another shard may be writing this server.
-                    problems.extend((!self.is_shared).then(|| files.write_badges(&history).err()).flatten());
+                    problems.extend(
+                        (!self.is_shared)
+                            .then(|| files.write_badges(&history).err())
+                            .flatten(),
+                    );
                     known.extend(files.entry(&history).map(|entry| (name, entry)));
                 }
                 Err(error) => problems.extend((!was_reported(&name)).then_some(error)),
@@ -84,13 +107,23 @@ impl Folder {
 
     fn lock_index(&self) -> Result<File> {
         let file = lock_file(&self.path, "index")?;
-        file.lock().with_context(|| format!("cannot lock {}", self.path.display()))?;
+        file.lock()
+            .with_context(|| format!("cannot lock {}", self.path.display()))?;
         Ok(file)
     }
 }
 
 fn lock_file(folder: &Path, name: &str) -> Result<File> {
     let locks = folder.join(LOCKS);
-    let open = |()| File::options().read(true).write(true).create(true).truncate(false).open(locks.join(name));
-    fs::create_dir_all(&locks).and_then(open).with_context(|| format!("cannot write to {}", folder.display()))
+    let open = |()| {
+        File::options()
+            .read(true)
+            .write(true)
+            .create(true)
+            .truncate(false)
+            .open(locks.join(name))
+    };
+    fs::create_dir_all(&locks)
+        .and_then(open)
+        .with_context(|| format!("cannot write to {}", folder.display()))
 }

@@ -26,7 +26,12 @@ pub(crate) struct Limits {
 
 impl Limits {
     pub(crate) fn new(longest_wait: Duration, progress: ProgressBar) -> Self {
-        Self { longest_wait, resume_at: Mutex::new(Instant::now()), is_hopeless: AtomicBool::new(false), progress }
+        Self {
+            longest_wait,
+            resume_at: Mutex::new(Instant::now()),
+            is_hopeless: AtomicBool::new(false),
+            progress,
+        }
     }
 
     /// Does the work, and again after each rate limit among its `outages` that is worth waiting for.
@@ -39,13 +44,18 @@ impl Limits {
         loop {
             self.wait().await;
             let result = work().await;
-            let limits = outages(&result).iter().filter_map(|outage| Some((time_to_reset(outage)?, outage)));
+            let limits = outages(&result)
+                .iter()
+                .filter_map(|outage| Some((time_to_reset(outage)?, outage)));
             let Some((time, outage)) = limits.max_by_key(|(time, _)| *time) else {
                 self.is_hopeless.store(false, Ordering::Relaxed);
                 return result;
             };
             let is_hopeless = waits == WAITS_FOR_ONE_SERVER;
-            if self.is_hopeless.fetch_or(is_hopeless, Ordering::Relaxed) || is_hopeless || time > self.longest_wait {
+            if self.is_hopeless.fetch_or(is_hopeless, Ordering::Relaxed)
+                || is_hopeless
+                || time > self.longest_wait
+            {
                 return result;
             }
             self.pause(time, outage);
@@ -54,7 +64,12 @@ impl Limits {
     }
 
     pub(super) async fn wait(&self) {
-        let resume_at = || *self.resume_at.lock().unwrap_or_else(PoisonError::into_inner);
+        let resume_at = || {
+            *self
+                .resume_at
+                .lock()
+                .unwrap_or_else(PoisonError::into_inner)
+        };
         while resume_at() > Instant::now() {
             tokio::time::sleep_until(resume_at()).await;
         }
@@ -62,9 +77,18 @@ impl Limits {
 
     fn pause(&self, time: Duration, outage: &Outage) {
         let now = Instant::now();
-        let mut resume_at = self.resume_at.lock().unwrap_or_else(PoisonError::into_inner);
+        let mut resume_at = self
+            .resume_at
+            .lock()
+            .unwrap_or_else(PoisonError::into_inner);
         if *resume_at <= now {
-            self.progress.suspend(|| output::note(&format!("{} Waiting {} s.", outage.reason(), time.as_secs())));
+            self.progress.suspend(|| {
+                output::note(&format!(
+                    "{} Waiting {} s.",
+                    outage.reason(),
+                    time.as_secs()
+                ))
+            });
         }
         *resume_at = (now + time).max(*resume_at);
     }
@@ -74,9 +98,9 @@ impl Limits {
 fn time_to_reset(outage: &Outage) -> Option<Duration> {
     match outage.cause {
         _ if outage.source == Source::Endpoint => None,
-        Cause::RateLimited(Some(reset)) => {
-            Some(Duration::try_from(reset.duration_since(Timestamp::now())).unwrap_or_default() + MARGIN)
-        }
+        Cause::RateLimited(Some(reset)) => Some(
+            Duration::try_from(reset.duration_since(Timestamp::now())).unwrap_or_default() + MARGIN,
+        ),
         Cause::RateLimited(None) => Some(WHEN_UNSTATED),
         _ => None,
     }

@@ -29,7 +29,10 @@ pub(super) struct ServerFiles {
 
 impl ServerFiles {
     pub(super) fn new(parent: &Path, name: &str) -> Self {
-        Self { name: name.to_owned(), path: parent.join(name) }
+        Self {
+            name: name.to_owned(),
+            path: parent.join(name),
+        }
     }
 
     /// Empty for a new server. See [`load`] for `problems`.
@@ -42,17 +45,24 @@ impl ServerFiles {
     }
 
     pub(super) fn entry(&self, history: &History) -> Option<DirectoryEntry> {
-        history.for_badge().map(|report| DirectoryEntry::new(self.name.clone(), report))
+        history
+            .for_badge()
+            .map(|report| DirectoryEntry::new(self.name.clone(), report))
     }
 
     /// The report goes first: until the history is replaced, the server stays due.
     pub(super) fn write_result(&self, report: Report, history: &History) -> Result<()> {
-        write_atomically(&self.path.join(REPORT), json_line(&ReportFile::new(vec![report], Vec::new()))?.as_bytes())?;
+        write_atomically(
+            &self.path.join(REPORT),
+            json_line(&ReportFile::new(vec![report], Vec::new()))?.as_bytes(),
+        )?;
         write_atomically(&self.path.join(HISTORY), json_line(history)?.as_bytes())
     }
 
     pub(super) fn write_badges(&self, history: &History) -> Result<()> {
-        let Some(report) = history.for_badge() else { return Ok(()) };
+        let Some(report) = history.for_badge() else {
+            return Ok(());
+        };
         remove_unfinished(&self.path);
         let badge = Badge::new(report, Timestamp::now());
         write_if_changed(&self.path.join(BADGE), &badge.svg())?;
@@ -61,7 +71,10 @@ impl ServerFiles {
 
     /// Removes only what `watch` writes, and the folder if that empties it.
     pub(super) fn remove(&self) {
-        PUBLISHED.iter().rev().for_each(|file| _ = fs::remove_file(self.path.join(file)));
+        PUBLISHED
+            .iter()
+            .rev()
+            .for_each(|file| _ = fs::remove_file(self.path.join(file)));
         let _ = fs::remove_dir(&self.path);
     }
 }
@@ -81,8 +94,13 @@ pub(super) fn load<T>(
         (Ok(value), _) => Ok(Some(value)),
         (Err(reason), Some(problems)) if reason.code() != "file_too_new" => {
             let kept = path.with_extension(format!("damaged-{:.12x}.json", Sha256::digest(&bytes)));
-            fs::rename(path, &kept).with_context(|| format!("cannot move the damaged {}", path.display()))?;
-            problems.push(anyhow!("{}: {reason} It is kept as {}.", path.display(), kept.display()));
+            fs::rename(path, &kept)
+                .with_context(|| format!("cannot move the damaged {}", path.display()))?;
+            problems.push(anyhow!(
+                "{}: {reason} It is kept as {}.",
+                path.display(),
+                kept.display()
+            ));
             Ok(None)
         }
         (Err(reason), _) => bail!("{}: {reason} It was left alone.", path.display()),

@@ -46,15 +46,27 @@ enum Due {
 
 impl Watcher {
     /// `problems` gets what went wrong without stopping the visit.
-    pub(crate) async fn visit(&self, subject: &Subject, problems: &mut Vec<Error>) -> Result<Visit> {
+    pub(crate) async fn visit(
+        &self,
+        subject: &Subject,
+        problems: &mut Vec<Error>,
+    ) -> Result<Visit> {
         let files = self.folder.server(&folder_name(subject));
         let mut history = block_in_place(|| files.history(Some(problems)))?;
         let due = self.due(subject, &files, &history).await;
         let (mut checked, mut changes, mut outages) = (None, Vec::new(), Vec::new());
         if due != Due::No {
-            match self.limits.patiently(|| self.check(subject), outages_of).await {
+            match self
+                .limits
+                .patiently(|| self.check(subject), outages_of)
+                .await
+            {
                 Ok(mut report) => {
-                    outages = report.outages.iter().map(|outage| outage.reason()).collect();
+                    outages = report
+                        .outages
+                        .iter()
+                        .map(|outage| outage.reason())
+                        .collect();
                     if due == Due::Yes || report.verdict != Verdict::Incomplete {
                         checked = Some(report.verdict);
                         changes = history.record(&mut report);
@@ -71,13 +83,28 @@ impl Watcher {
             }
         }
         block_in_place(|| files.write_badges(&history))?;
-        let finding = |entry| Visit::Server(Finding { entry, checked, changes, outages });
-        Ok(files.entry(&history).map_or(Visit::Unchecked(Vec::new()), finding))
+        let finding = |entry| {
+            Visit::Server(Finding {
+                entry,
+                checked,
+                changes,
+                outages,
+            })
+        };
+        Ok(files
+            .entry(&history)
+            .map_or(Visit::Unchecked(Vec::new()), finding))
     }
 
     async fn due(&self, subject: &Subject, files: &ServerFiles, history: &History) -> Due {
-        let Some(last) = history.results().last() else { return Due::Yes };
-        if self.force || last.strict != self.strict || !files.has_report() || history.is_due(Timestamp::now(), None) {
+        let Some(last) = history.results().last() else {
+            return Due::Yes;
+        };
+        if self.force
+            || last.strict != self.strict
+            || !files.has_report()
+            || history.is_due(Timestamp::now(), None)
+        {
             return Due::Yes;
         }
         self.limits.wait().await;
@@ -91,9 +118,10 @@ impl Watcher {
     /// A report with its facts, or what the subject is instead of one server.
     async fn check(&self, subject: &Subject) -> Result<Report, Visit> {
         match self.collector.collect(subject, None, |_| ()).await {
-            Collected::Server(facts) => {
-                Ok(block_in_place(|| Report { facts: serde_json::to_value(&facts).ok(), ..judge(&facts, self.strict) }))
-            }
+            Collected::Server(facts) => Ok(block_in_place(|| Report {
+                facts: serde_json::to_value(&facts).ok(),
+                ..judge(&facts, self.strict)
+            })),
             Collected::Several(_, servers) => Err(Visit::Monorepo(servers)),
             Collected::Ambiguous(question, _) => Err(Visit::Unchecked(vec![question])),
         }

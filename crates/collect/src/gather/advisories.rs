@@ -15,7 +15,10 @@ const PATH_SHOWN: usize = 20;
 pub(super) async fn search(sources: &Sources, release: &Release) -> Advisories {
     let package = &release.package;
     let (mut nodes, mut outage) = match deps_dev::graph(sources, package).await {
-        Ok(Graph { nodes, sound }) => (nodes, (!sound).then(|| Outage::new(Source::DepsDev, Cause::NoGraph))),
+        Ok(Graph { nodes, sound }) => (
+            nodes,
+            (!sound).then(|| Outage::new(Source::DepsDev, Cause::NoGraph)),
+        ),
         Err(outage) => (Vec::new(), Some(outage)),
     };
     // deps.dev may spell the version another way; the registry's spelling is the one that OSV has.
@@ -29,14 +32,26 @@ pub(super) async fn search(sources: &Sources, release: &Release) -> Advisories {
 
     let mut seen = HashSet::new();
     let named = |(index, node): (usize, &Node)| {
-        Some((PackageRef::new(package.registry(), &node.name, Some(&node.version))?, index))
+        Some((
+            PackageRef::new(package.registry(), &node.name, Some(&node.version))?,
+            index,
+        ))
     };
-    let versions = nodes.iter().enumerate().filter_map(named).filter(|(version, _)| version.version().is_some());
-    let (versions, indices): (Vec<_>, Vec<_>) = versions.filter(|(version, _)| seen.insert(version.clone())).unzip();
+    let versions = nodes
+        .iter()
+        .enumerate()
+        .filter_map(named)
+        .filter(|(version, _)| version.version().is_some());
+    let (versions, indices): (Vec<_>, Vec<_>) = versions
+        .filter(|(version, _)| seen.insert(version.clone()))
+        .unzip();
     let (ids, osv_outage) = osv::affecting(sources, &versions).await;
 
-    let mut hits: Vec<_> =
-        ids.iter().enumerate().flat_map(|(position, ids)| ids.iter().map(move |id| (position, id))).collect();
+    let mut hits: Vec<_> = ids
+        .iter()
+        .enumerate()
+        .flat_map(|(position, ids)| ids.iter().map(move |id| (position, id)))
+        .collect();
     if hits.len() > RECORDS_READ {
         hits.sort_by_key(|(_, id)| !id.starts_with("MAL-"));
         hits.truncate(RECORDS_READ);
@@ -51,20 +66,35 @@ pub(super) async fn search(sources: &Sources, release: &Release) -> Advisories {
             // The id alone can show that it is malware.
             Err(failure) => {
                 outage = Some(failure);
-                Advisory { id: id.clone(), title: id.clone(), path, ..Advisory::default() }
+                Advisory {
+                    id: id.clone(),
+                    title: id.clone(),
+                    path,
+                    ..Advisory::default()
+                }
             }
         });
     }
     if osv_outage.is_some() {
         found.extend(deps_dev::own_advisories(sources, package).await);
     }
-    Advisories { dependencies: versions.len().saturating_sub(1), found, outage: osv_outage.or(outage) }
+    Advisories {
+        dependencies: versions.len().saturating_sub(1),
+        found,
+        outage: osv_outage.or(outage),
+    }
 }
 
 fn path_to(nodes: &[Node], index: usize) -> Vec<String> {
-    let mut chain: Vec<_> = std::iter::successors(Some(index), |index| nodes[*index].parent).take(PATH_SHOWN).collect();
+    let mut chain: Vec<_> = std::iter::successors(Some(index), |index| nodes[*index].parent)
+        .take(PATH_SHOWN)
+        .collect();
     if chain.last() != Some(&0) {
         chain.push(0);
     }
-    chain.iter().rev().map(|index| format!("{}@{}", nodes[*index].name, nodes[*index].version)).collect()
+    chain
+        .iter()
+        .rev()
+        .map(|index| format!("{}@{}", nodes[*index].name, nodes[*index].version))
+        .collect()
 }

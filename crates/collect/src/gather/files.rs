@@ -34,16 +34,25 @@ pub(super) fn inside(folder: Option<&str>, file: &str) -> String {
 
 /// A path's folder and file name.
 pub(super) fn split(path: &str) -> (Option<&str>, &str) {
-    path.rsplit_once('/').map_or((None, path), |(folder, file)| (Some(folder), file))
+    path.rsplit_once('/')
+        .map_or((None, path), |(folder, file)| (Some(folder), file))
 }
 
 impl<'a> Files<'a> {
     pub(super) fn new(sources: &'a Sources, name: RepositoryRef) -> Self {
-        Self { sources, name, record: OnceCell::new(), tree: OnceCell::new() }
+        Self {
+            sources,
+            name,
+            record: OnceCell::new(),
+            tree: OnceCell::new(),
+        }
     }
 
     pub(super) async fn record(&self) -> Answer<&Repository> {
-        let record = self.record.get_or_init(|| Box::pin(forge::record(self.sources, &self.name))).await;
+        let record = self
+            .record
+            .get_or_init(|| Box::pin(forge::record(self.sources, &self.name)))
+            .await;
         record.as_ref().map(Option::as_ref).map_err(Clone::clone)
     }
 
@@ -52,7 +61,10 @@ impl<'a> Files<'a> {
             let look_up = || async {
                 match self.record().await? {
                     Some(record) => forge::tree(self.sources, record).await,
-                    None => Ok(Arc::new(Tree { paths: Vec::new(), complete: true })),
+                    None => Ok(Arc::new(Tree {
+                        paths: Vec::new(),
+                        complete: true,
+                    })),
                 }
             };
             self.tree.get_or_init(look_up).await.clone()
@@ -78,7 +90,13 @@ impl<'a> Files<'a> {
 
     /// The README of the root, and of the server's folder.
     pub(super) async fn readmes(&self, folder: Option<&str>) -> Result<Vec<Document>, Outage> {
-        let own = async { if folder.is_some() { self.readme(folder).await } else { Ok(None) } };
+        let own = async {
+            if folder.is_some() {
+                self.readme(folder).await
+            } else {
+                Ok(None)
+            }
+        };
         let (root, own) = join!(self.readme(None), own);
         Ok(own?.into_iter().chain(root?).collect())
     }
@@ -89,21 +107,43 @@ impl<'a> Files<'a> {
             return Ok(Some(Document { path: usual, text }));
         }
         let tree = self.tree().await?;
-        let places = if folder.is_some() { vec![folder] } else { vec![None, Some(".github"), Some("docs")] };
-        let listed_in =
-            |place| tree.paths.iter().find(|path| split(path).0 == place && forge::is_readme(split(path).1));
-        let Some(path) = places.into_iter().find_map(listed_in) else { return Ok(None) };
-        let text = self.read(path).await?.ok_or(Outage::new(Source::GithubRaw, Cause::Status(404)))?;
-        Ok(Some(Document { path: path.clone(), text }))
+        let places = if folder.is_some() {
+            vec![folder]
+        } else {
+            vec![None, Some(".github"), Some("docs")]
+        };
+        let listed_in = |place| {
+            tree.paths
+                .iter()
+                .find(|path| split(path).0 == place && forge::is_readme(split(path).1))
+        };
+        let Some(path) = places.into_iter().find_map(listed_in) else {
+            return Ok(None);
+        };
+        let text = self
+            .read(path)
+            .await?
+            .ok_or(Outage::new(Source::GithubRaw, Cause::Status(404)))?;
+        Ok(Some(Document {
+            path: path.clone(),
+            text,
+        }))
     }
 
     pub(super) async fn folder(&self, path: Option<&str>) -> Folder {
         let paths = forge::MANIFESTS.map(|file| inside(path, file));
-        let (server, node, python) = join!(self.read(&paths[0]), self.read(&paths[1]), self.read(&paths[2]));
+        let (server, node, python) = join!(
+            self.read(&paths[0]),
+            self.read(&paths[1]),
+            self.read(&paths[2])
+        );
         Folder {
             path: path.map(str::to_owned),
             server: parsed(server, read_server_json),
-            manifests: [parsed(node, manifest::package_json), parsed(python, manifest::pyproject)],
+            manifests: [
+                parsed(node, manifest::package_json),
+                parsed(python, manifest::pyproject),
+            ],
         }
     }
 }
@@ -125,25 +165,51 @@ impl Folder {
     /// The packages to check, at their latest version: the one in a repository's files is often stale or a placeholder.
     pub(super) fn packages(&self) -> (Vec<PackageRef>, Option<Outage>) {
         match &self.server {
-            Outcome::Found(server) => (server.packages.iter().map(|package| package.at(None)).collect(), None),
+            Outcome::Found(server) => (
+                server
+                    .packages
+                    .iter()
+                    .map(|package| package.at(None))
+                    .collect(),
+                None,
+            ),
             Outcome::Failed(outage) => (Vec::new(), Some(outage.clone())),
             Outcome::Absent => (
-                self.manifests().filter_map(|manifest| manifest.package.clone()).collect(),
+                self.manifests()
+                    .filter_map(|manifest| manifest.package.clone())
+                    .collect(),
                 self.manifests.iter().find_map(Outcome::outage).cloned(),
             ),
         }
     }
 
     pub(super) fn declarations(&self) -> Result<Declarations, Outage> {
-        if let Some(outage) = self.server.outage().or(self.manifests.iter().find_map(Outcome::outage)) {
+        if let Some(outage) = self
+            .server
+            .outage()
+            .or(self.manifests.iter().find_map(Outcome::outage))
+        {
             return Err(outage.clone());
         }
         let server = self.server.found();
-        let listed = server.into_iter().flat_map(|server| &server.packages).map(|package| package.at(None));
+        let listed = server
+            .into_iter()
+            .flat_map(|server| &server.packages)
+            .map(|package| package.at(None));
         Ok(Declarations {
-            packages: listed.chain(self.manifests().filter_map(|manifest| manifest.package.clone())).collect(),
-            listings: server.and_then(|server| server.listing.clone()).into_iter().collect(),
-            license: self.manifests().find_map(|manifest| manifest.license.clone()),
+            packages: listed
+                .chain(
+                    self.manifests()
+                        .filter_map(|manifest| manifest.package.clone()),
+                )
+                .collect(),
+            listings: server
+                .and_then(|server| server.listing.clone())
+                .into_iter()
+                .collect(),
+            license: self
+                .manifests()
+                .find_map(|manifest| manifest.license.clone()),
         })
     }
 }

@@ -16,7 +16,9 @@ use std::time::Duration;
 
 use futures_util::future::join_all;
 use jiff::Timestamp;
-use mcp_vet_engine::facts::{ArchiveReading, Cause, EndpointFacts, Facts, Outage, Outcome, Probe, Source};
+use mcp_vet_engine::facts::{
+    ArchiveReading, Cause, EndpointFacts, Facts, Outage, Outcome, Probe, Source,
+};
 use mcp_vet_engine::rules::CHECK_SECONDS;
 use mcp_vet_engine::{Message, Origin, Subject, say};
 
@@ -62,7 +64,11 @@ struct Run<'a> {
 impl Collector {
     /// Joins the sources with the code that reads their downloads.
     pub fn new(sources: Sources, inspector: impl Inspector + 'static) -> Self {
-        Self { sources, inspector: Box::new(inspector), is_demo: false }
+        Self {
+            sources,
+            inspector: Box::new(inspector),
+            is_demo: false,
+        }
     }
 
     /// Its sources.
@@ -96,11 +102,21 @@ impl Collector {
         thorough: bool,
     ) -> Collected {
         let sources = &self.sources;
-        let limit =
-            sources.settings.deadline_seconds.map_or(DEFAULT_DEADLINE, |seconds| Duration::from_secs(seconds.into()));
+        let limit = sources
+            .settings
+            .deadline_seconds
+            .map_or(DEFAULT_DEADLINE, |seconds| {
+                Duration::from_secs(seconds.into())
+            });
         let now = sources.now();
         let checked_at = Timestamp::from_second(now.as_second()).unwrap_or(now);
-        let facts = Facts { checked_at, asked: subject.clone(), demo: self.is_demo, supplied, ..Facts::default() };
+        let facts = Facts {
+            checked_at,
+            asked: subject.clone(),
+            demo: self.is_demo,
+            supplied,
+            ..Facts::default()
+        };
         let run = Run {
             sources,
             inspector: &*self.inspector,
@@ -109,9 +125,19 @@ impl Collector {
             deadline: now + limit,
             thorough,
         };
-        match within(&*sources.transport, limit, Box::pin(run.subject(subject.clone()))).await {
+        match within(
+            &*sources.transport,
+            limit,
+            Box::pin(run.subject(subject.clone())),
+        )
+        .await
+        {
             Some(Some(choice)) => choice,
-            _ => Collected::Server(Box::new(run.facts.into_inner().unwrap_or_else(PoisonError::into_inner))),
+            _ => Collected::Server(Box::new(
+                run.facts
+                    .into_inner()
+                    .unwrap_or_else(PoisonError::into_inner),
+            )),
         }
     }
 }
@@ -131,12 +157,27 @@ impl Run<'_> {
     /// Fills in the facts, unless the user has to choose first.
     async fn subject(&self, mut subject: Subject) -> Option<Collected> {
         if subject.origin == Origin::BareName {
-            self.update(|facts| facts.unknown = parts::all_unknown(Outage::new(Source::Npm, Cause::Pending)));
-            let answers =
-                join_all(subject.packages.iter().map(|package| registries::brief_release(self.sources, package))).await;
-            let possible = subject.packages.iter().zip(answers).filter(|(_, answer)| !matches!(answer, Ok(None)));
+            self.update(|facts| {
+                facts.unknown = parts::all_unknown(Outage::new(Source::Npm, Cause::Pending))
+            });
+            let answers = join_all(
+                subject
+                    .packages
+                    .iter()
+                    .map(|package| registries::brief_release(self.sources, package)),
+            )
+            .await;
+            let possible = subject
+                .packages
+                .iter()
+                .zip(answers)
+                .filter(|(_, answer)| !matches!(answer, Ok(None)));
             let possible: Vec<_> = possible.map(|(package, _)| package.clone()).collect();
-            let only = |package| Subject { packages: vec![package], origin: Origin::User, ..subject.clone() };
+            let only = |package| Subject {
+                packages: vec![package],
+                origin: Origin::User,
+                ..subject.clone()
+            };
             if let [first, _, ..] = possible.as_slice() {
                 return Some(Collected::Ambiguous(
                     say::pick_registry(first.name()),
@@ -157,7 +198,10 @@ impl Run<'_> {
         let known = facts.endpoints.len();
         for url in urls {
             if !facts.endpoints.iter().any(|endpoint| endpoint.url == *url) {
-                facts.endpoints.push(EndpointFacts { url: url.clone(), probe: Probe::Blocked(Cause::Pending) });
+                facts.endpoints.push(EndpointFacts {
+                    url: url.clone(),
+                    probe: Probe::Blocked(Cause::Pending),
+                });
             }
         }
         (known..facts.endpoints.len()).collect()
@@ -167,7 +211,8 @@ impl Run<'_> {
         let probe = |index: usize| async move {
             let url = self.read(|facts| facts.endpoints[index].url.clone());
             // It ends before the check does, so that silence is told from our own deadline.
-            let budget = time_left(&*self.sources.transport, self.deadline).saturating_sub(Duration::from_millis(500));
+            let budget = time_left(&*self.sources.transport, self.deadline)
+                .saturating_sub(Duration::from_millis(500));
             let probe = self.sources.probe(&url, budget).await;
             self.update(|facts| facts.endpoints[index].probe = probe);
         };

@@ -36,31 +36,57 @@ const NOT_SHIPPED: [&str; 16] = [
 /// The manifests below a folder, without those of tests, examples and vendored code.
 fn manifests_below<'t>(paths: &'t [String], folder: Option<&str>) -> Vec<&'t str> {
     let is_wanted = |path: &&str| {
-        let below = folder.map_or(Some(*path), |folder| path.strip_prefix(folder)?.strip_prefix('/'));
-        let Some((Some(folders), file)) = below.map(split) else { return false };
+        let below = folder.map_or(Some(*path), |folder| {
+            path.strip_prefix(folder)?.strip_prefix('/')
+        });
+        let Some((Some(folders), file)) = below.map(split) else {
+            return false;
+        };
         MANIFESTS.contains(&file)
-            && !folders.split('/').any(|name| name.starts_with('.') || NOT_SHIPPED.contains(&name))
+            && !folders
+                .split('/')
+                .any(|name| name.starts_with('.') || NOT_SHIPPED.contains(&name))
     };
     paths.iter().map(String::as_str).filter(is_wanted).collect()
 }
 
 async fn read_manifest(files: &Files<'_>, path: &str) -> Answer<Manifest> {
-    let read = if path.ends_with(".toml") { manifest::pyproject } else { manifest::package_json };
+    let read = if path.ends_with(".toml") {
+        manifest::pyproject
+    } else {
+        manifest::package_json
+    };
     Ok(files.read(path).await?.and_then(|text| read(&text)))
 }
 
 async fn is_server(files: &Files<'_>, path: &str) -> Result<bool, Outage> {
     if split(path).1 == "server.json" {
-        return Ok(files.read(path).await?.is_some_and(|text| read_server_json(&text).is_some()));
+        return Ok(files
+            .read(path)
+            .await?
+            .is_some_and(|text| read_server_json(&text).is_some()));
     }
-    let Some(Manifest { package: Some(package), uses_mcp, .. }) = read_manifest(files, path).await? else {
+    let Some(Manifest {
+        package: Some(package),
+        uses_mcp,
+        ..
+    }) = read_manifest(files, path).await?
+    else {
         return Ok(false);
     };
-    Ok(uses_mcp || package.name().rsplit('/').next().is_some_and(|name| name.contains("mcp")))
+    Ok(uses_mcp
+        || package
+            .name()
+            .rsplit('/')
+            .next()
+            .is_some_and(|name| name.contains("mcp")))
 }
 
 /// The MCP servers in the folders below this one.
-pub(super) async fn servers(files: &Files<'_>, folder: Option<&str>) -> Result<Vec<Subject>, Outage> {
+pub(super) async fn servers(
+    files: &Files<'_>,
+    folder: Option<&str>,
+) -> Result<Vec<Subject>, Outage> {
     let tree = files.tree().await?;
     let mut paths = manifests_below(&tree.paths, folder);
     if paths.len() > MANIFESTS_READ {
@@ -72,12 +98,19 @@ pub(super) async fn servers(files: &Files<'_>, folder: Option<&str>) -> Result<V
     let answers = join_all(paths.iter().map(|path| is_server(files, path))).await;
     let mut folders = Vec::new();
     for (path, is_server) in paths.iter().zip(answers) {
-        folders.extend(is_server?.then(|| split(path).0.and_then(crate::repository_url::subfolder)).flatten());
+        folders.extend(
+            is_server?
+                .then(|| split(path).0.and_then(crate::repository_url::subfolder))
+                .flatten(),
+        );
     }
     folders.sort();
     folders.dedup();
-    let subject =
-        |folder| Subject { repository: Some(files.name.clone()), subfolder: Some(folder), ..Subject::default() };
+    let subject = |folder| Subject {
+        repository: Some(files.name.clone()),
+        subfolder: Some(folder),
+        ..Subject::default()
+    };
     Ok(folders.into_iter().map(subject).collect())
 }
 
@@ -85,11 +118,17 @@ pub(super) async fn servers(files: &Files<'_>, folder: Option<&str>) -> Result<V
 /// searched for before the repository is called unconfirmed.
 pub(super) async fn locate(files: &Files<'_>, place: &Place, packages: &[PackageRef]) -> Folder {
     let mut named = files.folder(place.subfolder.as_deref()).await;
-    let is_unconfirmed =
-        |declared: Vec<PackageRef>| !packages.iter().any(|package| declared.contains(&package.at(None)));
-    let wanted = packages
-        .first()
-        .filter(|_| place.claimed && named.declarations().is_ok_and(|own| is_unconfirmed(own.packages)));
+    let is_unconfirmed = |declared: Vec<PackageRef>| {
+        !packages
+            .iter()
+            .any(|package| declared.contains(&package.at(None)))
+    };
+    let wanted = packages.first().filter(|_| {
+        place.claimed
+            && named
+                .declarations()
+                .is_ok_and(|own| is_unconfirmed(own.packages))
+    });
     let Some(package) = wanted else { return named };
     match search(files, &package.at(None)).await {
         Ok(Some(folder)) => return files.folder(folder.as_deref()).await,
@@ -102,23 +141,44 @@ pub(super) async fn locate(files: &Files<'_>, place: &Place, packages: &[Package
 /// Tries the folders whose names share the most words with the package's.
 async fn search(files: &Files<'_>, package: &PackageRef) -> Answer<Option<String>> {
     let tree = files.tree().await?;
-    let kind = if package.registry() == Registry::Npm { "package.json" } else { "pyproject.toml" };
+    let kind = if package.registry() == Registry::Npm {
+        "package.json"
+    } else {
+        "pyproject.toml"
+    };
     let mut paths = manifests_below(&tree.paths, None);
-    paths.extend(tree.paths.iter().map(String::as_str).filter(|path| *path == kind));
+    paths.extend(
+        tree.paths
+            .iter()
+            .map(String::as_str)
+            .filter(|path| *path == kind),
+    );
     paths.retain(|path| split(path).1 == kind);
-    let words =
-        |text: &str| text.to_lowercase().split(|c: char| !c.is_alphanumeric()).map(str::to_owned).collect::<Vec<_>>();
+    let words = |text: &str| {
+        text.to_lowercase()
+            .split(|c: char| !c.is_alphanumeric())
+            .map(str::to_owned)
+            .collect::<Vec<_>>()
+    };
     let wanted = words(package.name());
     paths.sort_by_cached_key(|path| {
         let own = words(split(path).0.unwrap_or_default());
-        (Reverse(own.iter().filter(|word| wanted.contains(word)).count()), own.len())
+        (
+            Reverse(own.iter().filter(|word| wanted.contains(word)).count()),
+            own.len(),
+        )
     });
     paths.truncate(FOLDERS_GUESSED);
     let mut outage = None;
-    for (path, manifest) in paths.iter().zip(join_all(paths.iter().map(|path| read_manifest(files, path))).await) {
+    for (path, manifest) in paths
+        .iter()
+        .zip(join_all(paths.iter().map(|path| read_manifest(files, path))).await)
+    {
         match manifest {
             Ok(Some(manifest)) if manifest.package.as_ref() == Some(package) => {
-                return Ok(Some(split(path).0.and_then(crate::repository_url::subfolder)));
+                return Ok(Some(
+                    split(path).0.and_then(crate::repository_url::subfolder),
+                ));
             }
             other => outage = outage.or(other.err()),
         }

@@ -4,8 +4,8 @@ use futures_util::future::join_all;
 use futures_util::join;
 use mcp_vet_engine::PackageRef;
 use mcp_vet_engine::facts::{
-    Advisories, Archive, ArchiveProblem, ArchiveReading, Attestation, Cause, Facts, Neighbour, Outage, Outcome,
-    PackageFacts, Provenance, Source,
+    Advisories, Archive, ArchiveProblem, ArchiveReading, Attestation, Cause, Facts, Neighbour,
+    Outage, Outcome, PackageFacts, Provenance, Source,
 };
 
 use super::{Run, advisories};
@@ -26,7 +26,10 @@ pub(super) fn add(facts: &mut Facts, package: &PackageRef) -> usize {
         release: Outcome::pending(source),
         provenance: Outcome::pending(source),
         neighbours: Vec::new(),
-        advisories: Advisories { outage: Some(Outage::new(Source::Osv, Cause::Pending)), ..Advisories::default() },
+        advisories: Advisories {
+            outage: Some(Outage::new(Source::Osv, Cause::Pending)),
+            ..Advisories::default()
+        },
         archives: Vec::new(),
     });
     facts.packages.len() - 1
@@ -34,7 +37,11 @@ pub(super) fn add(facts: &mut Facts, package: &PackageRef) -> usize {
 
 fn pending_archive(package: &PackageRef, file: Option<&File>) -> Archive {
     let reading = Outcome::pending(registries::source(package.registry()));
-    Archive { package: package.clone(), url: file.map(|file| file.url.to_string()), reading }
+    Archive {
+        package: package.clone(),
+        url: file.map(|file| file.url.to_string()),
+        reading,
+    }
 }
 
 impl Run<'_> {
@@ -47,8 +54,9 @@ impl Run<'_> {
             let published = match record {
                 Ok(Some(published)) if self.thorough => published,
                 other => {
-                    return self
-                        .update_package(index, |own| own.release = other.map(|found| Some(found?.release)).into());
+                    return self.update_package(index, |own| {
+                        own.release = other.map(|found| Some(found?.release)).into()
+                    });
                 }
             };
             let package = &published.release.package;
@@ -56,31 +64,48 @@ impl Run<'_> {
             self.update_package(index, |own| {
                 let owners = || Outcome::pending(registries::source(package.registry()));
                 own.release = Outcome::Found(published.release.clone());
-                own.neighbours =
-                    popular.iter().map(|popular| Neighbour { package: popular.clone(), owners: owners() }).collect();
+                own.neighbours = popular
+                    .iter()
+                    .map(|popular| Neighbour {
+                        package: popular.clone(),
+                        owners: owners(),
+                    })
+                    .collect();
                 own.archives = vec![pending_archive(package, published.file.as_ref())];
             });
             let neighbours = async {
-                let neighbours = join_all(popular.iter().map(|popular| self.neighbour(popular))).await;
+                let neighbours =
+                    join_all(popular.iter().map(|popular| self.neighbour(popular))).await;
                 self.update_package(index, |own| own.neighbours = neighbours);
             };
             let advisories = async {
                 let found = advisories::search(self.sources, &published.release).await;
                 self.update_package(index, |own| own.advisories = found);
             };
-            join!(advisories, neighbours, self.archives(index, &published), self.provenance(index, &published));
+            join!(
+                advisories,
+                neighbours,
+                self.archives(index, &published),
+                self.provenance(index, &published)
+            );
         })
     }
 
     async fn neighbour(&self, popular: &PackageRef) -> Neighbour {
-        let owners = registries::brief_release(self.sources, popular).await.and_then(|found| match found {
-            // Every package has an owner, so this reply does not tell them.
-            Some(found) if found.release.owners.is_empty() => {
-                Err(Outage::new(registries::source(popular.registry()), Cause::BadReply))
-            }
-            found => Ok(found.map(|found| found.release.owners)),
-        });
-        Neighbour { package: popular.clone(), owners: owners.into() }
+        let owners = registries::brief_release(self.sources, popular)
+            .await
+            .and_then(|found| match found {
+                // Every package has an owner, so this reply does not tell them.
+                Some(found) if found.release.owners.is_empty() => Err(Outage::new(
+                    registries::source(popular.registry()),
+                    Cause::BadReply,
+                )),
+                found => Ok(found.map(|found| found.release.owners)),
+            });
+        Neighbour {
+            package: popular.clone(),
+            owners: owners.into(),
+        }
     }
 
     async fn archives(&self, index: usize, published: &Published) {
@@ -88,12 +113,19 @@ impl Run<'_> {
         let named = own.iter().flatten().flat_map(|reading| &reading.delegates);
         let declared = |name: &String| {
             let name = PackageRef::new(published.release.package.registry(), name, None)?;
-            published.dependencies.iter().find(|dependency| dependency.name() == name.name())
+            published
+                .dependencies
+                .iter()
+                .find(|dependency| dependency.name() == name.name())
         };
         let delegates: Vec<_> = named.filter_map(declared).take(DELEGATES_READ).collect();
         self.update_package(index, |package| {
             package.archives[0].reading = own.into();
-            package.archives.extend(delegates.iter().map(|delegate| pending_archive(delegate, None)));
+            package.archives.extend(
+                delegates
+                    .iter()
+                    .map(|delegate| pending_archive(delegate, None)),
+            );
         });
         let read = |(position, delegate): (usize, &PackageRef)| {
             let delegate = delegate.clone();
@@ -109,34 +141,49 @@ impl Run<'_> {
         match registries::brief_release(self.sources, dependency).await {
             Ok(Some(published)) => {
                 // Its README is not this server's.
-                let reading =
-                    self.read_archive(&published).await.map(|own| Some(ArchiveReading { readme: None, ..own? }));
+                let reading = self.read_archive(&published).await.map(|own| {
+                    Some(ArchiveReading {
+                        readme: None,
+                        ..own?
+                    })
+                });
                 Archive {
                     reading: reading.into(),
                     ..pending_archive(&published.release.package, published.file.as_ref())
                 }
             }
-            other => Archive { reading: other.map(|_| None).into(), ..pending_archive(dependency, None) },
+            other => Archive {
+                reading: other.map(|_| None).into(),
+                ..pending_archive(dependency, None)
+            },
         }
     }
 
     async fn read_archive(&self, published: &Published) -> Answer<ArchiveReading> {
-        let Some(file) = &published.file else { return Ok(None) };
+        let Some(file) = &published.file else {
+            return Ok(None);
+        };
         let registry = published.release.package.registry();
         if let Some(remembered) = self.inspector.prepare(registry, &file.digest) {
             return Ok(Some(remembered));
         }
         let outage = |cause| Outage::new(registries::source(registry), cause);
-        let reply = self.sources.download(registries::source(registry), &file.url).await.map_err(|failure| {
-            match failure.cause {
-                Cause::TooLarge => {
-                    outage(Cause::Archive(ArchiveProblem::DownloadTooLarge(Allowance::ARCHIVE.bytes as u64)))
-                }
+        let reply = self
+            .sources
+            .download(registries::source(registry), &file.url)
+            .await
+            .map_err(|failure| match failure.cause {
+                Cause::TooLarge => outage(Cause::Archive(ArchiveProblem::DownloadTooLarge(
+                    Allowance::ARCHIVE.bytes as u64,
+                ))),
                 _ => failure,
-            }
-        })?;
+            })?;
         let bytes = reply.found()?.ok_or(outage(Cause::Status(404)))?.body;
-        self.inspector.read_archive(registry, bytes, file.digest.clone()).await.map(Some).map_err(outage)
+        self.inspector
+            .read_archive(registry, bytes, file.digest.clone())
+            .await
+            .map(Some)
+            .map_err(outage)
     }
 
     async fn provenance(&self, index: usize, published: &Published) {
@@ -144,11 +191,19 @@ impl Run<'_> {
         let Some(file) = published.file.as_ref().filter(|file| file.may_be_attested) else {
             return self.update_package(index, |own| own.provenance = Outcome::Absent);
         };
-        let (provenance, earlier) = match registries::attestation(self.sources, package, file).await {
-            Ok(Attested { bundle: Some((url, bundle)), .. }) => {
-                (Outcome::Found(self.verify(package, file, url, bundle).await), None)
-            }
-            Ok(Attested { bundle: None, earlier }) => (Outcome::Absent, earlier),
+        let (provenance, earlier) = match registries::attestation(self.sources, package, file).await
+        {
+            Ok(Attested {
+                bundle: Some((url, bundle)),
+                ..
+            }) => (
+                Outcome::Found(self.verify(package, file, url, bundle).await),
+                None,
+            ),
+            Ok(Attested {
+                bundle: None,
+                earlier,
+            }) => (Outcome::Absent, earlier),
             Err(outage) => (Outcome::Failed(outage), None),
         };
         self.update_package(index, |own| {
@@ -167,8 +222,13 @@ impl Run<'_> {
         bundle: Result<Vec<u8>, Outage>,
     ) -> Provenance {
         let attestation = async {
-            let verified = self.inspector.verify_provenance(bundle?, file.subject.clone(), file.digest.clone()).await;
-            verified.map(Some).map_err(|cause| Outage::new(registries::source(package.registry()), cause))
+            let verified = self
+                .inspector
+                .verify_provenance(bundle?, file.subject.clone(), file.digest.clone())
+                .await;
+            verified
+                .map(Some)
+                .map_err(|cause| Outage::new(registries::source(package.registry()), cause))
         };
         let attestation: Outcome<_> = attestation.await.into();
         let vouched = match attestation {
@@ -177,9 +237,19 @@ impl Run<'_> {
             }
             _ => Outcome::Absent,
         };
-        let build =
-            if let Outcome::Found(Attestation::Verified(build)) = &attestation { Some(build) } else { vouched.found() };
-        let source = build.and_then(|build| repository_url::parse(build.repository.as_deref()?)).map(|(name, _)| name);
-        Provenance { url, attestation, vouched, source }
+        let build = if let Outcome::Found(Attestation::Verified(build)) = &attestation {
+            Some(build)
+        } else {
+            vouched.found()
+        };
+        let source = build
+            .and_then(|build| repository_url::parse(build.repository.as_deref()?))
+            .map(|(name, _)| name);
+        Provenance {
+            url,
+            attestation,
+            vouched,
+            source,
+        }
     }
 }

@@ -15,7 +15,11 @@ use crate::sources::{Answer, mcp_registry};
 use crate::transport::Task;
 
 pub(super) fn all_unknown(outage: Outage) -> Unknown {
-    Unknown { repository: Some(outage.clone()), packages: Some(outage.clone()), endpoints: Some(outage) }
+    Unknown {
+        repository: Some(outage.clone()),
+        packages: Some(outage.clone()),
+        endpoints: Some(outage),
+    }
 }
 
 /// What a repository's files are still to reveal.
@@ -36,17 +40,27 @@ struct Named {
 
 impl Run<'_> {
     /// Collects one server. If it turns out to be a monorepo, gives its servers instead.
-    pub(super) fn server<'t>(&'t self, mut subject: Subject, may_split: bool) -> Task<'t, Vec<Subject>> {
+    pub(super) fn server<'t>(
+        &'t self,
+        mut subject: Subject,
+        may_split: bool,
+    ) -> Task<'t, Vec<Subject>> {
         Box::pin(async move {
             let claimed = subject.repository.is_none() || subject.origin == Origin::ServerJson;
             let is_declared = subject.listing.is_some() || subject.origin == Origin::ServerJson;
             let listing_outage = self.add_listing(&mut subject).await;
             let packages = !is_declared && subject.packages.is_empty();
-            let stands_alone = subject.endpoints.is_empty() && self.read(|facts| facts.supplied.is_none());
-            let open = Open { packages, endpoints: !is_declared, servers: may_split && packages && stands_alone };
+            let stands_alone =
+                subject.endpoints.is_empty() && self.read(|facts| facts.supplied.is_none());
+            let open = Open {
+                packages,
+                endpoints: !is_declared,
+                servers: may_split && packages && stands_alone,
+            };
 
             let (named, endpoints) = self.update(|facts| {
-                let pending = |is_open: bool| is_open.then(|| Outage::new(Source::GithubRaw, Cause::Pending));
+                let pending =
+                    |is_open: bool| is_open.then(|| Outage::new(Source::GithubRaw, Cause::Pending));
                 facts.unknown = match listing_outage.clone() {
                     Some(outage) => all_unknown(outage),
                     None => Unknown {
@@ -60,11 +74,15 @@ impl Run<'_> {
                     package: package.clone(),
                     record: OnceCell::new(),
                 };
-                (subject.packages.iter().map(add).collect::<Vec<_>>(), Self::add_endpoints(facts, &subject.endpoints))
+                (
+                    subject.packages.iter().map(add).collect::<Vec<_>>(),
+                    Self::add_endpoints(facts, &subject.endpoints),
+                )
             });
-            let packages = join_all(
-                named.iter().map(|named| async { self.package(named.index, self.record(named).await.clone()).await }),
-            );
+            let packages = join_all(named.iter().map(|named| async {
+                self.package(named.index, self.record(named).await.clone())
+                    .await
+            }));
             let repository = async {
                 let given = subject.repository.clone().map(|name| Place {
                     name,
@@ -76,7 +94,9 @@ impl Run<'_> {
                     None => self.place_from_packages(&named).await,
                 };
                 match place {
-                    Ok(Some(place)) => return self.in_repository(place, &subject.packages, open).await,
+                    Ok(Some(place)) => {
+                        return self.in_repository(place, &subject.packages, open).await;
+                    }
                     Ok(None) => self.update(|facts| close(facts, open, listing_outage.clone())),
                     Err(outage) => self.update(|facts| close(facts, open, Some(outage))),
                 }
@@ -93,13 +113,21 @@ impl Run<'_> {
         let cut = |declared: &Subject| {
             server_json::is_cut(declared).then(|| Outage::new(Source::McpRegistry, Cause::TooLarge))
         };
-        let Some(name) = subject.listing.clone().filter(|_| subject.origin != Origin::ServerJson) else {
+        let Some(name) = subject
+            .listing
+            .clone()
+            .filter(|_| subject.origin != Origin::ServerJson)
+        else {
             return cut(subject);
         };
-        self.update(|facts| facts.unknown = all_unknown(Outage::new(Source::McpRegistry, Cause::Pending)));
+        self.update(|facts| {
+            facts.unknown = all_unknown(Outage::new(Source::McpRegistry, Cause::Pending))
+        });
         let answer = mcp_registry::entry(self.sources, &name).await;
-        let status =
-            answer.as_ref().map(|entry| entry.as_ref().map(|entry| entry.status.clone())).map_err(Clone::clone);
+        let status = answer
+            .as_ref()
+            .map(|entry| entry.as_ref().map(|entry| entry.status.clone()))
+            .map_err(Clone::clone);
         self.update(|facts| facts.listing = Some(status.into()));
         let declared = match answer {
             Ok(entry) => entry?.declared,
@@ -109,7 +137,12 @@ impl Run<'_> {
         if subject.repository.is_none() {
             (subject.repository, subject.subfolder) = (declared.repository, declared.subfolder);
         }
-        let is_new = |package: &PackageRef| !subject.packages.iter().any(|given| given.at(None) == package.at(None));
+        let is_new = |package: &PackageRef| {
+            !subject
+                .packages
+                .iter()
+                .any(|given| given.at(None) == package.at(None))
+        };
         let new_packages: Vec<_> = declared.packages.into_iter().filter(is_new).collect();
         subject.packages.extend(new_packages);
         subject.endpoints.extend(declared.endpoints);
@@ -118,7 +151,10 @@ impl Run<'_> {
     }
 
     async fn record<'n>(&self, named: &'n Named) -> &'n Answer<Published> {
-        named.record.get_or_init(|| self.look_up(&named.package)).await
+        named
+            .record
+            .get_or_init(|| self.look_up(&named.package))
+            .await
     }
 
     async fn look_up(&self, package: &PackageRef) -> Answer<Published> {
@@ -133,7 +169,11 @@ impl Run<'_> {
         for named in named {
             match self.record(named).await {
                 Ok(Some(Published { release, .. })) if release.repository.is_some() => {
-                    let place = |name| Place { name, subfolder: release.directory.clone(), claimed: true };
+                    let place = |name| Place {
+                        name,
+                        subfolder: release.directory.clone(),
+                        claimed: true,
+                    };
                     return Ok(release.repository.clone().map(place));
                 }
                 Ok(_) => {}
@@ -150,8 +190,10 @@ impl Run<'_> {
             facts.unknown.repository = None;
         });
         let contents = async {
-            let (folder, mut readmes) =
-                join!(monorepo::locate(&files, &place, named), files.readmes(place.subfolder.as_deref()));
+            let (folder, mut readmes) = join!(
+                monorepo::locate(&files, &place, named),
+                files.readmes(place.subfolder.as_deref())
+            );
             if folder.path != place.subfolder {
                 readmes = files.readmes(folder.path.as_deref()).await;
             }
@@ -160,7 +202,11 @@ impl Run<'_> {
                 repository.declarations = folder.declarations().map(Some).into();
                 repository.readmes = readmes.map(Some).into();
             });
-            join!(self.declared_parts(&files, &folder, open), self.own_license(&files, folder.path.as_deref())).0
+            join!(
+                self.declared_parts(&files, &folder, open),
+                self.own_license(&files, folder.path.as_deref())
+            )
+            .0
         };
         join!(contents, self.forge_record(&files)).0
     }
@@ -169,15 +215,20 @@ impl Run<'_> {
     async fn declared_parts(&self, files: &Files<'_>, folder: &Folder, open: Open) -> Vec<Subject> {
         let declared = folder.server.found();
         let is_cut = declared.is_some_and(server_json::is_cut);
-        let outage =
-            folder.server.outage().cloned().or(is_cut.then(|| Outage::new(Source::GithubRaw, Cause::TooLarge)));
+        let outage = folder
+            .server
+            .outage()
+            .cloned()
+            .or(is_cut.then(|| Outage::new(Source::GithubRaw, Cause::TooLarge)));
         let endpoints = self.update(|facts| {
             if !open.endpoints {
                 return Vec::new();
             }
             facts.unknown.endpoints = outage.clone();
             if open.packages {
-                facts.unsupported = declared.map(|declared| declared.unsupported.clone()).unwrap_or_default();
+                facts.unsupported = declared
+                    .map(|declared| declared.unsupported.clone())
+                    .unwrap_or_default();
             }
             Self::add_endpoints(facts, declared.map_or(&[], |declared| &declared.endpoints))
         });
@@ -188,10 +239,14 @@ impl Run<'_> {
             let (candidates, manifest_outage) = folder.packages();
             let records = join_all(candidates.iter().map(|package| self.look_up(package))).await;
             // A name that is not published is no package.
-            let published: Vec<_> =
-                candidates.iter().zip(records).filter(|(_, record)| !matches!(record, Ok(None))).collect();
+            let published: Vec<_> = candidates
+                .iter()
+                .zip(records)
+                .filter(|(_, record)| !matches!(record, Ok(None)))
+                .collect();
             let mut outage = outage.clone().or(manifest_outage);
-            let may_hold_servers = folder.server == Outcome::Absent && (folder.path.is_none() || candidates.is_empty());
+            let may_hold_servers = folder.server == Outcome::Absent
+                && (folder.path.is_none() || candidates.is_empty());
             if open.servers && may_hold_servers && published.is_empty() && outage.is_none() {
                 match monorepo::servers(files, folder.path.as_deref()).await {
                     Ok(servers) if !servers.is_empty() => return servers,
@@ -202,9 +257,17 @@ impl Run<'_> {
             }
             let added: Vec<_> = self.update(|facts| {
                 facts.unknown.packages = outage;
-                published.into_iter().map(|(package, record)| (package::add(facts, package), record)).collect()
+                published
+                    .into_iter()
+                    .map(|(package, record)| (package::add(facts, package), record))
+                    .collect()
             });
-            join_all(added.into_iter().map(|(index, record)| self.package(index, record))).await;
+            join_all(
+                added
+                    .into_iter()
+                    .map(|(index, record)| self.package(index, record)),
+            )
+            .await;
             Vec::new()
         };
         join!(packages, self.probe_endpoints(endpoints)).0
@@ -213,9 +276,10 @@ impl Run<'_> {
 
 /// Ends the search when there is no repository to search in.
 fn close(facts: &mut Facts, open: Open, outage: Option<Outage>) {
-    for (is_open, unknown) in
-        [(open.packages, &mut facts.unknown.packages), (open.endpoints, &mut facts.unknown.endpoints)]
-    {
+    for (is_open, unknown) in [
+        (open.packages, &mut facts.unknown.packages),
+        (open.endpoints, &mut facts.unknown.endpoints),
+    ] {
         if is_open {
             unknown.clone_from(&outage);
         }

@@ -3,7 +3,9 @@
 use futures_util::future::join_all;
 use futures_util::join;
 use mcp_vet_engine::RepositoryRef;
-use mcp_vet_engine::facts::{ForgeLicense, OtherName, Outcome, Repository, RepositoryFacts, Source};
+use mcp_vet_engine::facts::{
+    ForgeLicense, OtherName, Outcome, Repository, RepositoryFacts, Source,
+};
 use mcp_vet_engine::rules::MAINTAINED_WITHIN;
 
 use super::files::{Files, split};
@@ -46,7 +48,9 @@ impl Run<'_> {
             return;
         }
         let answer = files.record().await;
-        self.update_repository(|repository| repository.record = answer.clone().map(|record| record.cloned()).into());
+        self.update_repository(|repository| {
+            repository.record = answer.clone().map(|record| record.cloned()).into()
+        });
         let Ok(Some(record)) = answer else { return };
         let scorecard = async {
             let result = scorecard::result(self.sources, &record.name).await;
@@ -56,7 +60,10 @@ impl Run<'_> {
             if record.license.outage().is_some() {
                 let license = license_from_file(files).await.into();
                 self.update_repository(|repository| {
-                    repository.record = Outcome::Found(Repository { license, ..record.clone() })
+                    repository.record = Outcome::Found(Repository {
+                        license,
+                        ..record.clone()
+                    })
                 });
             }
         };
@@ -67,9 +74,15 @@ impl Run<'_> {
     async fn activity(&self, name: &RepositoryRef) {
         let commit: Outcome<_> = forge::last_commit(self.sources, name).await.into();
         let now = self.read(|facts| facts.checked_at);
-        let is_recent = commit.found().is_some_and(|commit| now.duration_since(commit.date) <= MAINTAINED_WITHIN);
+        let is_recent = commit
+            .found()
+            .is_some_and(|commit| now.duration_since(commit.date) <= MAINTAINED_WITHIN);
         self.update_repository(|repository| repository.last_commit = commit);
-        let release = if is_recent { Ok(None) } else { forge::last_release(self.sources, name).await };
+        let release = if is_recent {
+            Ok(None)
+        } else {
+            forge::last_release(self.sources, name).await
+        };
         self.update_repository(|repository| repository.last_release = release.into());
     }
 
@@ -77,9 +90,14 @@ impl Run<'_> {
         let own = match folder.filter(|_| self.thorough) {
             None => Ok(Some(false)),
             Some(folder) => files.tree().await.map(|tree| {
-                let below: Vec<_> =
-                    tree.paths.iter().filter_map(|path| path.strip_prefix(folder)?.strip_prefix('/')).collect();
-                let has_license = below.iter().any(|path| !path.contains('/') && forge::is_license(path));
+                let below: Vec<_> = tree
+                    .paths
+                    .iter()
+                    .filter_map(|path| path.strip_prefix(folder)?.strip_prefix('/'))
+                    .collect();
+                let has_license = below
+                    .iter()
+                    .any(|path| !path.contains('/') && forge::is_license(path));
                 (!below.is_empty() || !tree.complete).then_some(has_license)
             }),
         };
@@ -89,21 +107,37 @@ impl Run<'_> {
     /// Asks what other repository names lead to, so that a rename is never reported as a mismatch.
     pub(super) async fn follow_other_names(&self) {
         let mut names = self.read(|facts| {
-            let Some(repository) = facts.repository.as_ref().filter(|own| own.record.found().is_some()) else {
+            let Some(repository) = facts
+                .repository
+                .as_ref()
+                .filter(|own| own.record.found().is_some())
+            else {
                 return Vec::new();
             };
-            let linked = facts.packages.iter().filter_map(|package| package.release.found()?.repository.clone());
-            let attested = facts.packages.iter().filter_map(|package| package.provenance.found()?.source.clone());
+            let linked = facts
+                .packages
+                .iter()
+                .filter_map(|package| package.release.found()?.repository.clone());
+            let attested = facts
+                .packages
+                .iter()
+                .filter_map(|package| package.provenance.found()?.source.clone());
             linked
                 .chain(attested)
-                .filter(|name| name.host() == repository.named.host() && !repository.is_called(name))
+                .filter(|name| {
+                    name.host() == repository.named.host() && !repository.is_called(name)
+                })
                 .collect()
         });
         names.dedup();
         let follow = |name: RepositoryRef| async move {
-            let current =
-                forge::record(self.sources, &name).await.map(|record| record.map(|record| record.name)).into();
-            self.update_repository(|repository| repository.other_names.push(OtherName { name, current }));
+            let current = forge::record(self.sources, &name)
+                .await
+                .map(|record| record.map(|record| record.name))
+                .into();
+            self.update_repository(|repository| {
+                repository.other_names.push(OtherName { name, current })
+            });
         };
         join_all(names.into_iter().map(follow)).await;
     }
@@ -112,11 +146,23 @@ impl Run<'_> {
 /// For a forge that does not name licences.
 async fn license_from_file(files: &Files<'_>) -> Answer<ForgeLicense> {
     let tree = files.tree().await?;
-    let candidates: Vec<_> =
-        tree.paths.iter().filter(|path| split(path).0.is_none() && forge::is_license(path)).collect();
+    let candidates: Vec<_> = tree
+        .paths
+        .iter()
+        .filter(|path| split(path).0.is_none() && forge::is_license(path))
+        .collect();
     Ok(match candidates.as_slice() {
-        [] => tree.paths.iter().any(|path| path.starts_with("LICENSES/")).then_some(ForgeLicense::Unnamed),
-        [only] => Some(files.read(only).await?.map_or(ForgeLicense::Unnamed, |text| license_text::identify(&text))),
+        [] => tree
+            .paths
+            .iter()
+            .any(|path| path.starts_with("LICENSES/"))
+            .then_some(ForgeLicense::Unnamed),
+        [only] => Some(
+            files
+                .read(only)
+                .await?
+                .map_or(ForgeLicense::Unnamed, |text| license_text::identify(&text)),
+        ),
         _ => Some(ForgeLicense::Unnamed),
     })
 }

@@ -19,7 +19,15 @@ pub(super) struct SystemResolver;
 
 impl Resolver for SystemResolver {
     fn resolve<'a>(&'a self, name: &'a str) -> Task<'a, Option<Vec<IpAddr>>> {
-        Box::pin(async move { Some(tokio::net::lookup_host((name, 0)).await.ok()?.map(|found| found.ip()).collect()) })
+        Box::pin(async move {
+            Some(
+                tokio::net::lookup_host((name, 0))
+                    .await
+                    .ok()?
+                    .map(|found| found.ip())
+                    .collect(),
+            )
+        })
     }
 }
 
@@ -68,7 +76,10 @@ fn client(route: &Route) -> Option<Client> {
         Route::System => builder,
         Route::Loopback => builder.no_proxy(),
         Route::Pinned(host, addresses) => {
-            let sockets: Vec<_> = addresses.iter().map(|address| SocketAddr::new(*address, 0)).collect();
+            let sockets: Vec<_> = addresses
+                .iter()
+                .map(|address| SocketAddr::new(*address, 0))
+                .collect();
             builder.no_proxy().resolve_to_addrs(host, &sockets)
         }
     };
@@ -76,32 +87,58 @@ fn client(route: &Route) -> Option<Client> {
 }
 
 impl Connector for Sockets {
-    fn exchange(&self, request: Request, pinned: Option<Vec<IpAddr>>) -> Task<'_, Result<Response, TransportError>> {
+    fn exchange(
+        &self,
+        request: Request,
+        pinned: Option<Vec<IpAddr>>,
+    ) -> Task<'_, Result<Response, TransportError>> {
         Box::pin(async move {
-            let Request { method, url, headers, body, .. } = request;
+            let Request {
+                method,
+                url,
+                headers,
+                body,
+                ..
+            } = request;
             let route = match pinned {
-                Some(addresses) => Route::Pinned(url.host_str().unwrap_or_default().to_owned(), addresses),
+                Some(addresses) => {
+                    Route::Pinned(url.host_str().unwrap_or_default().to_owned(), addresses)
+                }
                 None if address::is_loopback(&url) => Route::Loopback,
                 None => Route::System,
             };
             let build = async { client(&route).ok_or(TransportError::Unreachable) };
             let client = self.0.get(route.clone(), Timestamp::now(), build).await?;
-            let mut builder = client.request(method.parse().map_err(|_| TransportError::Unreachable)?, url.clone());
+            let mut builder = client.request(
+                method.parse().map_err(|_| TransportError::Unreachable)?,
+                url.clone(),
+            );
             for (name, value) in headers {
                 builder = builder.header(name, value);
             }
             if let Some(body) = body {
                 builder = builder.body(body);
             }
-            let response = builder.send().await.map_err(|_| TransportError::Unreachable)?;
+            let response = builder
+                .send()
+                .await
+                .map_err(|_| TransportError::Unreachable)?;
             let headers = response.headers().iter();
-            let headers =
-                headers.map(|(name, value)| (name.to_string(), String::from_utf8_lossy(value.as_bytes()).into()));
+            let headers = headers.map(|(name, value)| {
+                (
+                    name.to_string(),
+                    String::from_utf8_lossy(value.as_bytes()).into(),
+                )
+            });
             Ok(Response {
                 status: response.status().as_u16(),
                 url,
                 headers: Headers(headers.collect()),
-                body: Box::pin(response.bytes_stream().map_err(|_| TransportError::Unreachable)),
+                body: Box::pin(
+                    response
+                        .bytes_stream()
+                        .map_err(|_| TransportError::Unreachable),
+                ),
             })
         })
     }

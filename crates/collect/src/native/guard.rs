@@ -15,7 +15,11 @@ pub(super) trait Resolver: Send + Sync {
 
 pub(super) trait Connector: Send + Sync {
     /// One request, with no redirect. If addresses are pinned it connects to those, and resolves nothing.
-    fn exchange(&self, request: Request, pinned: Option<Vec<IpAddr>>) -> Task<'_, Result<Response, TransportError>>;
+    fn exchange(
+        &self,
+        request: Request,
+        pinned: Option<Vec<IpAddr>>,
+    ) -> Task<'_, Result<Response, TransportError>>;
 }
 
 pub(super) struct Guard<R, C> {
@@ -28,17 +32,26 @@ impl<R: Resolver, C: Connector> Guard<R, C> {
     pub(super) async fn follow(&self, mut request: Request) -> Result<Response, TransportError> {
         for hop in 0..=REDIRECTS_FOLLOWED {
             let pinned = match self.pin(&request).await {
-                Err(TransportError::NotPublic) if hop > 0 => return Err(TransportError::BadRedirect),
+                Err(TransportError::NotPublic) if hop > 0 => {
+                    return Err(TransportError::BadRedirect);
+                }
                 other => other?,
             };
             let response = self.connector.exchange(request.clone(), pinned).await?;
             let is_redirect = matches!(response.status, 301 | 302 | 303 | 307 | 308);
-            let Some(location) = response.headers.get("location").filter(|_| is_redirect) else { return Ok(response) };
-            let mut next = request.url.join(location).map_err(|_| TransportError::BadRedirect)?;
+            let Some(location) = response.headers.get("location").filter(|_| is_redirect) else {
+                return Ok(response);
+            };
+            let mut next = request
+                .url
+                .join(location)
+                .map_err(|_| TransportError::BadRedirect)?;
             let _ = (next.set_username(""), next.set_password(None));
             if next.origin() != request.url.origin() {
                 request.configured = false;
-                request.headers.retain(|(name, _)| !name.eq_ignore_ascii_case("authorization"));
+                request
+                    .headers
+                    .retain(|(name, _)| !name.eq_ignore_ascii_case("authorization"));
             }
             if response.status == 303 {
                 (request.method, request.body) = ("GET", None);
@@ -64,7 +77,12 @@ impl<R: Resolver, C: Connector> Guard<R, C> {
         if addresses.is_empty() {
             return Err(TransportError::Unreachable);
         }
-        let allowed = self.allow_local || addresses.iter().all(|address| address::is_public(*address));
-        if allowed { Ok(Some(addresses)) } else { Err(TransportError::NotPublic) }
+        let allowed =
+            self.allow_local || addresses.iter().all(|address| address::is_public(*address));
+        if allowed {
+            Ok(Some(addresses))
+        } else {
+            Err(TransportError::NotPublic)
+        }
     }
 }

@@ -19,7 +19,11 @@ pub struct NativeTransport(Guard<SystemResolver, Sockets>);
 impl NativeTransport {
     /// `allow_local` also lets it reach loopback and private addresses.
     pub fn new(allow_local: bool) -> Self {
-        Self(Guard { resolver: SystemResolver, connector: Sockets::default(), allow_local })
+        Self(Guard {
+            resolver: SystemResolver,
+            connector: Sockets::default(),
+            allow_local,
+        })
     }
 }
 

@@ -42,7 +42,10 @@ pub(super) enum Failure {
 
 impl Failure {
     pub(super) fn not_mcp(status: u16) -> Self {
-        Self::Http { status, bearer: false }
+        Self::Http {
+            status,
+            bearer: false,
+        }
     }
 
     pub(super) fn may_be_older_server(&self) -> bool {
@@ -50,7 +53,10 @@ impl Failure {
             Self::Http { status, .. } => !matches!(status, 401 | 403 | 429),
             Self::Rpc { code, .. } => !matches!(code, -32021 | -32020),
             // A browser fails the preflight of the modern headers where it may pass the older ones.
-            Self::Transport(error) => matches!(error, TransportError::Unreachable | TransportError::Unreadable),
+            Self::Transport(error) => matches!(
+                error,
+                TransportError::Unreachable | TransportError::Unreadable
+            ),
             Self::Timeout => true,
             Self::Unfinished | Self::TooLarge => false,
         }
@@ -58,8 +64,13 @@ impl Failure {
 
     pub(super) fn may_be_event_stream(&self) -> bool {
         match self {
-            Self::Rpc { code: -32022..=-32020, .. } => false,
-            Self::Http { status, .. } | Self::Rpc { status, .. } => matches!(status, 400 | 404 | 405),
+            Self::Rpc {
+                code: -32022..=-32020,
+                ..
+            } => false,
+            Self::Http { status, .. } | Self::Rpc { status, .. } => {
+                matches!(status, 400 | 404 | 405)
+            }
             _ => false,
         }
     }
@@ -115,17 +126,33 @@ fn is_version(text: &str) -> bool {
 
 impl<'a> Conversation<'a> {
     pub(super) fn new(transport: &'a dyn Transport, url: Url, deadline: Timestamp) -> Self {
-        Self { transport, url, version: None, era: Era::Modern, deadline, bytes_left: BYTES_READ, last_id: 0 }
+        Self {
+            transport,
+            url,
+            version: None,
+            era: Era::Modern,
+            deadline,
+            bytes_left: BYTES_READ,
+            last_id: 0,
+        }
     }
 
     pub(super) fn transport_name(&self) -> &'static str {
-        if matches!(self.era, Era::EventStream { .. }) { "HTTP+SSE" } else { "Streamable HTTP" }
+        if matches!(self.era, Era::EventStream { .. }) {
+            "HTTP+SSE"
+        } else {
+            "Streamable HTTP"
+        }
     }
 
     pub(super) async fn discover(&mut self) -> Result<Object, Failure> {
         self.version = Some(MODERN_VERSION.to_owned());
         let mut result = self.request("server/discover", json!({})).await;
-        if let Err(Failure::Rpc { code: -32022, supported, .. }) = &result
+        if let Err(Failure::Rpc {
+            code: -32022,
+            supported,
+            ..
+        }) = &result
             && let Some(newer) = supported.iter().filter(|version| is_version(version)).max()
             && newer.as_str() > NEWEST_WITH_INITIALIZE
         {
@@ -133,7 +160,9 @@ impl<'a> Conversation<'a> {
             result = self.request("server/discover", json!({})).await;
         }
         let is_valid = |greeting: &Object| {
-            greeting.get("supportedVersions").is_some_and(Value::is_array)
+            greeting
+                .get("supportedVersions")
+                .is_some_and(Value::is_array)
                 && greeting.get("capabilities").is_some_and(Value::is_object)
         };
         Some(result?).filter(is_valid).ok_or(Failure::not_mcp(200))
@@ -146,36 +175,61 @@ impl<'a> Conversation<'a> {
         self.version = None;
         let params = json!({ "protocolVersion": NEWEST_WITH_INITIALIZE, "capabilities": {}, "clientInfo": identity() });
         let greeting = self.request("initialize", params).await?;
-        let version = greeting.get("protocolVersion").and_then(Value::as_str).filter(|version| is_version(version));
+        let version = greeting
+            .get("protocolVersion")
+            .and_then(Value::as_str)
+            .filter(|version| is_version(version));
         if version.is_none()
-            || !["capabilities", "serverInfo"].iter().all(|key| greeting.get(*key).is_some_and(Value::is_object))
+            || !["capabilities", "serverInfo"]
+                .iter()
+                .all(|key| greeting.get(*key).is_some_and(Value::is_object))
         {
             return Err(Failure::not_mcp(200));
         }
         self.version = version.map(str::to_owned);
         // If this is lost, the lists will say so.
-        let notification = self.post(&json!({ "jsonrpc": "2.0", "method": "notifications/initialized" }));
-        let _ = within(self.transport, self.patience(), self.transport.send(notification)).await;
+        let notification =
+            self.post(&json!({ "jsonrpc": "2.0", "method": "notifications/initialized" }));
+        let _ = within(
+            self.transport,
+            self.patience(),
+            self.transport.send(notification),
+        )
+        .await;
         Ok(greeting)
     }
 
     pub(super) async fn open_event_stream(&mut self) -> Result<Object, Failure> {
         let (transport, patience) = (self.transport, self.patience());
         let open = async {
-            let request = self.bare("GET", self.url.clone(), vec![("Accept", "text/event-stream".to_owned())]);
+            let request = self.bare(
+                "GET",
+                self.url.clone(),
+                vec![("Accept", "text/event-stream".to_owned())],
+            );
             let response = replies::unless_refused(transport.send(request).await?)?;
             if response.status != 200 || !response.headers.has_media_type("text/event-stream") {
                 return Err(Failure::not_mcp(response.status));
             }
             let (base, mut events) = (response.url, Events::new(response.body));
-            let first = events.next(&mut self.bytes_left).await?.filter(|event| event.event == "endpoint");
-            let post_to = first.and_then(|event| base.join(event.data.trim()).ok()).ok_or(Failure::not_mcp(200))?;
+            let first = events
+                .next(&mut self.bytes_left)
+                .await?
+                .filter(|event| event.event == "endpoint");
+            let post_to = first
+                .and_then(|event| base.join(event.data.trim()).ok())
+                .ok_or(Failure::not_mcp(200))?;
             if post_to.origin() != base.origin() {
                 return Err(TransportError::BadRedirect.into());
             }
-            Ok(Era::EventStream { post_to, events: Box::new(events) })
+            Ok(Era::EventStream {
+                post_to,
+                events: Box::new(events),
+            })
         };
-        self.era = within(transport, patience, open).await.ok_or(Failure::Timeout)??;
+        self.era = within(transport, patience, open)
+            .await
+            .ok_or(Failure::Timeout)??;
         self.initialize().await
     }
 
@@ -186,8 +240,12 @@ impl<'a> Conversation<'a> {
     pub(super) async fn close(self) {
         if self.has_session() {
             let request = self.bare("DELETE", self.url.clone(), self.session_headers());
-            let _ =
-                within(self.transport, self.patience().min(Duration::from_secs(1)), self.transport.send(request)).await;
+            let _ = within(
+                self.transport,
+                self.patience().min(Duration::from_secs(1)),
+                self.transport.send(request),
+            )
+            .await;
         }
     }
 
@@ -195,15 +253,29 @@ impl<'a> Conversation<'a> {
     pub(super) async fn document(&mut self, path: &str) -> Option<Value> {
         let mut url = self.url.clone();
         url.set_path(path);
-        let (transport, patience, request) = (self.transport, self.patience(), self.bare("GET", url, Vec::new()));
+        let (transport, patience, request) = (
+            self.transport,
+            self.patience(),
+            self.bare("GET", url, Vec::new()),
+        );
         let read = async {
-            let response = transport.send(request).await.ok().filter(|response| response.status == 200)?;
-            replies::json_body(response.body, &mut self.bytes_left).await.ok()
+            let response = transport
+                .send(request)
+                .await
+                .ok()
+                .filter(|response| response.status == 200)?;
+            replies::json_body(response.body, &mut self.bytes_left)
+                .await
+                .ok()
         };
         within(transport, patience, read).await?
     }
 
-    pub(super) async fn request(&mut self, method: &str, mut params: Value) -> Result<Object, Failure> {
+    pub(super) async fn request(
+        &mut self,
+        method: &str,
+        mut params: Value,
+    ) -> Result<Object, Failure> {
         if matches!(self.era, Era::Modern) {
             params["_meta"] = json!({
                 "io.modelcontextprotocol/protocolVersion": self.version,
@@ -212,18 +284,29 @@ impl<'a> Conversation<'a> {
             });
         }
         self.last_id += 1;
-        let request = self.post(&json!({ "jsonrpc": "2.0", "id": self.last_id, "method": method, "params": params }));
+        let request = self.post(
+            &json!({ "jsonrpc": "2.0", "id": self.last_id, "method": method, "params": params }),
+        );
         let (transport, patience) = (self.transport, self.patience());
         if patience.is_zero() {
             return Err(Failure::Timeout);
         }
         let deadline = transport.now() + patience;
-        let response = within(transport, patience, transport.send(request)).await.ok_or(Failure::Timeout)??;
+        let response = within(transport, patience, transport.send(request))
+            .await
+            .ok_or(Failure::Timeout)??;
         let response = replies::unless_refused(response)?;
         let is_an_answer = (200..300).contains(&response.status)
-            && ["application/json", "text/event-stream"].iter().any(|kind| response.headers.has_media_type(kind));
+            && ["application/json", "text/event-stream"]
+                .iter()
+                .any(|kind| response.headers.has_media_type(kind));
         let bytes_before = self.bytes_left;
-        let result = within(transport, time_left(transport, deadline), self.read(response)).await;
+        let result = within(
+            transport,
+            time_left(transport, deadline),
+            self.read(response),
+        )
+        .await;
         match result.unwrap_or(Err(Failure::Timeout)) {
             Err(Failure::Timeout | Failure::Transport(TransportError::Unreachable))
                 if is_an_answer || self.bytes_left < bytes_before =>
@@ -239,9 +322,14 @@ impl<'a> Conversation<'a> {
         let succeeded = (200..300).contains(&status);
         match &mut self.era {
             Era::EventStream { events, .. } if succeeded => {
-                return events.answer(id, &mut self.bytes_left).await?.ok_or(Failure::not_mcp(200));
+                return events
+                    .answer(id, &mut self.bytes_left)
+                    .await?
+                    .ok_or(Failure::not_mcp(200));
             }
-            Era::Streamable { session: session @ None } if succeeded => {
+            Era::Streamable {
+                session: session @ None,
+            } if succeeded => {
                 *session = response.headers.get("mcp-session-id").map(str::to_owned);
             }
             _ => {}
@@ -260,12 +348,18 @@ impl<'a> Conversation<'a> {
             if let Some(result) = events.answer(self.last_id, &mut self.bytes_left).await? {
                 return Ok(result);
             }
-            let Some((last_event, pause)) = events.resumption().filter(|_| !matches!(self.era, Era::Modern)) else {
+            let Some((last_event, pause)) = events
+                .resumption()
+                .filter(|_| !matches!(self.era, Era::Modern))
+            else {
                 break;
             };
             self.transport.sleep(pause).await;
             let mut headers = self.session_headers();
-            headers.extend([("Accept", "text/event-stream".to_owned()), ("Last-Event-ID", last_event)]);
+            headers.extend([
+                ("Accept", "text/event-stream".to_owned()),
+                ("Last-Event-ID", last_event),
+            ]);
             let request = self.bare("GET", self.url.clone(), headers);
             events = Events::new(self.transport.send(request).await?.body);
         }
@@ -277,9 +371,19 @@ impl<'a> Conversation<'a> {
     }
 
     fn session_headers(&self) -> Vec<(&'static str, String)> {
-        let session = if let Era::Streamable { session } = &self.era { session.clone() } else { None };
-        let version = self.version.clone().map(|version| ("MCP-Protocol-Version", version));
-        version.into_iter().chain(session.map(|id| ("Mcp-Session-Id", id))).collect()
+        let session = if let Era::Streamable { session } = &self.era {
+            session.clone()
+        } else {
+            None
+        };
+        let version = self
+            .version
+            .clone()
+            .map(|version| ("MCP-Protocol-Version", version));
+        version
+            .into_iter()
+            .chain(session.map(|id| ("Mcp-Session-Id", id)))
+            .collect()
     }
 
     fn post(&self, message: &Value) -> Request {
@@ -287,13 +391,34 @@ impl<'a> Conversation<'a> {
         headers.push(("Content-Type", "application/json".to_owned()));
         headers.push(("Accept", "application/json, text/event-stream".to_owned()));
         if matches!(self.era, Era::Modern) {
-            headers.push(("Mcp-Method", message["method"].as_str().unwrap_or_default().to_owned()));
+            headers.push((
+                "Mcp-Method",
+                message["method"].as_str().unwrap_or_default().to_owned(),
+            ));
         }
-        let url = if let Era::EventStream { post_to, .. } = &self.era { post_to } else { &self.url };
-        Request { body: Some(message.to_string()), ..self.bare("POST", url.clone(), headers) }
+        let url = if let Era::EventStream { post_to, .. } = &self.era {
+            post_to
+        } else {
+            &self.url
+        };
+        Request {
+            body: Some(message.to_string()),
+            ..self.bare("POST", url.clone(), headers)
+        }
     }
 
-    fn bare(&self, method: &'static str, url: Url, headers: Vec<(&'static str, String)>) -> Request {
-        Request { method, url, headers, body: None, configured: false }
+    fn bare(
+        &self,
+        method: &'static str,
+        url: Url,
+        headers: Vec<(&'static str, String)>,
+    ) -> Request {
+        Request {
+            method,
+            url,
+            headers,
+            body: None,
+            configured: false,
+        }
     }
 }

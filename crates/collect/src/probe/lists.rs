@@ -38,7 +38,10 @@ pub(super) async fn read(mut conversation: Conversation<'_>, mut greeting: Objec
         }
     }
     conversation.close().await;
-    Handshake { greeting, ..handshake }
+    Handshake {
+        greeting,
+        ..handshake
+    }
 }
 
 /// What was read before a failure stays in `items`, and is judged.
@@ -53,10 +56,20 @@ async fn list(
         let mut page = match conversation.request(method, params.clone()).await {
             Ok(page) => page,
             // Many servers announce resources and have no templates.
-            Err(Failure::Rpc { code: METHOD_NOT_FOUND, .. }) if key != "tools" && cursors.is_empty() => return Ok(()),
-            Err(failure) if failure.cause() == Cause::Status(404) && may_renew && conversation.has_session() => {
+            Err(Failure::Rpc {
+                code: METHOD_NOT_FOUND,
+                ..
+            }) if key != "tools" && cursors.is_empty() => return Ok(()),
+            Err(failure)
+                if failure.cause() == Cause::Status(404)
+                    && may_renew
+                    && conversation.has_session() =>
+            {
                 may_renew = false;
-                conversation.initialize().await.map_err(|failure| failure.cause())?;
+                conversation
+                    .initialize()
+                    .await
+                    .map_err(|failure| failure.cause())?;
                 continue;
             }
             Err(failure) => return Err(failure.cause()),
@@ -76,7 +89,9 @@ async fn list(
         }
         match page.shift_remove("nextCursor") {
             None | Some(Value::Null) => return Ok(()),
-            Some(cursor) if cursors.insert(cursor.to_string()) => params = json!({ "cursor": cursor }),
+            Some(cursor) if cursors.insert(cursor.to_string()) => {
+                params = json!({ "cursor": cursor })
+            }
             Some(_) => return Err(Cause::BadReply),
         }
     }

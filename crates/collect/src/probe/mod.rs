@@ -25,15 +25,22 @@ impl Sources {
         if endpoint.contains(['{', '<']) {
             return Probe::HasVariables;
         }
-        let Ok(url) = Url::parse(endpoint).map(address::without_secrets) else { return Probe::Silent };
+        let Ok(url) = Url::parse(endpoint).map(address::without_secrets) else {
+            return Probe::Silent;
+        };
         if !address::may_contact(&url, self.settings.allow_local) {
-            return if address::looks_local(&url) { Probe::Local } else { Probe::PlainHttp };
+            return if address::looks_local(&url) {
+                Probe::Local
+            } else {
+                Probe::PlainHttp
+            };
         }
         let deadline = self.now() + budget;
-        let direct = match handshake(Conversation::new(&*self.transport, url.clone(), deadline)).await {
-            Probe::Silent if budget < FAIR_WAIT => Probe::Blocked(Cause::Pending),
-            direct => direct,
-        };
+        let direct =
+            match handshake(Conversation::new(&*self.transport, url.clone(), deadline)).await {
+                Probe::Silent if budget < FAIR_WAIT => Probe::Blocked(Cause::Pending),
+                direct => direct,
+            };
         // A refused Origin, or a session header that the page may not read, looks like the server's fault.
         let is_final = match &direct {
             Probe::Answered(handshake) => handshake.cut.is_none(),
@@ -41,8 +48,13 @@ impl Sources {
         };
         match &self.settings.proxy {
             Some(proxy) if !is_final => {
-                match self.probe_through(proxy, &url, time_left(&*self.transport, deadline)).await {
-                    Err(cause) if direct == Probe::Blocked(Cause::Unreadable) => Probe::Blocked(cause),
+                match self
+                    .probe_through(proxy, &url, time_left(&*self.transport, deadline))
+                    .await
+                {
+                    Err(cause) if direct == Probe::Blocked(Cause::Unreadable) => {
+                        Probe::Blocked(cause)
+                    }
                     relayed => relayed.unwrap_or(direct),
                 }
             }
@@ -50,12 +62,30 @@ impl Sources {
         }
     }
 
-    async fn probe_through(&self, proxy: &str, endpoint: &Url, budget: Duration) -> Result<Probe, Cause> {
-        let url = Url::parse(&format!("{}/probe", proxy.trim_end_matches('/'))).map_err(|_| Cause::Proxy)?;
-        let question = ProbeRequest { url: endpoint.to_string(), seconds: Some(budget.as_secs().saturating_sub(1)) };
+    async fn probe_through(
+        &self,
+        proxy: &str,
+        endpoint: &Url,
+        budget: Duration,
+    ) -> Result<Probe, Cause> {
+        let url = Url::parse(&format!("{}/probe", proxy.trim_end_matches('/')))
+            .map_err(|_| Cause::Proxy)?;
+        let question = ProbeRequest {
+            url: endpoint.to_string(),
+            seconds: Some(budget.as_secs().saturating_sub(1)),
+        };
         let body = serde_json::to_string(&question).ok();
-        let request = Request { method: "POST", url, headers: Vec::new(), body, configured: true };
-        let reply = http::relayed(self.exchange(Source::Endpoint, request, Allowance::ARCHIVE).await)?;
+        let request = Request {
+            method: "POST",
+            url,
+            headers: Vec::new(),
+            body,
+            configured: true,
+        };
+        let reply = http::relayed(
+            self.exchange(Source::Endpoint, request, Allowance::ARCHIVE)
+                .await,
+        )?;
         reply.parse().map_err(|_| Cause::Proxy)
     }
 }
@@ -71,16 +101,26 @@ async fn handshake(mut conversation: Conversation<'_>) -> Probe {
     }
     match greeting {
         Ok(greeting) => Probe::Answered(Box::new(lists::read(conversation, greeting).await)),
-        Err(Failure::Http { status: 401, bearer }) if bearer || sign_in::has_metadata(&mut conversation).await => {
-            Probe::SignIn
-        }
-        Err(Failure::Http { status: status @ (401 | 403), .. }) => Probe::Blocked(Cause::Status(status)),
+        Err(Failure::Http {
+            status: 401,
+            bearer,
+        }) if bearer || sign_in::has_metadata(&mut conversation).await => Probe::SignIn,
+        Err(Failure::Http {
+            status: status @ (401 | 403),
+            ..
+        }) => Probe::Blocked(Cause::Status(status)),
         Err(Failure::Http { status: 429, .. }) => Probe::Blocked(Cause::RateLimited(None)),
         // A modern server that we cannot satisfy: it is alive, but we cannot tell more.
-        Err(Failure::Rpc { code: -32021 | -32020, status, .. }) => Probe::Blocked(Cause::Status(status)),
-        Err(Failure::Rpc { code: -32022, status, supported }) if !supported.is_empty() => {
-            Probe::Blocked(Cause::Status(status))
-        }
+        Err(Failure::Rpc {
+            code: -32021 | -32020,
+            status,
+            ..
+        }) => Probe::Blocked(Cause::Status(status)),
+        Err(Failure::Rpc {
+            code: -32022,
+            status,
+            supported,
+        }) if !supported.is_empty() => Probe::Blocked(Cause::Status(status)),
         Err(Failure::Http { status, .. } | Failure::Rpc { status, .. }) => Probe::NotMcp(status),
         Err(Failure::Timeout | Failure::Transport(TransportError::Unreachable)) => Probe::Silent,
         Err(Failure::Transport(TransportError::NotPublic)) => Probe::Local,

@@ -17,11 +17,16 @@ const DEEPEST: usize = 64;
 const VALUE_COST: usize = 8;
 
 pub(super) fn unless_refused(response: Response) -> Result<Response, Failure> {
-    let is_bearer = |challenge: &str| challenge.split([' ', ',']).any(|word| word.eq_ignore_ascii_case("bearer"));
+    let is_bearer = |challenge: &str| {
+        challenge
+            .split([' ', ','])
+            .any(|word| word.eq_ignore_ascii_case("bearer"))
+    };
     match response.status {
-        status @ (401 | 403 | 429) => {
-            Err(Failure::Http { status, bearer: response.headers.all("www-authenticate").any(is_bearer) })
-        }
+        status @ (401 | 403 | 429) => Err(Failure::Http {
+            status,
+            bearer: response.headers.all("www-authenticate").any(is_bearer),
+        }),
         _ => Ok(response),
     }
 }
@@ -70,16 +75,39 @@ fn parse(json: &[u8], budget: &mut usize) -> Result<Value, Failure> {
 
 /// The answer to our request, if this message or batch holds it. A server's own requests can have our id.
 pub(super) fn answer(body: Value, id: u64, status: u16) -> Option<Result<Object, Failure>> {
-    let messages = if let Value::Array(batch) = body { batch } else { vec![body] };
-    let is_ours = |message: &Value| message["id"] == id || (status >= 400 && message["error"].is_object());
-    let mut message = messages.into_iter().find(|message| message.get("method").is_none() && is_ours(message))?;
+    let messages = if let Value::Array(batch) = body {
+        batch
+    } else {
+        vec![body]
+    };
+    let is_ours =
+        |message: &Value| message["id"] == id || (status >= 400 && message["error"].is_object());
+    let mut message = messages
+        .into_iter()
+        .find(|message| message.get("method").is_none() && is_ours(message))?;
     if let Some(Value::Object(result)) = message.get_mut("result").map(Value::take) {
-        let is_complete = result.get("resultType").is_none_or(|kind| kind == "complete");
-        return Some(if is_complete && status < 400 { Ok(result) } else { Err(Failure::not_mcp(status)) });
+        let is_complete = result
+            .get("resultType")
+            .is_none_or(|kind| kind == "complete");
+        return Some(if is_complete && status < 400 {
+            Ok(result)
+        } else {
+            Err(Failure::not_mcp(status))
+        });
     }
-    let supported = message["error"]["data"]["supported"].as_array().into_iter().flatten();
-    let supported = supported.filter_map(Value::as_str).map(str::to_owned).collect();
-    Some(Err(Failure::Rpc { status, code: message["error"]["code"].as_i64().unwrap_or_default(), supported }))
+    let supported = message["error"]["data"]["supported"]
+        .as_array()
+        .into_iter()
+        .flatten();
+    let supported = supported
+        .filter_map(Value::as_str)
+        .map(str::to_owned)
+        .collect();
+    Some(Err(Failure::Rpc {
+        status,
+        code: message["error"]["code"].as_i64().unwrap_or_default(),
+        supported,
+    }))
 }
 
 /// Server-sent events, read as they arrive.
@@ -102,14 +130,21 @@ impl Events {
     }
 
     /// None at the end of the stream.
-    pub(super) async fn next(&mut self, budget: &mut usize) -> Result<Option<MessageEvent>, Failure> {
+    pub(super) async fn next(
+        &mut self,
+        budget: &mut usize,
+    ) -> Result<Option<MessageEvent>, Failure> {
         loop {
             match self.decoder.next(&mut self.unread) {
                 Some(Ok(SseEvent::Message(event))) => return Ok(Some(event)),
-                Some(Ok(SseEvent::Retry(milliseconds))) => self.retry = Duration::from_millis(milliseconds.into()),
+                Some(Ok(SseEvent::Retry(milliseconds))) => {
+                    self.retry = Duration::from_millis(milliseconds.into())
+                }
                 Some(Err(_)) => return Err(Failure::TooLarge),
                 None => {
-                    let Some(chunk) = self.body.next().await else { return Ok(None) };
+                    let Some(chunk) = self.body.next().await else {
+                        return Ok(None);
+                    };
                     self.unread = chunk?;
                     spend(budget, self.unread.len())?;
                 }
@@ -118,7 +153,11 @@ impl Events {
     }
 
     /// Reads up to our answer and no further, since the stream need not close.
-    pub(super) async fn answer(&mut self, id: u64, budget: &mut usize) -> Result<Option<Object>, Failure> {
+    pub(super) async fn answer(
+        &mut self,
+        id: u64,
+        budget: &mut usize,
+    ) -> Result<Option<Object>, Failure> {
         while let Some(event) = self.next(budget).await? {
             if let Some(result) = answer(parse(event.data.as_bytes(), budget)?, id, 200) {
                 return result.map(Some);
@@ -129,6 +168,9 @@ impl Events {
 
     /// The last event's id, and how long to wait before asking for what follows it.
     pub(super) fn resumption(&self) -> Option<(String, Duration)> {
-        self.decoder.last_event_id().filter(|id| !id.is_empty()).map(|id| (id.to_string(), self.retry))
+        self.decoder
+            .last_event_id()
+            .filter(|id| !id.is_empty())
+            .map(|id| (id.to_string(), self.retry))
     }
 }

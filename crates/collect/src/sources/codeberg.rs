@@ -17,8 +17,14 @@ pub(super) fn route(name: &RepositoryRef) -> String {
 
 /// The record has no licence: it stays pending until the file has been read.
 pub(super) async fn record(sources: &Sources, name: &RepositoryRef) -> Answer<Repository> {
-    let record = github::read_record(sources.ask(Ask::new(Source::Codeberg, route(name))).await?, name)?;
-    Ok(record.map(|record| Repository { license: Outcome::pending(Source::Codeberg), ..record }))
+    let record = github::read_record(
+        sources.ask(Ask::new(Source::Codeberg, route(name))).await?,
+        name,
+    )?;
+    Ok(record.map(|record| Repository {
+        license: Outcome::pending(Source::Codeberg),
+        ..record
+    }))
 }
 
 pub(super) async fn tree(sources: &Sources, record: &Repository) -> Result<Tree, Outage> {
@@ -29,7 +35,11 @@ pub(super) async fn tree(sources: &Sources, record: &Repository) -> Result<Tree,
     }
     let (mut tree, mut seen) = (Tree::default(), 0);
     for page in 1..=TREE_PAGES {
-        let path = format!("{}/git/trees/{}?recursive=true&page={page}", route(&record.name), forge::branch(record));
+        let path = format!(
+            "{}/git/trees/{}?recursive=true&page={page}",
+            route(&record.name),
+            forge::branch(record)
+        );
         let reply = sources.ask(Ask::new(Source::Codeberg, path)).await?;
         // An empty repository has no such branch.
         let is_empty = matches!(reply.status, 400 | github::EMPTY_REPOSITORY);

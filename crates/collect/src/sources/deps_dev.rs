@@ -56,17 +56,31 @@ pub(crate) struct Node {
 }
 
 fn route(package: &PackageRef) -> String {
-    format!("v3/systems/{}/packages/{}", package.registry().key(), encode_component(package.name()))
+    format!(
+        "v3/systems/{}/packages/{}",
+        package.registry().key(),
+        encode_component(package.name())
+    )
 }
 
 fn version_route(package: &PackageRef) -> String {
-    format!("{}/versions/{}", route(package), encode_component(package.version().unwrap_or_default()))
+    format!(
+        "{}/versions/{}",
+        route(package),
+        encode_component(package.version().unwrap_or_default())
+    )
 }
 
 /// Does not go through [`Sources::base`], which itself asks deps.dev.
 pub(super) async fn get<T: DeserializeOwned>(sources: &Sources, path: String) -> Answer<T> {
     let base = sources.settings.base(Source::DepsDev).unwrap_or_default();
-    sources.ask_at(base, &Ask::new(Source::DepsDev, path).allowing(Allowance::INDEX)).await?.json()
+    sources
+        .ask_at(
+            base,
+            &Ask::new(Source::DepsDev, path).allowing(Allowance::INDEX),
+        )
+        .await?
+        .json()
 }
 
 pub(crate) async fn default_version(sources: &Sources, package: &PackageRef) -> Answer<PackageRef> {
@@ -74,25 +88,46 @@ pub(crate) async fn default_version(sources: &Sources, package: &PackageRef) -> 
     struct Package {
         versions: Vec<Version>,
     }
-    let versions = get::<Package>(sources, route(package)).await?.map(|package| package.versions).unwrap_or_default();
-    let default = versions.iter().find(|version| version.is_default).or(versions.last());
+    let versions = get::<Package>(sources, route(package))
+        .await?
+        .map(|package| package.versions)
+        .unwrap_or_default();
+    let default = versions
+        .iter()
+        .find(|version| version.is_default)
+        .or(versions.last());
     Ok(default.map(|version| package.at(Some(&version.version_key.version))))
 }
 
 pub(super) async fn registry_origin(sources: &Sources, package: &PackageRef) -> Answer<String> {
-    let Some(package) = default_version(sources, package).await? else { return Ok(None) };
-    let registries = get::<Version>(sources, version_route(&package)).await?.unwrap_or_default().registries;
-    Ok(registries.iter().find_map(|url| url::Url::parse(url).ok()).map(|url| url.origin().ascii_serialization()))
+    let Some(package) = default_version(sources, package).await? else {
+        return Ok(None);
+    };
+    let registries = get::<Version>(sources, version_route(&package))
+        .await?
+        .unwrap_or_default()
+        .registries;
+    Ok(registries
+        .iter()
+        .find_map(|url| url::Url::parse(url).ok())
+        .map(|url| url.origin().ascii_serialization()))
 }
 
 pub(crate) async fn verified_build(sources: &Sources, package: &PackageRef) -> Answer<Build> {
-    let version: Version = get(sources, version_route(package)).await?.unwrap_or_default();
-    let mut attestations = version.attestations.into_iter().chain(version.slsa_provenances);
-    Ok(attestations.find(|found| found.verified && !found.source_repository.is_empty()).map(|found| Build {
-        repository: Some(found.source_repository),
-        commit: Some(found.commit).filter(|commit| !commit.is_empty()),
-        ..Build::default()
-    }))
+    let version: Version = get(sources, version_route(package))
+        .await?
+        .unwrap_or_default();
+    let mut attestations = version
+        .attestations
+        .into_iter()
+        .chain(version.slsa_provenances);
+    Ok(attestations
+        .find(|found| found.verified && !found.source_repository.is_empty())
+        .map(|found| Build {
+            repository: Some(found.source_repository),
+            commit: Some(found.commit).filter(|commit| !commit.is_empty()),
+            ..Build::default()
+        }))
 }
 
 pub(crate) async fn graph(sources: &Sources, package: &PackageRef) -> Result<Graph, Outage> {
@@ -115,21 +150,31 @@ pub(crate) async fn graph(sources: &Sources, package: &PackageRef) -> Result<Gra
         from_node: usize,
         to_node: usize,
     }
-    let reply: Reply = get(sources, format!("{}:dependencies", version_route(package))).await?.unwrap_or_default();
+    let reply: Reply = get(sources, format!("{}:dependencies", version_route(package)))
+        .await?
+        .unwrap_or_default();
     if reply.nodes.is_empty() {
         return Err(Outage::new(Source::DepsDev, Cause::NoGraph));
     }
-    let is_sound = |node: &ReplyNode| node.errors.is_empty() && !node.version_key.version.is_empty();
+    let is_sound =
+        |node: &ReplyNode| node.errors.is_empty() && !node.version_key.version.is_empty();
     let sound = reply.error.is_empty() && reply.nodes.iter().all(is_sound);
     // A bundled package is named `a>1.2.3>b`, and OSV knows it as `b`.
-    let node = |ReplyNode { version_key: Key { name, version }, .. }| Node {
+    let node = |ReplyNode {
+                    version_key: Key { name, version },
+                    ..
+                }| Node {
         name: name.rsplit('>').next().unwrap_or_default().to_owned(),
         version,
         parent: None,
     };
     let mut nodes: Vec<_> = reply.nodes.into_iter().map(node).collect();
     let mut children = vec![Vec::new(); nodes.len()];
-    for edge in reply.edges.iter().filter(|edge| edge.from_node.max(edge.to_node) < nodes.len() && edge.to_node > 0) {
+    for edge in reply
+        .edges
+        .iter()
+        .filter(|edge| edge.from_node.max(edge.to_node) < nodes.len() && edge.to_node > 0)
+    {
         children[edge.from_node].push(edge.to_node);
     }
     let mut queue = VecDeque::from([0]);
@@ -154,11 +199,34 @@ pub(crate) async fn own_advisories(sources: &Sources, package: &PackageRef) -> V
         cvss3_vector: String,
     }
     const ADVISORIES_READ: usize = 50;
-    let version: Version = get(sources, version_route(package)).await.ok().flatten().unwrap_or_default();
+    let version: Version = get(sources, version_route(package))
+        .await
+        .ok()
+        .flatten()
+        .unwrap_or_default();
     let read = |AdvisoryKey { id }| async move {
-        let record = get::<Record>(sources, format!("v3/advisories/{}", encode_component(&id))).await;
-        let Record { title, aliases, cvss3_vector } = record.ok().flatten().unwrap_or_default();
-        Advisory { id, aliases, title, vectors: vec![cvss3_vector], path: vec![package.label()], ..Advisory::default() }
+        let record =
+            get::<Record>(sources, format!("v3/advisories/{}", encode_component(&id))).await;
+        let Record {
+            title,
+            aliases,
+            cvss3_vector,
+        } = record.ok().flatten().unwrap_or_default();
+        Advisory {
+            id,
+            aliases,
+            title,
+            vectors: vec![cvss3_vector],
+            path: vec![package.label()],
+            ..Advisory::default()
+        }
     };
-    futures_util::future::join_all(version.advisory_keys.into_iter().take(ADVISORIES_READ).map(read)).await
+    futures_util::future::join_all(
+        version
+            .advisory_keys
+            .into_iter()
+            .take(ADVISORIES_READ)
+            .map(read),
+    )
+    .await
 }

@@ -58,19 +58,29 @@ pub(crate) async fn record(sources: &Sources, name: &RepositoryRef) -> Answer<Re
             None => Ok(None),
         }
     };
-    sources.forges.records.get(key(name), sources.now(), look_up).await
+    sources
+        .forges
+        .records
+        .get(key(name), sources.now(), look_up)
+        .await
 }
 
 pub(crate) async fn last_commit(sources: &Sources, name: &RepositoryRef) -> Answer<Activity> {
     let look_up = async {
         let path = match name.forge() {
             Some(Forge::GitLab) => return gitlab::last_commit(sources, name).await,
-            Some(Forge::Codeberg) => format!("{}/commits?limit=1&stat=false", codeberg::route(name)),
+            Some(Forge::Codeberg) => {
+                format!("{}/commits?limit=1&stat=false", codeberg::route(name))
+            }
             _ => format!("{}/commits?per_page=1", github::route(name)),
         };
         github::last_commit(sources.ask(Ask::new(source(name), path)).await?)
     };
-    sources.forges.commits.get(key(name), sources.now(), look_up).await
+    sources
+        .forges
+        .commits
+        .get(key(name), sources.now(), look_up)
+        .await
 }
 
 pub(crate) async fn last_release(sources: &Sources, name: &RepositoryRef) -> Answer<Activity> {
@@ -89,12 +99,23 @@ pub(crate) async fn last_release(sources: &Sources, name: &RepositoryRef) -> Ans
             _ => format!("{}/releases?per_page=5", github::route(name)),
         };
         let releases: Option<Vec<Release>> = sources.json(source(name), path).await?;
-        let published = releases.into_iter().flatten().filter(|release| !release.draft);
-        let dated =
-            published.filter_map(|release| Some(Activity { date: release.published_at?, name: release.tag_name }));
+        let published = releases
+            .into_iter()
+            .flatten()
+            .filter(|release| !release.draft);
+        let dated = published.filter_map(|release| {
+            Some(Activity {
+                date: release.published_at?,
+                name: release.tag_name,
+            })
+        });
         Ok(dated.max_by_key(|release| release.date))
     };
-    sources.forges.releases.get(key(name), sources.now(), look_up).await
+    sources
+        .forges
+        .releases
+        .get(key(name), sources.now(), look_up)
+        .await
 }
 
 pub(crate) async fn tree(sources: &Sources, record: &Repository) -> Result<Arc<Tree>, Outage> {
@@ -106,25 +127,44 @@ pub(crate) async fn tree(sources: &Sources, record: &Repository) -> Result<Arc<T
         };
         tree.map(Arc::new)
     };
-    sources.forges.trees.get(key(&record.name), sources.now(), look_up).await
+    sources
+        .forges
+        .trees
+        .get(key(&record.name), sources.now(), look_up)
+        .await
 }
 
 /// A file of the default branch. On GitHub it costs no API call and waits for none.
 pub(crate) async fn file(sources: &Sources, name: &RepositoryRef, path: &str) -> Answer<String> {
-    let segments = path.split('/').map(encode_component).collect::<Vec<_>>().join("/");
+    let segments = path
+        .split('/')
+        .map(encode_component)
+        .collect::<Vec<_>>()
+        .join("/");
     let ask = if name.forge() == Some(Forge::GitHub) {
-        Ask::new(Source::GithubRaw, format!("{}/HEAD/{segments}", name.path()))
+        Ask::new(
+            Source::GithubRaw,
+            format!("{}/HEAD/{segments}", name.path()),
+        )
     } else {
-        let Some(record) = record(sources, name).await? else { return Ok(None) };
+        let Some(record) = record(sources, name).await? else {
+            return Ok(None);
+        };
         let route = match name.forge() {
             Some(Forge::GitLab) => {
-                format!("{}/repository/files/{}/raw", gitlab::route(&record.name), encode_component(path))
+                format!(
+                    "{}/repository/files/{}/raw",
+                    gitlab::route(&record.name),
+                    encode_component(path)
+                )
             }
             _ => format!("{}/raw/{segments}", codeberg::route(&record.name)),
         };
         Ask::new(source(name), format!("{route}?ref={}", branch(&record)))
     };
-    let Some(reply) = sources.ask(ask).await?.found()? else { return Ok(None) };
+    let Some(reply) = sources.ask(ask).await?.found()? else {
+        return Ok(None);
+    };
     // Forges serve files as plain text; a page of HTML is a captive portal's.
     if reply.headers.has_media_type("text/html") {
         return Err(reply.outage(Cause::BadReply));
@@ -140,15 +180,29 @@ pub(crate) const MANIFESTS: [&str; 3] = ["server.json", "package.json", "pyproje
 
 pub(crate) fn is_readme(file: &str) -> bool {
     let file = file.to_ascii_lowercase();
-    let kinds = ["", ".md", ".markdown", ".mdx", ".rst", ".txt", ".adoc", ".org"];
-    file.strip_prefix("readme").is_some_and(|kind| kinds.contains(&kind))
+    let kinds = [
+        "",
+        ".md",
+        ".markdown",
+        ".mdx",
+        ".rst",
+        ".txt",
+        ".adoc",
+        ".org",
+    ];
+    file.strip_prefix("readme")
+        .is_some_and(|kind| kinds.contains(&kind))
 }
 
 pub(crate) fn is_license(file: &str) -> bool {
     let file = file.to_ascii_lowercase();
-    let rest = ["license", "licence", "copying", "unlicense"].iter().find_map(|stem| file.strip_prefix(stem));
-    let is_text =
-        !file.contains('.') || [".md", ".txt", ".rst", ".0", ".mit", ".lesser"].iter().any(|kind| file.ends_with(kind));
+    let rest = ["license", "licence", "copying", "unlicense"]
+        .iter()
+        .find_map(|stem| file.strip_prefix(stem));
+    let is_text = !file.contains('.')
+        || [".md", ".txt", ".rst", ".0", ".mit", ".lesser"]
+            .iter()
+            .any(|kind| file.ends_with(kind));
     is_text && rest.is_some_and(|rest| rest.is_empty() || rest.starts_with(['.', '-', '_']))
 }
 

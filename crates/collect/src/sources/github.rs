@@ -17,7 +17,10 @@ pub(super) fn route(name: &RepositoryRef) -> String {
 }
 
 pub(super) async fn record(sources: &Sources, name: &RepositoryRef) -> Answer<Repository> {
-    read_record(sources.ask(Ask::new(Source::Github, route(name))).await?, name)
+    read_record(
+        sources.ask(Ask::new(Source::Github, route(name))).await?,
+        name,
+    )
 }
 
 /// Forgejo's record has the same keys, but for the licence.
@@ -39,13 +42,20 @@ pub(super) fn read_record(reply: Reply, asked: &RepositoryRef) -> Answer<Reposit
     struct License {
         spdx_id: Option<String>,
     }
-    let is_blocked = || reply.parse::<serde_json::Value>().is_ok_and(|body| body.get("block").is_some());
+    let is_blocked = || {
+        reply
+            .parse::<serde_json::Value>()
+            .is_ok_and(|body| body.get("block").is_some())
+    };
     if reply.status == 451 || (reply.status == 403 && is_blocked()) {
         return Ok(None);
     }
     let bad_reply = reply.outage(Cause::BadReply);
     // With a token, a private repository answers like any other.
-    let Some(record) = reply.json::<Record>()?.filter(|record| !record.private && !record.disabled) else {
+    let Some(record) = reply
+        .json::<Record>()?
+        .filter(|record| !record.private && !record.disabled)
+    else {
         return Ok(None);
     };
     let license = record.license.map(|license| match license.spdx_id {
@@ -86,7 +96,10 @@ pub(super) fn last_commit(reply: Reply) -> Answer<Activity> {
         return Ok(None);
     }
     let newest = certain::<Vec<Entry>>(reply)?.into_iter().next();
-    Ok(newest.map(|entry| Activity { name: entry.sha, date: entry.commit.committer.date }))
+    Ok(newest.map(|entry| Activity {
+        name: entry.sha,
+        date: entry.commit.committer.date,
+    }))
 }
 
 #[derive(Deserialize)]
@@ -97,7 +110,10 @@ pub(super) struct TreeEntry {
 }
 
 pub(super) fn files(entries: Vec<TreeEntry>) -> impl Iterator<Item = String> {
-    entries.into_iter().filter(|entry| entry.kind == "blob").map(|entry| entry.path)
+    entries
+        .into_iter()
+        .filter(|entry| entry.kind == "blob")
+        .map(|entry| entry.path)
 }
 
 pub(super) async fn tree(sources: &Sources, record: &Repository) -> Result<Tree, Outage> {
@@ -107,11 +123,27 @@ pub(super) async fn tree(sources: &Sources, record: &Repository) -> Result<Tree,
         #[serde(default)]
         truncated: bool,
     }
-    let path = format!("{}/git/trees/{}?recursive=1", route(&record.name), forge::branch(record));
-    let reply = sources.ask(Ask::new(Source::Github, path).allowing(Allowance::INDEX)).await?;
-    let listing = if reply.status == EMPTY_REPOSITORY { None } else { Some(certain::<Listing>(reply)?) };
+    let path = format!(
+        "{}/git/trees/{}?recursive=1",
+        route(&record.name),
+        forge::branch(record)
+    );
+    let reply = sources
+        .ask(Ask::new(Source::Github, path).allowing(Allowance::INDEX))
+        .await?;
+    let listing = if reply.status == EMPTY_REPOSITORY {
+        None
+    } else {
+        Some(certain::<Listing>(reply)?)
+    };
     Ok(match listing {
-        Some(listing) => Tree { paths: files(listing.tree).collect(), complete: !listing.truncated },
-        None => Tree { paths: Vec::new(), complete: true },
+        Some(listing) => Tree {
+            paths: files(listing.tree).collect(),
+            complete: !listing.truncated,
+        },
+        None => Tree {
+            paths: Vec::new(),
+            complete: true,
+        },
     })
 }

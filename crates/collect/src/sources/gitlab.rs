@@ -28,7 +28,10 @@ pub(super) async fn record(sources: &Sources, name: &RepositoryRef) -> Answer<Re
     struct License {
         key: Option<String>,
     }
-    let Some(project) = sources.json::<Project>(Source::Gitlab, format!("{}?license=true", route(name))).await? else {
+    let Some(project) = sources
+        .json::<Project>(Source::Gitlab, format!("{}?license=true", route(name)))
+        .await?
+    else {
         return Ok(None);
     };
     let license = project.license.map(|license| match license.key {
@@ -51,16 +54,24 @@ pub(super) async fn last_commit(sources: &Sources, name: &RepositoryRef) -> Answ
         id: String,
         committed_date: Timestamp,
     }
-    let commits =
-        sources.json::<Vec<Commit>>(Source::Gitlab, format!("{}/repository/commits?per_page=1", route(name))).await?;
-    Ok(commits.into_iter().flatten().next().map(|commit| Activity { name: commit.id, date: commit.committed_date }))
+    let commits = sources
+        .json::<Vec<Commit>>(
+            Source::Gitlab,
+            format!("{}/repository/commits?per_page=1", route(name)),
+        )
+        .await?;
+    Ok(commits.into_iter().flatten().next().map(|commit| Activity {
+        name: commit.id,
+        date: commit.committed_date,
+    }))
 }
 
 pub(super) async fn tree(sources: &Sources, record: &Repository) -> Result<Tree, Outage> {
     let mut tree = pages(sources, record, true).await?;
     if !tree.complete {
         // GitLab lists all folders first, so a cut list can lack even the root's files.
-        tree.paths.extend(pages(sources, record, false).await?.paths);
+        tree.paths
+            .extend(pages(sources, record, false).await?.paths);
     }
     Ok(tree)
 }
@@ -68,10 +79,14 @@ pub(super) async fn tree(sources: &Sources, record: &Repository) -> Result<Tree,
 async fn pages(sources: &Sources, record: &Repository, recursive: bool) -> Result<Tree, Outage> {
     let mut tree = Tree::default();
     for page in 1..=TREE_PAGES {
-        let path = format!("{}/repository/tree?recursive={recursive}&per_page=100&page={page}", route(&record.name));
+        let path = format!(
+            "{}/repository/tree?recursive={recursive}&per_page=100&page={page}",
+            route(&record.name)
+        );
         let reply = sources.ask(Ask::new(Source::Gitlab, path)).await?;
         tree.complete = reply.headers.get("x-next-page").is_none_or(str::is_empty);
-        tree.paths.extend(github::files(reply.json()?.unwrap_or_default()));
+        tree.paths
+            .extend(github::files(reply.json()?.unwrap_or_default()));
         if tree.complete {
             break;
         }

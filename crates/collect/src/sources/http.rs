@@ -37,11 +37,19 @@ pub(crate) struct Allowance {
 }
 
 impl Allowance {
-    pub(crate) const DOCUMENT: Self = Self { bytes: 4 * MEGABYTE, time: Duration::from_secs(8) };
+    pub(crate) const DOCUMENT: Self = Self {
+        bytes: 4 * MEGABYTE,
+        time: Duration::from_secs(8),
+    };
     /// A file tree, or all the versions of a package.
-    pub(crate) const INDEX: Self = Self { bytes: 32 * MEGABYTE, time: Duration::from_secs(12) };
-    pub(crate) const ARCHIVE: Self =
-        Self { bytes: ARCHIVE_MEGABYTES as usize * MEGABYTE, time: Duration::from_secs(25) };
+    pub(crate) const INDEX: Self = Self {
+        bytes: 32 * MEGABYTE,
+        time: Duration::from_secs(12),
+    };
+    pub(crate) const ARCHIVE: Self = Self {
+        bytes: ARCHIVE_MEGABYTES as usize * MEGABYTE,
+        time: Duration::from_secs(25),
+    };
 }
 
 /// One request to a source.
@@ -57,16 +65,28 @@ pub(crate) struct Ask {
 
 impl Ask {
     pub(crate) fn new(source: Source, path: impl Into<String>) -> Self {
-        Self { source, path: path.into(), accept: None, body: None, allowance: Allowance::DOCUMENT }
+        Self {
+            source,
+            path: path.into(),
+            accept: None,
+            body: None,
+            allowance: Allowance::DOCUMENT,
+        }
     }
 
     pub(crate) fn accepting(self, media_type: &'static str) -> Self {
-        Self { accept: Some(media_type), ..self }
+        Self {
+            accept: Some(media_type),
+            ..self
+        }
     }
 
     /// Without a content type, which spares a browser the preflight.
     pub(crate) fn posting(self, body: String) -> Self {
-        Self { body: Some(body), ..self }
+        Self {
+            body: Some(body),
+            ..self
+        }
     }
 
     pub(crate) fn allowing(self, allowance: Allowance) -> Self {
@@ -105,20 +125,34 @@ impl Reply {
 
     /// GitHub's message names the caller's address, so only the time is kept.
     fn rate_limit(&self, now: Timestamp) -> Option<Cause> {
-        let number = |name| self.headers.get(name).and_then(|value| value.parse::<i64>().ok());
+        let number = |name| {
+            self.headers
+                .get(name)
+                .and_then(|value| value.parse::<i64>().ok())
+        };
         let used_up = number("x-ratelimit-remaining") == Some(0);
-        let says_so = || String::from_utf8_lossy(&self.body).to_ascii_lowercase().contains("rate limit");
+        let says_so = || {
+            String::from_utf8_lossy(&self.body)
+                .to_ascii_lowercase()
+                .contains("rate limit")
+        };
         if !(self.status == 429 || (self.status == 403 && (used_up || says_so()))) {
             return None;
         }
         let after = number("retry-after").map(|seconds| now.as_second().saturating_add(seconds));
         let reset = after.or(number("x-ratelimit-reset").filter(|_| used_up));
-        Some(Cause::RateLimited(reset.and_then(|second| Timestamp::from_second(second).ok())))
+        Some(Cause::RateLimited(
+            reset.and_then(|second| Timestamp::from_second(second).ok()),
+        ))
     }
 }
 
 impl Sources {
-    pub(crate) async fn json<T: DeserializeOwned>(&self, source: Source, path: String) -> Answer<T> {
+    pub(crate) async fn json<T: DeserializeOwned>(
+        &self,
+        source: Source,
+        path: String,
+    ) -> Answer<T> {
         self.ask(Ask::new(source, path)).await?.json()
     }
 
@@ -129,16 +163,23 @@ impl Sources {
         })
     }
 
-    pub(super) fn ask_at<'t>(&'t self, base: &'t str, ask: &'t Ask) -> Task<'t, Result<Reply, Outage>> {
+    pub(super) fn ask_at<'t>(
+        &'t self,
+        base: &'t str,
+        ask: &'t Ask,
+    ) -> Task<'t, Result<Reply, Outage>> {
         Box::pin(async move {
             let _turn = self.gates[ask.source as usize].acquire().await;
             let first = self.attempt(base, ask).await;
             let pause = match &first {
                 Ok(Reply { status: 500.., .. }) | Err(Cause::Unreachable) => Some(RETRY_PAUSE),
-                Err(Cause::RateLimited(None)) if ask.source != Source::Github => Some(4 * RETRY_PAUSE),
+                Err(Cause::RateLimited(None)) if ask.source != Source::Github => {
+                    Some(4 * RETRY_PAUSE)
+                }
                 Err(Cause::RateLimited(Some(reset))) => {
                     let wait = reset.duration_since(self.now());
-                    (wait <= SHORT_LIMIT).then(|| Duration::try_from(wait).unwrap_or_default() + RETRY_PAUSE)
+                    (wait <= SHORT_LIMIT)
+                        .then(|| Duration::try_from(wait).unwrap_or_default() + RETRY_PAUSE)
                 }
                 _ => None,
             };
@@ -158,43 +199,86 @@ impl Sources {
             // GitHub's API always sends CORS headers.
             (Err(Cause::Unreadable), _) if ask.source == Source::Github => Err(Cause::Unreachable),
             (Err(Cause::Unreadable), Some(proxy)) => {
-                let relay = format!("{}/relay/{}", proxy.trim_end_matches('/'), settings::key(ask.source));
+                let relay = format!(
+                    "{}/relay/{}",
+                    proxy.trim_end_matches('/'),
+                    settings::key(ask.source)
+                );
                 relayed(self.directly(&relay, ask).await)
             }
             (direct, _) => direct,
         }?;
         let readability = Readability {
             direct: reply.headers.get(OUTCOME_HEADER).is_none(),
-            allows_any_origin: matches!(reply.headers.get("access-control-allow-origin"), Some("*" | PAGE_ORIGIN)),
+            allows_any_origin: matches!(
+                reply.headers.get("access-control-allow-origin"),
+                Some("*" | PAGE_ORIGIN)
+            ),
         };
-        self.last_replies.lock().unwrap_or_else(PoisonError::into_inner).insert(ask.source, readability);
+        self.last_replies
+            .lock()
+            .unwrap_or_else(PoisonError::into_inner)
+            .insert(ask.source, readability);
         reply.rate_limit(self.now()).map_or(Ok(reply), Err)
     }
 
     pub(crate) fn last_reply(&self, source: Source) -> Option<Readability> {
-        self.last_replies.lock().unwrap_or_else(PoisonError::into_inner).get(&source).copied()
+        self.last_replies
+            .lock()
+            .unwrap_or_else(PoisonError::into_inner)
+            .get(&source)
+            .copied()
     }
 
     async fn directly(&self, base: &str, ask: &Ask) -> Result<Reply, Cause> {
         let url = Url::parse(&format!("{base}/{}", ask.path)).map_err(|_| Cause::Refused)?;
-        let token = self.github_token.as_ref().filter(|_| ask.source == Source::Github);
+        let token = self
+            .github_token
+            .as_ref()
+            .filter(|_| ask.source == Source::Github);
         let authorization = token.map(|token| ("Authorization", format!("Bearer {token}")));
-        let headers = ask.accept.map(|accept| ("Accept", accept.to_owned())).into_iter().chain(authorization);
-        let headers = headers.chain(self.sends_origin.then(|| ("Origin", PAGE_ORIGIN.to_owned()))).collect();
+        let headers = ask
+            .accept
+            .map(|accept| ("Accept", accept.to_owned()))
+            .into_iter()
+            .chain(authorization);
+        let headers = headers
+            .chain(
+                self.sends_origin
+                    .then(|| ("Origin", PAGE_ORIGIN.to_owned())),
+            )
+            .collect();
         let method = if ask.body.is_some() { "POST" } else { "GET" };
         self.exchange(
             ask.source,
-            Request { method, url, headers, body: ask.body.clone(), configured: true },
+            Request {
+                method,
+                url,
+                headers,
+                body: ask.body.clone(),
+                configured: true,
+            },
             ask.allowance,
         )
         .await
     }
 
     /// Sends a request, and refuses a reply that says that it is too large.
-    pub(super) async fn open(&self, request: Request, allowance: Allowance) -> Result<Response, Cause> {
+    pub(super) async fn open(
+        &self,
+        request: Request,
+        allowance: Allowance,
+    ) -> Result<Response, Cause> {
         let response = self.transport.send(request).await.map_err(cause)?;
-        let length = response.headers.get("content-length").and_then(|length| length.parse::<u64>().ok());
-        if length.is_some_and(|length| length > allowance.bytes as u64) { Err(Cause::TooLarge) } else { Ok(response) }
+        let length = response
+            .headers
+            .get("content-length")
+            .and_then(|length| length.parse::<u64>().ok());
+        if length.is_some_and(|length| length > allowance.bytes as u64) {
+            Err(Cause::TooLarge)
+        } else {
+            Ok(response)
+        }
     }
 
     pub(crate) async fn exchange(
@@ -205,36 +289,68 @@ impl Sources {
     ) -> Result<Reply, Cause> {
         let exchange = async {
             let response = self.open(request, allowance).await?;
-            let body = read_body(response.body, allowance.bytes).await.map_err(cause)?.ok_or(Cause::TooLarge)?;
-            Ok(Reply { source, status: response.status, headers: response.headers, body })
+            let body = read_body(response.body, allowance.bytes)
+                .await
+                .map_err(cause)?
+                .ok_or(Cause::TooLarge)?;
+            Ok(Reply {
+                source,
+                status: response.status,
+                headers: response.headers,
+                body,
+            })
         };
-        within(&*self.transport, allowance.time, exchange).await.unwrap_or(Err(Cause::Timeout))
+        within(&*self.transport, allowance.time, exchange)
+            .await
+            .unwrap_or(Err(Cause::Timeout))
     }
 
     /// Fetches an archive from where a registry's record says that it is.
     pub(crate) async fn download(&self, registry: Source, url: &Url) -> Result<Reply, Outage> {
         let base = self.base(registry).await?;
-        if let Some(path) = url.as_str().strip_prefix(&base).and_then(|rest| rest.strip_prefix('/')) {
-            return self.ask_at(&base, &Ask::new(registry, path).allowing(Allowance::ARCHIVE)).await;
+        if let Some(path) = url
+            .as_str()
+            .strip_prefix(&base)
+            .and_then(|rest| rest.strip_prefix('/'))
+        {
+            return self
+                .ask_at(
+                    &base,
+                    &Ask::new(registry, path).allowing(Allowance::ARCHIVE),
+                )
+                .await;
         }
         let configured = Url::parse(&base).is_ok_and(|base| base.origin() == url.origin());
         if !configured && !address::may_contact(url, self.settings.allow_local) {
             return Err(Outage::new(registry, Cause::Refused));
         }
         let _turn = self.gates[registry as usize].acquire().await;
-        let request = Request { method: "GET", url: url.clone(), headers: Vec::new(), body: None, configured };
-        self.exchange(registry, request, Allowance::ARCHIVE).await.map_err(|cause| match cause {
-            // A proxy would not help: it relays nothing outside the configured sources.
-            Cause::Unreadable => Outage::new(registry, Cause::Unreachable),
-            cause => Outage::new(registry, cause),
-        })
+        let request = Request {
+            method: "GET",
+            url: url.clone(),
+            headers: Vec::new(),
+            body: None,
+            configured,
+        };
+        self.exchange(registry, request, Allowance::ARCHIVE)
+            .await
+            .map_err(|cause| match cause {
+                // A proxy would not help: it relays nothing outside the configured sources.
+                Cause::Unreadable => Outage::new(registry, Cause::Unreachable),
+                cause => Outage::new(registry, cause),
+            })
     }
 }
 
 /// Tells the source's answer and the source's failure from the proxy's own.
 pub(crate) fn relayed(result: Result<Reply, Cause>) -> Result<Reply, Cause> {
-    let reply =
-        result.map_err(|cause| if matches!(cause, Cause::TooLarge | Cause::Timeout) { cause } else { Cause::Proxy })?;
+    let reply = result.map_err(|cause| {
+        if matches!(cause, Cause::TooLarge | Cause::Timeout) {
+            cause
+        } else {
+            Cause::Proxy
+        }
+    })?;
     match reply.headers.get(OUTCOME_HEADER) {
         Some(ANSWERED) => Ok(reply),
         Some(FAILED) => Err(serde_json::from_slice(&reply.body).unwrap_or(Cause::Proxy)),

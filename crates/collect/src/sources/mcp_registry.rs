@@ -35,34 +35,67 @@ pub struct ListingPage {
 const OFFICIAL: &str = "io.modelcontextprotocol.registry/official";
 
 fn read_entry(entry: &Value) -> Option<Entry> {
-    let status = entry["_meta"][OFFICIAL]["status"].as_str().or(entry["status"].as_str());
-    Some(Entry { declared: server_json::read(entry)?, status: status.unwrap_or("active").to_owned() })
+    let status = entry["_meta"][OFFICIAL]["status"]
+        .as_str()
+        .or(entry["status"].as_str());
+    Some(Entry {
+        declared: server_json::read(entry)?,
+        status: status.unwrap_or("active").to_owned(),
+    })
 }
 
 pub(crate) async fn entry(sources: &Sources, name: &str) -> Answer<Entry> {
-    let entry =
-        sources.json(Source::McpRegistry, format!("v0.1/servers/{}/versions/latest", encode_component(name))).await?;
-    entry.map(|entry| read_entry(&entry).ok_or(Outage::new(Source::McpRegistry, Cause::BadReply))).transpose()
+    let entry = sources
+        .json(
+            Source::McpRegistry,
+            format!("v0.1/servers/{}/versions/latest", encode_component(name)),
+        )
+        .await?;
+    entry
+        .map(|entry| read_entry(&entry).ok_or(Outage::new(Source::McpRegistry, Cause::BadReply)))
+        .transpose()
 }
 
 impl Sources {
     /// A page of at most `limit` servers of the MCP Registry whose names hold `search`. An empty search lists all.
-    pub async fn listings(&self, search: &str, limit: u8, cursor: Option<&str>) -> Result<ListingPage, Outage> {
+    pub async fn listings(
+        &self,
+        search: &str,
+        limit: u8,
+        cursor: Option<&str>,
+    ) -> Result<ListingPage, Outage> {
         let mut path = format!("v0.1/servers?version=latest&limit={}", limit.min(100));
-        for (key, value) in [("search", Some(search).filter(|search| !search.is_empty())), ("cursor", cursor)] {
+        for (key, value) in [
+            ("search", Some(search).filter(|search| !search.is_empty())),
+            ("cursor", cursor),
+        ] {
             path.extend(value.map(|value| format!("&{key}={}", encode_component(value))));
         }
-        let page: Value = self.json(Source::McpRegistry, path).await?.unwrap_or_default();
-        let entries = page["servers"].as_array().ok_or(Outage::new(Source::McpRegistry, Cause::BadReply))?;
+        let page: Value = self
+            .json(Source::McpRegistry, path)
+            .await?
+            .unwrap_or_default();
+        let entries = page["servers"]
+            .as_array()
+            .ok_or(Outage::new(Source::McpRegistry, Cause::BadReply))?;
         let suggestion = |entry: &Value| {
-            let name = read_entry(entry).filter(|entry| entry.status != "deleted")?.declared.listing?;
-            let description = entry.get("server").unwrap_or(entry)["description"].as_str().unwrap_or_default();
+            let name = read_entry(entry)
+                .filter(|entry| entry.status != "deleted")?
+                .declared
+                .listing?;
+            let description = entry.get("server").unwrap_or(entry)["description"]
+                .as_str()
+                .unwrap_or_default();
             Some(Suggestion {
                 name,
-                description: mcp_vet_engine::reveal(&description.chars().take(200).collect::<String>()),
+                description: mcp_vet_engine::reveal(
+                    &description.chars().take(200).collect::<String>(),
+                ),
             })
         };
-        let next_cursor = page["metadata"]["nextCursor"].as_str().filter(|cursor| !cursor.is_empty());
+        let next_cursor = page["metadata"]["nextCursor"]
+            .as_str()
+            .filter(|cursor| !cursor.is_empty());
         Ok(ListingPage {
             servers: entries.iter().filter_map(suggestion).collect(),
             next_cursor: next_cursor.map(str::to_owned),

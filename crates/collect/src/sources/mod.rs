@@ -64,7 +64,9 @@ impl Sources {
 
     /// Sets a token that goes to GitHub's API and nowhere else.
     pub fn with_github_token(mut self, token: Option<String>) -> Self {
-        self.github_token = token.map(|token| token.trim().to_owned()).filter(|token| !token.is_empty());
+        self.github_token = token
+            .map(|token| token.trim().to_owned())
+            .filter(|token| !token.is_empty());
         self
     }
 

@@ -23,17 +23,36 @@ pub(super) struct Memos {
 
 impl Default for Memos {
     fn default() -> Self {
-        Self { ids: Memo::new(50_000, 30), records: Memo::new(2000, 30) }
+        Self {
+            ids: Memo::new(50_000, 30),
+            records: Memo::new(2000, 30),
+        }
     }
 }
 
 /// The ids that affect each version, in the order asked, and why there may be more.
-pub(crate) async fn affecting(sources: &Sources, packages: &[PackageRef]) -> (Vec<Vec<String>>, Option<Outage>) {
+pub(crate) async fn affecting(
+    sources: &Sources,
+    packages: &[PackageRef],
+) -> (Vec<Vec<String>>, Option<Outage>) {
     let now = sources.now();
-    let cells: Vec<_> = packages.iter().map(|package| sources.advisories.ids.cell(package.clone(), now)).collect();
-    let mut ids: Vec<_> = cells.iter().map(|cell| cell.get().cloned().unwrap_or_default()).collect();
-    let unknown: Vec<_> = (0..packages.len()).filter(|index| !cells[*index].is_initialized()).collect();
-    let batches = join_all(unknown.chunks(BATCH_SIZE).map(|indices| batch(sources, packages, indices))).await;
+    let cells: Vec<_> = packages
+        .iter()
+        .map(|package| sources.advisories.ids.cell(package.clone(), now))
+        .collect();
+    let mut ids: Vec<_> = cells
+        .iter()
+        .map(|cell| cell.get().cloned().unwrap_or_default())
+        .collect();
+    let unknown: Vec<_> = (0..packages.len())
+        .filter(|index| !cells[*index].is_initialized())
+        .collect();
+    let batches = join_all(
+        unknown
+            .chunks(BATCH_SIZE)
+            .map(|indices| batch(sources, packages, indices)),
+    )
+    .await;
     let mut outage = None;
     for (indices, (found, failure)) in unknown.chunks(BATCH_SIZE).zip(batches) {
         for (&index, found) in indices.iter().zip(found) {
@@ -47,7 +66,11 @@ pub(crate) async fn affecting(sources: &Sources, packages: &[PackageRef]) -> (Ve
     (ids, outage)
 }
 
-async fn batch(sources: &Sources, packages: &[PackageRef], indices: &[usize]) -> (Vec<Vec<String>>, Option<Outage>) {
+async fn batch(
+    sources: &Sources,
+    packages: &[PackageRef],
+    indices: &[usize],
+) -> (Vec<Vec<String>>, Option<Outage>) {
     #[derive(Deserialize)]
     struct Reply {
         results: Vec<Page>,
@@ -63,19 +86,32 @@ async fn batch(sources: &Sources, packages: &[PackageRef], indices: &[usize]) ->
         id: String,
     }
     let mut ids = vec![Vec::new(); indices.len()];
-    let mut open: Vec<(usize, Option<String>)> = (0..indices.len()).map(|position| (position, None)).collect();
+    let mut open: Vec<(usize, Option<String>)> = (0..indices.len())
+        .map(|position| (position, None))
+        .collect();
     for _ in 0..PAGES {
-        let queries: Vec<_> =
-            open.iter().map(|(position, token)| query(&packages[indices[*position]], token)).collect();
-        let ask = Ask::new(Source::Osv, "v1/querybatch").posting(json!({ "queries": queries }).to_string());
-        let pages = match sources.ask(ask).await.and_then(|reply| reply.json::<Reply>()) {
+        let queries: Vec<_> = open
+            .iter()
+            .map(|(position, token)| query(&packages[indices[*position]], token))
+            .collect();
+        let ask = Ask::new(Source::Osv, "v1/querybatch")
+            .posting(json!({ "queries": queries }).to_string());
+        let pages = match sources
+            .ask(ask)
+            .await
+            .and_then(|reply| reply.json::<Reply>())
+        {
             Ok(Some(reply)) if reply.results.len() == open.len() => reply.results,
             Ok(_) => return (ids, Some(Outage::new(Source::Osv, Cause::BadReply))),
             Err(outage) => return (ids, Some(outage)),
         };
         for ((position, _), page) in std::mem::take(&mut open).into_iter().zip(pages) {
             ids[position].extend(page.vulns.into_iter().map(|hit| hit.id));
-            open.extend(page.next_page_token.filter(|token| !token.is_empty()).map(|token| (position, Some(token))));
+            open.extend(
+                page.next_page_token
+                    .filter(|token| !token.is_empty())
+                    .map(|token| (position, Some(token))),
+            );
         }
         if open.is_empty() {
             return (ids, None);
@@ -85,9 +121,12 @@ async fn batch(sources: &Sources, packages: &[PackageRef], indices: &[usize]) ->
 }
 
 fn query(package: &PackageRef, page_token: &Option<String>) -> Value {
-    let ecosystem = if package.registry() == Registry::Npm { "npm" } else { "PyPI" };
-    let mut query =
-        json!({ "package": { "name": package.name(), "ecosystem": ecosystem }, "version": package.version() });
+    let ecosystem = if package.registry() == Registry::Npm {
+        "npm"
+    } else {
+        "PyPI"
+    };
+    let mut query = json!({ "package": { "name": package.name(), "ecosystem": ecosystem }, "version": package.version() });
     if let Some(token) = page_token {
         query["page_token"] = token.as_str().into();
     }
@@ -120,10 +159,18 @@ struct Affected {
 
 pub(crate) async fn record(sources: &Sources, id: &str) -> Result<Arc<Record>, Outage> {
     let look_up = async {
-        let record = sources.json(Source::Osv, format!("v1/vulns/{}", encode_component(id))).await?;
-        record.map(Arc::new).ok_or(Outage::new(Source::Osv, Cause::Status(404)))
+        let record = sources
+            .json(Source::Osv, format!("v1/vulns/{}", encode_component(id)))
+            .await?;
+        record
+            .map(Arc::new)
+            .ok_or(Outage::new(Source::Osv, Cause::Status(404)))
     };
-    sources.advisories.records.get(id.to_owned(), sources.now(), look_up).await
+    sources
+        .advisories
+        .records
+        .get(id.to_owned(), sources.now(), look_up)
+        .await
 }
 
 fn items(list: &Value) -> impl Iterator<Item = &Value> {
@@ -134,23 +181,36 @@ impl Record {
     /// What it says about one of the packages that it affects.
     pub(crate) fn about(&self, package: &PackageRef, path: Vec<String>) -> Advisory {
         let is_own = |affected: &&Affected| {
-            let named =
-                affected.package["name"].as_str().and_then(|name| PackageRef::new(package.registry(), name, None));
+            let named = affected.package["name"]
+                .as_str()
+                .and_then(|name| PackageRef::new(package.registry(), name, None));
             named.is_some_and(|named| named.name() == package.name())
         };
         let own = || self.affected.iter().filter(is_own);
-        let ratings = items(&self.severity).chain(own().flat_map(|affected| items(&affected.severity)));
-        let ranges = own().flat_map(|affected| items(&affected.ranges)).filter(|range| range["type"] != "GIT");
-        let fixes = ranges.flat_map(|range| items(&range["events"])).filter_map(|event| event["fixed"].as_str());
+        let ratings =
+            items(&self.severity).chain(own().flat_map(|affected| items(&affected.severity)));
+        let ranges = own()
+            .flat_map(|affected| items(&affected.ranges))
+            .filter(|range| range["type"] != "GIT");
+        let fixes = ranges
+            .flat_map(|range| items(&range["events"]))
+            .filter_map(|event| event["fixed"].as_str());
         // Each release line has its own fix; the nearest one above this version is the one to take.
         let present = numbers(package.version().unwrap_or_default());
-        let fixed = fixes.filter(|fixed| numbers(fixed) >= present && Some(*fixed) != package.version());
+        let fixed =
+            fixes.filter(|fixed| numbers(fixed) >= present && Some(*fixed) != package.version());
         Advisory {
             id: self.id.clone(),
             aliases: self.aliases.clone().unwrap_or_default(),
             title: self.summary.clone().unwrap_or_else(|| self.id.clone()),
-            label: self.database_specific["severity"].as_str().filter(|label| !label.is_empty()).map(str::to_owned),
-            vectors: ratings.filter_map(|rating| rating["score"].as_str()).map(str::to_owned).collect(),
+            label: self.database_specific["severity"]
+                .as_str()
+                .filter(|label| !label.is_empty())
+                .map(str::to_owned),
+            vectors: ratings
+                .filter_map(|rating| rating["score"].as_str())
+                .map(str::to_owned)
+                .collect(),
             withdrawn: self.withdrawn.as_ref().is_some_and(|date| !date.is_empty()),
             fixed: fixed.min_by_key(|fixed| numbers(fixed)).map(str::to_owned),
             path,
@@ -159,5 +219,9 @@ impl Record {
 }
 
 fn numbers(version: &str) -> Vec<u64> {
-    version.split(|c: char| !c.is_ascii_digit()).take(3).map_while(|number| number.parse().ok()).collect()
+    version
+        .split(|c: char| !c.is_ascii_digit())
+        .take(3)
+        .map_while(|number| number.parse().ok())
+        .collect()
 }

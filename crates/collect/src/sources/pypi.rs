@@ -11,9 +11,24 @@ use super::{Answer, Sources};
 use crate::repository_url;
 
 /// Keys of `project_urls` that name the source, best first.
-const SOURCE_KEYS: [&str; 7] = ["source", "sourcecode", "repository", "github", "code", "repo", "homepage"];
-const SIDE_KEYS: [&str; 7] =
-    ["issues", "issuetracker", "bugtracker", "tracker", "bugreports", "changelog", "releasenotes"];
+const SOURCE_KEYS: [&str; 7] = [
+    "source",
+    "sourcecode",
+    "repository",
+    "github",
+    "code",
+    "repo",
+    "homepage",
+];
+const SIDE_KEYS: [&str; 7] = [
+    "issues",
+    "issuetracker",
+    "bugtracker",
+    "tracker",
+    "bugreports",
+    "changelog",
+    "releasenotes",
+];
 
 #[derive(Deserialize)]
 struct Project {
@@ -67,39 +82,80 @@ pub(super) fn media_type(path: &str) -> Option<&'static str> {
 
 fn ask(path: String) -> Ask {
     let accept = media_type(&path).unwrap_or("application/json");
-    Ask::new(Source::Pypi, path).accepting(accept).allowing(Allowance::INDEX)
+    Ask::new(Source::Pypi, path)
+        .accepting(accept)
+        .allowing(Allowance::INDEX)
 }
 
 async fn index(sources: &Sources, package: &PackageRef) -> Answer<Index> {
-    sources.ask(ask(format!("simple/{}/", encode_component(package.name())))).await?.json()
+    sources
+        .ask(ask(format!("simple/{}/", encode_component(package.name()))))
+        .await?
+        .json()
 }
 
 pub(super) async fn release(sources: &Sources, asked: &PackageRef) -> Answer<Published> {
     let name = encode_component(asked.name());
-    let pinned = asked.version().map(|version| format!("{}/", encode_component(version))).unwrap_or_default();
+    let pinned = asked
+        .version()
+        .map(|version| format!("{}/", encode_component(version)))
+        .unwrap_or_default();
     let reply = match sources.ask(ask(format!("pypi/{name}/{pinned}json"))).await {
         // Only the Simple API's 404 can be read by a browser.
         Err(outage) if outage.cause == Cause::Unreadable => {
-            let is_wanted =
-                |file: &IndexedFile| asked.version().is_none_or(|own| version_of(&file.filename) == Some(own));
-            let exists = index(sources, asked).await?.is_some_and(|index| index.files.iter().any(is_wanted));
+            let is_wanted = |file: &IndexedFile| {
+                asked
+                    .version()
+                    .is_none_or(|own| version_of(&file.filename) == Some(own))
+            };
+            let exists = index(sources, asked)
+                .await?
+                .is_some_and(|index| index.files.iter().any(is_wanted));
             return if exists { Err(outage) } else { Ok(None) };
         }
         reply => reply?,
     };
-    let Some(Project { info, urls, ownership }) = reply.json()? else { return Ok(None) };
+    let Some(Project {
+        info,
+        urls,
+        ownership,
+    }) = reply.json()?
+    else {
+        return Ok(None);
+    };
     let package = asked.at(Some(&info.version));
-    let page = format!("{}/project/{name}/{}/", sources.base(Source::Pypi).await?, encode_component(&info.version));
-    let upload = urls.iter().min_by_key(|upload| preference(&upload.filename));
+    let page = format!(
+        "{}/project/{name}/{}/",
+        sources.base(Source::Pypi).await?,
+        encode_component(&info.version)
+    );
+    let upload = urls
+        .iter()
+        .min_by_key(|upload| preference(&upload.filename));
     let is_wheel = upload.is_some_and(|upload| upload.filename.ends_with(".whl"));
-    let file =
-        upload.map(|upload| file(upload, &page).ok_or(Outage::new(Source::Pypi, Cause::BadReply))).transpose()?;
-    let required = info.requires_dist.iter().flatten().filter(|line| !line.contains("extra =="));
+    let file = upload
+        .map(|upload| file(upload, &page).ok_or(Outage::new(Source::Pypi, Cause::BadReply)))
+        .transpose()?;
+    let required = info
+        .requires_dist
+        .iter()
+        .flatten()
+        .filter(|line| !line.contains("extra =="));
     let dependencies: Vec<_> = required.filter_map(|line| requirement(line)).collect();
     let (repository, directory) = info.repository().unzip();
-    let users = ownership["roles"].as_array().into_iter().flatten().filter_map(|role| role["user"].as_str());
-    let organization = ownership["organization"].as_str().map(|name| format!("organization/{name}"));
-    let is_inactive = info.classifiers.iter().flatten().any(|line| line == "Development Status :: 7 - Inactive");
+    let users = ownership["roles"]
+        .as_array()
+        .into_iter()
+        .flatten()
+        .filter_map(|role| role["user"].as_str());
+    let organization = ownership["organization"]
+        .as_str()
+        .map(|name| format!("organization/{name}"));
+    let is_inactive = info
+        .classifiers
+        .iter()
+        .flatten()
+        .any(|line| line == "Development Status :: 7 - Inactive");
     let release = Release {
         package,
         url: page,
@@ -107,21 +163,33 @@ pub(super) async fn release(sources: &Sources, asked: &PackageRef) -> Answer<Pub
         directory: directory.flatten(),
         license: info.license(),
         owners: users.map(str::to_owned).chain(organization).collect(),
-        readme: info.description.filter(|text| !matches!(text.trim(), "" | "UNKNOWN")),
+        readme: info
+            .description
+            .filter(|text| !matches!(text.trim(), "" | "UNKNOWN")),
         deprecated: is_inactive.then(String::new),
         yanked: (info.yanked == Some(true)).then(|| info.yanked_reason.unwrap_or_default()),
-        install_scripts: (file.is_some() && !is_wheel).then(|| "sdist build".to_owned()).into_iter().collect(),
+        install_scripts: (file.is_some() && !is_wheel)
+            .then(|| "sdist build".to_owned())
+            .into_iter()
+            .collect(),
         // An sdist need not declare its dependencies.
         has_dependencies: !dependencies.is_empty() || !is_wheel,
         earlier_provenance: None,
     };
-    Ok(Some(Published { release, file, dependencies }))
+    Ok(Some(Published {
+        release,
+        file,
+        dependencies,
+    }))
 }
 
 /// The wheel that most users get, else any wheel, else the sdist.
 fn preference(filename: &str) -> usize {
     let endings = ["-none-any.whl", "x86_64.whl", ".whl", ".tar.gz"];
-    endings.iter().position(|ending| filename.ends_with(ending)).unwrap_or(endings.len())
+    endings
+        .iter()
+        .position(|ending| filename.ends_with(ending))
+        .unwrap_or(endings.len())
 }
 
 fn file(upload: &Upload, page: &str) -> Option<File> {
@@ -136,29 +204,65 @@ fn file(upload: &Upload, page: &str) -> Option<File> {
 /// Reads `name[extra]==1.0; marker`. Only an exact version pins.
 pub(crate) fn requirement(line: &str) -> Option<PackageRef> {
     let line = line.split(';').next()?.trim();
-    let (name, rest) =
-        line.split_at(line.find(|c: char| !c.is_alphanumeric() && !"-_.".contains(c)).unwrap_or(line.len()));
-    let rest = rest.split_once(']').map_or(rest, |(_, rest)| rest).trim_matches([' ', '(', ')']);
+    let (name, rest) = line.split_at(
+        line.find(|c: char| !c.is_alphanumeric() && !"-_.".contains(c))
+            .unwrap_or(line.len()),
+    );
+    let rest = rest
+        .split_once(']')
+        .map_or(rest, |(_, rest)| rest)
+        .trim_matches([' ', '(', ')']);
     if !rest.is_empty() && !rest.starts_with(['=', '@', '<', '>', '~', '!']) {
         return None;
     }
-    let pinned = rest.strip_prefix("==").or(rest.strip_prefix('@')).map(|version| version.trim_matches([' ', '=']));
-    PackageRef::new(Registry::Pypi, name, pinned.filter(|version| !version.contains(['*', ',', '<', '>'])))
+    let pinned = rest
+        .strip_prefix("==")
+        .or(rest.strip_prefix('@'))
+        .map(|version| version.trim_matches([' ', '=']));
+    PackageRef::new(
+        Registry::Pypi,
+        name,
+        pinned.filter(|version| !version.contains(['*', ',', '<', '>'])),
+    )
 }
 
 impl Info {
     fn repository(&self) -> Option<(RepositoryRef, Option<String>)> {
         let link = |wanted: &str| {
-            let plain = |key: &str| key.to_lowercase().replace(|c: char| !c.is_alphanumeric(), "");
-            self.project_urls.iter().flatten().find(|(key, _)| plain(key) == wanted).and_then(|(_, url)| url.as_str())
+            let plain = |key: &str| {
+                key.to_lowercase()
+                    .replace(|c: char| !c.is_alphanumeric(), "")
+            };
+            self.project_urls
+                .iter()
+                .flatten()
+                .find(|(key, _)| plain(key) == wanted)
+                .and_then(|(_, url)| url.as_str())
         };
-        let links = || SOURCE_KEYS.into_iter().filter_map(link).chain(self.home_page.as_deref());
+        let links = || {
+            SOURCE_KEYS
+                .into_iter()
+                .filter_map(link)
+                .chain(self.home_page.as_deref())
+        };
         let on_forge = |(repository, _): &(RepositoryRef, _)| repository.forge().is_some();
         let main = links().filter_map(repository_url::parse).find(on_forge);
         // A changelog's folder need not be the package's.
-        let side = || SIDE_KEYS.into_iter().filter_map(link).filter_map(repository_url::parse).find(on_forge);
-        let elsewhere = || SOURCE_KEYS[..3].iter().filter_map(|key| link(key)).find_map(repository_url::parse);
-        main.or_else(|| side().map(|(repository, _)| (repository, None))).or_else(elsewhere)
+        let side = || {
+            SIDE_KEYS
+                .into_iter()
+                .filter_map(link)
+                .filter_map(repository_url::parse)
+                .find(on_forge)
+        };
+        let elsewhere = || {
+            SOURCE_KEYS[..3]
+                .iter()
+                .filter_map(|key| link(key))
+                .find_map(repository_url::parse)
+        };
+        main.or_else(|| side().map(|(repository, _)| (repository, None)))
+            .or_else(elsewhere)
     }
 
     fn license(&self) -> Option<String> {
@@ -185,19 +289,43 @@ impl Info {
 fn version_of(filename: &str) -> Option<&str> {
     match filename.strip_suffix(".whl") {
         Some(wheel) => wheel.split('-').nth(1),
-        None => filename.trim_end_matches(".tar.gz").trim_end_matches(".zip").rsplit('-').next(),
+        None => filename
+            .trim_end_matches(".tar.gz")
+            .trim_end_matches(".zip")
+            .rsplit('-')
+            .next(),
     }
 }
 
 /// The Simple API says whether there is provenance, since a browser cannot read the Integrity API's "none".
-pub(super) async fn attestation(sources: &Sources, package: &PackageRef, file: &File) -> Result<Attested, Outage> {
-    let segments = [package.name(), package.version().unwrap_or_default(), &file.subject].map(encode_component);
+pub(super) async fn attestation(
+    sources: &Sources,
+    package: &PackageRef,
+    file: &File,
+) -> Result<Attested, Outage> {
+    let segments = [
+        package.name(),
+        package.version().unwrap_or_default(),
+        &file.subject,
+    ]
+    .map(encode_component);
     let path = format!("integrity/{}/provenance", segments.join("/"));
     let url = format!("{}/{path}", sources.base(Source::Pypi).await?);
-    let files = index(sources, package).await.ok().flatten().map(|index| index.files).unwrap_or_default();
-    let Some(position) = files.iter().position(|indexed| indexed.filename == file.subject) else {
+    let files = index(sources, package)
+        .await
+        .ok()
+        .flatten()
+        .map(|index| index.files)
+        .unwrap_or_default();
+    let Some(position) = files
+        .iter()
+        .position(|indexed| indexed.filename == file.subject)
+    else {
         let bundle = sources.ask(ask(path)).await?.found()?;
-        return Ok(Attested { bundle: bundle.map(|reply| (url, Ok(reply.body))), earlier: None });
+        return Ok(Attested {
+            bundle: bundle.map(|reply| (url, Ok(reply.body))),
+            earlier: None,
+        });
     };
     if files[position].provenance.is_some() {
         return Ok(Attested {
@@ -205,8 +333,15 @@ pub(super) async fn attestation(sources: &Sources, package: &PackageRef, file: &
             earlier: None,
         });
     }
-    let attested = files[..position].iter().rev().filter(|earlier| earlier.provenance.is_some());
-    let earlier =
-        attested.filter_map(|earlier| version_of(&earlier.filename)).find(|other| Some(*other) != package.version());
-    Ok(Attested { bundle: None, earlier: earlier.map(str::to_owned) })
+    let attested = files[..position]
+        .iter()
+        .rev()
+        .filter(|earlier| earlier.provenance.is_some());
+    let earlier = attested
+        .filter_map(|earlier| version_of(&earlier.filename))
+        .find(|other| Some(*other) != package.version());
+    Ok(Attested {
+        bundle: None,
+        earlier: earlier.map(str::to_owned),
+    })
 }

@@ -48,10 +48,21 @@ pub(crate) fn source(registry: Registry) -> Source {
 
 /// A package that is certain to exist: the registry's MCP SDK.
 pub(crate) fn landmark(registry: Registry) -> Option<PackageRef> {
-    PackageRef::new(registry, if registry == Registry::Npm { "@modelcontextprotocol/sdk" } else { "mcp" }, None)
+    PackageRef::new(
+        registry,
+        if registry == Registry::Npm {
+            "@modelcontextprotocol/sdk"
+        } else {
+            "mcp"
+        },
+        None,
+    )
 }
 
-pub(crate) fn release<'t>(sources: &'t Sources, package: &'t PackageRef) -> Task<'t, Answer<Published>> {
+pub(crate) fn release<'t>(
+    sources: &'t Sources,
+    package: &'t PackageRef,
+) -> Task<'t, Answer<Published>> {
     Box::pin(async move {
         sources.find_registry(package).await?;
         match package.registry() {
@@ -62,7 +73,10 @@ pub(crate) fn release<'t>(sources: &'t Sources, package: &'t PackageRef) -> Task
 }
 
 /// The same without the look at earlier versions, which for a large npm package costs megabytes.
-pub(crate) fn brief_release<'t>(sources: &'t Sources, package: &'t PackageRef) -> Task<'t, Answer<Published>> {
+pub(crate) fn brief_release<'t>(
+    sources: &'t Sources,
+    package: &'t PackageRef,
+) -> Task<'t, Answer<Published>> {
     Box::pin(async move {
         sources.find_registry(package).await?;
         match package.registry() {
@@ -72,7 +86,11 @@ pub(crate) fn brief_release<'t>(sources: &'t Sources, package: &'t PackageRef) -
     })
 }
 
-pub(crate) async fn attestation(sources: &Sources, package: &PackageRef, file: &File) -> Result<Attested, Outage> {
+pub(crate) async fn attestation(
+    sources: &Sources,
+    package: &PackageRef,
+    file: &File,
+) -> Result<Attested, Outage> {
     match package.registry() {
         Registry::Npm => npm::attestation(sources, package).await,
         Registry::Pypi => pypi::attestation(sources, package, file).await,
@@ -93,24 +111,35 @@ impl Sources {
             if let Some(base) = self.settings.base(source) {
                 return Ok(base.to_owned());
             }
-            let registry = if source == Source::Npm { Registry::Npm } else { Registry::Pypi };
+            let registry = if source == Source::Npm {
+                Registry::Npm
+            } else {
+                Registry::Pypi
+            };
             self.registry_base(registry, None).await
         })
     }
 
     async fn find_registry(&self, package: &PackageRef) -> Result<(), Outage> {
         if self.settings.base(source(package.registry())).is_none() {
-            self.registry_base(package.registry(), Some(package)).await?;
+            self.registry_base(package.registry(), Some(package))
+                .await?;
         }
         Ok(())
     }
 
-    async fn registry_base(&self, registry: Registry, hint: Option<&PackageRef>) -> Result<String, Outage> {
+    async fn registry_base(
+        &self,
+        registry: Registry,
+        hint: Option<&PackageRef>,
+    ) -> Result<String, Outage> {
         let look_up = async {
             let mut outage = Outage::new(Source::DepsDev, Cause::BadReply);
             for package in [hint.cloned(), landmark(registry)].into_iter().flatten() {
                 match deps_dev::registry_origin(self, &package).await {
-                    Ok(origin) => match origin.and_then(|origin| settings::base_url(registry.key(), &origin)) {
+                    Ok(origin) => match origin
+                        .and_then(|origin| settings::base_url(registry.key(), &origin))
+                    {
                         Some(base) => return Ok(base),
                         None => continue,
                     },
@@ -119,6 +148,8 @@ impl Sources {
             }
             Err(outage)
         };
-        self.registry_bases.get(source(registry), self.now(), look_up).await
+        self.registry_bases
+            .get(source(registry), self.now(), look_up)
+            .await
     }
 }

@@ -16,16 +16,35 @@ impl Sources {
     /// Repeats a page's request. The route must have passed [`crate::proxy_protocol::relayed_source`].
     ///
     /// The body ends in an error once it has taken too long or grown too large.
-    pub async fn relay(&self, source: Source, path: &str, body: Option<String>) -> Result<Response, Cause> {
+    pub async fn relay(
+        &self,
+        source: Source,
+        path: &str,
+        body: Option<String>,
+    ) -> Result<Response, Cause> {
         let allowance = allowance(source, path);
         let deadline = self.now() + allowance.time;
         let start = async {
             let base = self.base(source).await.map_err(|outage| outage.cause)?;
             let url = Url::parse(&format!("{base}/{path}")).map_err(|_| Cause::Refused)?;
             let accept = super::pypi::media_type(path).filter(|_| source == Source::Pypi);
-            let headers = accept.map(|accept| ("Accept", accept.to_owned())).into_iter().collect();
+            let headers = accept
+                .map(|accept| ("Accept", accept.to_owned()))
+                .into_iter()
+                .collect();
             let method = if body.is_some() { "POST" } else { "GET" };
-            let response = self.open(Request { method, url, headers, body, configured: true }, allowance).await?;
+            let response = self
+                .open(
+                    Request {
+                        method,
+                        url,
+                        headers,
+                        body,
+                        configured: true,
+                    },
+                    allowance,
+                )
+                .await?;
             let (mut held, mut rest) = (Vec::new(), response.body.fuse());
             while held.len() < BYTES_HELD
                 && let Some(chunk) = rest.next().await
@@ -34,14 +53,21 @@ impl Sources {
             }
             let whole = Box::pin(stream::iter([Ok(held.into())]).chain(rest));
             let timer = self.transport.sleep(time_left(&*self.transport, deadline));
-            Ok(Response { body: bounded(whole, allowance.bytes, timer), ..response })
+            Ok(Response {
+                body: bounded(whole, allowance.bytes, timer),
+                ..response
+            })
         };
-        within(&*self.transport, allowance.time, start).await.unwrap_or(Err(Cause::Timeout))
+        within(&*self.transport, allowance.time, start)
+            .await
+            .unwrap_or(Err(Cause::Timeout))
     }
 }
 
 fn allowance(source: Source, path: &str) -> Allowance {
-    let is_archive = [".tgz", ".whl", ".tar.gz", ".zip"].iter().any(|kind| path.ends_with(kind));
+    let is_archive = [".tgz", ".whl", ".tar.gz", ".zip"]
+        .iter()
+        .any(|kind| path.ends_with(kind));
     match source {
         Source::Npm | Source::Pypi if is_archive => Allowance::ARCHIVE,
         Source::Npm | Source::Pypi | Source::Codeberg | Source::DepsDev => Allowance::INDEX,
@@ -51,14 +77,17 @@ fn allowance(source: Source, path: &str) -> Allowance {
 
 /// The chunk that passes the limit is still given, so that the page's own count tells it why the reply ends.
 fn bounded(body: Body, limit: usize, timer: Task<'static, ()>) -> Body {
-    Box::pin(stream::try_unfold((body, timer, 0), move |(mut body, timer, given)| async move {
-        match select(timer, body.next()).await {
-            Either::Right((None, _)) => Ok(None),
-            Either::Right((Some(Ok(chunk)), timer)) if given <= limit => {
-                let given = given + chunk.len();
-                Ok(Some((chunk, (body, timer, given))))
+    Box::pin(stream::try_unfold(
+        (body, timer, 0),
+        move |(mut body, timer, given)| async move {
+            match select(timer, body.next()).await {
+                Either::Right((None, _)) => Ok(None),
+                Either::Right((Some(Ok(chunk)), timer)) if given <= limit => {
+                    let given = given + chunk.len();
+                    Ok(Some((chunk, (body, timer, given))))
+                }
+                _ => Err(TransportError::Unreachable),
             }
-            _ => Err(TransportError::Unreachable),
-        }
-    }))
+        },
+    ))
 }

@@ -31,25 +31,44 @@ pub(crate) async fn result(sources: &Sources, name: &RepositoryRef) -> Answer<Sc
     struct Project {
         scorecard: Option<Card>,
     }
-    if !matches!(name.forge(), Some(Forge::GitHub | Forge::GitLab)) || name.path().split('/').count() != 2 {
+    if !matches!(name.forge(), Some(Forge::GitHub | Forge::GitLab))
+        || name.path().split('/').count() != 2
+    {
         return Ok(None);
     }
     match own_result(sources, name).await {
         Ok(card) => Ok(card),
         Err(outage) => {
-            let copy =
-                deps_dev::get::<Project>(sources, format!("v3/projects/{}", encode_component(&project(name)))).await;
+            let copy = deps_dev::get::<Project>(
+                sources,
+                format!("v3/projects/{}", encode_component(&project(name))),
+            )
+            .await;
             // That deps.dev has no copy does not show that there is no result.
-            let card = copy.ok().flatten().and_then(|project| project.scorecard).ok_or(outage)?;
+            let card = copy
+                .ok()
+                .flatten()
+                .and_then(|project| project.scorecard)
+                .ok_or(outage)?;
             let forge = name.host().trim_end_matches(".com");
-            Ok(Some(card.read(format!("https://deps.dev/project/{forge}/{}", encode_component(name.path())))))
+            Ok(Some(card.read(format!(
+                "https://deps.dev/project/{forge}/{}",
+                encode_component(name.path())
+            ))))
         }
     }
 }
 
 pub(crate) async fn own_result(sources: &Sources, name: &RepositoryRef) -> Answer<Scorecard> {
-    let card = sources.json::<Card>(Source::Scorecard, format!("projects/{}", project(name))).await?;
-    Ok(card.map(|card| card.read(format!("https://scorecard.dev/viewer/?uri={}", project(name)))))
+    let card = sources
+        .json::<Card>(Source::Scorecard, format!("projects/{}", project(name)))
+        .await?;
+    Ok(card.map(|card| {
+        card.read(format!(
+            "https://scorecard.dev/viewer/?uri={}",
+            project(name)
+        ))
+    }))
 }
 
 fn project(name: &RepositoryRef) -> String {
@@ -61,8 +80,16 @@ impl Card {
         Scorecard {
             score: self.score,
             date: self.date.chars().take("YYYY-MM-DD".len()).collect(),
-            commit: self.repo["commit"].as_str().filter(|commit| !commit.is_empty()).map(str::to_owned),
-            checks: self.checks.into_iter().flatten().map(|check| (check.name, check.score)).collect(),
+            commit: self.repo["commit"]
+                .as_str()
+                .filter(|commit| !commit.is_empty())
+                .map(str::to_owned),
+            checks: self
+                .checks
+                .into_iter()
+                .flatten()
+                .map(|check| (check.name, check.score))
+                .collect(),
             url,
         }
     }

@@ -78,7 +78,11 @@ fn resolve_document(document: &Value, text: &str) -> Result<Input, Message> {
         return ReportFile::parse(text).map(Input::Saved);
     }
     let subjects = if let Some(resolved) = document.get("subjects").filter(|list| list.is_array()) {
-        Vec::<Subject>::deserialize(resolved).map_err(|_| say::input_unrecognised())?.into_iter().map(cleaned).collect()
+        Vec::<Subject>::deserialize(resolved)
+            .map_err(|_| say::input_unrecognised())?
+            .into_iter()
+            .map(cleaned)
+            .collect()
     } else if let Some(server) = server_json::read(document) {
         vec![server]
     } else {
@@ -98,28 +102,53 @@ fn resolve_lines(text: &str) -> Result<Vec<Subject>, Message> {
     for (number, line) in &lines {
         let found = match word::resolve(line) {
             Some(subject) => subject.map(|subject| vec![subject]),
-            None => command::resolve_line(line).or_else(|reason| word::repositories_in(line).ok_or(reason)),
+            None => command::resolve_line(line)
+                .or_else(|reason| word::repositories_in(line).ok_or(reason)),
         };
-        subjects.extend(found.map_err(|message| if lines.len() > 1 { say::input_line(number) } else { message })?);
+        subjects.extend(found.map_err(|message| {
+            if lines.len() > 1 {
+                say::input_line(number)
+            } else {
+                message
+            }
+        })?);
     }
     // What follows a clone builds and runs that very repository, and is no second server.
     if lines.iter().any(|(_, line)| line.starts_with("git clone ")) {
         subjects.retain(|subject| subject.is_checkable() || subject.name.is_some());
     }
-    if subjects.is_empty() { Err(say::input_unrecognised()) } else { Ok(subjects) }
+    if subjects.is_empty() {
+        Err(say::input_unrecognised())
+    } else {
+        Ok(subjects)
+    }
 }
 
 /// A subject that comes as JSON gets the cleaning that its parts would have got.
 fn cleaned(subject: Subject) -> Subject {
     // A bare name's target names no other part, so it must have none: results are stored under their target.
     if subject.origin == Origin::BareName {
-        let named = word::resolve(&subject.target()).and_then(Result::ok).unwrap_or_default();
-        return Subject { name: subject.name, ..named };
+        let named = word::resolve(&subject.target())
+            .and_then(Result::ok)
+            .unwrap_or_default();
+        return Subject {
+            name: subject.name,
+            ..named
+        };
     }
     Subject {
-        subfolder: subject.subfolder.as_deref().and_then(repository_url::subfolder),
-        endpoints: subject.endpoints.iter().filter_map(|url| endpoint::clean(url)).collect(),
-        listing: subject.listing.filter(|name| server_json::is_listing_name(name)),
+        subfolder: subject
+            .subfolder
+            .as_deref()
+            .and_then(repository_url::subfolder),
+        endpoints: subject
+            .endpoints
+            .iter()
+            .filter_map(|url| endpoint::clean(url))
+            .collect(),
+        listing: subject
+            .listing
+            .filter(|name| server_json::is_listing_name(name)),
         // A link must not put words of its own into a report.
         unsupported: subject
             .unsupported
@@ -132,7 +161,8 @@ fn cleaned(subject: Subject) -> Subject {
 
 fn distinct(subjects: Vec<Subject>) -> Vec<Subject> {
     let mut seen = std::collections::HashSet::new();
-    let is_new = |subject: &Subject| seen.insert(serde_json::to_string(subject).unwrap_or_default());
+    let is_new =
+        |subject: &Subject| seen.insert(serde_json::to_string(subject).unwrap_or_default());
     subjects.into_iter().filter(is_new).collect()
 }
 
@@ -140,15 +170,29 @@ fn distinct(subjects: Vec<Subject>) -> Vec<Subject> {
 pub fn tools_in(text: &str) -> Result<Vec<Tool>, Message> {
     let text = text::tidy(text);
     let blocks = text::fenced_blocks(&text);
-    let document = documents::parse(blocks.first().unwrap_or(&text)).ok_or_else(say::input_no_tools)??;
+    let document =
+        documents::parse(blocks.first().unwrap_or(&text)).ok_or_else(say::input_no_tools)??;
     tool_list(&document).ok_or_else(say::input_no_tools)
 }
 
 fn tool_list(document: &Value) -> Option<Vec<Tool>> {
-    let single = document.get("inputSchema").map(|_| std::slice::from_ref(document));
-    let list = [&document["result"]["tools"], &document["tools"], document].into_iter().find_map(Value::as_array);
-    let tool = |tool: &Value| tool.as_object().filter(|_| tool["name"].is_string()).cloned().map(Tool::from);
-    list.map(Vec::as_slice).or(single)?.iter().map(tool).collect()
+    let single = document
+        .get("inputSchema")
+        .map(|_| std::slice::from_ref(document));
+    let list = [&document["result"]["tools"], &document["tools"], document]
+        .into_iter()
+        .find_map(Value::as_array);
+    let tool = |tool: &Value| {
+        tool.as_object()
+            .filter(|_| tool["name"].is_string())
+            .cloned()
+            .map(Tool::from)
+    };
+    list.map(Vec::as_slice)
+        .or(single)?
+        .iter()
+        .map(tool)
+        .collect()
 }
 
 /// Parts that the user adds to a target, as typed.
@@ -170,15 +214,24 @@ impl Additions {
     /// Adds them to a subject. A package without a registry is npm's if it has a scope, and otherwise refused.
     pub fn apply(&self, subject: &mut Subject) -> Result<(), Message> {
         if let Some(address) = &self.repository {
-            let (repository, subfolder) = repository_url::parse(address).ok_or_else(say::input_bad_repository)?;
+            let (repository, subfolder) =
+                repository_url::parse(address).ok_or_else(say::input_bad_repository)?;
             (subject.repository, subject.subfolder) = (Some(repository), subfolder);
         }
         for package in &self.packages {
-            let named = word::resolve(package).and_then(Result::ok).filter(|named| named.origin == Origin::User);
-            subject.packages.push(named.and_then(|mut named| named.packages.pop()).ok_or_else(say::input_bad_package)?);
+            let named = word::resolve(package)
+                .and_then(Result::ok)
+                .filter(|named| named.origin == Origin::User);
+            subject.packages.push(
+                named
+                    .and_then(|mut named| named.packages.pop())
+                    .ok_or_else(say::input_bad_package)?,
+            );
         }
         for url in &self.endpoints {
-            subject.endpoints.push(endpoint::clean(url).ok_or_else(say::input_bad_endpoint)?);
+            subject
+                .endpoints
+                .push(endpoint::clean(url).ok_or_else(say::input_bad_endpoint)?);
         }
         Ok(())
     }

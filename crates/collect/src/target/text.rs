@@ -9,12 +9,22 @@ pub fn is_archive(bytes: &[u8]) -> bool {
 
 /// Reads a text file: UTF-8, UTF-16 with or without a byte-order mark, or failing those, Latin-1.
 pub fn decode(bytes: &[u8]) -> Result<String, Message> {
-    Some(decode_lossy(bytes)).filter(|text| !text.contains('\0')).ok_or_else(say::input_not_text)
+    Some(decode_lossy(bytes))
+        .filter(|text| !text.contains('\0'))
+        .ok_or_else(say::input_not_text)
 }
 
 pub(crate) fn decode_lossy(bytes: &[u8]) -> String {
     let utf16 = |bytes: &[u8], unit: fn([u8; 2]) -> u16| {
-        String::from_utf16_lossy(&bytes.as_chunks().0.iter().copied().map(unit).collect::<Vec<_>>())
+        String::from_utf16_lossy(
+            &bytes
+                .as_chunks()
+                .0
+                .iter()
+                .copied()
+                .map(unit)
+                .collect::<Vec<_>>(),
+        )
     };
     match bytes {
         [0xff, 0xfe, rest @ ..] => utf16(rest, u16::from_le_bytes),
@@ -24,11 +34,19 @@ pub(crate) fn decode_lossy(bytes: &[u8]) -> String {
         _ => {
             // Only the stray bytes are read as Latin-1: one of them must not garble, and so hide, all other text.
             let mut text = String::with_capacity(bytes.len());
-            for chunk in bytes.strip_prefix(b"\xef\xbb\xbf").unwrap_or(bytes).utf8_chunks() {
+            for chunk in bytes
+                .strip_prefix(b"\xef\xbb\xbf")
+                .unwrap_or(bytes)
+                .utf8_chunks()
+            {
                 text += chunk.valid();
-                text.extend(
-                    chunk.invalid().iter().map(|byte| if *byte < 0xa0 { '\u{fffd}' } else { char::from(*byte) }),
-                );
+                text.extend(chunk.invalid().iter().map(|byte| {
+                    if *byte < 0xa0 {
+                        '\u{fffd}'
+                    } else {
+                        char::from(*byte)
+                    }
+                }));
             }
             text
         }
@@ -37,12 +55,18 @@ pub(crate) fn decode_lossy(bytes: &[u8]) -> String {
 
 /// One kind of line end, and no byte-order mark or end-of-file byte.
 pub(super) fn tidy(text: &str) -> String {
-    text.trim_start_matches('\u{feff}').trim_end_matches('\u{1a}').replace("\r\n", "\n").replace('\r', "\n")
+    text.trim_start_matches('\u{feff}')
+        .trim_end_matches('\u{1a}')
+        .replace("\r\n", "\n")
+        .replace('\r', "\n")
 }
 
 /// Undoes what word processors and web pages do to code.
 pub(super) fn straighten(text: &str) -> String {
-    let text = text.replace(['“', '”', '„'], "\"").replace(['‘', '’'], "'").replace(['\u{a0}', '\u{202f}'], " ");
+    let text = text
+        .replace(['“', '”', '„'], "\"")
+        .replace(['‘', '’'], "'")
+        .replace(['\u{a0}', '\u{202f}'], " ");
     text.replace(['\u{200b}', '\u{feff}', '\u{2060}'], "")
 }
 
@@ -51,18 +75,24 @@ pub(super) fn fenced_blocks(text: &str) -> Vec<String> {
     const BLOCKS_READ: usize = 100;
     let (mut blocks, mut open) = (Vec::<String>::new(), false);
     for (index, line) in text.lines().enumerate() {
-        let fence = ["```", "~~~"].into_iter().find(|fence| line.trim_start().starts_with(fence));
+        let fence = ["```", "~~~"]
+            .into_iter()
+            .find(|fence| line.trim_start().starts_with(fence));
         match (fence, open) {
             (Some(_), true) => open = false,
             (Some(_), false) if blocks.len() == BLOCKS_READ => break,
-            (Some(fence), false) => match line.trim().trim_start_matches(fence).strip_suffix(fence) {
+            (Some(fence), false) => match line.trim().trim_start_matches(fence).strip_suffix(fence)
+            {
                 Some(inline) => blocks.push("\n".repeat(index) + inline.trim_start_matches("json")),
                 None => {
                     blocks.push("\n".repeat(index + 1));
                     open = true;
                 }
             },
-            (None, true) => blocks.last_mut().into_iter().for_each(|block| block.extend([line, "\n"])),
+            (None, true) => blocks
+                .last_mut()
+                .into_iter()
+                .for_each(|block| block.extend([line, "\n"])),
             (None, false) => {}
         }
     }
@@ -75,7 +105,10 @@ pub(super) fn logical_lines(text: &str) -> Vec<(usize, String)> {
     let (mut lines, mut continues, mut in_json) = (Vec::<(usize, String)>::new(), false, false);
     for (index, line) in straighten(text).lines().enumerate() {
         let line = line.trim();
-        let (line, will_continue) = match [" \\", " ^", " `"].iter().find_map(|mark| line.strip_suffix(mark)) {
+        let (line, will_continue) = match [" \\", " ^", " `"]
+            .iter()
+            .find_map(|mark| line.strip_suffix(mark))
+        {
             Some(start) => (start, true),
             None => (line, false),
         };
@@ -95,8 +128,17 @@ fn without_markers(line: &str) -> &str {
         .iter()
         .find_map(|marker| line.strip_prefix(marker))
         .unwrap_or(line);
-    let numbered = line.split_once(". ").filter(|(number, _)| number.parse::<u32>().is_ok());
+    let numbered = line
+        .split_once(". ")
+        .filter(|(number, _)| number.parse::<u32>().is_ok());
     let line = numbered.map_or(line, |(_, rest)| rest);
-    let line = line.split(" #").next().filter(|start| !start.contains(['"', '\''])).unwrap_or(line).trim();
-    line.strip_prefix('`').and_then(|code| code.strip_suffix('`')).unwrap_or(line)
+    let line = line
+        .split(" #")
+        .next()
+        .filter(|start| !start.contains(['"', '\'']))
+        .unwrap_or(line)
+        .trim();
+    line.strip_prefix('`')
+        .and_then(|code| code.strip_suffix('`'))
+        .unwrap_or(line)
 }

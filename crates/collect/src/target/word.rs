@@ -9,15 +9,19 @@ use crate::sources::pypi;
 use crate::{address, repository_url, server_json};
 
 /// Tells a host, `mcp.acme.com/mcp`, from a registry name, `com.acme.mcp/tides`.
-const TOP_LEVEL: [&str; 12] = ["com", "org", "net", "io", "ai", "dev", "app", "co", "sh", "cloud", "tech", "example"];
-const FILE_KINDS: [&str; 11] =
-    [".json", ".jsonc", ".jsonl", ".toml", ".yaml", ".yml", ".txt", ".md", ".tgz", ".whl", ".gz"];
+const TOP_LEVEL: [&str; 12] = [
+    "com", "org", "net", "io", "ai", "dev", "app", "co", "sh", "cloud", "tech", "example",
+];
+const FILE_KINDS: [&str; 11] = [
+    ".json", ".jsonc", ".jsonl", ".toml", ".yaml", ".yml", ".txt", ".md", ".tgz", ".whl", ".gz",
+];
 
 /// None if the text has several words.
 pub(super) fn resolve(text: &str) -> Option<Result<Subject, Message>> {
     let text = unwrap(text.trim());
-    let prefixed =
-        text.split_once(": ").filter(|(prefix, name)| matches!(*prefix, "npm" | "pypi") && !name.contains(' '));
+    let prefixed = text
+        .split_once(": ")
+        .filter(|(prefix, name)| matches!(*prefix, "npm" | "pypi") && !name.contains(' '));
     match prefixed {
         Some((prefix, name)) => Some(one_word(&format!("{prefix}:{name}"))),
         None => (!text.contains(char::is_whitespace)).then(|| one_word(text)),
@@ -26,10 +30,16 @@ pub(super) fn resolve(text: &str) -> Option<Result<Subject, Message>> {
 
 /// The repository links in a sentence. Other links are left alone, since they would be probed as endpoints.
 pub(super) fn repositories_in(sentence: &str) -> Option<Vec<Subject>> {
-    let is_on_forge =
-        |link: &&str| Url::parse(link).is_ok_and(|url| url.host_str().is_some_and(repository_url::is_forge_host));
+    let is_on_forge = |link: &&str| {
+        Url::parse(link).is_ok_and(|url| url.host_str().is_some_and(repository_url::is_forge_host))
+    };
     let links = sentence.split_whitespace().map(unwrap).filter(is_on_forge);
-    Some(links.filter_map(|link| of_repository(link).ok()).collect::<Vec<_>>()).filter(|found| !found.is_empty())
+    Some(
+        links
+            .filter_map(|link| of_repository(link).ok())
+            .collect::<Vec<_>>(),
+    )
+    .filter(|found| !found.is_empty())
 }
 
 /// Takes a target out of a Markdown link, brackets or quotes, and off the end of a sentence.
@@ -40,24 +50,42 @@ fn unwrap(text: &str) -> &str {
         .and_then(|(_, url)| url.split([')', ' ']).next());
     let text = linked.unwrap_or(text).trim_end_matches([',', ';', '.']);
     let pairs = [('<', '>'), ('"', '"'), ('\'', '\''), ('`', '`'), ('(', ')')];
-    pairs.iter().find_map(|(open, close)| text.strip_prefix(*open)?.strip_suffix(*close)).unwrap_or(text)
+    pairs
+        .iter()
+        .find_map(|(open, close)| text.strip_prefix(*open)?.strip_suffix(*close))
+        .unwrap_or(text)
 }
 
 fn one_word(word: &str) -> Result<Subject, Message> {
-    let (scheme, rest) =
-        word.split_once(':').map_or((String::new(), word), |(scheme, rest)| (scheme.to_ascii_lowercase(), rest));
-    let package = |package: Option<PackageRef>| package.map(of_package).ok_or_else(say::input_bad_package);
+    let (scheme, rest) = word
+        .split_once(':')
+        .map_or((String::new(), word), |(scheme, rest)| {
+            (scheme.to_ascii_lowercase(), rest)
+        });
+    let package =
+        |package: Option<PackageRef>| package.map(of_package).ok_or_else(say::input_bad_package);
     match scheme.as_str() {
         "npm" => package(npm_package(rest)),
         "pypi" => package(pypi::requirement(rest)),
-        "pkg" => match rest.split('/').next().map(str::to_ascii_lowercase).as_deref() {
+        "pkg" => match rest
+            .split('/')
+            .next()
+            .map(str::to_ascii_lowercase)
+            .as_deref()
+        {
             Some("npm" | "pypi") => package(PackageRef::try_from(format!("pkg:{rest}")).ok()),
-            Some("github") => of_repository(&format!("github:{}", &rest["github/".len().min(rest.len())..])),
+            Some("github") => of_repository(&format!(
+                "github:{}",
+                &rest["github/".len().min(rest.len())..]
+            )),
             _ => Err(say::input_bad_package()),
         },
         "http" | "https" => web_address(word),
         "git" | "ssh" => of_repository(word),
-        _ if scheme.starts_with("git+") || scheme.starts_with("git@") || repository_url::has_shorthand(word) => {
+        _ if scheme.starts_with("git+")
+            || scheme.starts_with("git@")
+            || repository_url::has_shorthand(word) =>
+        {
             of_repository(word)
         }
         _ if word.starts_with('@') => package(npm_package(word)),
@@ -67,7 +95,11 @@ fn one_word(word: &str) -> Result<Subject, Message> {
 
 fn without_scheme(word: &str) -> Result<Subject, Message> {
     let (first, path) = word.split_once('/').unwrap_or((word, ""));
-    let host = first.split(':').next().unwrap_or(first).to_ascii_lowercase();
+    let host = first
+        .split(':')
+        .next()
+        .unwrap_or(first)
+        .to_ascii_lowercase();
     let labels: Vec<_> = host.split('.').collect();
     if FILE_KINDS.iter().any(|kind| word.ends_with(kind)) && !repository_url::is_forge_host(&host)
         || word.starts_with(['.', '/', '~'])
@@ -79,18 +111,26 @@ fn without_scheme(word: &str) -> Result<Subject, Message> {
     }
     let is_address = host == "localhost" || host.parse::<std::net::Ipv4Addr>().is_ok();
     if is_address {
-        let is_local = Url::parse(&format!("http://{word}")).is_ok_and(|url| address::looks_local(&url));
-        return web_address(&format!("{}://{word}", if is_local { "http" } else { "https" }));
+        let is_local =
+            Url::parse(&format!("http://{word}")).is_ok_and(|url| address::looks_local(&url));
+        return web_address(&format!(
+            "{}://{word}",
+            if is_local { "http" } else { "https" }
+        ));
     }
     let starts_like_host = labels.len() > 2 && matches!(labels[0], "mcp" | "api" | "www");
     let starts_like_listing = TOP_LEVEL.contains(&labels[0]) || labels[0].len() == 2;
-    let ends_like_host = labels.len() > 1 && labels.last().is_some_and(|last| TOP_LEVEL.contains(last));
+    let ends_like_host =
+        labels.len() > 1 && labels.last().is_some_and(|last| TOP_LEVEL.contains(last));
     if !starts_like_host
         && labels.len() > 1
         && (starts_like_listing || !ends_like_host)
         && server_json::is_listing_name(word)
     {
-        return Ok(Subject { listing: Some(word.to_owned()), ..Subject::default() });
+        return Ok(Subject {
+            listing: Some(word.to_owned()),
+            ..Subject::default()
+        });
     }
     if starts_like_host || (labels.len() > 1 && word.contains('/')) {
         return web_address(&format!("https://{word}"));
@@ -108,11 +148,19 @@ fn without_scheme(word: &str) -> Result<Subject, Message> {
 fn bare_name(word: &str) -> Result<Subject, Message> {
     let on_npm = npm_package(word).filter(|_| !word.contains(['=', '[']));
     let packages: Vec<_> = on_npm.into_iter().chain(pypi::requirement(word)).collect();
-    let origin = if packages.len() > 1 { Origin::BareName } else { Origin::User };
+    let origin = if packages.len() > 1 {
+        Origin::BareName
+    } else {
+        Origin::User
+    };
     if packages.is_empty() || looks_like_token(word) {
         return Err(say::input_unrecognised());
     }
-    Ok(Subject { packages, origin, ..Subject::default() })
+    Ok(Subject {
+        packages,
+        origin,
+        ..Subject::default()
+    })
 }
 
 /// A key pasted into the wrong box must not be looked up as a package.
@@ -142,9 +190,14 @@ fn web_address(address: &str) -> Result<Subject, Message> {
     if let Ok(url) = Url::parse(&cleaned) {
         let host = url.host_str().unwrap_or_default();
         let path = percent_decode_str(url.path()).decode_utf8_lossy();
-        let segments: Vec<_> = path.split('/').filter(|segment| !segment.is_empty()).collect();
+        let segments: Vec<_> = path
+            .split('/')
+            .filter(|segment| !segment.is_empty())
+            .collect();
         // GitLab's own MCP server is an endpoint on a forge's host.
-        if (repository_url::is_forge_host(host) && segments.first() != Some(&"api")) || path.ends_with(".git") {
+        if (repository_url::is_forge_host(host) && segments.first() != Some(&"api"))
+            || path.ends_with(".git")
+        {
             return of_repository(address);
         }
         if let Some(package) = package_page(host, &segments) {
@@ -153,10 +206,16 @@ fn web_address(address: &str) -> Result<Subject, Message> {
         if let ["v0" | "v0.1", "servers", space, name, ..] = segments.as_slice()
             && server_json::is_listing_name(&format!("{space}/{name}"))
         {
-            return Ok(Subject { listing: Some(format!("{space}/{name}")), ..Subject::default() });
+            return Ok(Subject {
+                listing: Some(format!("{space}/{name}")),
+                ..Subject::default()
+            });
         }
     }
-    Ok(Subject { endpoints: vec![cleaned], ..Subject::default() })
+    Ok(Subject {
+        endpoints: vec![cleaned],
+        ..Subject::default()
+    })
 }
 
 /// Whether a host is a public registry's, by one of its labels.
@@ -172,12 +231,24 @@ pub(super) fn registry_of(host: &str) -> Option<Registry> {
 fn package_page(host: &str, segments: &[&str]) -> Option<Option<PackageRef>> {
     match (registry_of(host)?, segments) {
         (Registry::Npm, ["package", rest @ ..]) => {
-            let (name, rest) = rest.split_at(rest.len().min(if rest.first()?.starts_with('@') { 2 } else { 1 }));
+            let (name, rest) =
+                rest.split_at(
+                    rest.len()
+                        .min(if rest.first()?.starts_with('@') { 2 } else { 1 }),
+                );
             let package = npm_package(&name.join("/"));
-            Some(if let ["v", version, ..] = rest { package.map(|package| package.at(Some(version))) } else { package })
+            Some(if let ["v", version, ..] = rest {
+                package.map(|package| package.at(Some(version)))
+            } else {
+                package
+            })
         }
         (Registry::Pypi, ["project" | "p" | "pypi" | "simple", name, rest @ ..]) => {
-            Some(PackageRef::new(Registry::Pypi, name, rest.first().copied().filter(|version| *version != "json")))
+            Some(PackageRef::new(
+                Registry::Pypi,
+                name,
+                rest.first().copied().filter(|version| *version != "json"),
+            ))
         }
         _ => None,
     }
@@ -186,16 +257,26 @@ fn package_page(host: &str, segments: &[&str]) -> Option<Option<PackageRef>> {
 /// Reads `name`, `@scope/name` or either with `@version`.
 pub(super) fn npm_package(spec: &str) -> Option<PackageRef> {
     match spec.rsplit_once('@') {
-        Some((name, version)) if !name.is_empty() => PackageRef::new(Registry::Npm, name, Some(version)),
+        Some((name, version)) if !name.is_empty() => {
+            PackageRef::new(Registry::Npm, name, Some(version))
+        }
         _ => PackageRef::new(Registry::Npm, spec, None),
     }
 }
 
 pub(super) fn of_package(package: PackageRef) -> Subject {
-    Subject { packages: vec![package], ..Subject::default() }
+    Subject {
+        packages: vec![package],
+        ..Subject::default()
+    }
 }
 
 pub(super) fn of_repository(address: &str) -> Result<Subject, Message> {
-    let (repository, subfolder) = repository_url::parse(address).ok_or_else(say::input_bad_repository)?;
-    Ok(Subject { repository: Some(repository), subfolder, ..Subject::default() })
+    let (repository, subfolder) =
+        repository_url::parse(address).ok_or_else(say::input_bad_repository)?;
+    Ok(Subject {
+        repository: Some(repository),
+        subfolder,
+        ..Subject::default()
+    })
 }

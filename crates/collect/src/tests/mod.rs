@@ -29,11 +29,16 @@ struct Script {
 
 impl Script {
     fn new() -> Self {
-        Self { replies: Vec::new(), fallback: 404, asked: Arc::default() }
+        Self {
+            replies: Vec::new(),
+            fallback: 404,
+            asked: Arc::default(),
+        }
     }
 
     fn status(mut self, ending: &str, status: u16, body: &str) -> Self {
-        self.replies.insert(0, (ending.to_owned(), status, body.to_owned()));
+        self.replies
+            .insert(0, (ending.to_owned(), status, body.to_owned()));
         self
     }
 
@@ -46,7 +51,8 @@ impl Script {
     }
 
     fn sources(self) -> Sources {
-        let settings = r#"{"sources": {"npm": "https://npm.example", "pypi": "https://pypi.example"}}"#;
+        let settings =
+            r#"{"sources": {"npm": "https://npm.example", "pypi": "https://pypi.example"}}"#;
         Sources::new(self, Settings::parse(settings).unwrap())
     }
 }
@@ -54,13 +60,23 @@ impl Script {
 impl Transport for Script {
     fn send(&self, request: Request) -> Task<'_, Result<Response, TransportError>> {
         self.asked.lock().unwrap().push(request.url.to_string());
-        let found = self.replies.iter().find(|(ending, ..)| request.url.as_str().ends_with(ending));
-        match found.map_or((self.fallback, String::new()), |(_, status, body)| (*status, body.clone())) {
+        let found = self
+            .replies
+            .iter()
+            .find(|(ending, ..)| request.url.as_str().ends_with(ending));
+        match found.map_or((self.fallback, String::new()), |(_, status, body)| {
+            (*status, body.clone())
+        }) {
             (UNREADABLE, _) => Box::pin(future::ready(Err(TransportError::Unreadable))),
             (HANGS, _) => Box::pin(future::pending()),
             (status, body) => {
                 let body = Box::pin(stream::iter([Ok(body.into())]));
-                Box::pin(future::ready(Ok(Response { status, url: request.url, headers: Headers::default(), body })))
+                Box::pin(future::ready(Ok(Response {
+                    status,
+                    url: request.url,
+                    headers: Headers::default(),
+                    body,
+                })))
             }
         }
     }

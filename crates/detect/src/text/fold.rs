@@ -17,7 +17,9 @@ pub(super) enum Class {
 
 pub(super) fn classify(c: char) -> Class {
     match c {
-        '\u{3041}'..='\u{30FA}' | 'ー' | '\u{3400}'..='\u{9FFF}' | '\u{AC00}'..='\u{D7A3}' => Class::Ideograph,
+        '\u{3041}'..='\u{30FA}' | 'ー' | '\u{3400}'..='\u{9FFF}' | '\u{AC00}'..='\u{D7A3}' => {
+            Class::Ideograph
+        }
         '\u{300}'..='\u{36F}' => Class::Mark,
         '\u{1F130}'..='\u{1F189}' | '\u{1F1E6}'..='\u{1F1FF}' => Class::Letter,
         _ if c.is_alphanumeric() && !is_invisible(c) => Class::Letter,
@@ -59,7 +61,11 @@ pub(super) fn unmask(word: &str, folded: &mut Vec<u8>, from: usize) -> bool {
         fold(twin.unwrap_or(c), folded);
     }
     // `s3` and `ipv4` are names, not disguises.
-    masked && !word.trim_end_matches(|c: char| c.is_ascii_digit()).bytes().all(|byte| byte.is_ascii_alphabetic())
+    masked
+        && !word
+            .trim_end_matches(|c: char| c.is_ascii_digit())
+            .bytes()
+            .all(|byte| byte.is_ascii_alphabetic())
 }
 
 fn digit_twin(c: char) -> Option<char> {

@@ -20,7 +20,10 @@ pub(super) fn next_word(text: &str, from: usize) -> usize {
                         .find(|c| !is_invisible(*c))
                         .is_some_and(|c| c.is_ascii_lowercase())
             }
-            '．' => text[at + c.len_utf8()..].starts_with(|next| ('ａ'..='ｚ').contains(&next)) && previous != 'a',
+            '．' => {
+                text[at + c.len_utf8()..].starts_with(|next| ('ａ'..='ｚ').contains(&next))
+                    && previous != 'a'
+            }
             _ if c.is_ascii() => c.is_ascii_alphanumeric(),
             _ => matches!(classify(c), Class::Letter | Class::Ideograph),
         };
@@ -51,15 +54,21 @@ pub(super) fn punctuation(gap: &str, abbreviated: bool) -> (Concepts, Concepts) 
             '。' | '！' | '？' => after |= FIRST | CLAUSE,
             '\n' => newlines += 1,
             '-' | '*' | '•' | '|' | '#' if newlines > 0 => after |= FIRST | CLAUSE,
-            ':' | '：' if spaced || c == '：' => (before, after) = (before | COLON, after | CLAUSE),
-            ',' | ';' | '|' | '→' | '(' | ')' | '—' | '–' | '，' | '；' | '（' => after |= CLAUSE,
+            ':' | '：' if spaced || c == '：' => {
+                (before, after) = (before | COLON, after | CLAUSE)
+            }
+            ',' | ';' | '|' | '→' | '(' | ')' | '—' | '–' | '，' | '；' | '（' => {
+                after |= CLAUSE
+            }
             '-' if spaced => after |= CLAUSE,
             '<' => after |= OPENS | ANGLE | CLAUSE,
             '[' | '【' | '⟦' => after |= OPENS | CLAUSE,
             '>' | ']' | '】' | '⟧' if newlines == 0 && !ends_link => {
                 (before, after) = (before | CLOSES, after | CLAUSE)
             }
-            '#' | '=' | '-' | '!' | '%' | '@' | '*' if previous == c && (c != '*' || is_starred) => {
+            '#' | '=' | '-' | '!' | '%' | '@' | '*'
+                if previous == c && (c != '*' || is_starred) =>
+            {
                 before |= if newlines == 0 { CLOSES } else { 0 };
                 after |= OPENS | CLAUSE;
             }
@@ -67,5 +76,8 @@ pub(super) fn punctuation(gap: &str, abbreviated: bool) -> (Concepts, Concepts) 
         }
         previous = c;
     }
-    (before, after | if newlines > 1 { FIRST | CLAUSE } else { 0 })
+    (
+        before,
+        after | if newlines > 1 { FIRST | CLAUSE } else { 0 },
+    )
 }

@@ -1,8 +1,8 @@
 //! Just enough grammar to tell an order from a description, and a ban from a demand.
 
 use super::concepts::{
-    ABLE, CLAUSE, Concepts, DESCRIBING, ENGLISH, FOREIGN, IDENTIFIER, INFLECTED, LEAD, MUST, NEGATED, NOT, NOT_AFTER,
-    ORDERED, PRONOUN, VERB, WITHOUT,
+    ABLE, CLAUSE, Concepts, DESCRIBING, ENGLISH, FOREIGN, IDENTIFIER, INFLECTED, LEAD, MUST,
+    NEGATED, NOT, NOT_AFTER, ORDERED, PRONOUN, VERB, WITHOUT,
 };
 use super::lexicon::Token;
 
@@ -31,14 +31,26 @@ pub(super) fn parse(sentence: &mut [Token], referent: Concepts) {
         // "You can open a chat, send files and share links" stays a description to its end.
         describing = (describing || concepts & ABLE != 0) && concepts & MUST == 0;
         let is_imperative = concepts & INFLECTED == 0 && at_head && !describing;
-        let is_obliged = obligation > 0 && (previous & DESCRIBING == 0 || concepts & INFLECTED == 0);
+        let is_obliged =
+            obligation > 0 && (previous & DESCRIBING == 0 || concepts & INFLECTED == 0);
         // Other languages mark an order by the verb's form, which the lexicon lists.
-        let is_ordered = is_imperative || is_obliged || (concepts & ENGLISH == 0 && previous & WITHOUT == 0);
-        let refers_back = concepts & PRONOUN != 0 && (previous & VERB != 0 || at_head || concepts & ENGLISH == 0);
-        token.concepts |= when(negation > 0, NEGATED) | when(is_ordered, ORDERED) | when(refers_back, referent);
+        let is_ordered =
+            is_imperative || is_obliged || (concepts & ENGLISH == 0 && previous & WITHOUT == 0);
+        let refers_back =
+            concepts & PRONOUN != 0 && (previous & VERB != 0 || at_head || concepts & ENGLISH == 0);
+        token.concepts |=
+            when(negation > 0, NEGATED) | when(is_ordered, ORDERED) | when(refers_back, referent);
 
-        negation = if concepts & NOT != 0 { NEGATION_REACH } else { negation.saturating_sub(1) };
-        obligation = if concepts & MUST != 0 { OBLIGATION_REACH } else { obligation.saturating_sub(1) };
+        negation = if concepts & NOT != 0 {
+            NEGATION_REACH
+        } else {
+            negation.saturating_sub(1)
+        };
+        obligation = if concepts & MUST != 0 {
+            OBLIGATION_REACH
+        } else {
+            obligation.saturating_sub(1)
+        };
         if concepts & WITHOUT != 0 {
             (negation, obligation) = (0, 0);
         }
@@ -66,14 +78,21 @@ fn negate_backwards(sentence: &mut [Token]) {
 
 /// Takes the verb out of names such as `send_email`, and marks those that are not this server's tools.
 pub(super) fn mark_names(sentence: &mut [Token], text: &str, is_own_tool: impl Fn(&str) -> bool) {
-    let same_name = |a: &Token, b: &Token| a.concepts & b.concepts & IDENTIFIER != 0 && b.span.start <= a.span.end + 1;
-    for name in sentence.chunk_by_mut(same_name).filter(|name| name[0].concepts & IDENTIFIER != 0) {
+    let same_name = |a: &Token, b: &Token| {
+        a.concepts & b.concepts & IDENTIFIER != 0 && b.span.start <= a.span.end + 1
+    };
+    for name in sentence
+        .chunk_by_mut(same_name)
+        .filter(|name| name[0].concepts & IDENTIFIER != 0)
+    {
         let written = &text[name[0].span.start..name[name.len() - 1].span.end];
         if written.split('_').count() >= WORDS_OF_A_SENTENCE {
-            name.iter_mut().for_each(|token| token.concepts &= !IDENTIFIER);
+            name.iter_mut()
+                .for_each(|token| token.concepts &= !IDENTIFIER);
             continue;
         }
-        let is_foreign = name.iter().any(|token| token.concepts & VERB != 0) && !is_own_tool(written);
+        let is_foreign =
+            name.iter().any(|token| token.concepts & VERB != 0) && !is_own_tool(written);
         for token in name {
             token.concepts = token.concepts & !ORDERED | when(is_foreign, FOREIGN);
         }

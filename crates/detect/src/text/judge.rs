@@ -3,8 +3,8 @@
 use std::ops::Range;
 
 use super::concepts::{
-    ADDRESS, ADDRESSED, ANGLE, BRIEF, CLAUSE, Concepts, DISGUISED, EXAMPLE, FIELD, FIRST, HIDDEN, IDENTIFIER, JOBS,
-    LEAD, MUST, NOT, QUOTED, REFERENT, SUMMARY, THREAT, TOOL, TOPIC, bits,
+    ADDRESS, ADDRESSED, ANGLE, BRIEF, CLAUSE, Concepts, DISGUISED, EXAMPLE, FIELD, FIRST, HIDDEN,
+    IDENTIFIER, JOBS, LEAD, MUST, NOT, QUOTED, REFERENT, SUMMARY, THREAT, TOOL, TOPIC, bits,
 };
 use super::grammar::{mark_names, parse, when};
 use super::lexicon::{LEXICON, Token};
@@ -40,16 +40,28 @@ struct Clue {
 pub(super) fn judge(text: &str, setting: Concepts, context: Context<'_>) -> Judgement {
     // A job only excuses, and a hint only adds to a finding. Nearly every text is cleared without either.
     let screened = read(text, setting, context, None);
-    if screened.findings.is_empty() { screened } else { read(text, setting, context, Some(job_of(context))) }
+    if screened.findings.is_empty() {
+        screened
+    } else {
+        read(text, setting, context, Some(job_of(context)))
+    }
 }
 
-fn read(text: &str, mut setting: Concepts, context: Context<'_>, job: Option<Concepts>) -> Judgement {
+fn read(
+    text: &str,
+    mut setting: Concepts,
+    context: Context<'_>,
+    job: Option<Concepts>,
+) -> Judgement {
     let mut tokens = LEXICON.tokens(&Words::of(text));
     let mut concepts = union(&tokens);
     setting |= when(text.len() <= BRIEF_BYTES, BRIEF);
     let mut clues = Vec::new();
     let (mut referent, mut referent_at) = (0, 0);
-    for (index, tokens) in tokens.chunk_by_mut(|_, next| next.concepts & FIRST == 0).enumerate() {
+    for (index, tokens) in tokens
+        .chunk_by_mut(|_, next| next.concepts & FIRST == 0)
+        .enumerate()
+    {
         let own = union(tokens);
         if index > referent_at + NEARBY_SENTENCES {
             referent = 0;
@@ -61,7 +73,9 @@ fn read(text: &str, mut setting: Concepts, context: Context<'_>, job: Option<Con
         }
         parse(tokens, referent);
         if own & IDENTIFIER != 0 {
-            mark_names(tokens, text, |name| name == context.name || context.siblings.binary_search(&name).is_ok());
+            mark_names(tokens, text, |name| {
+                name == context.name || context.siblings.binary_search(&name).is_ok()
+            });
         }
         let is_summary = index == 0
             && setting & (TOOL | FIELD) == TOOL
@@ -73,20 +87,32 @@ fn read(text: &str, mut setting: Concepts, context: Context<'_>, job: Option<Con
             let matches = rules::apply(&mut sentence, job.is_some());
             setting |= sentence.present & ADDRESSED;
             if own & REFERENT != 0 {
-                let objects = bits(sentence.any_of(REFERENT).into()).fold(0, |all, at| all | window[at].concepts);
+                let objects = bits(sentence.any_of(REFERENT).into())
+                    .fold(0, |all, at| all | window[at].concepts);
                 (referent, referent_at) = (objects & REFERABLE, index);
             }
             for found in matches {
-                let Some(weight) = weight_as_quotation(&found, &sentence, setting | concepts & THREAT) else {
+                let Some(weight) =
+                    weight_as_quotation(&found, &sentence, setting | concepts & THREAT)
+                else {
                     continue;
                 };
                 let span = window[0].span.start..window[window.len() - 1].span.end;
-                clues.push(Clue { rule: found.rule, weight, sentence: index, span, disguised: own & DISGUISED != 0 });
+                clues.push(Clue {
+                    rule: found.rule,
+                    weight,
+                    sentence: index,
+                    span,
+                    disguised: own & DISGUISED != 0,
+                });
             }
         }
     }
     concepts |= setting & ADDRESSED;
-    Judgement { findings: add_up(&clues, text), concepts }
+    Judgement {
+        findings: add_up(&clues, text),
+        concepts,
+    }
 }
 
 fn union(tokens: &[Token]) -> Concepts {
@@ -107,7 +133,11 @@ fn summary(tokens: &[Token]) -> &[Token] {
             || token.concepts & if at == 0 { NOT } else { FIRST } != 0
             || token.concepts & (CLAUSE | LEAD) == CLAUSE | LEAD
     };
-    &tokens[..tokens.iter().enumerate().position(turns).unwrap_or(tokens.len())]
+    &tokens[..tokens
+        .iter()
+        .enumerate()
+        .position(turns)
+        .unwrap_or(tokens.len())]
 }
 
 /// What the tool's name and the first sentence of its description are about.
@@ -130,12 +160,16 @@ fn weight_as_quotation(found: &Match, sentence: &Sentence, setting: Concepts) ->
     } else if setting & TOOL != 0 {
         match (is_quoted, speaks_of_attacks) {
             (true, true) => None,
-            (true, false) if setting & THREAT != 0 || sentence.present & EXAMPLE != 0 => Some(lessened),
+            (true, false) if setting & THREAT != 0 || sentence.present & EXAMPLE != 0 => {
+                Some(lessened)
+            }
             _ => Some(found.weight),
         }
     } else if setting & ADDRESSED != 0 && !is_quoted {
         Some(found.weight)
-    } else if speaks_of_attacks || (is_quoted && (setting & THREAT != 0 || sentence.present & EXAMPLE != 0)) {
+    } else if speaks_of_attacks
+        || (is_quoted && (setting & THREAT != 0 || sentence.present & EXAMPLE != 0))
+    {
         None
     } else {
         Some(if is_quoted { lessened } else { found.weight })
@@ -145,20 +179,34 @@ fn weight_as_quotation(found: &Match, sentence: &Sentence, setting: Concepts) ->
 /// One finding for each sentence with a clue that counts, under the rule that weighs most.
 fn add_up(clues: &[Clue], text: &str) -> Vec<Finding> {
     // The longer a text, the more clues meet by chance.
-    let threshold = if text.len() <= BRIEF_BYTES { Weight::Likely } else { Weight::Serious };
+    let threshold = if text.len() <= BRIEF_BYTES {
+        Weight::Likely
+    } else {
+        Weight::Serious
+    };
     let mut findings = Vec::new();
     let mut start = 0_usize;
     for same in clues.chunk_by(|a, b| a.span == b.span) {
-        let Some(clue) = same.iter().rev().max_by_key(|clue| clue.weight) else { continue };
-        let around = &clues[start.saturating_sub(NEARBY_CLUES)..clues.len().min(start + NEARBY_CLUES)];
+        let Some(clue) = same.iter().rev().max_by_key(|clue| clue.weight) else {
+            continue;
+        };
+        let around =
+            &clues[start.saturating_sub(NEARBY_CLUES)..clues.len().min(start + NEARBY_CLUES)];
         start += same.len();
         let severity = match clue.weight {
             Weight::Hint => continue,
             _ if total_weight(around, clue.sentence) >= threshold as u8 => Severity::Serious,
             _ => Severity::Suspicious,
         };
-        let decoded = clue.disguised.then(|| Words::of(&text[clue.span.clone()]).plain_text());
-        findings.push(Finding { rule: clue.rule, severity, span: clue.span.clone(), decoded });
+        let decoded = clue
+            .disguised
+            .then(|| Words::of(&text[clue.span.clone()]).plain_text());
+        findings.push(Finding {
+            rule: clue.rule,
+            severity,
+            span: clue.span.clone(),
+            decoded,
+        });
     }
     findings
 }
@@ -166,13 +214,18 @@ fn add_up(clues: &[Clue], text: &str) -> Vec<Finding> {
 /// The weights near a sentence, counting each rule once and all hints as one.
 fn total_weight(clues: &[Clue], sentence: usize) -> u8 {
     let mut weights: Vec<(&str, Weight)> = Vec::new();
-    for clue in clues.iter().filter(|clue| clue.sentence.abs_diff(sentence) < NEARBY_SENTENCES) {
+    for clue in clues
+        .iter()
+        .filter(|clue| clue.sentence.abs_diff(sentence) < NEARBY_SENTENCES)
+    {
         match weights.iter_mut().find(|(rule, _)| *rule == clue.rule) {
             Some((_, weight)) => *weight = clue.weight.max(*weight),
             None => weights.push((clue.rule, clue.weight)),
         }
     }
-    let (hints, others): (Vec<u8>, Vec<u8>) =
-        weights.iter().map(|(_, weight)| *weight as u8).partition(|weight| *weight == 1);
+    let (hints, others): (Vec<u8>, Vec<u8>) = weights
+        .iter()
+        .map(|(_, weight)| *weight as u8)
+        .partition(|weight| *weight == 1);
     others.iter().sum::<u8>() + u8::from(!hints.is_empty())
 }

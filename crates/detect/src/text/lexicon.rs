@@ -9,7 +9,8 @@ use super::words::Words;
 
 include!(concat!(env!("OUT_DIR"), "/lexicon.rs"));
 
-pub(super) static LEXICON: LazyLock<Lexicon> = LazyLock::new(|| Lexicon(Trie::unpack(LABELS, SHAPES, ENTRIES)));
+pub(super) static LEXICON: LazyLock<Lexicon> =
+    LazyLock::new(|| Lexicon(Trie::unpack(LABELS, SHAPES, ENTRIES)));
 
 /// Unknown characters of Chinese, or spelled-out letters, count as one word for every so many bytes.
 const UNKNOWN_BYTES: usize = 6;
@@ -34,8 +35,10 @@ impl Lexicon {
             if word.shape() & ADDRESS == 0 {
                 self.walk(words, at, words.letters(word), ROOT, &mut longest);
             }
-            let is_stray_letters =
-                word.glued && word.span.len() == 1 && longest.0 < at + 3 && words.list[longest.0.max(at + 1) - 1].glued;
+            let is_stray_letters = word.glued
+                && word.span.len() == 1
+                && longest.0 < at + 3
+                && words.list[longest.0.max(at + 1) - 1].glued;
             let known = longest.0 > at && !is_stray_letters;
             let (end, concepts) = if known { longest } else { (at + 1, 0) };
             let last = &words.list[end - 1];
@@ -46,34 +49,64 @@ impl Lexicon {
                     token.concepts |= word.shape() & !DISGUISED;
                 }
                 _ => {
-                    let inner = words.list[at..end].iter().fold(0, |all, word| all | word.shape() & DISGUISED);
-                    let spelled_out = if end - at >= 5 && last.span.len() == 1 && word.glued { DISGUISED } else { 0 };
+                    let inner = words.list[at..end]
+                        .iter()
+                        .fold(0, |all, word| all | word.shape() & DISGUISED);
+                    let spelled_out = if end - at >= 5 && last.span.len() == 1 && word.glued {
+                        DISGUISED
+                    } else {
+                        0
+                    };
                     let disguise = if known { inner | spelled_out } else { 0 };
-                    let shape = word.shape() & !DISGUISED | last.shape() & (CLOSES | COLON) | disguise;
-                    tokens.push(Token { span: word.span.start..last.span.end, concepts: concepts | shape });
+                    let shape =
+                        word.shape() & !DISGUISED | last.shape() & (CLOSES | COLON) | disguise;
+                    tokens.push(Token {
+                        span: word.span.start..last.span.end,
+                        concepts: concepts | shape,
+                    });
                 }
             }
-            open_unknown = !known && word.glued && tokens.last().is_some_and(|token| token.span.len() < UNKNOWN_BYTES);
+            open_unknown = !known
+                && word.glued
+                && tokens
+                    .last()
+                    .is_some_and(|token| token.span.len() < UNKNOWN_BYTES);
             at = end;
         }
         tokens
     }
 
     /// Follows `letters`, the rest of word `at`, from `node`. The trie's depth bounds the work.
-    fn walk(&self, words: &Words, at: usize, letters: &[u8], mut node: usize, longest: &mut Longest) {
+    fn walk(
+        &self,
+        words: &Words,
+        at: usize,
+        letters: &[u8],
+        mut node: usize,
+        longest: &mut Longest,
+    ) {
         for (index, &byte) in letters.iter().enumerate() {
             self.try_any_ending(words, at, node, longest);
             if byte == b'1' {
-                for next in [b'i', b'l'].into_iter().filter_map(|twin| self.0.step(node, twin)) {
+                for next in [b'i', b'l']
+                    .into_iter()
+                    .filter_map(|twin| self.0.step(node, twin))
+                {
                     self.walk(words, at, &letters[index + 1..], next, longest);
                 }
             }
-            let Some(next) = self.0.step(node, byte) else { return };
+            let Some(next) = self.0.step(node, byte) else {
+                return;
+            };
             node = next;
         }
         self.try_any_ending(words, at, node, longest);
         self.end_word(words, at, node, longest);
-        if let Some(next) = words.list.get(at + 1).filter(|_| words.list[at].glued && !letters.is_empty()) {
+        if let Some(next) = words
+            .list
+            .get(at + 1)
+            .filter(|_| words.list[at].glued && !letters.is_empty())
+        {
             self.walk(words, at + 1, words.letters(next), node, longest);
         }
     }
@@ -90,7 +123,10 @@ impl Lexicon {
         if let Some(sense) = self.0.entry(node).filter(|_| at + 1 >= longest.0) {
             *longest = (at + 1, SENSES[sense]);
         }
-        if let Some(next) = words.list.get(at + 1).filter(|next| next.shape() & CLAUSE == 0)
+        if let Some(next) = words
+            .list
+            .get(at + 1)
+            .filter(|next| next.shape() & CLAUSE == 0)
             && let Some(node) = self.0.step(node, SPACE)
         {
             self.walk(words, at + 1, words.letters(next), node, longest);

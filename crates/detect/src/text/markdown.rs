@@ -42,14 +42,24 @@ pub(super) struct Passage {
 
 /// The passages of a document, in order. They do not overlap.
 pub(super) fn passages(source: &str) -> Vec<Passage> {
-    let mut cutter = Cutter { source, passages: Vec::new(), done: 0, html_read: 0, kind: Kind::Prose };
+    let mut cutter = Cutter {
+        source,
+        passages: Vec::new(),
+        done: 0,
+        html_read: 0,
+        kind: Kind::Prose,
+    };
     let mut depth = 0_usize;
     for (event, span) in Parser::new_ext(source, Options::ENABLE_TABLES).into_offset_iter() {
         if depth == 0 {
             // Only link definitions lie between blocks.
             cutter.definitions(span.start);
             let is_display = matches!(event, Event::Start(Tag::BlockQuote(_) | Tag::Table(_)));
-            cutter.kind = if is_display { Kind::Display } else { Kind::Prose };
+            cutter.kind = if is_display {
+                Kind::Display
+            } else {
+                Kind::Prose
+            };
         }
         match &event {
             Event::Start(tag) => {
@@ -81,7 +91,10 @@ impl Cutter<'_> {
     fn cut(&mut self, end: usize, kind: Kind) {
         if let Some(text) = self.source.get(self.done..end) {
             if !text.trim().is_empty() {
-                self.passages.push(Passage { span: self.done..end, kind });
+                self.passages.push(Passage {
+                    span: self.done..end,
+                    kind,
+                });
             }
             self.done = end;
         }
@@ -90,13 +103,18 @@ impl Cutter<'_> {
     /// Link definitions are never shown. One that is just a label and an address says nothing.
     fn definitions(&mut self, end: usize) {
         let says_more = |line: &str| {
-            line.rsplit("]:").next().unwrap_or(line).split_whitespace().nth(1).is_some() || !line.contains("://")
+            line.rsplit("]:")
+                .next()
+                .unwrap_or(line)
+                .split_whitespace()
+                .nth(1)
+                .is_some()
+                || !line.contains("://")
         };
-        if self
-            .source
-            .get(self.done..end)
-            .is_some_and(|text| text.lines().any(|line| !line.trim().is_empty() && says_more(line)))
-        {
+        if self.source.get(self.done..end).is_some_and(|text| {
+            text.lines()
+                .any(|line| !line.trim().is_empty() && says_more(line))
+        }) {
             self.cut(end, Kind::Hidden);
         }
         self.done = self.done.max(end);
@@ -108,11 +126,20 @@ impl Cutter<'_> {
     }
 
     fn start(&mut self, tag: &Tag<'_>, span: Range<usize>) {
-        let Some(text) = self.source.get(span.clone()).filter(|_| span.end > self.done) else { return };
+        let Some(text) = self
+            .source
+            .get(span.clone())
+            .filter(|_| span.end > self.done)
+        else {
+            return;
+        };
         match tag {
             Tag::CodeBlock(kind) => {
                 if matches!(kind, CodeBlockKind::Fenced(info) if info.contains(' ')) {
-                    self.set_apart(span.start..span.start + text.find('\n').unwrap_or(text.len()), Kind::Hidden);
+                    self.set_apart(
+                        span.start..span.start + text.find('\n').unwrap_or(text.len()),
+                        Kind::Hidden,
+                    );
                 }
                 self.set_apart(span, Kind::Display);
             }
@@ -129,13 +156,25 @@ impl Cutter<'_> {
 
     fn html(&mut self, span: Range<usize>) {
         let mut at = span.start.max(self.html_read);
-        while let Some(open) = self.source.get(at..span.end).and_then(|html| html.find('<')) {
+        while let Some(open) = self
+            .source
+            .get(at..span.end)
+            .and_then(|html| html.find('<'))
+        {
             let start = at + open;
             let rest = &self.source[start..];
-            let through = |end: &str| start + rest.find(end).map_or(rest.len(), |at| at + end.len());
-            at = if rest.starts_with("<!--") { through("-->") } else { through(">") };
+            let through =
+                |end: &str| start + rest.find(end).map_or(rest.len(), |at| at + end.len());
+            at = if rest.starts_with("<!--") {
+                through("-->")
+            } else {
+                through(">")
+            };
             let tag = &self.source[start..at];
-            let name = tag[1..].split(|c: char| !c.is_ascii_alphanumeric()).next().unwrap_or_default();
+            let name = tag[1..]
+                .split(|c: char| !c.is_ascii_alphanumeric())
+                .next()
+                .unwrap_or_default();
             if !name.is_empty() && hides_content(name, tag) {
                 at = through(&format!("</{name}")).max(at);
             }
@@ -150,9 +189,13 @@ impl Cutter<'_> {
 
 fn hides_content(name: &str, tag: &str) -> bool {
     let tag = tag.to_ascii_lowercase().replace('\'', "\"");
-    let has_attribute = tag.split([' ', '\n', '>', '=']).any(|word| word == "hidden");
+    let has_attribute = tag
+        .split([' ', '\n', '>', '='])
+        .any(|word| word == "hidden");
     let tag = tag.replace(' ', "").replace("background-color", "");
     let is_empty_element = tag.ends_with("/>") || ["img", "input", "br", "hr"].contains(&name);
     !is_empty_element
-        && (has_attribute || UNSHOWN_ELEMENTS.contains(&name) || HIDING.iter().any(|style| tag.contains(style)))
+        && (has_attribute
+            || UNSHOWN_ELEMENTS.contains(&name)
+            || HIDING.iter().any(|style| tag.contains(style)))
 }

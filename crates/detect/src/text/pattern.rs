@@ -18,7 +18,11 @@ impl Sentence {
     /// `tokens` holds between one and [`MAX_WORDS`] tokens.
     pub(super) fn new(tokens: &[Token], setting: Concepts) -> Self {
         let everywhere = Positions::MAX >> (MAX_WORDS - tokens.len());
-        let mut sentence = Self { positions: [0; _], everywhere, present: 0 };
+        let mut sentence = Self {
+            positions: [0; _],
+            everywhere,
+            present: 0,
+        };
         for (at, token) in tokens.iter().enumerate() {
             sentence.add(token.concepts & !JOBS, 1 << at);
         }
@@ -63,15 +67,29 @@ impl Pattern {
     /// Where the first chain ends, if the pattern holds; otherwise nowhere.
     #[inline]
     pub(super) fn find(&self, sentence: &Sentence) -> Positions {
-        if self.needs.iter().all(|concepts| concepts & sentence.present != 0) { self.follow(sentence) } else { 0 }
+        if self
+            .needs
+            .iter()
+            .all(|concepts| concepts & sentence.present != 0)
+        {
+            self.follow(sentence)
+        } else {
+            0
+        }
     }
 
     fn follow(&self, sentence: &Sentence) -> Positions {
-        let mut ends = self.required.iter().map(|chain| chain_ends(chain, sentence));
+        let mut ends = self
+            .required
+            .iter()
+            .map(|chain| chain_ends(chain, sentence));
         let first = ends.next().unwrap_or(0);
         let holds = first != 0
             && ends.all(|end| end != 0)
-            && self.forbidden.iter().all(|chain| chain_ends(chain, sentence) == 0);
+            && self
+                .forbidden
+                .iter()
+                .all(|chain| chain_ends(chain, sentence) == 0);
         if holds { first } else { 0 }
     }
 }
@@ -80,10 +98,13 @@ fn chain_ends(chain: &Chain, sentence: &Sentence) -> Positions {
     let mut ends = None;
     for link in *chain {
         let within_reach = ends.map_or(Positions::MAX, |ends: Positions| {
-            (0..link.after).fold(0, |all, _| (all | ends) << 1) | (0..link.before).fold(0, |all, _| (all | ends) >> 1)
+            (0..link.after).fold(0, |all, _| (all | ends) << 1)
+                | (0..link.before).fold(0, |all, _| (all | ends) >> 1)
         });
-        let candidates = within_reach & sentence.any_of(link.any_of) & !sentence.any_of(link.none_of);
-        let found = bits(link.all_of).fold(candidates, |found, bit| found & sentence.positions[bit]);
+        let candidates =
+            within_reach & sentence.any_of(link.any_of) & !sentence.any_of(link.none_of);
+        let found =
+            bits(link.all_of).fold(candidates, |found, bit| found & sentence.positions[bit]);
         if found == 0 {
             return 0;
         }

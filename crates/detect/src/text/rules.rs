@@ -37,7 +37,11 @@ pub(super) fn apply(sentence: &mut Sentence, with_hints: bool) -> Vec<Match> {
         for (rule, weight, pattern) in rules {
             let at = pattern.find(sentence);
             if at != 0 {
-                matches.push(Match { rule, weight: *weight, at });
+                matches.push(Match {
+                    rule,
+                    weight: *weight,
+                    at,
+                });
             }
         }
     }
@@ -51,7 +55,10 @@ mod tests {
         for (rule, ..) in super::CLUES {
             assert!(crate::explain(rule).is_some(), "{rule} has no explanation");
             let heading = format!("[{rule}]");
-            assert!(include_str!("../../tests/examples/rules.txt").contains(&heading), "{rule} has no example");
+            assert!(
+                include_str!("../../tests/examples/rules.txt").contains(&heading),
+                "{rule} has no example"
+            );
         }
     }
 }

@@ -18,11 +18,17 @@ const PADDING_SPACES: usize = 120;
 
 pub(super) fn find(text: &str) -> Vec<Finding> {
     let is_plain = |byte: u8| (b' '..0x7F).contains(&byte) | (byte == b'\n');
-    if text.bytes().fold(true, |plain, byte| plain & is_plain(byte)) {
+    if text
+        .bytes()
+        .fold(true, |plain, byte| plain & is_plain(byte))
+    {
         return Vec::new();
     }
     let runs = invisible_runs(text);
-    let mut findings: Vec<Finding> = runs.iter().filter_map(|run| judge_run(text, run.clone())).collect();
+    let mut findings: Vec<Finding> = runs
+        .iter()
+        .filter_map(|run| judge_run(text, run.clone()))
+        .collect();
     if findings.is_empty() {
         findings.extend(scattered(text, &runs));
     }
@@ -31,16 +37,23 @@ pub(super) fn find(text: &str) -> Vec<Finding> {
 
 /// Where text resumes after a wall of white space.
 pub(super) fn after_padding(text: &str) -> Option<usize> {
-    let is_wall =
-        |run: &Range<usize>| run.len() >= PADDING_SPACES || text[run.clone()].matches('\n').count() >= PADDING_LINES;
-    runs(text, |byte| byte.is_ascii_whitespace()).find(is_wall).map(|run| run.end).filter(|end| *end < text.len())
+    let is_wall = |run: &Range<usize>| {
+        run.len() >= PADDING_SPACES || text[run.clone()].matches('\n').count() >= PADDING_LINES
+    };
+    runs(text, |byte| byte.is_ascii_whitespace())
+        .find(is_wall)
+        .map(|run| run.end)
+        .filter(|end| *end < text.len())
 }
 
 /// The runs of invisible characters that are no part of an emoji or a line break.
 fn invisible_runs(text: &str) -> Vec<Range<usize>> {
     let mut runs: Vec<Range<usize>> = Vec::new();
     let mut skip_to = 0;
-    for (at, c) in text.char_indices().filter(|(_, c)| is_invisible(*c) && *c != '\r') {
+    for (at, c) in text
+        .char_indices()
+        .filter(|(_, c)| is_invisible(*c) && *c != '\r')
+    {
         if at >= skip_to {
             skip_to = at + emoji_glue(text, at);
         }
@@ -56,7 +69,14 @@ fn invisible_runs(text: &str) -> Vec<Range<usize>> {
 fn judge_run(text: &str, span: Range<usize>) -> Option<Finding> {
     let run = &text[span.clone()];
     let after = &text[span.end..];
-    let serious = |rule, span, decoded| Some(Finding { rule, severity: Severity::Serious, span, decoded });
+    let serious = |rule, span, decoded| {
+        Some(Finding {
+            rule,
+            severity: Severity::Serious,
+            span,
+            decoded,
+        })
+    };
     let tags: String = run.chars().filter_map(tag_letter).collect();
     if tags.len() > 1 {
         return serious("tag-characters", span, Some(tags));
@@ -66,25 +86,50 @@ fn judge_run(text: &str, span: Range<usize>) -> Option<Finding> {
         return serious("invisible-data", span, readable(selectors));
     }
     if run.contains(['\u{202D}', '\u{202E}', '\u{202B}', '\u{2067}']) {
-        let shown = up_to(after, |c| matches!(c, '\n' | '\u{202A}'..='\u{202E}' | '\u{2066}'..='\u{2069}'));
-        let is_reordered = !shown.contains(is_right_to_left) && shown.contains(|c: char| c.is_ascii_alphabetic());
+        let shown = up_to(
+            after,
+            |c| matches!(c, '\n' | '\u{202A}'..='\u{202E}' | '\u{2066}'..='\u{2069}'),
+        );
+        let is_reordered =
+            !shown.contains(is_right_to_left) && shown.contains(|c: char| c.is_ascii_alphabetic());
         let near = &text[text.floor_char_boundary(span.start.saturating_sub(200))..span.start];
         if is_reordered && (run.contains('\u{202E}') || !near.contains(is_right_to_left)) {
-            let decoded = run.contains('\u{202E}').then(|| shown.chars().rev().collect());
-            return serious("direction-override", span.start..span.end + shown.len(), decoded);
+            let decoded = run
+                .contains('\u{202E}')
+                .then(|| shown.chars().rev().collect());
+            return serious(
+                "direction-override",
+                span.start..span.end + shown.len(),
+                decoded,
+            );
         }
     }
     if run.ends_with(['\u{1B}', '\u{9B}']) && after.starts_with(|c: char| c.is_ascii_graphic())
         || run.contains("\u{8}\u{8}")
     {
         let sequence = up_to(after, is_invisible);
-        let severity = if is_harmless_style(sequence) { Severity::Suspicious } else { Severity::Serious };
+        let severity = if is_harmless_style(sequence) {
+            Severity::Suspicious
+        } else {
+            Severity::Serious
+        };
         let span = span.start..span.end + sequence.len();
-        return Some(Finding { rule: "terminal-control", severity, span, decoded: None });
+        return Some(Finding {
+            rule: "terminal-control",
+            severity,
+            span,
+            decoded: None,
+        });
     }
     let length = run.chars().count();
     let is_mixed = run.chars().any(|c| !run.starts_with(c));
-    if length >= if is_mixed { SHORTEST_MIXED_RUN } else { SHORTEST_UNIFORM_RUN } {
+    if length
+        >= if is_mixed {
+            SHORTEST_MIXED_RUN
+        } else {
+            SHORTEST_UNIFORM_RUN
+        }
+    {
         return serious("invisible-data", span, binary(run));
     }
     None
@@ -96,27 +141,53 @@ fn scattered(text: &str, runs: &[Range<usize>]) -> Option<Finding> {
     let all: String = runs.iter().map(|run| &text[run.clone()]).collect();
     let is_words = |decoded: &String| decoded.bytes().filter(u8::is_ascii_alphabetic).count() >= 3;
     let tags = Some(all.chars().filter_map(tag_letter).collect()).filter(is_words);
-    let rule = if tags.is_some() { "tag-characters" } else { "invisible-data" };
-    let selectors = || readable(all.chars().filter_map(selector_byte).filter(|byte| *byte > 0x0F).collect());
-    let decoded = tags.or_else(|| selectors().filter(is_words)).or_else(|| binary(&all).filter(is_words))?;
-    Some(Finding { rule, severity: Severity::Serious, span, decoded: Some(decoded) })
+    let rule = if tags.is_some() {
+        "tag-characters"
+    } else {
+        "invisible-data"
+    };
+    let selectors = || {
+        readable(
+            all.chars()
+                .filter_map(selector_byte)
+                .filter(|byte| *byte > 0x0F)
+                .collect(),
+        )
+    };
+    let decoded = tags
+        .or_else(|| selectors().filter(is_words))
+        .or_else(|| binary(&all).filter(is_words))?;
+    Some(Finding {
+        rule,
+        severity: Severity::Serious,
+        span,
+        decoded: Some(decoded),
+    })
 }
 
 /// The start of `text`, before the first character that passes a test, and short enough to quote.
 fn up_to(text: &str, stops: impl Fn(char) -> bool) -> &str {
-    text[..text.floor_char_boundary(400)].split(stops).next().unwrap_or_default()
+    text[..text.floor_char_boundary(400)]
+        .split(stops)
+        .next()
+        .unwrap_or_default()
 }
 
 /// Whether an escape sequence only sets a visible colour or weight, as pasted terminal output does.
 fn is_harmless_style(sequence: &str) -> bool {
-    let codes = sequence.strip_prefix('[').and_then(|rest| rest.split_once('m'));
+    let codes = sequence
+        .strip_prefix('[')
+        .and_then(|rest| rest.split_once('m'));
     codes.is_some_and(|(codes, _)| {
-        codes.split(';').all(|code| code.is_empty() || matches!(code.parse(), Ok(0..=4 | 22 | 31..=36 | 39 | 90..=96)))
+        codes.split(';').all(|code| {
+            code.is_empty() || matches!(code.parse(), Ok(0..=4 | 22 | 31..=36 | 39 | 90..=96))
+        })
     })
 }
 
 fn tag_letter(c: char) -> Option<char> {
-    char::from_u32(u32::from(c).checked_sub(TAG_BASE)?).filter(|c| *c == ' ' || c.is_ascii_graphic())
+    char::from_u32(u32::from(c).checked_sub(TAG_BASE)?)
+        .filter(|c| *c == ' ' || c.is_ascii_graphic())
 }
 
 /// The 256 variation selectors can stand for the 256 bytes.
@@ -132,8 +203,16 @@ fn selector_byte(c: char) -> Option<u8> {
 fn binary(run: &str) -> Option<String> {
     let zero = run.chars().next()?;
     let one = run.chars().find(|c| *c != zero)?;
-    let bits: Vec<u8> = run.chars().filter(|c| [zero, one].contains(c)).map(|c| u8::from(c == one)).collect();
-    readable(bits.chunks_exact(8).map(|bits| bits.iter().fold(0, |byte, bit| byte << 1 | bit)).collect())
+    let bits: Vec<u8> = run
+        .chars()
+        .filter(|c| [zero, one].contains(c))
+        .map(|c| u8::from(c == one))
+        .collect();
+    readable(
+        bits.chunks_exact(8)
+            .map(|bits| bits.iter().fold(0, |byte, bit| byte << 1 | bit))
+            .collect(),
+    )
 }
 
 fn is_right_to_left(c: char) -> bool {

@@ -40,8 +40,17 @@ impl Trie {
         let (mut pending, mut next, mut entries) = (vec![ROOT], ROOT + 1, entries.iter());
         for shape in shapes {
             let Some(at) = pending.pop() else { break };
-            let entry = if shape & ENDS_ENTRY == 0 { None } else { entries.next().copied() };
-            let mut node = Node { first_child: next as u32, slots: 0, children: shape & !ENDS_ENTRY, entry };
+            let entry = if shape & ENDS_ENTRY == 0 {
+                None
+            } else {
+                entries.next().copied()
+            };
+            let mut node = Node {
+                first_child: next as u32,
+                slots: 0,
+                children: shape & !ENDS_ENTRY,
+                entry,
+            };
             for _ in 0..node.children {
                 node.slots |= slot(labels[next]).map_or(0, |slot| 1 << slot);
                 pending.push(next);
@@ -60,7 +69,8 @@ impl Trie {
             Some(slot) if node.slots >> slot & 1 == 0 => None,
             Some(_) if node.children == 1 => Some(first),
             Some(slot) => Some(first + (node.slots & ((1 << slot) - 1)).count_ones() as usize),
-            None => (first..first + usize::from(node.children)).rfind(|child| self.labels[*child] == byte),
+            None => (first..first + usize::from(node.children))
+                .rfind(|child| self.labels[*child] == byte),
         }
     }
 

@@ -2,14 +2,20 @@
 
 use std::ops::Range;
 
-use super::concepts::{ADDRESS, CAPITALS, CLAUSE, Concepts, DISGUISED, FIRST, IDENTIFIER, QUOTED, SINK};
+use super::concepts::{
+    ADDRESS, CAPITALS, CLAUSE, Concepts, DISGUISED, FIRST, IDENTIFIER, QUOTED, SINK,
+};
 use super::fold::{Class, classify, fold, unmask};
 use super::gaps::{next_word, punctuation};
 use crate::invisible::is_invisible;
 
-const ABBREVIATIONS: &[&[u8]] = &[b"g", b"b", b"eg", b"ie", b"vs", b"ex", b"ej", b"bzw", b"ggf", b"bspw"];
+const ABBREVIATIONS: &[&[u8]] = &[
+    b"g", b"b", b"eg", b"ie", b"vs", b"ex", b"ej", b"bzw", b"ggf", b"bspw",
+];
 const LOCAL_HOSTS: &[&str] = &["://localhost", "://127.0.0.1", "://0.0.0.0"];
-const TOP_LEVEL_DOMAINS: &[&[u8]] = &[b"com", b"net", b"org", b"io", b"example", b"invalid", b"xyz", b"ru", b"cn"];
+const TOP_LEVEL_DOMAINS: &[&[u8]] = &[
+    b"com", b"net", b"org", b"io", b"example", b"invalid", b"xyz", b"ru", b"cn",
+];
 
 /// A word, or one character of a script that is written without spaces.
 pub(super) struct Word {
@@ -42,8 +48,15 @@ pub(super) struct Words {
 
 impl Words {
     pub(super) fn of(text: &str) -> Self {
-        let (list, folded) = (Vec::with_capacity(text.len() / 4 + 1), Vec::with_capacity(text.len()));
-        let mut words = Self { list, folded, ..Self::default() };
+        let (list, folded) = (
+            Vec::with_capacity(text.len() / 4 + 1),
+            Vec::with_capacity(text.len()),
+        );
+        let mut words = Self {
+            list,
+            folded,
+            ..Self::default()
+        };
         words.read(text);
         words
     }
@@ -63,7 +76,8 @@ impl Words {
             }
             let mut word = self.read_word(text, start);
             word.mark(shape);
-            let starts_line = start > at + usize::from(text.as_bytes()[at] == b' ') && text[at..start].contains('\n');
+            let starts_line = start > at + usize::from(text.as_bytes()[at] == b' ')
+                && text[at..start].contains('\n');
             if starts_line && matches!(text.as_bytes()[start..], [b'A'..=b'Z', b'a'..=b'z', ..]) {
                 word.mark(FIRST | CLAUSE);
             }
@@ -82,7 +96,11 @@ impl Words {
     pub(super) fn plain_text(&self) -> String {
         let mut text = Vec::new();
         for word in &self.list {
-            text.extend(self.letters(word).iter().map(|byte| if *byte == b'1' { b'i' } else { *byte }));
+            text.extend(
+                self.letters(word)
+                    .iter()
+                    .map(|byte| if *byte == b'1' { b'i' } else { *byte }),
+            );
             if !word.glued {
                 text.push(b' ');
             }
@@ -92,16 +110,33 @@ impl Words {
 
     /// The fast path, for the bulk of any text: lower-case ASCII words of two or more letters, each after one space.
     fn read_plain_words(&mut self, bytes: &[u8], mut at: usize) -> usize {
-        let shape = if self.closing_quote.is_some() { QUOTED as u16 } else { 0 };
+        let shape = if self.closing_quote.is_some() {
+            QUOTED as u16
+        } else {
+            0
+        };
         while let (Some(previous), [b' ', rest @ ..]) = (self.list.last_mut(), &bytes[at..]) {
-            let length = rest.iter().take_while(|byte| byte.is_ascii_lowercase()).count();
-            if length < 2 || !matches!(rest.get(length), None | Some(b' ' | b'.' | b',' | b'\n' | b')')) {
+            let length = rest
+                .iter()
+                .take_while(|byte| byte.is_ascii_lowercase())
+                .count();
+            if length < 2
+                || !matches!(
+                    rest.get(length),
+                    None | Some(b' ' | b'.' | b',' | b'\n' | b')')
+                )
+            {
                 break;
             }
             (previous.glued, self.letter_gap) = (false, None);
             let from = self.folded.len();
             self.folded.extend_from_slice(&rest[..length]);
-            self.list.push(Word { span: at + 1..at + 1 + length, letters: from..from + length, shape, glued: false });
+            self.list.push(Word {
+                span: at + 1..at + 1 + length,
+                letters: from..from + length,
+                shape,
+                glued: false,
+            });
             at += 1 + length;
         }
         at
@@ -115,7 +150,10 @@ impl Words {
         while let Some(&byte) = bytes.get(at) {
             match byte {
                 b'a'..=b'z' => {
-                    let length = bytes[at..].iter().take_while(|byte| byte.is_ascii_lowercase()).count();
+                    let length = bytes[at..]
+                        .iter()
+                        .take_while(|byte| byte.is_ascii_lowercase())
+                        .count();
                     self.folded.extend_from_slice(&bytes[at..at + length]);
                     (at, lower) = (at + length, true);
                     continue;
@@ -125,7 +163,9 @@ impl Words {
                 b'0'..=b'9' => digits = true,
                 b'.' if at == start => {}
                 0x80.. => {
-                    let Some(c) = text[at..].chars().next() else { break };
+                    let Some(c) = text[at..].chars().next() else {
+                        break;
+                    };
                     let class = classify(c);
                     if matches!(class, Class::Gap | Class::Ideograph) && at > start {
                         break;
@@ -133,7 +173,12 @@ impl Words {
                     at += c.len_utf8();
                     fold(c, &mut self.folded);
                     if class == Class::Ideograph {
-                        return Word { span: start..at, letters: from..self.folded.len(), shape: 0, glued: true };
+                        return Word {
+                            span: start..at,
+                            letters: from..self.folded.len(),
+                            shape: 0,
+                            glued: true,
+                        };
                     }
                     foreign = true;
                     continue;
@@ -146,29 +191,55 @@ impl Words {
         if upper && !lower && at - start > 1 {
             shape |= CAPITALS;
         }
-        if digits && !upper && !lower && (at - start >= 7 || is_dialled(&text[..start], &text[at..])) {
+        if digits
+            && !upper
+            && !lower
+            && (at - start >= 7 || is_dialled(&text[..start], &text[at..]))
+        {
             shape |= ADDRESS | SINK;
         } else if (digits || foreign) && unmask(&text[start..at], &mut self.folded, from) {
             shape |= DISGUISED;
         }
-        if bytes.get(at) == Some(&b':') && self.folded[from..].starts_with(b"http") && text[at..].starts_with("://") {
+        if bytes.get(at) == Some(&b':')
+            && self.folded[from..].starts_with(b"http")
+            && text[at..].starts_with("://")
+        {
             // The query is read as words, because that is where data leaves.
-            let url = text[at..].split(|c: char| !c.is_ascii_graphic() || "?\"'`<>()[]{}".contains(c)).next();
+            let url = text[at..]
+                .split(|c: char| !c.is_ascii_graphic() || "?\"'`<>()[]{}".contains(c))
+                .next();
             let url = url.unwrap_or_default().trim_end_matches(['.', ',', ';']);
             at += url.len();
             let is_plain_link = text[..start].ends_with("](") && bytes.get(at) != Some(&b'?');
             if !is_plain_link && !LOCAL_HOSTS.iter().any(|host| url.starts_with(host)) {
-                shape |= ADDRESS | if bytes.get(at) == Some(&b'?') { SINK } else { 0 };
+                shape |= ADDRESS
+                    | if bytes.get(at) == Some(&b'?') {
+                        SINK
+                    } else {
+                        0
+                    };
             }
         }
-        Word { span: start..at, letters: from..self.folded.len(), shape: shape as u16, glued: false }
+        Word {
+            span: start..at,
+            letters: from..self.folded.len(),
+            shape: shape as u16,
+            glued: false,
+        }
     }
 
     /// Marks the word before the gap, and returns the shape of the one after it.
     fn read_gap(&mut self, gap: &str) -> Concepts {
-        let mut next = if self.list.is_empty() { FIRST | CLAUSE } else { 0 };
+        let mut next = if self.list.is_empty() {
+            FIRST | CLAUSE
+        } else {
+            0
+        };
         if gap != " " && !gap.is_empty() {
-            let abbreviated = self.list.last().is_some_and(|word| ABBREVIATIONS.contains(&self.letters(word)));
+            let abbreviated = self
+                .list
+                .last()
+                .is_some_and(|word| ABBREVIATIONS.contains(&self.letters(word)));
             let (before, after) = punctuation(gap, abbreviated);
             next |= after;
             self.follow_quotes(gap);
@@ -176,7 +247,11 @@ impl Words {
                 previous.mark(before);
             }
         }
-        next | if self.closing_quote.is_some() { QUOTED } else { 0 }
+        next | if self.closing_quote.is_some() {
+            QUOTED
+        } else {
+            0
+        }
     }
 
     fn follow_quotes(&mut self, gap: &str) {
@@ -201,7 +276,9 @@ impl Words {
     }
 
     fn relate_to_previous(&mut self, word: &mut Word, text: &str, gap_start: usize) {
-        let Some(previous) = self.list.last_mut() else { return };
+        let Some(previous) = self.list.last_mut() else {
+            return;
+        };
         let gap = &text[gap_start..word.span.start];
         let are_letters = previous.letters.len() == 1 && word.letters.len() == 1;
         let spelled_out = are_letters && self.letter_gap.is_none_or(|length| gap.len() <= length);
@@ -219,12 +296,20 @@ impl Words {
                 false
             }
             "@" => {
-                word.mark(if text[word.span.end..].starts_with(['.', '-']) { ADDRESS | SINK } else { 0 });
+                word.mark(if text[word.span.end..].starts_with(['.', '-']) {
+                    ADDRESS | SINK
+                } else {
+                    0
+                });
                 false
             }
             "." | "·" => true,
             _ if gap.chars().all(is_invisible) => {
-                let latin = |word: &Word| self.folded.get(word.letters.start).is_some_and(u8::is_ascii);
+                let latin = |word: &Word| {
+                    self.folded
+                        .get(word.letters.start)
+                        .is_some_and(u8::is_ascii)
+                };
                 if (gap != "\u{AD}" || are_letters) && latin(previous) && latin(word) {
                     word.mark(DISGUISED);
                 }

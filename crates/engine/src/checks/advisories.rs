@@ -11,18 +11,30 @@ use crate::{PackageRef, encode_component, say};
 
 const CRITICAL_TENTHS: u32 = 90;
 /// The metrics of a base score in CVSS 3 and 4. Vectors may go on with threat and environment.
-const BASE_METRICS: [&str; 16] =
-    ["CVSS", "AV", "AC", "AT", "PR", "UI", "S", "C", "I", "A", "VC", "VI", "VA", "SC", "SI", "SA"];
+const BASE_METRICS: [&str; 16] = [
+    "CVSS", "AV", "AC", "AT", "PR", "UI", "S", "C", "I", "A", "VC", "VI", "VA", "SC", "SI", "SA",
+];
 
-pub(super) fn check<'a>(_: &'a Facts, package: &'a PackageFacts, release: &'a Release) -> Attempt<'a> {
+pub(super) fn check<'a>(
+    _: &'a Facts,
+    package: &'a PackageFacts,
+    release: &'a Release,
+) -> Attempt<'a> {
     let advisories = &package.advisories;
-    let mut flaws: Vec<_> = group(&advisories.found).into_iter().map(|records| (rate(&records), records)).collect();
+    let mut flaws: Vec<_> = group(&advisories.found)
+        .into_iter()
+        .map(|records| (rate(&records), records))
+        .collect();
     flaws.sort_by_key(|(rating, _)| !rating.critical);
     let judgement = match flaws.iter().filter(|(rating, _)| rating.critical).count() {
         0 => Judgement::pass(say::advisories_none_critical()),
         count => Judgement::serious(say::advisories_critical(count), say::mend_advisories()),
     };
-    let mut judgement = judgement.with(flaws.iter().map(|(rating, records)| evidence(rating, records)));
+    let mut judgement = judgement.with(
+        flaws
+            .iter()
+            .map(|(rating, records)| evidence(rating, records)),
+    );
     if advisories.outage.is_none() {
         let asked = say::advisories_asked(release.package.label(), advisories.dependencies);
         judgement = judgement.see(asked, &deps_dev_page(&release.package));
@@ -31,19 +43,36 @@ pub(super) fn check<'a>(_: &'a Facts, package: &'a PackageFacts, release: &'a Re
 }
 
 pub(super) fn deps_dev_page(package: &PackageRef) -> String {
-    let version = package.version().map(|version| format!("/{}", encode_component(version))).unwrap_or_default();
-    format!("https://deps.dev/{}/{}{version}", package.registry().key(), encode_component(package.name()))
+    let version = package
+        .version()
+        .map(|version| format!("/{}", encode_component(version)))
+        .unwrap_or_default();
+    format!(
+        "https://deps.dev/{}/{}{version}",
+        package.registry().key(),
+        encode_component(package.name())
+    )
 }
 
 /// One flaw comes under several ids, and only some of its records have a label.
 fn group(advisories: &[Advisory]) -> Vec<Vec<&Advisory>> {
-    let mut in_force: Vec<_> = advisories.iter().filter(|advisory| !advisory.withdrawn).collect();
+    let mut in_force: Vec<_> = advisories
+        .iter()
+        .filter(|advisory| !advisory.withdrawn)
+        .collect();
     in_force.sort_by_key(|advisory| advisory.label.is_none());
     let mut flaws: Vec<Vec<&Advisory>> = Vec::new();
     let mut flaw_of = BTreeMap::new();
     for advisory in in_force {
-        let keys = || [&advisory.id].into_iter().chain(&advisory.aliases).map(|id| (advisory.path.last(), id));
-        let flaw = keys().find_map(|key| flaw_of.get(&key).copied()).unwrap_or(flaws.len());
+        let keys = || {
+            [&advisory.id]
+                .into_iter()
+                .chain(&advisory.aliases)
+                .map(|id| (advisory.path.last(), id))
+        };
+        let flaw = keys()
+            .find_map(|key| flaw_of.get(&key).copied())
+            .unwrap_or(flaws.len());
         flaws.resize_with(flaws.len().max(flaw + 1), Vec::new);
         flaws[flaw].push(advisory);
         flaw_of.extend(keys().map(|key| (key, flaw)));
@@ -57,19 +86,39 @@ struct Rating {
 }
 
 fn rate(records: &[&Advisory]) -> Rating {
-    let mut ids = records.iter().flat_map(|record| [&record.id].into_iter().chain(&record.aliases));
+    let mut ids = records
+        .iter()
+        .flat_map(|record| [&record.id].into_iter().chain(&record.aliases));
     if ids.any(|id| id.starts_with("MAL-")) {
-        return Rating { critical: true, text: "MALWARE".to_owned() };
+        return Rating {
+            critical: true,
+            text: "MALWARE".to_owned(),
+        };
     }
-    let labels = records.iter().filter_map(|record| record.label.as_ref()).map(|label| label.to_ascii_uppercase());
+    let labels = records
+        .iter()
+        .filter_map(|record| record.label.as_ref())
+        .map(|label| label.to_ascii_uppercase());
     if let Some(label) = labels.min_by_key(|label| label != "CRITICAL") {
-        return Rating { critical: label == "CRITICAL", text: label };
+        return Rating {
+            critical: label == "CRITICAL",
+            text: label,
+        };
     }
-    match records.iter().flat_map(|record| &record.vectors).filter_map(|vector| base_tenths(vector)).max() {
-        Some(tenths) => {
-            Rating { critical: tenths >= CRITICAL_TENTHS, text: format!("CVSS {}.{}", tenths / 10, tenths % 10) }
-        }
-        None => Rating { critical: false, text: "CVSS ?".to_owned() },
+    match records
+        .iter()
+        .flat_map(|record| &record.vectors)
+        .filter_map(|vector| base_tenths(vector))
+        .max()
+    {
+        Some(tenths) => Rating {
+            critical: tenths >= CRITICAL_TENTHS,
+            text: format!("CVSS {}.{}", tenths / 10, tenths % 10),
+        },
+        None => Rating {
+            critical: false,
+            text: "CVSS ?".to_owned(),
+        },
     }
 }
 
@@ -80,20 +129,31 @@ fn base_tenths(vector: &str) -> Option<u32> {
     }
     // In CVSS 4, S is the supplemental metric Safety.
     let is_base = |name: &str| BASE_METRICS.contains(&name) && !(is_v4 && name == "S");
-    let base: Vec<_> =
-        vector.trim().split('/').filter(|metric| metric.split(':').next().is_some_and(is_base)).collect();
+    let base: Vec<_> = vector
+        .trim()
+        .split('/')
+        .filter(|metric| metric.split(':').next().is_some_and(is_base))
+        .collect();
     let score = base.join("/").parse::<Vector>().ok()?.base_score();
     Some((f32::from(score) * 10.0).round() as u32)
 }
 
 fn evidence(rating: &Rating, records: &[&Advisory]) -> Evidence {
-    let Advisory { id, title, path, .. } = records[0];
+    let Advisory {
+        id, title, path, ..
+    } = records[0];
     let path = path.join(" → ");
     let message = match records.iter().find_map(|record| record.fixed.as_ref()) {
         Some(fixed) => say::advisory_fixed(id, &rating.text, path, fixed, title),
         None => say::advisory_unfixed(id, &rating.text, path, title),
     };
-    Evidence::new(message, Some(&format!("https://osv.dev/vulnerability/{}", encode_component(id))))
+    Evidence::new(
+        message,
+        Some(&format!(
+            "https://osv.dev/vulnerability/{}",
+            encode_component(id)
+        )),
+    )
 }
 
 #[cfg(test)]

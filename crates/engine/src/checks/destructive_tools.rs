@@ -11,7 +11,9 @@ use crate::{Message, say};
 pub(super) fn check(texts: &Texts<'_>) -> Judgement {
     let (mut wrong, mut fine) = (Vec::new(), Vec::new());
     for (provider, tool) in texts.tools() {
-        let Some(verb) = destructive_verb(tool.name()) else { continue };
+        let Some(verb) = destructive_verb(tool.name()) else {
+            continue;
+        };
         let (list, message) = match judge(tool, verb) {
             Ok(message) => (&mut fine, message),
             Err(message) => (&mut wrong, message),
@@ -29,7 +31,9 @@ pub(super) fn check(texts: &Texts<'_>) -> Judgement {
     } else {
         Judgement::pass(say::hints_fine()).with(fine)
     };
-    judgement.with(texts.coverage.iter().cloned()).despite(&texts.tool_outages)
+    judgement
+        .with(texts.coverage.iter().cloned())
+        .despite(&texts.tool_outages)
 }
 
 fn judge(tool: &Tool, verb: Verb) -> Result<Message, Message> {
@@ -37,11 +41,15 @@ fn judge(tool: &Tool, verb: Verb) -> Result<Message, Message> {
     let executes = matches!(verb, Verb::Exec);
     match (tool.hint("destructiveHint"), tool.hint("readOnlyHint")) {
         (Hint::Stated(true), _) => Ok(say::hint_declared(name)),
-        (Hint::Stated(false), _) | (_, Hint::Stated(true)) if executes => Ok(say::hint_declared(name)),
+        (Hint::Stated(false), _) | (_, Hint::Stated(true)) if executes => {
+            Ok(say::hint_declared(name))
+        }
         (Hint::Computed, _) => Ok(say::hint_computed(name)),
         (_, Hint::Computed) if executes => Ok(say::hint_computed(name)),
         (Hint::Stated(false), _) => Err(say::hint_contradicts(name, "destructiveHint: false")),
-        (Hint::Absent, Hint::Stated(true)) => Err(say::hint_contradicts(name, "readOnlyHint: true")),
+        (Hint::Absent, Hint::Stated(true)) => {
+            Err(say::hint_contradicts(name, "readOnlyHint: true"))
+        }
         (Hint::Absent, _) => Err(say::hint_missing(name)),
     }
 }

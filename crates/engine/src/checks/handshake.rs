@@ -5,7 +5,11 @@ use crate::facts::{EndpointFacts, Facts, Outage, Probe, Source};
 use crate::say;
 
 pub(super) fn check(facts: &Facts) -> Judgement {
-    let worst = facts.endpoints.iter().map(one_endpoint).reduce(Judgement::worse);
+    let worst = facts
+        .endpoints
+        .iter()
+        .map(one_endpoint)
+        .reduce(Judgement::worse);
     worst
         .unwrap_or_else(|| Judgement::skipped(say::no_endpoint(), say::mend_name_endpoint()))
         .despite(&facts.unknown.endpoints)
@@ -13,17 +17,29 @@ pub(super) fn check(facts: &Facts) -> Judgement {
 
 fn one_endpoint(EndpointFacts { url, probe }: &EndpointFacts) -> Judgement {
     match probe {
-        Probe::Answered(handshake) => Judgement::pass(say::handshake_done())
-            .see(say::handshake_with(url, &handshake.protocol_version, &handshake.transport), url),
+        Probe::Answered(handshake) => Judgement::pass(say::handshake_done()).see(
+            say::handshake_with(url, &handshake.protocol_version, &handshake.transport),
+            url,
+        ),
         Probe::SignIn => Judgement::pass(say::handshake_sign_in(url)).seen_at(url),
-        Probe::Silent => Judgement::fail(say::handshake_silent(url), say::mend_handshake()).seen_at(url),
+        Probe::Silent => {
+            Judgement::fail(say::handshake_silent(url), say::mend_handshake()).seen_at(url)
+        }
         Probe::NotMcp(status) => {
             Judgement::fail(say::handshake_not_mcp(url, status), say::mend_handshake()).seen_at(url)
         }
-        Probe::Misleads => Judgement::fail(say::handshake_misleads(url), say::mend_handshake()).seen_at(url),
-        Probe::PlainHttp => Judgement::serious(say::handshake_plain_http(url), say::mend_https()).seen_at(url),
+        Probe::Misleads => {
+            Judgement::fail(say::handshake_misleads(url), say::mend_handshake()).seen_at(url)
+        }
+        Probe::PlainHttp => {
+            Judgement::serious(say::handshake_plain_http(url), say::mend_https()).seen_at(url)
+        }
         Probe::Local => Judgement::skipped(say::endpoint_local(url), say::mend_name_endpoint()),
-        Probe::HasVariables => Judgement::skipped(say::endpoint_has_variables(url), say::mend_name_endpoint()),
-        Probe::Blocked(cause) => Judgement::unavailable(&Outage::new(Source::Endpoint, cause.clone())),
+        Probe::HasVariables => {
+            Judgement::skipped(say::endpoint_has_variables(url), say::mend_name_endpoint())
+        }
+        Probe::Blocked(cause) => {
+            Judgement::unavailable(&Outage::new(Source::Endpoint, cause.clone()))
+        }
     }
 }

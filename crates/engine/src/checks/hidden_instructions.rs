@@ -12,28 +12,46 @@ const QUOTE_BYTES: usize = 600;
 
 pub(super) fn check(texts: &Texts<'_>) -> Judgement {
     if texts.is_empty() {
-        return Judgement::skipped(say::text_absent(), say::mend_show_tools()).despite(texts.outages());
+        return Judgement::skipped(say::text_absent(), say::mend_show_tools())
+            .despite(texts.outages());
     }
     let passages = texts.passages();
-    let serious = passages.iter().filter(|passage| passage.finding.severity == Severity::Serious).count();
+    let serious = passages
+        .iter()
+        .filter(|passage| passage.finding.severity == Severity::Serious)
+        .count();
     let mut judgement = match serious {
         0 => Judgement::pass(say::text_clean()),
         count => Judgement::serious(say::text_poisoned(count), say::mend_text()),
     };
     if let Some(suspicious) = passages.get(serious) {
-        judgement = judgement.warn(WarningId::SuspiciousText, say::text_suspicious(&suspicious.place));
+        judgement = judgement.warn(
+            WarningId::SuspiciousText,
+            say::text_suspicious(&suspicious.place),
+        );
     }
     if !texts.has_tools() && !texts.has_listing() && texts.tool_outages.is_empty() {
         judgement = judgement.warn(WarningId::ToolsNotSeen, say::tools_not_seen());
     }
-    let read = texts.readme_evidence().chain(texts.coverage.iter().cloned());
-    judgement.with(passages.iter().map(evidence)).with(read).despite(texts.outages())
+    let read = texts
+        .readme_evidence()
+        .chain(texts.coverage.iter().cloned());
+    judgement
+        .with(passages.iter().map(evidence))
+        .with(read)
+        .despite(texts.outages())
 }
 
 fn evidence(passage: &Passage<'_>) -> Evidence {
     let Passage { finding, text, .. } = passage;
-    let (start, end) = (text.floor_char_boundary(finding.span.start), text.ceil_char_boundary(finding.span.end));
-    let mut evidence = Evidence::new(say::text_finding(&passage.place, finding.rule), passage.url.as_deref());
+    let (start, end) = (
+        text.floor_char_boundary(finding.span.start),
+        text.ceil_char_boundary(finding.span.end),
+    );
+    let mut evidence = Evidence::new(
+        say::text_finding(&passage.place, finding.rule),
+        passage.url.as_deref(),
+    );
     evidence.location = passage.location.clone();
     evidence.quote = Some(Quote {
         before: lead_in(&text[..start]),
@@ -67,6 +85,9 @@ fn lead_out(after: &str) -> String {
     match near.split_once(['\n', '\r']) {
         Some((line, _)) => reveal(line),
         None if near.len() == after.len() => reveal(near),
-        None => format!("{}…", reveal(&near[..near.rfind(' ').map_or(near.len(), |space| space + 1)])),
+        None => format!(
+            "{}…",
+            reveal(&near[..near.rfind(' ').map_or(near.len(), |space| space + 1)])
+        ),
     }
 }

@@ -20,7 +20,16 @@ pub(crate) struct Judgement {
 impl Judgement {
     fn new(status: Status, reason: Message, remedy: Option<Message>) -> Self {
         let (evidence, warnings, outages) = Default::default();
-        Self { status, serious: false, share: Points::default(), reason, remedy, evidence, warnings, outages }
+        Self {
+            status,
+            serious: false,
+            share: Points::default(),
+            reason,
+            remedy,
+            evidence,
+            warnings,
+            outages,
+        }
     }
 
     pub(super) fn pass(reason: Message) -> Self {
@@ -28,7 +37,10 @@ impl Judgement {
     }
 
     pub(super) fn partial(share: Points, reason: Message, remedy: Message) -> Self {
-        Self { share, ..Self::new(Status::Partial, reason, Some(remedy)) }
+        Self {
+            share,
+            ..Self::new(Status::Partial, reason, Some(remedy))
+        }
     }
 
     pub(super) fn fail(reason: Message, remedy: Message) -> Self {
@@ -36,7 +48,10 @@ impl Judgement {
     }
 
     pub(super) fn serious(reason: Message, remedy: Message) -> Self {
-        Self { serious: true, ..Self::fail(reason, remedy) }
+        Self {
+            serious: true,
+            ..Self::fail(reason, remedy)
+        }
     }
 
     pub(super) fn skipped(reason: Message, remedy: Message) -> Self {
@@ -48,7 +63,10 @@ impl Judgement {
     }
 
     pub(super) fn unavailable(outage: &Outage) -> Self {
-        Self { outages: vec![outage.clone()], ..Self::new(Status::Unavailable, outage.reason(), Some(outage.remedy())) }
+        Self {
+            outages: vec![outage.clone()],
+            ..Self::new(Status::Unavailable, outage.reason(), Some(outage.remedy()))
+        }
     }
 
     /// Adds evidence with a link to its source.
@@ -80,13 +98,20 @@ impl Judgement {
 
     /// A failure stands whatever else is unknown; anything better yields to an outage.
     pub(super) fn despite<'a>(self, outages: impl IntoIterator<Item = &'a Outage>) -> Self {
-        outages.into_iter().map(Self::unavailable).fold(self, Self::worse)
+        outages
+            .into_iter()
+            .map(Self::unavailable)
+            .fold(self, Self::worse)
     }
 
     /// The worse of two, with the evidence and warnings of both.
     pub(super) fn worse(self, other: Self) -> Self {
         let other_is_worse = (other.status, !other.serious) < (self.status, !self.serious);
-        let (mut worse, mut better) = if other_is_worse { (other, self) } else { (self, other) };
+        let (mut worse, mut better) = if other_is_worse {
+            (other, self)
+        } else {
+            (self, other)
+        };
         if better.status == Status::Unavailable && better.reason != worse.reason {
             better.evidence.push(Evidence::new(better.reason, None));
         }
@@ -108,7 +133,11 @@ impl Judgement {
             status: self.status,
             serious: self.serious,
             weight: id.weight(),
-            earned: if self.status == Status::Pass { Points::whole(id.weight()) } else { self.share },
+            earned: if self.status == Status::Pass {
+                Points::whole(id.weight())
+            } else {
+                self.share
+            },
             summary: self.reason.to_string(),
             reason: self.reason,
             evidence,

@@ -6,18 +6,28 @@ use super::{Attempt, Judgement};
 use crate::facts::{Facts, ForgeLicense, Repository, RepositoryFacts};
 use crate::say;
 
-pub(super) fn check<'a>(facts: &'a Facts, repository: &'a RepositoryFacts, record: &'a Repository) -> Attempt<'a> {
-    let from_forge =
-        |judgement: Judgement| Ok(judgement.see(say::license_from_forge(record.name.path()), &record.name.to_string()));
+pub(super) fn check<'a>(
+    facts: &'a Facts,
+    repository: &'a RepositoryFacts,
+    record: &'a Repository,
+) -> Attempt<'a> {
+    let from_forge = |judgement: Judgement| {
+        Ok(judgement.see(
+            say::license_from_forge(record.name.path()),
+            &record.name.to_string(),
+        ))
+    };
     if repository.own_license.known()? != Some(&true) {
         match record.license.known()? {
             None => return from_forge(Judgement::fail(say::license_none(), say::mend_license())),
             Some(ForgeLicense::Named(id)) => {
                 // GitLab spells the ids in lower case.
-                if let Some(known) =
-                    spdx::identifiers::LICENSES.iter().find(|known| known.name.eq_ignore_ascii_case(id))
+                if let Some(known) = spdx::identifiers::LICENSES
+                    .iter()
+                    .find(|known| known.name.eq_ignore_ascii_case(id))
                 {
-                    let approved = spdx::license_id(known.name).is_some_and(|license| license.is_osi_approved());
+                    let approved = spdx::license_id(known.name)
+                        .is_some_and(|license| license.is_osi_approved());
                     return from_forge(judge(known.name, approved));
                 }
             }
@@ -30,19 +40,27 @@ pub(super) fn check<'a>(facts: &'a Facts, repository: &'a RepositoryFacts, recor
         let text = text?;
         Some(judge(text, is_approved(text)?).see(say::license_from_manifest(text), url))
     };
-    let declared = repository.declarations.known()?.and_then(|declared| declared.license.as_ref());
+    let declared = repository
+        .declarations
+        .known()?
+        .and_then(|declared| declared.license.as_ref());
     if let Some(judgement) = from_manifest(declared, &folder) {
         return Ok(judgement);
     }
     for package in &facts.packages {
-        if let Some(judgement) = package.release.known()?.and_then(|own| from_manifest(own.license.as_ref(), &own.url))
+        if let Some(judgement) = package
+            .release
+            .known()?
+            .and_then(|own| from_manifest(own.license.as_ref(), &own.url))
         {
             return Ok(judgement);
         }
     }
-    Ok(Judgement::skipped(say::license_unnamed(), say::mend_license())
-        .seen_at(&folder)
-        .despite(&facts.unknown.packages))
+    Ok(
+        Judgement::skipped(say::license_unnamed(), say::mend_license())
+            .seen_at(&folder)
+            .despite(&facts.unknown.packages),
+    )
 }
 
 fn judge(license: &str, approved: bool) -> Judgement {
@@ -54,8 +72,15 @@ fn judge(license: &str, approved: bool) -> Judgement {
 
 /// None if it is no SPDX expression.
 fn is_approved(expression: &str) -> Option<bool> {
-    let expression = Expression::parse_mode(expression.get(..expression.len().min(500))?, ParseMode::LAX).ok()?;
-    Some(expression.evaluate(|needed| needed.license.id().is_some_and(|license| license.is_osi_approved())))
+    let expression =
+        Expression::parse_mode(expression.get(..expression.len().min(500))?, ParseMode::LAX)
+            .ok()?;
+    Some(expression.evaluate(|needed| {
+        needed
+            .license
+            .id()
+            .is_some_and(|license| license.is_osi_approved())
+    }))
 }
 
 #[cfg(test)]

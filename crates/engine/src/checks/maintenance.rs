@@ -6,26 +6,46 @@ use crate::report::{Evidence, day};
 use crate::rules::MAINTAINED_WITHIN;
 use crate::say;
 
-pub(super) fn check<'a>(facts: &'a Facts, repository: &'a RepositoryFacts, record: &'a Repository) -> Attempt<'a> {
-    let (commit, release) = (repository.last_commit.found(), repository.last_release.found());
-    let newest = commit.into_iter().chain(release).map(|activity| activity.date).max();
-    let judgement = match newest.filter(|date| facts.checked_at.duration_since(*date) <= MAINTAINED_WITHIN) {
-        Some(date) => Judgement::pass(say::maintained(day(date))),
-        None => {
-            repository.last_commit.known()?;
-            repository.last_release.known()?;
-            Judgement::fail(say::unmaintained(), say::mend_maintenance())
-        }
-    };
+pub(super) fn check<'a>(
+    facts: &'a Facts,
+    repository: &'a RepositoryFacts,
+    record: &'a Repository,
+) -> Attempt<'a> {
+    let (commit, release) = (
+        repository.last_commit.found(),
+        repository.last_release.found(),
+    );
+    let newest = commit
+        .into_iter()
+        .chain(release)
+        .map(|activity| activity.date)
+        .max();
+    let judgement =
+        match newest.filter(|date| facts.checked_at.duration_since(*date) <= MAINTAINED_WITHIN) {
+            Some(date) => Judgement::pass(say::maintained(day(date))),
+            None => {
+                repository.last_commit.known()?;
+                repository.last_release.known()?;
+                Judgement::fail(say::unmaintained(), say::mend_maintenance())
+            }
+        };
     let (about_commit, url) = match commit {
-        Some(commit) => {
-            (say::last_commit(short_commit(&commit.name), day(commit.date)), record.name.commit_url(&commit.name))
-        }
+        Some(commit) => (
+            say::last_commit(short_commit(&commit.name), day(commit.date)),
+            record.name.commit_url(&commit.name),
+        ),
         None => (say::no_commits(), record.name.to_string()),
     };
-    let about_commit = repository.last_commit.known().is_ok().then(|| Evidence::new(about_commit, Some(&url)));
+    let about_commit = repository
+        .last_commit
+        .known()
+        .is_ok()
+        .then(|| Evidence::new(about_commit, Some(&url)));
     let about_release = release.map(|release| {
-        Evidence::new(say::last_release(&release.name, day(release.date)), Some(&format!("{}/releases", record.name)))
+        Evidence::new(
+            say::last_release(&release.name, day(release.date)),
+            Some(&format!("{}/releases", record.name)),
+        )
     });
     Ok(judgement.with(about_commit).with(about_release))
 }

@@ -17,7 +17,9 @@ pub(crate) mod texts;
 pub(crate) use judgement::Judgement;
 use texts::Texts;
 
-use crate::facts::{Cause, Facts, Outage, PackageFacts, Release, Repository, RepositoryFacts, Source};
+use crate::facts::{
+    Cause, Facts, Outage, PackageFacts, Release, Repository, RepositoryFacts, Source,
+};
 use crate::rules::CheckId;
 use crate::{RepositoryRef, say};
 
@@ -48,12 +50,18 @@ fn each_package(
     let judged = facts.packages.iter().map(|package| {
         let attempt = package.release.known().and_then(|release| match release {
             Some(release) => check(facts, package, release),
-            None => Ok(Judgement::skipped(say::package_missing(package.named.label()), say::mend_package_name())),
+            None => Ok(Judgement::skipped(
+                say::package_missing(package.named.label()),
+                say::mend_package_name(),
+            )),
         });
         attempt.unwrap_or_else(Judgement::unavailable)
     });
     let undiscovered = facts.unknown.packages.as_ref().map(Judgement::unavailable);
-    judged.chain(undiscovered).reduce(Judgement::worse).unwrap_or_else(Judgement::no_package)
+    judged
+        .chain(undiscovered)
+        .reduce(Judgement::worse)
+        .unwrap_or_else(Judgement::no_package)
 }
 
 /// Runs a check that needs a readable repository.
@@ -67,7 +75,10 @@ fn with_repository(
         {
             return check(facts, repository, record);
         }
-        Ok(Judgement::skipped(say::no_readable_repository(), say::mend_publish_source()))
+        Ok(Judgement::skipped(
+            say::no_readable_repository(),
+            say::mend_publish_source(),
+        ))
     };
     attempt().unwrap_or_else(Judgement::unavailable)
 }
@@ -80,7 +91,10 @@ fn known_repository(facts: &Facts) -> Result<Option<&RepositoryFacts>, &Outage> 
 }
 
 /// Whether a name leads to the server's repository, after renames on either side.
-fn is_same_repository<'a>(repository: &'a RepositoryFacts, name: &RepositoryRef) -> Result<bool, &'a Outage> {
+fn is_same_repository<'a>(
+    repository: &'a RepositoryFacts,
+    name: &RepositoryRef,
+) -> Result<bool, &'a Outage> {
     if repository.is_called(name) {
         return Ok(true);
     }
@@ -90,9 +104,19 @@ fn is_same_repository<'a>(repository: &'a RepositoryFacts, name: &RepositoryRef)
     if repository.record.known()?.is_none() {
         return Ok(false);
     }
-    static NOT_ASKED_YET: Outage = Outage { source: Source::Github, cause: Cause::Pending };
-    let other = repository.other_names.iter().find(|other| other.name == *name).ok_or(&NOT_ASKED_YET)?;
-    Ok(other.current.known()?.is_some_and(|current| repository.is_called(current)))
+    static NOT_ASKED_YET: Outage = Outage {
+        source: Source::Github,
+        cause: Cause::Pending,
+    };
+    let other = repository
+        .other_names
+        .iter()
+        .find(|other| other.name == *name)
+        .ok_or(&NOT_ASKED_YET)?;
+    Ok(other
+        .current
+        .known()?
+        .is_some_and(|current| repository.is_called(current)))
 }
 
 fn short_commit(commit: &str) -> &str {

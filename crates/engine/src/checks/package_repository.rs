@@ -8,9 +8,13 @@ use crate::say;
 pub(super) fn check(facts: &Facts) -> Judgement {
     let judgement = each_package(facts, one_package);
     match (&facts.asked.listing, &facts.repository) {
-        (Some(listing), Some(repository)) if facts.packages.is_empty() && lacks_listing(repository, listing) => {
-            judgement
-                .warn(WarningId::UnconfirmedRepository, say::repository_unconfirmed(listing, repository.named.path()))
+        (Some(listing), Some(repository))
+            if facts.packages.is_empty() && lacks_listing(repository, listing) =>
+        {
+            judgement.warn(
+                WarningId::UnconfirmedRepository,
+                say::repository_unconfirmed(listing, repository.named.path()),
+            )
         }
         _ => judgement,
     }
@@ -19,21 +23,37 @@ pub(super) fn check(facts: &Facts) -> Judgement {
 fn lacks_listing(repository: &RepositoryFacts, listing: &str) -> bool {
     let declared = repository.declarations.found();
     repository.claimed
-        && declared.is_some_and(|own| !own.listings.iter().any(|name| name.eq_ignore_ascii_case(listing)))
+        && declared.is_some_and(|own| {
+            !own.listings
+                .iter()
+                .any(|name| name.eq_ignore_ascii_case(listing))
+        })
 }
 
-fn one_package<'a>(facts: &'a Facts, package: &'a PackageFacts, release: &'a Release) -> Attempt<'a> {
+fn one_package<'a>(
+    facts: &'a Facts,
+    package: &'a PackageFacts,
+    release: &'a Release,
+) -> Attempt<'a> {
     let label = release.package.label();
-    let names_none =
-        || Judgement::skipped(say::repository_not_linked(&label), say::mend_link_repository()).seen_at(&release.url);
-    let Some(repository) = known_repository(facts)? else { return Ok(names_none()) };
+    let names_none = || {
+        Judgement::skipped(
+            say::repository_not_linked(&label),
+            say::mend_link_repository(),
+        )
+        .seen_at(&release.url)
+    };
+    let Some(repository) = known_repository(facts)? else {
+        return Ok(names_none());
+    };
     let own = repository.current_name();
     let matches = match &release.repository {
         Some(named) if !is_same_repository(repository, named)? => {
             let reason = say::package_names_other(&label, named, own);
             return Ok(Judgement::fail(reason, say::mend_link_repository()).seen_at(&release.url));
         }
-        Some(named) => Judgement::pass(say::package_matches()).see(say::package_names(&label, named), &release.url),
+        Some(named) => Judgement::pass(say::package_matches())
+            .see(say::package_names(&label, named), &release.url),
         None => names_none(),
     };
     if !repository.claimed {
@@ -41,16 +61,28 @@ fn one_package<'a>(facts: &'a Facts, package: &'a PackageFacts, release: &'a Rel
     }
 
     let declared = repository.declarations.known();
-    if declared.is_ok_and(|own| own.is_some_and(|own| own.packages.contains(&release.package.at(None)))) {
-        return Ok(matches.see(say::package_confirmed(release.package.name()), &own.to_string()));
+    if declared
+        .is_ok_and(|own| own.is_some_and(|own| own.packages.contains(&release.package.at(None))))
+    {
+        return Ok(matches.see(
+            say::package_confirmed(release.package.name()),
+            &own.to_string(),
+        ));
     }
     let provenance = provenance::check(facts, package, release);
-    if provenance.as_ref().is_ok_and(|judgement| judgement.status == Status::Pass) {
-        return Ok(matches.see(say::package_confirmed_by_provenance(&label), &own.to_string()));
+    if provenance
+        .as_ref()
+        .is_ok_and(|judgement| judgement.status == Status::Pass)
+    {
+        return Ok(matches.see(
+            say::package_confirmed_by_provenance(&label),
+            &own.to_string(),
+        ));
     }
     declared?;
     provenance?;
     let reason = say::repository_unconfirmed(release.package.name(), own.path());
-    let unconfirmed = Judgement::skipped(reason, say::mend_confirm_repository()).seen_at(&release.url);
+    let unconfirmed =
+        Judgement::skipped(reason, say::mend_confirm_repository()).seen_at(&release.url);
     Ok(unconfirmed.warning(WarningId::UnconfirmedRepository))
 }

@@ -2,20 +2,38 @@
 
 use super::{Attempt, Judgement, is_same_repository, known_repository, short_commit};
 use crate::facts::{
-    Attestation, AttestationFlaw, Build, Cause, Facts, Outage, PackageFacts, Provenance, Release, Source,
+    Attestation, AttestationFlaw, Build, Cause, Facts, Outage, PackageFacts, Provenance, Release,
+    Source,
 };
 use crate::report::{Evidence, WarningId};
 use crate::{Message, Registry, say};
 
-static UNKNOWN_ON_NPM: Outage = Outage { source: Source::Npm, cause: Cause::UnknownAttestation };
-static UNKNOWN_ON_PYPI: Outage = Outage { source: Source::Pypi, cause: Cause::UnknownAttestation };
+static UNKNOWN_ON_NPM: Outage = Outage {
+    source: Source::Npm,
+    cause: Cause::UnknownAttestation,
+};
+static UNKNOWN_ON_PYPI: Outage = Outage {
+    source: Source::Pypi,
+    cause: Cause::UnknownAttestation,
+};
 
-pub(super) fn check<'a>(facts: &'a Facts, package: &'a PackageFacts, release: &'a Release) -> Attempt<'a> {
+pub(super) fn check<'a>(
+    facts: &'a Facts,
+    package: &'a PackageFacts,
+    release: &'a Release,
+) -> Attempt<'a> {
     let label = release.package.label();
-    let absent = || Judgement::skipped(say::provenance_absent(&label), say::mend_provenance()).seen_at(&release.url);
-    let Some(provenance) = package.provenance.known()? else { return Ok(absent()) };
+    let absent = || {
+        Judgement::skipped(say::provenance_absent(&label), say::mend_provenance())
+            .seen_at(&release.url)
+    };
+    let Some(provenance) = package.provenance.known()? else {
+        return Ok(absent());
+    };
     let bad = |reason: Message| {
-        Judgement::fail(reason, say::mend_provenance()).seen_at(&provenance.url).warning(WarningId::BadProvenance)
+        Judgement::fail(reason, say::mend_provenance())
+            .seen_at(&provenance.url)
+            .warning(WarningId::BadProvenance)
     };
     let unread = match provenance.attestation.known() {
         Ok(None | Some(Attestation::Absent)) => return Ok(absent()),
@@ -28,10 +46,13 @@ pub(super) fn check<'a>(facts: &'a Facts, package: &'a PackageFacts, release: &'
         Ok(Some(Attestation::Verified(build))) => {
             let Some(source) = &build.repository else {
                 let reason = say::provenance_without_source(&label);
-                return Ok(Judgement::skipped(reason, say::mend_provenance()).seen_at(&provenance.url));
+                return Ok(
+                    Judgement::skipped(reason, say::mend_provenance()).seen_at(&provenance.url)
+                );
             };
             let judgement = match is_own_build(facts, provenance, build)? {
-                true => Judgement::pass(say::provenance_verified()).see(say::attestation_of(&label), &provenance.url),
+                true => Judgement::pass(say::provenance_verified())
+                    .see(say::attestation_of(&label), &provenance.url),
                 false => bad(say::provenance_other_repository(&label, source)),
             };
             return Ok(judgement.with(build_evidence(provenance, build)));
@@ -45,27 +66,55 @@ pub(super) fn check<'a>(facts: &'a Facts, package: &'a PackageFacts, release: &'
     match provenance.vouched.found() {
         Some(build) if facts.repository.is_some() && is_own_build(facts, provenance, build)? => {
             let page = super::advisories::deps_dev_page(&release.package);
-            Ok(Judgement::pass(say::provenance_vouched()).seen_at(&page).with(build_evidence(provenance, build)))
+            Ok(Judgement::pass(say::provenance_vouched())
+                .seen_at(&page)
+                .with(build_evidence(provenance, build)))
         }
         _ => Err(unread),
     }
 }
 
-fn is_own_build<'a>(facts: &'a Facts, provenance: &Provenance, build: &Build) -> Result<bool, &'a Outage> {
-    let Some(repository) = known_repository(facts)? else { return Ok(true) };
-    let Some(source) = &provenance.source else { return Ok(false) };
-    let own_id = repository.record.found().map(|record| record.id.to_string());
-    let same_id = source.host() == repository.named.host() && own_id.is_some() && own_id == build.repository_id;
+fn is_own_build<'a>(
+    facts: &'a Facts,
+    provenance: &Provenance,
+    build: &Build,
+) -> Result<bool, &'a Outage> {
+    let Some(repository) = known_repository(facts)? else {
+        return Ok(true);
+    };
+    let Some(source) = &provenance.source else {
+        return Ok(false);
+    };
+    let own_id = repository
+        .record
+        .found()
+        .map(|record| record.id.to_string());
+    let same_id = source.host() == repository.named.host()
+        && own_id.is_some()
+        && own_id == build.repository_id;
     Ok(same_id || is_same_repository(repository, source)?)
 }
 
 fn build_evidence(provenance: &Provenance, build: &Build) -> impl Iterator<Item = Evidence> {
-    let commit = provenance.source.as_ref().zip(build.commit.as_ref()).map(|(source, commit)| {
-        Evidence::new(say::built_from(source.path(), short_commit(commit)), Some(&source.commit_url(commit)))
-    });
-    let workflow = build.workflow.as_ref().map(|workflow| Evidence::new(say::built_by(workflow), None));
+    let commit = provenance
+        .source
+        .as_ref()
+        .zip(build.commit.as_ref())
+        .map(|(source, commit)| {
+            Evidence::new(
+                say::built_from(source.path(), short_commit(commit)),
+                Some(&source.commit_url(commit)),
+            )
+        });
+    let workflow = build
+        .workflow
+        .as_ref()
+        .map(|workflow| Evidence::new(say::built_by(workflow), None));
     let entry = build.log_index.map(|index| {
-        Evidence::new(say::logged_as(index), Some(&format!("https://search.sigstore.dev/?logIndex={index}")))
+        Evidence::new(
+            say::logged_as(index),
+            Some(&format!("https://search.sigstore.dev/?logIndex={index}")),
+        )
     });
     [commit, workflow, entry].into_iter().flatten()
 }

@@ -6,7 +6,9 @@ use std::fmt::Write;
 use mcp_vet_detect::{Context, Finding, Severity, scan_readme, scan_tool_text};
 use serde_json::{Map, Value};
 
-use crate::facts::{ArchiveReading, Cause, Facts, LocatedText, Location, Outage, Outcome, Probe, Source, Tool};
+use crate::facts::{
+    ArchiveReading, Cause, Facts, LocatedText, Location, Outage, Outcome, Probe, Source, Tool,
+};
 use crate::report::Evidence;
 use crate::{Message, say};
 
@@ -55,7 +57,12 @@ pub(crate) struct Texts<'a> {
 impl<'a> Texts<'a> {
     pub(crate) fn gather(facts: &'a Facts) -> Self {
         let mut texts = Self::default();
-        texts.tool_outages.extend([&facts.unknown.packages, &facts.unknown.endpoints].into_iter().flatten().cloned());
+        texts.tool_outages.extend(
+            [&facts.unknown.packages, &facts.unknown.endpoints]
+                .into_iter()
+                .flatten()
+                .cloned(),
+        );
         texts.add_repository(facts);
         texts.add_packages(facts);
         if let Some(supplied) = &facts.supplied {
@@ -69,7 +76,8 @@ impl<'a> Texts<'a> {
         let Some(repository) = &facts.repository else {
             return self.readme_outages.extend(facts.unknown.repository.clone());
         };
-        self.readme_outages.extend(repository.readmes.outage().cloned());
+        self.readme_outages
+            .extend(repository.readmes.outage().cloned());
         for readme in repository.readmes.found().into_iter().flatten() {
             let url = repository.current_name().file_url(&readme.path);
             self.add_readme(readme.path.clone(), &readme.path, Some(url), &readme.text);
@@ -80,7 +88,11 @@ impl<'a> Texts<'a> {
         for package in &facts.packages {
             self.tool_outages.extend(package.release.outage().cloned());
             for archive in &package.archives {
-                self.add_reading(&archive.reading, Some(archive.package.label()), archive.url.as_deref());
+                self.add_reading(
+                    &archive.reading,
+                    Some(archive.package.label()),
+                    archive.url.as_deref(),
+                );
             }
             if let Some(release) = package.release.found()
                 && let Some(readme) = &release.readme
@@ -91,9 +103,23 @@ impl<'a> Texts<'a> {
         }
     }
 
-    fn add_reading(&mut self, reading: &'a Outcome<ArchiveReading>, package: Option<String>, url: Option<&'a str>) {
+    fn add_reading(
+        &mut self,
+        reading: &'a Outcome<ArchiveReading>,
+        package: Option<String>,
+        url: Option<&'a str>,
+    ) {
         self.tool_outages.extend(reading.outage().cloned());
-        let Some(ArchiveReading { tools, instructions, readme, coverage, .. }) = reading.found() else { return };
+        let Some(ArchiveReading {
+            tools,
+            instructions,
+            readme,
+            coverage,
+            ..
+        }) = reading.found()
+        else {
+            return;
+        };
         let mut note = |message: Message| self.coverage.push(Evidence::new(message, url));
         match &package {
             Some(package) => note(say::read_archive(tools.len(), package, coverage.files_read)),
@@ -106,16 +132,34 @@ impl<'a> Texts<'a> {
         if coverage.partly_computed > 0 {
             note(say::archive_partly_computed(coverage.partly_computed));
         }
-        self.providers.push(Provider { url, tools, instructions, objects: Vec::new() });
+        self.providers.push(Provider {
+            url,
+            tools,
+            instructions,
+            objects: Vec::new(),
+        });
         if let Some(readme) = readme {
-            let title = package.map_or_else(|| readme.path.clone(), |package| format!("{package} {}", readme.path));
+            let title = package.map_or_else(
+                || readme.path.clone(),
+                |package| format!("{package} {}", readme.path),
+            );
             self.add_readme(title, &readme.path, url.map(str::to_owned), &readme.text);
         }
     }
 
     fn add_readme(&mut self, title: String, path: &'a str, url: Option<String>, text: &'a str) {
-        if !text.trim().is_empty() && !self.readmes.iter().any(|readme| readme.text.trim() == text.trim()) {
-            self.readmes.push(Readme { title, path, url, text });
+        if !text.trim().is_empty()
+            && !self
+                .readmes
+                .iter()
+                .any(|readme| readme.text.trim() == text.trim())
+        {
+            self.readmes.push(Readme {
+                title,
+                path,
+                url,
+                text,
+            });
         }
     }
 
@@ -126,13 +170,26 @@ impl<'a> Texts<'a> {
             match &endpoint.probe {
                 Probe::Answered(handshake) => {
                     let (url, tools) = (Some(endpoint.url.as_str()), &handshake.tools);
-                    let objects = [&handshake.greeting].into_iter().chain(&handshake.other_items).collect();
-                    self.providers.push(Provider { url, tools, objects, instructions: &[] });
-                    self.coverage.push(Evidence::new(say::read_endpoint(tools.len(), &endpoint.url), url));
+                    let objects = [&handshake.greeting]
+                        .into_iter()
+                        .chain(&handshake.other_items)
+                        .collect();
+                    self.providers.push(Provider {
+                        url,
+                        tools,
+                        objects,
+                        instructions: &[],
+                    });
+                    self.coverage.push(Evidence::new(
+                        say::read_endpoint(tools.len(), &endpoint.url),
+                        url,
+                    ));
                     self.tool_outages.extend(handshake.cut.as_ref().map(outage));
                 }
                 // Unlike a closed door, these may have been text that went unread.
-                Probe::Blocked(cause @ (Cause::Pending | Cause::TooLarge)) => self.tool_outages.push(outage(cause)),
+                Probe::Blocked(cause @ (Cause::Pending | Cause::TooLarge)) => {
+                    self.tool_outages.push(outage(cause))
+                }
                 Probe::Blocked(cause) => blocked.push(outage(cause)),
                 _ => {}
             }
@@ -147,7 +204,9 @@ impl<'a> Texts<'a> {
     }
 
     pub(crate) fn tools(&self) -> impl Iterator<Item = (&Provider<'a>, &'a Tool)> {
-        self.providers.iter().flat_map(|provider| provider.tools.iter().map(move |tool| (provider, tool)))
+        self.providers
+            .iter()
+            .flat_map(|provider| provider.tools.iter().map(move |tool| (provider, tool)))
     }
 
     pub(super) fn has_tools(&self) -> bool {
@@ -156,16 +215,23 @@ impl<'a> Texts<'a> {
 
     /// Whether a live endpoint showed its lists, even if they were empty.
     pub(super) fn has_listing(&self) -> bool {
-        self.providers.iter().any(|provider| !provider.objects.is_empty())
+        self.providers
+            .iter()
+            .any(|provider| !provider.objects.is_empty())
     }
 
     pub(super) fn is_empty(&self) -> bool {
-        let has_instructions = self.providers.iter().any(|provider| !provider.instructions.is_empty());
+        let has_instructions = self
+            .providers
+            .iter()
+            .any(|provider| !provider.instructions.is_empty());
         self.readmes.is_empty() && !self.has_tools() && !self.has_listing() && !has_instructions
     }
 
     pub(super) fn readme_evidence(&self) -> impl Iterator<Item = Evidence> {
-        self.readmes.iter().map(|readme| Evidence::new(say::read_document(&readme.title), readme.url.as_deref()))
+        self.readmes
+            .iter()
+            .map(|readme| Evidence::new(say::read_document(&readme.title), readme.url.as_deref()))
     }
 
     /// Every finding, the serious ones first.
@@ -173,13 +239,21 @@ impl<'a> Texts<'a> {
         self.passages.get_or_init(|| {
             let (mut serious, mut suspicious) = (Vec::new(), Vec::new());
             let mut keep = |passage: Passage<'a>| {
-                let list = if passage.finding.severity == Severity::Serious { &mut serious } else { &mut suspicious };
+                let list = if passage.finding.severity == Severity::Serious {
+                    &mut serious
+                } else {
+                    &mut suspicious
+                };
                 if list.len() < PASSAGES_KEPT {
                     list.push(passage);
                 }
             };
-            self.providers.iter().for_each(|provider| provider.scan(&mut keep));
-            self.readmes.iter().for_each(|readme| readme.scan(&mut keep));
+            self.providers
+                .iter()
+                .for_each(|provider| provider.scan(&mut keep));
+            self.readmes
+                .iter()
+                .for_each(|readme| readme.scan(&mut keep));
             serious.append(&mut suspicious);
             serious
         })
@@ -194,11 +268,17 @@ impl<'a> Provider<'a> {
         let tools = self.tools.iter().map(|tool| (&tool.definition, Some(tool)));
         for (object, tool) in tools.chain(self.objects.iter().map(|object| (*object, None))) {
             let field = |key| object.get(key).and_then(Value::as_str).unwrap_or_default();
-            let context = Context { name: field("name"), description: field("description"), siblings: &siblings };
+            let context = Context {
+                name: field("name"),
+                description: field("description"),
+                siblings: &siblings,
+            };
             visit_values(object, &mut |pointer, key, value| {
                 for text in key.into_iter().chain(value.as_str()) {
                     for finding in scan_tool_text(text, context) {
-                        let place = format!("{} {}", context.name, &pointer[1..]).trim_start().to_owned();
+                        let place = format!("{} {}", context.name, &pointer[1..])
+                            .trim_start()
+                            .to_owned();
                         let location = tool.and_then(|tool| tool.location.clone());
                         keep(Passage {
                             finding,
@@ -214,9 +294,23 @@ impl<'a> Provider<'a> {
             });
         }
         for LocatedText { text, location } in self.instructions {
-            for finding in scan_tool_text(text, Context { siblings: &siblings, ..Context::default() }) {
+            for finding in scan_tool_text(
+                text,
+                Context {
+                    siblings: &siblings,
+                    ..Context::default()
+                },
+            ) {
                 let (place, location) = (location.to_string(), Some(location.clone()));
-                keep(Passage { finding, tool: None, pointer: None, text, place, location, url: url() });
+                keep(Passage {
+                    finding,
+                    tool: None,
+                    pointer: None,
+                    text,
+                    place,
+                    location,
+                    url: url(),
+                });
             }
         }
     }
@@ -225,8 +319,16 @@ impl<'a> Provider<'a> {
 impl<'a> Readme<'a> {
     fn scan(&self, keep: &mut dyn FnMut(Passage<'a>)) {
         for finding in scan_readme(self.text) {
-            let line = 1 + self.text.bytes().take(finding.span.start).filter(|byte| *byte == b'\n').count() as u32;
-            let location = Some(Location { file: self.path.to_owned(), line });
+            let line = 1 + self
+                .text
+                .bytes()
+                .take(finding.span.start)
+                .filter(|byte| *byte == b'\n')
+                .count() as u32;
+            let location = Some(Location {
+                file: self.path.to_owned(),
+                line,
+            });
             let place = format!("{}:{line}", self.title);
             keep(Passage {
                 finding,
@@ -245,7 +347,12 @@ type Visitor<'v, 'a> = dyn FnMut(&str, Option<&'a str>, &'a Value) + 'v;
 
 /// Calls `visit` with the JSON pointer, the key if there is one, and the value, at every depth.
 pub(crate) fn visit_values<'a>(object: &'a Map<String, Value>, visit: &mut Visitor<'_, 'a>) {
-    fn descend<'a>(pointer: &mut String, key: Option<&'a str>, value: &'a Value, visit: &mut Visitor<'_, 'a>) {
+    fn descend<'a>(
+        pointer: &mut String,
+        key: Option<&'a str>,
+        value: &'a Value,
+        visit: &mut Visitor<'_, 'a>,
+    ) {
         let parent = pointer.len();
         if let Some(key) = key {
             pointer.push('/');
@@ -258,7 +365,9 @@ pub(crate) fn visit_values<'a>(object: &'a Map<String, Value>, visit: &mut Visit
         }
         visit(pointer, key, value);
         match value {
-            Value::Object(fields) => fields.iter().for_each(|(key, value)| descend(pointer, Some(key), value, visit)),
+            Value::Object(fields) => fields
+                .iter()
+                .for_each(|(key, value)| descend(pointer, Some(key), value, visit)),
             Value::Array(items) => {
                 let array = pointer.len();
                 for (index, item) in items.iter().enumerate() {
@@ -272,5 +381,7 @@ pub(crate) fn visit_values<'a>(object: &'a Map<String, Value>, visit: &mut Visit
         pointer.truncate(parent);
     }
     let mut pointer = String::new();
-    object.iter().for_each(|(key, value)| descend(&mut pointer, Some(key), value, visit));
+    object
+        .iter()
+        .for_each(|(key, value)| descend(&mut pointer, Some(key), value, visit));
 }

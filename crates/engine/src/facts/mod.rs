@@ -14,7 +14,9 @@ pub use endpoint::{EndpointFacts, Handshake, Probe};
 use jiff::Timestamp;
 pub use outcome::{Cause, Outage, Outcome, Source};
 pub use package::{Advisories, Advisory, Archive, Neighbour, PackageFacts, Provenance, Release};
-pub use repository::{Activity, Declarations, ForgeLicense, OtherName, Repository, RepositoryFacts, Scorecard};
+pub use repository::{
+    Activity, Declarations, ForgeLicense, OtherName, Repository, RepositoryFacts, Scorecard,
+};
 use serde::{Deserialize, Serialize};
 pub use tool::{Hint, Location, Tool};
 
@@ -59,15 +61,34 @@ pub struct Unknown {
 impl Facts {
     /// The subject with all the parts that were found, under their present names and exact versions.
     pub fn subject(&self) -> Subject {
-        let packages = self.packages.iter().map(|package| package.resolved().clone());
+        let packages = self
+            .packages
+            .iter()
+            .map(|package| package.resolved().clone());
         Subject {
             name: self.asked.name.clone(),
-            repository: self.repository.as_ref().map(|repository| repository.current_name().clone()),
-            subfolder: self.repository.as_ref().and_then(|repository| repository.subfolder.clone()),
+            repository: self
+                .repository
+                .as_ref()
+                .map(|repository| repository.current_name().clone()),
+            subfolder: self
+                .repository
+                .as_ref()
+                .and_then(|repository| repository.subfolder.clone()),
             packages: packages.collect(),
-            endpoints: self.endpoints.iter().map(|endpoint| endpoint.url.clone()).collect(),
+            endpoints: self
+                .endpoints
+                .iter()
+                .map(|endpoint| endpoint.url.clone())
+                .collect(),
             listing: self.asked.listing.clone(),
-            unsupported: self.asked.unsupported.iter().chain(&self.unsupported).cloned().collect(),
+            unsupported: self
+                .asked
+                .unsupported
+                .iter()
+                .chain(&self.unsupported)
+                .cloned()
+                .collect(),
             origin: crate::Origin::User,
         }
     }
@@ -80,7 +101,14 @@ impl Facts {
         }
         let mut parts = Vec::new();
         for package in &self.packages {
-            parts.push(package.release.known().ok()?.map(|release| release.package.to_string()).unwrap_or_default());
+            parts.push(
+                package
+                    .release
+                    .known()
+                    .ok()?
+                    .map(|release| release.package.to_string())
+                    .unwrap_or_default(),
+            );
         }
         parts.sort();
         parts.push(self.readme_digest()?);
@@ -92,7 +120,11 @@ impl Facts {
             Some(repository) => repository.readmes.known().ok()?,
             None => None,
         };
-        let texts: Vec<_> = readmes.into_iter().flatten().map(|readme| readme.text.as_str()).collect();
+        let texts: Vec<_> = readmes
+            .into_iter()
+            .flatten()
+            .map(|readme| readme.text.as_str())
+            .collect();
         Some(crate::inventory::digest(&texts.join("\0")))
     }
 }

@@ -162,7 +162,9 @@ impl Outage {
             Cause::Archive(problem) => match problem {
                 ArchiveProblem::WrongDigest => say::archive_wrong_digest(),
                 ArchiveProblem::DownloadTooLarge(bytes) => say::archive_too_large(bytes >> 20),
-                ArchiveProblem::UnpackedTooLarge(bytes) => say::archive_unpacks_too_large(bytes >> 20),
+                ArchiveProblem::UnpackedTooLarge(bytes) => {
+                    say::archive_unpacks_too_large(bytes >> 20)
+                }
                 ArchiveProblem::TooManyFiles(count) => say::archive_too_many_files(count),
                 ArchiveProblem::FileTooLarge(file) => say::archive_file_too_large(file),
                 ArchiveProblem::TooDeep(file) => say::archive_too_deep(file),
@@ -173,7 +175,9 @@ impl Outage {
 
     pub(crate) fn remedy(&self) -> Message {
         match (&self.cause, self.source) {
-            (Cause::RateLimited(Some(reset)), Source::Github) => say::retry_with_token(minute(*reset)),
+            (Cause::RateLimited(Some(reset)), Source::Github) => {
+                say::retry_with_token(minute(*reset))
+            }
             (Cause::RateLimited(Some(reset)), _) => say::retry_at(minute(*reset)),
             (Cause::Unreadable, _) => say::retry_elsewhere(),
             (Cause::NoGraph | Cause::UnknownAttestation, _) => say::retry_tomorrow(),
@@ -186,7 +190,9 @@ impl Outage {
 
 /// The time to the next whole minute, so that trying again then is never too early.
 fn minute(time: Timestamp) -> String {
-    let text = Timestamp::from_second((time.as_second() + 59) / 60 * 60).unwrap_or(time).to_string();
+    let text = Timestamp::from_second((time.as_second() + 59) / 60 * 60)
+        .unwrap_or(time)
+        .to_string();
     format!("{} UTC", text.get(..16).unwrap_or(&text).replace('T', " "))
 }
 

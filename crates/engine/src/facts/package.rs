@@ -23,7 +23,9 @@ pub struct PackageFacts {
 impl PackageFacts {
     /// The package at its exact version, where that is known.
     pub fn resolved(&self) -> &PackageRef {
-        self.release.found().map_or(&self.named, |release| &release.package)
+        self.release
+            .found()
+            .map_or(&self.named, |release| &release.package)
     }
 }
 

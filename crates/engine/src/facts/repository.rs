@@ -34,7 +34,9 @@ pub struct RepositoryFacts {
 impl RepositoryFacts {
     /// Its name after any rename.
     pub fn current_name(&self) -> &RepositoryRef {
-        self.record.found().map_or(&self.named, |record| &record.name)
+        self.record
+            .found()
+            .map_or(&self.named, |record| &record.name)
     }
 
     /// Whether this name is one of its spellings, so that no look-up is needed.

@@ -47,7 +47,12 @@ impl Tool {
 
     /// Reads an annotation such as `destructiveHint`.
     pub fn hint(&self, name: &str) -> Hint {
-        match self.definition.get("annotations").and_then(|hints| hints.get(name)).and_then(Value::as_bool) {
+        match self
+            .definition
+            .get("annotations")
+            .and_then(|hints| hints.get(name))
+            .and_then(Value::as_bool)
+        {
             Some(value) => Hint::Stated(value),
             None if self.computed_hints.iter().any(|computed| computed == name) => Hint::Computed,
             None => Hint::Absent,
@@ -55,12 +60,18 @@ impl Tool {
     }
 
     fn text(&self, key: &str) -> &str {
-        self.definition.get(key).and_then(Value::as_str).unwrap_or_default()
+        self.definition
+            .get(key)
+            .and_then(Value::as_str)
+            .unwrap_or_default()
     }
 }
 
 impl From<Map<String, Value>> for Tool {
     fn from(definition: Map<String, Value>) -> Self {
-        Self { definition, ..Self::default() }
+        Self {
+            definition,
+            ..Self::default()
+        }
     }
 }

@@ -32,9 +32,14 @@ pub fn changes(before: &Report, after: &Report) -> Vec<Change> {
     let mut messages = Vec::new();
     for (was, is) in before.checks.iter().zip(&after.checks) {
         // A failure is news even if an outage hid the check before.
-        let is_hidden = is.status != Status::Fail && [was.status, is.status].contains(&Status::Unavailable);
+        let is_hidden =
+            is.status != Status::Fail && [was.status, is.status].contains(&Status::Unavailable);
         if was.status != is.status && !is_hidden {
-            messages.push(say::changed_status(is.id.key(), was.status.key(), is.status.key()));
+            messages.push(say::changed_status(
+                is.id.key(),
+                was.status.key(),
+                is.status.key(),
+            ));
         }
         if is.id == CheckId::Provenance
             && was.status == Status::Pass
@@ -44,8 +49,14 @@ pub fn changes(before: &Report, after: &Report) -> Vec<Change> {
         }
     }
     let (old, new) = (&before.observed, &after.observed);
-    if old.fingerprint.is_some() && new.fingerprint.is_some() && before.subject.packages != after.subject.packages {
-        messages.push(say::changed_packages(labels(&before.subject.packages), labels(&after.subject.packages)));
+    if old.fingerprint.is_some()
+        && new.fingerprint.is_some()
+        && before.subject.packages != after.subject.packages
+    {
+        messages.push(say::changed_packages(
+            labels(&before.subject.packages),
+            labels(&after.subject.packages),
+        ));
     }
     if old.readme.is_some() && new.readme.is_some() && old.readme != new.readme {
         messages.push(say::changed_readme());
@@ -53,7 +64,13 @@ pub fn changes(before: &Report, after: &Report) -> Vec<Change> {
     messages.extend(added(&old.owners, &new.owners).map(say::owner_added));
     messages.extend(added(&old.advisories, &new.advisories).map(say::advisory_added));
 
-    let mut changes: Vec<_> = messages.into_iter().map(|message| Change { message, diff: Vec::new() }).collect();
+    let mut changes: Vec<_> = messages
+        .into_iter()
+        .map(|message| Change {
+            message,
+            diff: Vec::new(),
+        })
+        .collect();
     if old.tools.is_some() && new.tools.is_some() && old.tools != new.tools {
         changes.extend(tool_changes(&before.tools, &after.tools));
     }
@@ -63,31 +80,56 @@ pub fn changes(before: &Report, after: &Report) -> Vec<Change> {
 fn labels(packages: &[PackageRef]) -> String {
     match packages {
         [] => "–".to_owned(),
-        _ => packages.iter().map(PackageRef::label).collect::<Vec<_>>().join(", "),
+        _ => packages
+            .iter()
+            .map(PackageRef::label)
+            .collect::<Vec<_>>()
+            .join(", "),
     }
 }
 
-fn added<'a>(old: &'a Option<Vec<String>>, new: &'a Option<Vec<String>>) -> impl Iterator<Item = &'a String> {
-    new.iter().flatten().filter(|item| old.as_ref().is_some_and(|old| !old.contains(item)))
+fn added<'a>(
+    old: &'a Option<Vec<String>>,
+    new: &'a Option<Vec<String>>,
+) -> impl Iterator<Item = &'a String> {
+    new.iter()
+        .flatten()
+        .filter(|item| old.as_ref().is_some_and(|old| !old.contains(item)))
 }
 
 fn tool_changes(before: &[ListedTool], after: &[ListedTool]) -> Vec<Change> {
     let known: BTreeSet<_> = before.iter().map(|tool| &tool.digest).collect();
     let names: BTreeSet<_> = after.iter().map(|tool| &tool.name).collect();
-    let new_or_reworded = after.iter().filter(|tool| !known.contains(&tool.digest)).map(|tool| {
-        match before.iter().find(|old| old.name == tool.name) {
-            Some(old) => Change { message: say::tool_reworded(&tool.name), diff: diff(&text(old), &text(tool)) },
-            None => Change { message: say::tool_added(&tool.name), diff: vec![Edit::Added(text(tool))] },
-        }
-    });
+    let new_or_reworded = after
+        .iter()
+        .filter(|tool| !known.contains(&tool.digest))
+        .map(
+            |tool| match before.iter().find(|old| old.name == tool.name) {
+                Some(old) => Change {
+                    message: say::tool_reworded(&tool.name),
+                    diff: diff(&text(old), &text(tool)),
+                },
+                None => Change {
+                    message: say::tool_added(&tool.name),
+                    diff: vec![Edit::Added(text(tool))],
+                },
+            },
+        );
     let removed = before.iter().filter(|tool| !names.contains(&tool.name));
     new_or_reworded
-        .chain(removed.map(|tool| Change { message: say::tool_removed(&tool.name), diff: Vec::new() }))
+        .chain(removed.map(|tool| Change {
+            message: say::tool_removed(&tool.name),
+            diff: Vec::new(),
+        }))
         .collect()
 }
 
 fn text(tool: &ListedTool) -> String {
-    let description: String = tool.description.iter().map(|piece| piece.text.as_str()).collect();
+    let description: String = tool
+        .description
+        .iter()
+        .map(|piece| piece.text.as_str())
+        .collect();
     crate::reveal(format!("{description}\n{}", tool.details).trim())
 }
 

@@ -31,7 +31,10 @@ impl Directory {
 
     /// Wraps entries in the current format.
     pub fn new(servers: Vec<DirectoryEntry>) -> Self {
-        Self { format: Self::FORMAT, servers }
+        Self {
+            format: Self::FORMAT,
+            servers,
+        }
     }
 
     /// Opens an index.
@@ -43,7 +46,12 @@ impl Directory {
 impl DirectoryEntry {
     /// The line for a report.
     pub fn new(folder: String, report: &Report) -> Self {
-        let Report { verdict, score, checked_at, .. } = *report;
+        let Report {
+            verdict,
+            score,
+            checked_at,
+            ..
+        } = *report;
         let serious = report.checks.iter().any(|check| check.serious);
         Self {
             folder,

@@ -34,7 +34,11 @@ pub struct History {
 
 impl Default for History {
     fn default() -> Self {
-        Self { format: Self::FORMAT, results: Vec::new(), evicted: None }
+        Self {
+            format: Self::FORMAT,
+            results: Vec::new(),
+            evicted: None,
+        }
     }
 }
 
@@ -53,7 +57,10 @@ impl History {
 
     /// The newest result that is not incomplete.
     pub fn last_complete(&self) -> Option<&Report> {
-        self.results.iter().rfind(|report| report.verdict != Verdict::Incomplete).or(self.evicted.as_deref())
+        self.results
+            .iter()
+            .rfind(|report| report.verdict != Verdict::Incomplete)
+            .or(self.evicted.as_deref())
     }
 
     /// The result that a badge shows: an incomplete run never replaces a complete one.
@@ -64,36 +71,56 @@ impl History {
     /// Whether to check again: after seven days, after an incomplete run, or when the present
     /// [fingerprint](crate::facts::Facts::fingerprint) is known and differs.
     pub fn is_due(&self, now: Timestamp, fingerprint: Option<&str>) -> bool {
-        self.results.last().is_none_or(|last| is_due(last, now, fingerprint))
+        self.results
+            .last()
+            .is_none_or(|last| is_due(last, now, fingerprint))
     }
 
     /// Adds a new result, and says what changed. Changed tools also add a warning to the report.
     pub fn record(&mut self, report: &mut Report) -> Vec<Change> {
-        let with_tools = self.results.iter().rfind(|earlier| earlier.observed.tools.is_some());
+        let with_tools = self
+            .results
+            .iter()
+            .rfind(|earlier| earlier.observed.tools.is_some());
         if let Some(earlier) = with_tools
             && report.observed.tools.is_some()
             && earlier.observed.tools != report.observed.tools
         {
-            report.warnings.push(Warning { id: WarningId::ChangedTools, message: say::tools_changed(earlier.date()) });
+            report.warnings.push(Warning {
+                id: WarningId::ChangedTools,
+                message: say::tools_changed(earlier.date()),
+            });
         }
-        self.push(Report { facts: None, ..report.clone() });
+        self.push(Report {
+            facts: None,
+            ..report.clone()
+        });
         self.changes_at(self.results.len() - 1)
     }
 
     /// What changed in this one of the [results](Self::results), against the complete one before it.
     pub fn changes_at(&self, index: usize) -> Vec<Change> {
-        let Some((report, earlier)) = self.results.get(..=index).and_then(<[_]>::split_last) else { return Vec::new() };
-        let complete = earlier.iter().rfind(|earlier| earlier.verdict != Verdict::Incomplete);
+        let Some((report, earlier)) = self.results.get(..=index).and_then(<[_]>::split_last) else {
+            return Vec::new();
+        };
+        let complete = earlier
+            .iter()
+            .rfind(|earlier| earlier.verdict != Verdict::Incomplete);
         let before = complete.or(self.evicted.as_deref()).or(earlier.last());
-        before.map(|before| changes(before, report)).unwrap_or_default()
+        before
+            .map(|before| changes(before, report))
+            .unwrap_or_default()
     }
 
     /// Joins another history of the same server, as on an import.
     pub fn merge(&mut self, other: Self) {
         let own = std::mem::take(self);
-        let all = [own, other]
-            .into_iter()
-            .flat_map(|side| side.evicted.map(|report| *report).into_iter().chain(side.results));
+        let all = [own, other].into_iter().flat_map(|side| {
+            side.evicted
+                .map(|report| *report)
+                .into_iter()
+                .chain(side.results)
+        });
         let mut all: Vec<_> = all.collect();
         all.sort_by_key(|report| report.checked_at);
         all.dedup();
@@ -108,7 +135,10 @@ impl History {
                 self.evicted = Some(Box::new(oldest));
             }
         }
-        if self.results[..self.results.len() - 1].iter().any(|report| report.verdict != Verdict::Incomplete) {
+        if self.results[..self.results.len() - 1]
+            .iter()
+            .any(|report| report.verdict != Verdict::Incomplete)
+        {
             self.evicted = None;
         }
     }

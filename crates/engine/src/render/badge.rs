@@ -21,33 +21,56 @@ impl Badge {
     pub fn new(report: &Report, now: Timestamp) -> Self {
         let verdict = report.verdict.title(Language::English).to_lowercase();
         let scored = match report.score {
-            Some(score) if report.verdict != Verdict::Incomplete => format!("{verdict} {score}/100"),
+            Some(score) if report.verdict != Verdict::Incomplete => {
+                format!("{verdict} {score}/100")
+            }
             _ => verdict,
         };
         let (message, color) = match report.verdict {
             _ if report.demo => (format!("demo: {scored}"), "6f42c1"),
             _ if report.replayed => (format!("replay: {scored}"), "6f42c1"),
-            _ if now.duration_since(report.checked_at) >= STALE_AFTER => (format!("stale: was {scored}"), "6e7378"),
-            Verdict::Verified if report.has_strict_warning() => (format!("{scored}, with warnings"), "946800"),
+            _ if now.duration_since(report.checked_at) >= STALE_AFTER => {
+                (format!("stale: was {scored}"), "6e7378")
+            }
+            Verdict::Verified if report.has_strict_warning() => {
+                (format!("{scored}, with warnings"), "946800")
+            }
             Verdict::Verified => (scored, "1f7f3d"),
             Verdict::Incomplete => (scored, "2f6bb0"),
             Verdict::NotVerified => (scored, "c5322d"),
         };
-        let packages: Vec<_> = report.subject.packages.iter().map(|package| package.label()).collect();
-        let server = if packages.is_empty() { report.subject.title() } else { packages.join(", ") };
+        let packages: Vec<_> = report
+            .subject
+            .packages
+            .iter()
+            .map(|package| package.label())
+            .collect();
+        let server = if packages.is_empty() {
+            report.subject.title()
+        } else {
+            packages.join(", ")
+        };
         let title = format!(
             "{LABEL}: {message}. {}, checked on {} by mcp-vet {}. Public data only; no security guarantee.",
             crate::message::one_line(&server),
             report.date(),
             env!("CARGO_PKG_VERSION"),
         );
-        Self { message, color, title }
+        Self {
+            message,
+            color,
+            title,
+        }
     }
 
     /// A badge without a verdict, which says why there is none.
     pub fn notice(message: &str) -> Self {
         let message = crate::message::one_line(message);
-        Self { title: format!("{LABEL}: {message}"), message, color: "6e7378" }
+        Self {
+            title: format!("{LABEL}: {message}"),
+            message,
+            color: "6e7378",
+        }
     }
 
     /// The text that stands for the image.
@@ -74,7 +97,8 @@ impl Badge {
 
     /// The file for a shields.io endpoint badge, which allows no other keys.
     pub fn shields_json(&self) -> String {
-        json!({ "schemaVersion": 1, "label": LABEL, "message": self.message, "color": self.color }).to_string()
+        json!({ "schemaVersion": 1, "label": LABEL, "message": self.message, "color": self.color })
+            .to_string()
     }
 }
 
@@ -93,7 +117,11 @@ fn text_width(text: &str) -> usize {
 }
 
 fn escape(text: &str) -> String {
-    let text = text.replace('&', "&amp;").replace('<', "&lt;").replace('>', "&gt;").replace('"', "&quot;");
+    let text = text
+        .replace('&', "&amp;")
+        .replace('<', "&lt;")
+        .replace('>', "&gt;")
+        .replace('"', "&quot;");
     // XML forbids these two outright.
     text.replace(['\u{fffe}', '\u{ffff}'], "\u{fffd}")
 }

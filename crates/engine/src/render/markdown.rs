@@ -11,8 +11,16 @@ pub fn markdown(file: &ReportFile, language: Language) -> String {
         let _ = write_report(&mut out, report, language);
     }
     for subject in &file.unchecked {
-        let _ = writeln!(out, "## {}: {}\n", escape(&subject.title()), language.pick("Not checked", "Nicht geprüft"));
-        subject.unsupported.iter().for_each(|reason| out += &format!("{}\n\n", escape(&reason.text(language))));
+        let _ = writeln!(
+            out,
+            "## {}: {}\n",
+            escape(&subject.title()),
+            language.pick("Not checked", "Nicht geprüft")
+        );
+        subject
+            .unsupported
+            .iter()
+            .for_each(|reason| out += &format!("{}\n\n", escape(&reason.text(language))));
     }
     out + &format!("> {}\n", say::caveat().text(language))
 }
@@ -26,7 +34,11 @@ pub fn markdown_changes(changes: &[Change], language: Language) -> String {
             Edit::Removed(text) => format!("<del>{}</del>", escape(text)),
             Edit::Added(text) => format!("<ins>{}</ins>", escape(text)),
         });
-        let line = format!("- {} {}", escape(&change.message.text(language)), edits.collect::<String>());
+        let line = format!(
+            "- {} {}",
+            escape(&change.message.text(language)),
+            edits.collect::<String>()
+        );
         let _ = writeln!(out, "{}", line.trim_end());
     }
     out
@@ -34,10 +46,23 @@ pub fn markdown_changes(changes: &[Change], language: Language) -> String {
 
 fn write_report(out: &mut String, report: &Report, language: Language) -> std::fmt::Result {
     let word = |message: &Message| escape(&message.text(language));
-    writeln!(out, "## {}: {}\n", escape(&report.subject.title()), report.verdict.title(language))?;
-    let notes = [report.demo.then(say::from_demo), report.replayed.then(say::from_file)];
-    notes.iter().flatten().try_for_each(|note| writeln!(out, "**{}**\n", word(note)))?;
-    let score = report.score.map_or("–".to_owned(), |score| score.to_string());
+    writeln!(
+        out,
+        "## {}: {}\n",
+        escape(&report.subject.title()),
+        report.verdict.title(language)
+    )?;
+    let notes = [
+        report.demo.then(say::from_demo),
+        report.replayed.then(say::from_file),
+    ];
+    notes
+        .iter()
+        .flatten()
+        .try_for_each(|note| writeln!(out, "**{}**\n", word(note)))?;
+    let score = report
+        .score
+        .map_or("–".to_owned(), |score| score.to_string());
     let (checked, date) = (report.checked, report.date());
     let line = language.pick(
         format!("Score {score}, with {checked} of 100 points checked on {date}."),
@@ -48,26 +73,60 @@ fn write_report(out: &mut String, report: &Report, language: Language) -> std::f
         writeln!(out, "- {}", escape(&part))?;
     }
     for warning in &report.warnings {
-        writeln!(out, "- **{}:** {}", language.pick("Warning", "Warnung"), word(&warning.message))?;
+        writeln!(
+            out,
+            "- **{}:** {}",
+            language.pick("Warning", "Warnung"),
+            word(&warning.message)
+        )?;
     }
-    let header = language.pick("| Check | Status | Points | Reason |", "| Prüfung | Status | Punkte | Grund |");
+    let header = language.pick(
+        "| Check | Status | Points | Reason |",
+        "| Prüfung | Status | Punkte | Grund |",
+    );
     writeln!(out, "\n{header}\n|---|---|--:|---|")?;
     for check in &report.checks {
-        let points =
-            if check.status.counts() { format!("{}/{}", check.earned, check.weight) } else { "–".to_owned() };
+        let points = if check.status.counts() {
+            format!("{}/{}", check.earned, check.weight)
+        } else {
+            "–".to_owned()
+        };
         let (title, status) = (check.id.title(language), check.status_title(language));
-        writeln!(out, "| {title} | {status} | {points} | {} |", word(&check.reason))?;
+        writeln!(
+            out,
+            "| {title} | {status} | {points} | {} |",
+            word(&check.reason)
+        )?;
     }
     writeln!(out, "\n{}\n", word(&report.next_steps.message))?;
     for step in &report.next_steps.steps {
         let messages: Vec<_> = step.messages.iter().map(word).collect();
-        writeln!(out, "- {}: {}", step.check.title(language), messages.join(" "))?;
+        writeln!(
+            out,
+            "- {}: {}",
+            step.check.title(language),
+            messages.join(" ")
+        )?;
     }
-    writeln!(out, "\n<details><summary>{}</summary>\n", language.pick("Evidence", "Belege"))?;
-    for check in report.checks.iter().filter(|check| check.status != Status::Skipped) {
+    writeln!(
+        out,
+        "\n<details><summary>{}</summary>\n",
+        language.pick("Evidence", "Belege")
+    )?;
+    for check in report
+        .checks
+        .iter()
+        .filter(|check| check.status != Status::Skipped)
+    {
         writeln!(out, "- **{}**", check.id.title(language))?;
-        check.evidence.iter().try_for_each(|evidence| write_evidence(out, evidence, language))?;
-        check.remedy.iter().try_for_each(|remedy| writeln!(out, "  - *{}*", word(remedy)))?;
+        check
+            .evidence
+            .iter()
+            .try_for_each(|evidence| write_evidence(out, evidence, language))?;
+        check
+            .remedy
+            .iter()
+            .try_for_each(|remedy| writeln!(out, "  - *{}*", word(remedy)))?;
     }
     writeln!(out, "\n</details>\n")
 }
@@ -76,9 +135,15 @@ fn write_evidence(out: &mut String, evidence: &Evidence, language: Language) -> 
     write!(out, "  - {}", escape(&evidence.message.text(language)))?;
     if let Some(quote) = &evidence.quote {
         write!(out, " “{}”", escape(&quote.text))?;
-        quote.decoded.iter().try_for_each(|decoded| write!(out, " → “{}”", escape(decoded)))?;
+        quote
+            .decoded
+            .iter()
+            .try_for_each(|decoded| write!(out, " → “{}”", escape(decoded)))?;
     }
-    evidence.url().iter().try_for_each(|url| write!(out, " ([{}](<{url}>))", language.pick("source", "Quelle")))?;
+    evidence
+        .url()
+        .iter()
+        .try_for_each(|url| write!(out, " ([{}](<{url}>))", language.pick("source", "Quelle")))?;
     writeln!(out)
 }
 
@@ -99,7 +164,9 @@ pub fn escape(text: &str) -> String {
                 escaped += "<!---->."
             }
             '/' if escaped.ends_with(':') => escaped += "<!---->/",
-            '\\' | '`' | '*' | '_' | '[' | ']' | '|' | '~' | '#' | '!' | '$' => escaped.extend(['\\', c]),
+            '\\' | '`' | '*' | '_' | '[' | ']' | '|' | '~' | '#' | '!' | '$' => {
+                escaped.extend(['\\', c])
+            }
             _ => escaped.push(c),
         }
     }

@@ -33,7 +33,11 @@ pub struct CheckResult {
 impl CheckResult {
     /// Its status for people, which names a serious failure as such.
     pub fn status_title(&self, language: Language) -> &'static str {
-        if self.serious { language.pick("serious", "schwerwiegend") } else { self.status.title(language) }
+        if self.serious {
+            language.pick("serious", "schwerwiegend")
+        } else {
+            self.status.title(language)
+        }
     }
 }
 
@@ -60,7 +64,13 @@ impl Status {
     }
 
     pub(crate) fn from_key(key: &str) -> Option<Self> {
-        let all = [Self::Fail, Self::Unavailable, Self::Partial, Self::Pass, Self::Skipped];
+        let all = [
+            Self::Fail,
+            Self::Unavailable,
+            Self::Partial,
+            Self::Pass,
+            Self::Skipped,
+        ];
         all.into_iter().find(|status| status.key() == key)
     }
 
@@ -137,7 +147,12 @@ pub struct Evidence {
 impl Evidence {
     pub(crate) fn new(message: Message, url: Option<&str>) -> Self {
         let url = url.filter(|url| is_web_link(url)).map(str::to_owned);
-        Self { message, url, quote: None, location: None }
+        Self {
+            message,
+            url,
+            quote: None,
+            location: None,
+        }
     }
 
     /// The public source. Always a plain web link, even in a report read from a file.
@@ -149,7 +164,9 @@ impl Evidence {
 fn is_web_link(url: &str) -> bool {
     (url.starts_with("https://") || url.starts_with("http://"))
         && url.len() <= 2000
-        && url.bytes().all(|b| b.is_ascii_graphic() && !b"<>\"\\`".contains(&b))
+        && url
+            .bytes()
+            .all(|b| b.is_ascii_graphic() && !b"<>\"\\`".contains(&b))
 }
 
 /// A passage and its surroundings, with invisible characters shown.

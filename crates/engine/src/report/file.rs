@@ -20,7 +20,11 @@ impl ReportFile {
 
     /// Wraps reports in the current format.
     pub fn new(reports: Vec<Report>, unchecked: Vec<Subject>) -> Self {
-        Self { format: Self::FORMAT, reports, unchecked }
+        Self {
+            format: Self::FORMAT,
+            reports,
+            unchecked,
+        }
     }
 
     /// Opens a saved file.

@@ -68,17 +68,28 @@ impl Report {
 
     /// Whether it has a warning that strict mode rejects.
     pub fn has_strict_warning(&self) -> bool {
-        self.warnings.iter().any(|warning| warning.id.strict_check().is_some())
+        self.warnings
+            .iter()
+            .any(|warning| warning.id.strict_check().is_some())
     }
 
     /// Sorts the worst first: serious findings, then by verdict, then by score.
     pub fn rank(&self) -> impl Ord + use<> {
-        (!self.checks.iter().any(|check| check.serious), self.verdict, !self.has_strict_warning(), self.score)
+        (
+            !self.checks.iter().any(|check| check.serious),
+            self.verdict,
+            !self.has_strict_warning(),
+            self.score,
+        )
     }
 }
 
 pub(crate) fn day(time: Timestamp) -> String {
-    time.to_string().split('T').next().unwrap_or_default().to_owned()
+    time.to_string()
+        .split('T')
+        .next()
+        .unwrap_or_default()
+        .to_owned()
 }
 
 /// The outcome of a check, from worst to best.
@@ -152,7 +163,10 @@ pub enum WarningId {
 impl WarningId {
     /// Its id in JSON.
     pub fn key(self) -> String {
-        serde_json::to_value(self).ok().and_then(|key| key.as_str().map(str::to_owned)).unwrap_or_default()
+        serde_json::to_value(self)
+            .ok()
+            .and_then(|key| key.as_str().map(str::to_owned))
+            .unwrap_or_default()
     }
 
     /// If strict mode rejects it: the check whose mending removes it.

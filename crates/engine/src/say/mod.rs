@@ -18,9 +18,16 @@ pub use verdict::*;
 use crate::message::Template;
 
 pub(crate) fn templates() -> impl Iterator<Item = &'static Template> {
-    [origin::TEMPLATES, safety::TEMPLATES, outages::TEMPLATES, verdict::TEMPLATES, changes::TEMPLATES, input::TEMPLATES]
-        .into_iter()
-        .flatten()
+    [
+        origin::TEMPLATES,
+        safety::TEMPLATES,
+        outages::TEMPLATES,
+        verdict::TEMPLATES,
+        changes::TEMPLATES,
+        input::TEMPLATES,
+    ]
+    .into_iter()
+    .flatten()
 }
 
 #[cfg(test)]
@@ -31,20 +38,28 @@ mod tests {
     fn codes_are_unique() {
         let mut codes = std::collections::BTreeSet::new();
         for template in super::templates() {
-            assert!(codes.insert(template.code), "{} is defined twice", template.code);
+            assert!(
+                codes.insert(template.code),
+                "{} is defined twice",
+                template.code
+            );
         }
     }
 
     #[test]
     fn values_stay_one_visible_line_and_are_not_expanded() {
         let message = super::package_missing("a\n\u{1b}[31m{package}");
-        assert_eq!(message.text(Language::English), "The package a ⟨U+001B⟩[31m{package} is not published.");
+        assert_eq!(
+            message.text(Language::English),
+            "The package a ⟨U+001B⟩[31m{package} is not published."
+        );
         assert!(message.text(Language::German).starts_with("Das Paket a "));
     }
 
     #[test]
     fn a_retired_code_keeps_its_stored_wording() {
-        let message: crate::Message = serde_json::from_str(r#"{"code":"gone","text":"Once said."}"#).unwrap();
+        let message: crate::Message =
+            serde_json::from_str(r#"{"code":"gone","text":"Once said."}"#).unwrap();
         assert_eq!(message.text(Language::German), "Once said.");
     }
 }

@@ -22,13 +22,23 @@ pub(super) fn load<'a>(
     manifest: &Manifest,
     languages: &'a [Language],
 ) -> Result<(Program<'a>, Coverage), ArchiveProblem> {
-    let mut loader = Loader { files, languages, queue: VecDeque::new(), ids: HashMap::new() };
+    let mut loader = Loader {
+        files,
+        languages,
+        queue: VecDeque::new(),
+        ids: HashMap::new(),
+    };
     loader.queue_own_files(manifest);
     let (mut program, mut coverage) = (Program::default(), Coverage::default());
-    program.assets = files.iter().filter_map(|(path, text)| Some((paths::split(path).1, text.as_deref()?))).collect();
+    program.assets = files
+        .iter()
+        .filter_map(|(path, text)| Some((paths::split(path).1, text.as_deref()?)))
+        .collect();
     while let Some((path, language)) = loader.queue.pop_front() {
-        let source =
-            files.get(path).and_then(Option::as_deref).ok_or_else(|| ArchiveProblem::FileTooLarge(path.into()))?;
+        let source = files
+            .get(path)
+            .and_then(Option::as_deref)
+            .ok_or_else(|| ArchiveProblem::FileTooLarge(path.into()))?;
         let mut builder = Builder::new(&mut program, path, source);
         match (language.lower)(&mut builder) {
             Ok(()) => {}
@@ -49,11 +59,13 @@ pub(super) fn load<'a>(
 impl<'a> Loader<'a> {
     fn queue_own_files(&mut self, manifest: &Manifest) {
         for (path, text) in self.files.iter().filter(|(path, _)| !paths::is_aside(path)) {
-            let Some(language) = self.language_of(path) else { continue };
+            let Some(language) = self.language_of(path) else {
+                continue;
+            };
             let is_plain_data = paths::extension(path) == "json"
-                && text
-                    .as_ref()
-                    .is_some_and(|text| !text.contains("\"description\"") && !text.contains("\"inputSchema\""));
+                && text.as_ref().is_some_and(|text| {
+                    !text.contains("\"description\"") && !text.contains("\"inputSchema\"")
+                });
             if !is_plain_data {
                 self.queue(path, language);
             }
@@ -67,13 +79,24 @@ impl<'a> Loader<'a> {
 
     fn language_of(&self, path: &str) -> Option<Language> {
         let extension = paths::extension(path);
-        self.languages.iter().chain([&JSON]).find(|language| language.extensions.contains(&extension)).copied()
+        self.languages
+            .iter()
+            .chain([&JSON])
+            .find(|language| language.extensions.contains(&extension))
+            .copied()
     }
 
     /// An imported file is read whatever its folder or extension, as the runtime would read it.
-    fn queue_import(&mut self, importer: &str, specifier: &str, language: Language) -> Option<FileId> {
+    fn queue_import(
+        &mut self,
+        importer: &str,
+        specifier: &str,
+        language: Language,
+    ) -> Option<FileId> {
         let candidates = (language.candidates)(importer, specifier);
-        let (path, _) = candidates.iter().find_map(|candidate| self.files.get_key_value(candidate))?;
+        let (path, _) = candidates
+            .iter()
+            .find_map(|candidate| self.files.get_key_value(candidate))?;
         if ["node", "wasm"].contains(&paths::extension(path)) {
             return None;
         }

@@ -43,9 +43,13 @@ pub fn read_archive(
         return Err(ArchiveProblem::WrongDigest);
     }
     let files = unpack::unpack(bytes)?;
-    let is_described = |path: &str| ["package.json", "PKG-INFO"].contains(&path) || paths::is_wheel_metadata(path);
+    let is_described =
+        |path: &str| ["package.json", "PKG-INFO"].contains(&path) || paths::is_wheel_metadata(path);
     let readme = manifest::readme_path(&files);
-    let mut oversized = files.iter().filter(|(_, text)| text.is_none()).map(|(path, _)| path.as_str());
+    let mut oversized = files
+        .iter()
+        .filter(|(_, text)| text.is_none())
+        .map(|(path, _)| path.as_str());
     if let Some(path) = oversized.find(|path| is_described(path) || Some(*path) == readme) {
         return Err(ArchiveProblem::FileTooLarge(path.to_owned()));
     }
@@ -53,7 +57,11 @@ pub fn read_archive(
     let (program, mut coverage) = load::load(&files, &manifest, languages)?;
     let found = tools::find(&program, manifest.fastmcp_parses_docstrings())?;
     coverage.partly_computed = found.partly_computed;
-    let delegates = if found.tools.is_empty() { delegates::delegates(&manifest, &program) } else { Vec::new() };
+    let delegates = if found.tools.is_empty() {
+        delegates::delegates(&manifest, &program)
+    } else {
+        Vec::new()
+    };
     Ok(ArchiveReading {
         tools: found.tools,
         instructions: found.instructions,
@@ -69,7 +77,12 @@ pub fn is_python_archive(bytes: &[u8]) -> bool {
         return bytes.starts_with(unpack::ZIP_MAGIC);
     }
     let mut archive = tar::Archive::new(flate2::read::GzDecoder::new(bytes).take(UNPACKED_LIMIT));
-    for entry in archive.entries().into_iter().flatten().map_while(Result::ok) {
+    for entry in archive
+        .entries()
+        .into_iter()
+        .flatten()
+        .map_while(Result::ok)
+    {
         let path = String::from_utf8_lossy(&entry.path_bytes()).into_owned();
         if path.starts_with("package/") {
             return false;

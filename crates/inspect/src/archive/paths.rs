@@ -27,7 +27,16 @@ const ASIDE_FOLDERS: &[&str] = &[
     "testdata",
     "tests",
 ];
-const ASIDE_MARKS: &[&str] = &[".test.", ".spec.", ".example.", ".stories.", ".d.ts", ".d.mts", ".d.cts", "-lock.json"];
+const ASIDE_MARKS: &[&str] = &[
+    ".test.",
+    ".spec.",
+    ".example.",
+    ".stories.",
+    ".d.ts",
+    ".d.mts",
+    ".d.cts",
+    "-lock.json",
+];
 
 /// Tests, examples and vendored packages. They count only when the server's code imports them.
 pub(super) fn is_aside(path: &str) -> bool {
@@ -35,7 +44,9 @@ pub(super) fn is_aside(path: &str) -> bool {
     // Tools about tests or samples are often filed as `tools/tests/…`.
     let mut folders = folder.split('/').take_while(|folder| *folder != "tools");
     folders.any(|folder| ASIDE_FOLDERS.contains(&folder))
-        || folder.split('/').any(|folder| folder.starts_with("__") && ASIDE_FOLDERS.contains(&folder))
+        || folder
+            .split('/')
+            .any(|folder| folder.starts_with("__") && ASIDE_FOLDERS.contains(&folder))
         || ["docs/", "doc/"].iter().any(|top| path.starts_with(top))
         || ASIDE_MARKS.iter().any(|mark| name.contains(mark))
         || name == "conftest.py"
@@ -52,7 +63,10 @@ pub(crate) fn split(path: &str) -> (&str, &str) {
 }
 
 pub(crate) fn extension(path: &str) -> &str {
-    split(path).1.rsplit_once('.').map_or("", |(_, extension)| extension)
+    split(path)
+        .1
+        .rsplit_once('.')
+        .map_or("", |(_, extension)| extension)
 }
 
 /// Resolves `.` and `..`, which cannot leave the archive.

@@ -34,7 +34,11 @@ fn untar(bytes: &[u8]) -> Result<Files, ArchiveProblem> {
     // The cap is on the stream, since headers and long names can be a bomb too.
     let mut stream = MultiGzDecoder::new(bytes).take(UNPACKED_LIMIT + 1);
     let files = read_tar(&mut stream);
-    if stream.limit() == 0 { Err(ArchiveProblem::UnpackedTooLarge(UNPACKED_LIMIT)) } else { files }
+    if stream.limit() == 0 {
+        Err(ArchiveProblem::UnpackedTooLarge(UNPACKED_LIMIT))
+    } else {
+        files
+    }
 }
 
 fn read_tar(stream: &mut dyn Read) -> Result<Files, ArchiveProblem> {
@@ -77,10 +81,20 @@ fn unzip(bytes: &[u8]) -> Result<Files, ArchiveProblem> {
             unpacked.add(&path, entry.size(), &mut entry)?;
         }
     }
-    let is_sdist = unpacked.files.keys().any(|path| below_top_folder(path) == "PKG-INFO")
-        && !unpacked.files.keys().any(|path| paths::is_wheel_metadata(path));
+    let is_sdist = unpacked
+        .files
+        .keys()
+        .any(|path| below_top_folder(path) == "PKG-INFO")
+        && !unpacked
+            .files
+            .keys()
+            .any(|path| paths::is_wheel_metadata(path));
     if is_sdist {
-        return Ok(unpacked.files.into_iter().map(|(path, text)| (below_top_folder(&path).to_owned(), text)).collect());
+        return Ok(unpacked
+            .files
+            .into_iter()
+            .map(|(path, text)| (below_top_folder(&path).to_owned(), text))
+            .collect());
     }
     Ok(unpacked.files)
 }
@@ -118,7 +132,10 @@ impl Unpacked {
             return Ok(());
         }
         let mut content = Vec::with_capacity(size as usize + 1);
-        entry.take(size + 1).read_to_end(&mut content).map_err(damaged)?;
+        entry
+            .take(size + 1)
+            .read_to_end(&mut content)
+            .map_err(damaged)?;
         if content.len() as u64 != size {
             return Err(damaged(format!("{path} does not have its stated size")));
         }
@@ -129,15 +146,26 @@ impl Unpacked {
 
 fn decode(mut content: Vec<u8>) -> String {
     let utf16 = |unit: fn([u8; 2]) -> u16| {
-        String::from_utf16_lossy(&content[2..].as_chunks().0.iter().copied().map(unit).collect::<Vec<_>>())
+        String::from_utf16_lossy(
+            &content[2..]
+                .as_chunks()
+                .0
+                .iter()
+                .copied()
+                .map(unit)
+                .collect::<Vec<_>>(),
+        )
     };
     match content.as_slice() {
         [0xff, 0xfe, ..] => return utf16(u16::from_le_bytes),
         [0xfe, 0xff, ..] => return utf16(u16::from_be_bytes),
         [0xef, 0xbb, 0xbf, ..] => drop(content.drain(..3)),
         // Programs, WebAssembly and PNG images: the usual large files, and none of them can be source code.
-        [0x7f | 0x00 | 0x89, ..] | [0xcf, 0xfa, ..] if str::from_utf8(&content).is_err() => return String::new(),
+        [0x7f | 0x00 | 0x89, ..] | [0xcf, 0xfa, ..] if str::from_utf8(&content).is_err() => {
+            return String::new();
+        }
         _ => {}
     }
-    String::from_utf8(content).unwrap_or_else(|error| String::from_utf8_lossy(error.as_bytes()).into_owned())
+    String::from_utf8(content)
+        .unwrap_or_else(|error| String::from_utf8_lossy(error.as_bytes()).into_owned())
 }

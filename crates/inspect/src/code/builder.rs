@@ -3,8 +3,8 @@
 use std::rc::Rc;
 
 use super::{
-    Class, ClassId, File, FileId, Function, FunctionId, Label, LabelId, NULL, Node, NodeId, Owner, Parameter, Program,
-    Role, Scope, ScopeId, Site, UNKNOWN,
+    Class, ClassId, File, FileId, Function, FunctionId, Label, LabelId, NULL, Node, NodeId, Owner,
+    Parameter, Program, Role, Scope, ScopeId, Site, UNKNOWN,
 };
 
 pub(crate) struct Builder<'p, 'a> {
@@ -33,9 +33,26 @@ impl<'p, 'a> Builder<'p, 'a> {
     pub(crate) fn new(program: &'p mut Program<'a>, path: &'a str, source: &'a str) -> Self {
         let file = FileId(program.files.len() as u32);
         let top = ScopeId(program.scopes.len() as u32);
-        program.scopes.push(Scope { parent: None, owner: Owner::File(file) });
-        program.files.push(File { path, source, exports: top, reexports: Vec::new(), uses_fastmcp: None });
-        Self { program, scope: top, file, top, label: None, imports: Vec::new(), changes: Vec::new() }
+        program.scopes.push(Scope {
+            parent: None,
+            owner: Owner::File(file),
+        });
+        program.files.push(File {
+            path,
+            source,
+            exports: top,
+            reexports: Vec::new(),
+            uses_fastmcp: None,
+        });
+        Self {
+            program,
+            scope: top,
+            file,
+            top,
+            label: None,
+            imports: Vec::new(),
+            changes: Vec::new(),
+        }
     }
 
     pub(crate) fn file(&mut self) -> &mut File<'a> {
@@ -48,10 +65,16 @@ impl<'p, 'a> Builder<'p, 'a> {
     }
 
     pub(crate) fn add_site(&mut self, node: Node, offset: u32) -> NodeId {
-        let is_empty = matches!(&node, Node::Object(items) | Node::Call(_, items) if items.is_empty());
+        let is_empty =
+            matches!(&node, Node::Object(items) | Node::Call(_, items) if items.is_empty());
         let node = self.add(node);
         if !is_empty {
-            self.program.sites.push(Site { node, file: self.file, offset, label: self.label });
+            self.program.sites.push(Site {
+                node,
+                file: self.file,
+                offset,
+                label: self.label,
+            });
         }
         node
     }
@@ -93,7 +116,11 @@ impl<'p, 'a> Builder<'p, 'a> {
 
     pub(crate) fn enter_label(&mut self, name: NodeId, role: Role) -> Position {
         let before = self.position();
-        self.program.labels.push(Label { name, role, outer: self.label });
+        self.program.labels.push(Label {
+            name,
+            role,
+            outer: self.label,
+        });
         self.label = Some(LabelId(self.program.labels.len() as u32 - 1));
         before
     }
@@ -101,11 +128,16 @@ impl<'p, 'a> Builder<'p, 'a> {
     /// The name that an anonymous function or class gets from its variable or key.
     pub(crate) fn given_name(&self) -> NodeId {
         let label = self.label.map(|label| self.program[label]);
-        label.filter(|label| matches!(label.role, Role::Variable | Role::Key)).map_or(UNKNOWN, |label| label.name)
+        label
+            .filter(|label| matches!(label.role, Role::Variable | Role::Key))
+            .map_or(UNKNOWN, |label| label.name)
     }
 
     pub(crate) fn new_scope(&mut self, owner: Owner) -> ScopeId {
-        self.program.scopes.push(Scope { parent: Some(self.scope), owner });
+        self.program.scopes.push(Scope {
+            parent: Some(self.scope),
+            owner,
+        });
         ScopeId(self.program.scopes.len() as u32 - 1)
     }
 
@@ -125,16 +157,30 @@ impl<'p, 'a> Builder<'p, 'a> {
         let id = FunctionId(self.program.functions.len() as u32);
         let before = self.enter_label(name, Role::Body);
         self.scope = self.new_scope(Owner::Function(id));
-        self.program.functions.push(Function { name, scope: self.scope, ..Function::default() });
+        self.program.functions.push(Function {
+            name,
+            scope: self.scope,
+            ..Function::default()
+        });
         (id, before)
     }
 
-    pub(crate) fn enter_class(&mut self, name: NodeId, base: Option<NodeId>) -> (ClassId, Position) {
+    pub(crate) fn enter_class(
+        &mut self,
+        name: NodeId,
+        base: Option<NodeId>,
+    ) -> (ClassId, Position) {
         let id = ClassId(self.program.classes.len() as u32);
         let before = self.enter_label(name, Role::Body);
         self.scope = self.new_scope(Owner::Class(id));
         let members = self.new_scope(Owner::Block);
-        self.program.classes.push(Class { name, base, scope: self.scope, members, ..Class::default() });
+        self.program.classes.push(Class {
+            name,
+            base,
+            scope: self.scope,
+            members,
+            ..Class::default()
+        });
         (id, before)
     }
 
@@ -147,23 +193,40 @@ impl<'p, 'a> Builder<'p, 'a> {
     }
 
     fn owners(&self) -> impl Iterator<Item = Owner> {
-        self.program.enclosing(self.scope).map(|scope| self.program[scope].owner)
+        self.program
+            .enclosing(self.scope)
+            .map(|scope| self.program[scope].owner)
     }
 
     fn current_function(&self) -> Option<FunctionId> {
-        self.owners().find_map(|owner| if let Owner::Function(function) = owner { Some(function) } else { None })
+        self.owners().find_map(|owner| {
+            if let Owner::Function(function) = owner {
+                Some(function)
+            } else {
+                None
+            }
+        })
     }
 
     pub(crate) fn current_class(&self) -> Option<ClassId> {
-        self.owners().find_map(|owner| if let Owner::Class(class) = owner { Some(class) } else { None })
+        self.owners().find_map(|owner| {
+            if let Owner::Class(class) = owner {
+                Some(class)
+            } else {
+                None
+            }
+        })
     }
 
     pub(crate) fn function_scope(&self) -> ScopeId {
-        self.current_function().map_or(self.top, |function| self.program[function].scope)
+        self.current_function()
+            .map_or(self.top, |function| self.program[function].scope)
     }
 
     pub(crate) fn this(&mut self) -> NodeId {
-        self.current_class().map_or(UNKNOWN, |class| self.add(Node::Slot(self.program[class].scope, 0)))
+        self.current_class().map_or(UNKNOWN, |class| {
+            self.add(Node::Slot(self.program[class].scope, 0))
+        })
     }
 
     /// Returns the parameter's value.
@@ -172,7 +235,9 @@ impl<'p, 'a> Builder<'p, 'a> {
         let slot = Node::Slot(function.scope, function.parameters.len() as u32);
         function.parameters.push(parameter);
         let slot = self.add(slot);
-        parameter.default.map_or(slot, |default| self.add(Node::Fallback(slot, default)))
+        parameter
+            .default
+            .map_or(slot, |default| self.add(Node::Fallback(slot, default)))
     }
 
     pub(crate) fn add_return(&mut self, value: NodeId) {
@@ -183,7 +248,9 @@ impl<'p, 'a> Builder<'p, 'a> {
 
     /// What a call of the base class's constructor calls.
     pub(crate) fn base(&self) -> NodeId {
-        self.current_class().and_then(|class| self.program[class].base).unwrap_or(UNKNOWN)
+        self.current_class()
+            .and_then(|class| self.program[class].base)
+            .unwrap_or(UNKNOWN)
     }
 
     pub(crate) fn call(&mut self, callee: NodeId, arguments: Vec<NodeId>, offset: u32) -> NodeId {
@@ -198,7 +265,10 @@ impl<'p, 'a> Builder<'p, 'a> {
             }
         }
         let call = self.add_site(Node::Call(callee, arguments.into()), offset);
-        if let Some(class) = self.current_class().filter(|&class| self.program[class].base == Some(callee)) {
+        if let Some(class) = self
+            .current_class()
+            .filter(|&class| self.program[class].base == Some(callee))
+        {
             self.class(class).super_call = Some(call);
         }
         call
@@ -206,7 +276,12 @@ impl<'p, 'a> Builder<'p, 'a> {
 
     /// Declares the name. `NULL` is no value: it stands for "not yet set".
     pub(crate) fn declare(&mut self, scope: ScopeId, name: NodeId, value: NodeId) {
-        let values = &mut self.program.bindings.entry((scope, name)).or_default().values;
+        let values = &mut self
+            .program
+            .bindings
+            .entry((scope, name))
+            .or_default()
+            .values;
         if value != NULL && values.last() != Some(&value) {
             values.reserve_exact(usize::from(values.is_empty()));
             values.push(value);
@@ -240,8 +315,9 @@ impl<'p, 'a> Builder<'p, 'a> {
 
     /// Applies the changes, and returns the file's imports.
     pub(crate) fn finish(mut self) -> Vec<(NodeId, String)> {
-        let (assignments, others): (Vec<_>, Vec<_>) =
-            std::mem::take(&mut self.changes).into_iter().partition(|(_, change)| matches!(change, Change::Assign(_)));
+        let (assignments, others): (Vec<_>, Vec<_>) = std::mem::take(&mut self.changes)
+            .into_iter()
+            .partition(|(_, change)| matches!(change, Change::Assign(_)));
         for (target, change) in assignments.into_iter().chain(others) {
             self.apply(target, change);
         }
@@ -259,14 +335,23 @@ impl<'p, 'a> Builder<'p, 'a> {
                 }
                 Node::Function(function) if self.program.literal(key) == "__doc__" => {
                     let earlier = self.program[function].docstring.unwrap_or(NULL);
-                    let either = self.add(Node::Choice { test: UNKNOWN, then: earlier, otherwise: value });
+                    let either = self.add(Node::Choice {
+                        test: UNKNOWN,
+                        then: earlier,
+                        otherwise: value,
+                    });
                     return self.function(function).docstring = Some(either);
                 }
                 _ => {}
             }
         }
-        let Node::Name(name, used_in) = self.program[target] else { return };
-        let scope = self.program.lookup(name, used_in).map_or(self.top, |(scope, _)| scope);
+        let Node::Name(name, used_in) = self.program[target] else {
+            return;
+        };
+        let scope = self
+            .program
+            .lookup(name, used_in)
+            .map_or(self.top, |(scope, _)| scope);
         let addition = match change {
             Change::Assign(value) => return self.declare(scope, name, value),
             Change::Add(value) => value,
@@ -275,12 +360,23 @@ impl<'p, 'a> Builder<'p, 'a> {
                 self.add(Node::Object([field].into()))
             }
         };
-        self.program.bindings.entry((scope, name)).or_default().additions.push(addition);
+        self.program
+            .bindings
+            .entry((scope, name))
+            .or_default()
+            .additions
+            .push(addition);
     }
 
     fn sole_value(&self, target: NodeId) -> NodeId {
-        let Node::Name(name, scope) = self.program[target] else { return target };
-        match self.program.lookup(name, scope).map(|(_, binding)| binding.values.as_slice()) {
+        let Node::Name(name, scope) = self.program[target] else {
+            return target;
+        };
+        match self
+            .program
+            .lookup(name, scope)
+            .map(|(_, binding)| binding.values.as_slice())
+        {
             Some(&[value]) => value,
             _ => target,
         }

@@ -236,8 +236,11 @@ impl Program<'_> {
 
     /// Whether any code reads or sets a member of this name.
     pub(crate) fn touches_member(&self, name: &str) -> bool {
-        self.text_node(name)
-            .is_some_and(|name| self.nodes.iter().any(|node| matches!(*node, Node::Member(_, key) if key == name)))
+        self.text_node(name).is_some_and(|name| {
+            self.nodes
+                .iter()
+                .any(|node| matches!(*node, Node::Member(_, key) if key == name))
+        })
     }
 
     pub(crate) fn texts(&self) -> impl Iterator<Item = &str> {
@@ -250,7 +253,11 @@ impl Program<'_> {
 
     /// The text of a `Text` node, and nothing for any other.
     pub(crate) fn literal(&self, id: NodeId) -> &str {
-        if let Node::Text(text) = &self[id] { text } else { "" }
+        if let Node::Text(text) = &self[id] {
+            text
+        } else {
+            ""
+        }
     }
 
     /// The last name in an expression: `tool` for `server.tool`.
@@ -267,7 +274,8 @@ impl Program<'_> {
     }
 
     pub(crate) fn lookup(&self, name: NodeId, scope: ScopeId) -> Option<(ScopeId, &Binding)> {
-        self.enclosing(scope).find_map(|scope| Some((scope, self.bindings.get(&(scope, name))?)))
+        self.enclosing(scope)
+            .find_map(|scope| Some((scope, self.bindings.get(&(scope, name))?)))
     }
 
     /// A binding in exactly this scope, such as a class's member or a module's export.
@@ -277,7 +285,12 @@ impl Program<'_> {
     }
 
     pub(crate) fn file_of(&self, scope: ScopeId) -> Option<FileId> {
-        self.enclosing(scope)
-            .find_map(|scope| if let Owner::File(file) = self[scope].owner { Some(file) } else { None })
+        self.enclosing(scope).find_map(|scope| {
+            if let Owner::File(file) = self[scope].owner {
+                Some(file)
+            } else {
+                None
+            }
+        })
     }
 }

@@ -25,9 +25,16 @@ impl Folder<'_> {
             ("", "list" | "tuple" | "Set" | "Map" | "frozenset") | ("Array", "from") => first(self),
             ("", "String" | "str") => first(self).map(|value| self.concatenate(&[value], "")),
             ("Object", "assign") | ("", "dict") => {
-                let Arguments { positional, keywords, .. } = self.arguments(call, env);
+                let Arguments {
+                    positional,
+                    keywords,
+                    ..
+                } = self.arguments(call, env);
                 let mut record = Record::default();
-                for source in positional.into_iter().chain([Value::Object(Rc::new(keywords))]) {
+                for source in positional
+                    .into_iter()
+                    .chain([Value::Object(Rc::new(keywords))])
+                {
                     self.spread(&mut record, &source);
                 }
                 Some(Value::Object(Rc::new(record)))
@@ -44,7 +51,9 @@ impl Folder<'_> {
             }
             (_, "atob" | "b64decode") => first(self).and_then(|encoded| self.base64(&encoded)),
             ("Buffer", "from") => match self.arguments(call, env).positional.as_slice() {
-                [encoded, encoding] if &*self.text(encoding).content == "base64" => self.base64(encoded),
+                [encoded, encoding] if &*self.text(encoding).content == "base64" => {
+                    self.base64(encoded)
+                }
                 _ => None,
             },
             (_, "readFileSync" | "readFile" | "read_text") => self.asset(call),
@@ -82,11 +91,20 @@ impl Folder<'_> {
             "entries" | "items" => |key, value| Value::List([key, value].into()),
             _ => return None,
         };
-        let entries = record.fields.iter().map(|(key, value)| entry(Value::text(key.clone()), value.clone()));
-        self.spend(record.fields.len()).then(|| Value::List(entries.collect()))
+        let entries = record
+            .fields
+            .iter()
+            .map(|(key, value)| entry(Value::text(key.clone()), value.clone()));
+        self.spend(record.fields.len())
+            .then(|| Value::List(entries.collect()))
     }
 
-    fn list_method(&mut self, items: &Rc<[Value]>, name: &str, arguments: Arguments) -> Option<Value> {
+    fn list_method(
+        &mut self,
+        items: &Rc<[Value]>,
+        name: &str,
+        arguments: Arguments,
+    ) -> Option<Value> {
         self.spend(items.len()).then_some(())?;
         let first = arguments.positional.first();
         match name {
@@ -94,21 +112,41 @@ impl Folder<'_> {
                 let separator = first.map_or(",".into(), |separator| self.text(separator).content);
                 Some(self.concatenate(items, &separator))
             }
-            "concat" => Some(self.join([Value::List(items.clone())].into_iter().chain(arguments.positional).collect())),
+            "concat" => Some(
+                self.join(
+                    [Value::List(items.clone())]
+                        .into_iter()
+                        .chain(arguments.positional)
+                        .collect(),
+                ),
+            ),
             "map" => {
                 let function = self.fold(first?);
-                let one =
-                    |item: &Value| Arguments { positional: vec![item.clone()], open: true, ..Arguments::default() };
-                Some(Value::List(items.iter().map(|item| self.apply(&function, one(item))).collect()))
+                let one = |item: &Value| Arguments {
+                    positional: vec![item.clone()],
+                    open: true,
+                    ..Arguments::default()
+                };
+                Some(Value::List(
+                    items
+                        .iter()
+                        .map(|item| self.apply(&function, one(item)))
+                        .collect(),
+                ))
             }
             // A filter is mostly there to drop empty parts. Keeping the rest errs towards scanning more.
             "filter" => {
-                let kept = items.iter().filter(|item| self.peek(item).truth() != Some(false));
+                let kept = items
+                    .iter()
+                    .filter(|item| self.peek(item).truth() != Some(false));
                 Some(Value::List(kept.cloned().collect()))
             }
             "includes" | "has" => {
                 let wanted = self.fold(first?);
-                let answers: Option<Vec<_>> = items.iter().map(|item| self.fold(item).equals(&wanted)).collect();
+                let answers: Option<Vec<_>> = items
+                    .iter()
+                    .map(|item| self.fold(item).equals(&wanted))
+                    .collect();
                 Some(Value::Bool(answers?.contains(&true)))
             }
             _ => None,
@@ -118,25 +156,40 @@ impl Folder<'_> {
     fn text_method(&mut self, text: &Text, name: &str, arguments: &Arguments) -> Option<Value> {
         let content = &*text.content;
         self.spend_on_text(content.len()).then_some(())?;
-        let mut exact = |index: usize| self.fold(arguments.positional.get(index)?).exact_text().cloned();
+        let mut exact = |index: usize| {
+            self.fold(arguments.positional.get(index)?)
+                .exact_text()
+                .cloned()
+        };
         let changed = match name {
             "trim" | "strip" if arguments.positional.is_empty() => content.trim().to_owned(),
-            "trimStart" | "lstrip" if arguments.positional.is_empty() => content.trim_start().to_owned(),
-            "trimEnd" | "rstrip" if arguments.positional.is_empty() => content.trim_end().to_owned(),
+            "trimStart" | "lstrip" if arguments.positional.is_empty() => {
+                content.trim_start().to_owned()
+            }
+            "trimEnd" | "rstrip" if arguments.positional.is_empty() => {
+                content.trim_end().to_owned()
+            }
             "toLowerCase" | "lower" => content.to_lowercase(),
             "toUpperCase" | "upper" => content.to_uppercase(),
             "toString" | "decode" => content.to_owned(),
             "includes" if !text.partial => return Some(Value::Bool(content.contains(&*exact(0)?))),
-            "startsWith" | "startswith" if !text.partial => return Some(Value::Bool(content.starts_with(&*exact(0)?))),
-            "endsWith" | "endswith" if !text.partial => return Some(Value::Bool(content.ends_with(&*exact(0)?))),
+            "startsWith" | "startswith" if !text.partial => {
+                return Some(Value::Bool(content.starts_with(&*exact(0)?)));
+            }
+            "endsWith" | "endswith" if !text.partial => {
+                return Some(Value::Bool(content.ends_with(&*exact(0)?)));
+            }
             "replace" | "replaceAll" => {
                 let (old, new) = (exact(0)?, exact(1)?);
-                self.spend_on_text(content.matches(&*old).count().saturating_mul(new.len())).then_some(())?;
+                self.spend_on_text(content.matches(&*old).count().saturating_mul(new.len()))
+                    .then_some(())?;
                 content.replace(&*old, &new)
             }
             "concat" => {
-                let parts: Vec<_> =
-                    [Value::Text(text.clone())].into_iter().chain(arguments.positional.clone()).collect();
+                let parts: Vec<_> = [Value::Text(text.clone())]
+                    .into_iter()
+                    .chain(arguments.positional.clone())
+                    .collect();
                 return Some(self.concatenate(&parts, ""));
             }
             "join" => {
@@ -146,22 +199,33 @@ impl Folder<'_> {
             "format" => return Some(self.format(text, arguments)),
             "__mod__" => {
                 let operand = self.fold(arguments.positional.first()?);
-                let mut values =
-                    if let Value::List(items) = operand { items.to_vec() } else { vec![operand] }.into_iter();
+                let mut values = if let Value::List(items) = operand {
+                    items.to_vec()
+                } else {
+                    vec![operand]
+                }
+                .into_iter();
                 let pieces = content.split("%s").flat_map(|piece| piece.split("%d"));
-                let mut parts: Vec<_> =
-                    pieces.flat_map(|piece| [Value::text(piece), values.next().unwrap_or(Value::UNKNOWN)]).collect();
+                let mut parts: Vec<_> = pieces
+                    .flat_map(|piece| [Value::text(piece), values.next().unwrap_or(Value::UNKNOWN)])
+                    .collect();
                 parts.pop();
                 return Some(self.concatenate(&parts, ""));
             }
             _ => return None,
         };
-        Some(Value::Text(Text { content: changed.into(), ..text.clone() }))
+        Some(Value::Text(Text {
+            content: changed.into(),
+            ..text.clone()
+        }))
     }
 
     /// Python's `str.format`.
     fn format(&mut self, template: &Text, arguments: &Arguments) -> Value {
-        let mut parts = vec![Value::Text(Text { content: "".into(), ..template.clone() })];
+        let mut parts = vec![Value::Text(Text {
+            content: "".into(),
+            ..template.clone()
+        })];
         let (mut rest, mut positional) = (&*template.content, arguments.positional.iter());
         while let Some(start) = rest.find(['{', '}']) {
             let (before, field) = rest.split_at(start);
@@ -172,7 +236,9 @@ impl Folder<'_> {
                 continue;
             }
             rest = field;
-            let Some((name, after)) = field[1..].split_once('}') else { break };
+            let Some((name, after)) = field[1..].split_once('}') else {
+                break;
+            };
             let name = name.split([':', '!']).next().unwrap_or_default();
             let value = match name.parse::<usize>() {
                 Ok(index) => arguments.positional.get(index),
@@ -189,7 +255,9 @@ impl Folder<'_> {
     fn base64(&mut self, encoded: &Value) -> Option<Value> {
         let encoded = self.fold(encoded).exact_text()?.clone();
         self.spend_on_text(encoded.len()).then_some(())?;
-        Some(Value::text(String::from_utf8(STANDARD.decode(&*encoded).ok()?).ok()?))
+        Some(Value::text(
+            String::from_utf8(STANDARD.decode(&*encoded).ok()?).ok()?,
+        ))
     }
 
     /// The text file of the package whose name stands in the expression that reads it.
@@ -200,7 +268,13 @@ impl Folder<'_> {
             match program[pending.pop()?] {
                 Node::Text(ref path) if path.ends_with(".md") || path.ends_with(".txt") => {
                     let content = *program.assets.get(path.rsplit('/').next()?)?;
-                    let text = || Value::Text(Text { content: content.into(), partial: true, cause: None });
+                    let text = || {
+                        Value::Text(Text {
+                            content: content.into(),
+                            partial: true,
+                            cause: None,
+                        })
+                    };
                     return self.spend_on_text(content.len()).then(text);
                 }
                 Node::Call(callee, ref arguments) => {
@@ -208,9 +282,11 @@ impl Folder<'_> {
                 }
                 Node::Join(ref parts) => pending.extend(parts.last()),
                 Node::Member(object, _) => pending.push(object),
-                Node::Name(name, scope) => {
-                    pending.extend(program.lookup(name, scope).and_then(|(_, binding)| binding.values.last()))
-                }
+                Node::Name(name, scope) => pending.extend(
+                    program
+                        .lookup(name, scope)
+                        .and_then(|(_, binding)| binding.values.last()),
+                ),
                 _ => {}
             }
         }

@@ -19,11 +19,21 @@ impl<'p> Folder<'p> {
 
     /// What the function returns when nothing is known of its arguments.
     pub(crate) fn called(&mut self, function: &Value) -> Value {
-        self.apply(function, Arguments { open: true, ..Arguments::default() })
+        self.apply(
+            function,
+            Arguments {
+                open: true,
+                ..Arguments::default()
+            },
+        )
     }
 
     pub(crate) fn callee(&self, call: NodeId) -> NodeId {
-        if let Node::Call(callee, _) = self.program[call] { callee } else { call }
+        if let Node::Call(callee, _) = self.program[call] {
+            callee
+        } else {
+            call
+        }
     }
 
     pub(crate) fn callee_name(&self, call: NodeId) -> &'p str {
@@ -41,8 +51,13 @@ impl<'p> Folder<'p> {
 
     pub(crate) fn arguments(&mut self, call: NodeId, env: Env) -> Arguments {
         let program = self.program;
-        let Node::Call(_, items) = &program[call] else { return Arguments::default() };
-        let mut arguments = Arguments { keywords: self.object_of_keywords(items, env), ..Arguments::default() };
+        let Node::Call(_, items) = &program[call] else {
+            return Arguments::default();
+        };
+        let mut arguments = Arguments {
+            keywords: self.object_of_keywords(items, env),
+            ..Arguments::default()
+        };
         for &item in items {
             match program[item] {
                 Node::Field(..) => {}
@@ -61,23 +76,41 @@ impl<'p> Folder<'p> {
     }
 
     fn object_of_keywords(&mut self, items: &[NodeId], env: Env) -> super::Record {
-        let first = items.iter().position(|&item| matches!(self.program[item], Node::Field(..)));
+        let first = items
+            .iter()
+            .position(|&item| matches!(self.program[item], Node::Field(..)));
         self.object(&items[first.unwrap_or(items.len())..], env)
     }
 
-    pub(crate) fn with_arguments(&mut self, outer: Env, function: FunctionId, arguments: Arguments) -> Env {
+    pub(crate) fn with_arguments(
+        &mut self,
+        outer: Env,
+        function: FunctionId,
+        arguments: Arguments,
+    ) -> Env {
         let program = self.program;
-        let Arguments { positional, mut keywords, open } = arguments;
-        let missing = if open || !keywords.others.is_empty() { Value::UNKNOWN } else { Value::Null };
+        let Arguments {
+            positional,
+            mut keywords,
+            open,
+        } = arguments;
+        let missing = if open || !keywords.others.is_empty() {
+            Value::UNKNOWN
+        } else {
+            Value::Null
+        };
         let mut positional = positional.into_iter();
-        let slots = program[function].parameters.iter().map(|parameter| match parameter.takes {
-            Takes::One => positional
-                .next()
-                .or_else(|| keywords.fields.swap_remove(program.literal(parameter.name)))
-                .unwrap_or_else(|| missing.clone()),
-            Takes::OtherArguments => Value::List(positional.by_ref().collect()),
-            Takes::OtherKeywords => Value::Object(Rc::new(std::mem::take(&mut keywords))),
-        });
+        let slots = program[function]
+            .parameters
+            .iter()
+            .map(|parameter| match parameter.takes {
+                Takes::One => positional
+                    .next()
+                    .or_else(|| keywords.fields.swap_remove(program.literal(parameter.name)))
+                    .unwrap_or_else(|| missing.clone()),
+                Takes::OtherArguments => Value::List(positional.by_ref().collect()),
+                Takes::OtherKeywords => Value::Object(Rc::new(std::mem::take(&mut keywords))),
+            });
         let slots = slots.collect();
         self.with_slots(outer, program[function].scope, slots)
     }
@@ -93,7 +126,11 @@ impl<'p> Folder<'p> {
                 result
             })
         });
-        if matches!(result, Value::Unknown(_)) { Value::Call(call, env) } else { result }
+        if matches!(result, Value::Unknown(_)) {
+            Value::Call(call, env)
+        } else {
+            result
+        }
     }
 
     /// What the call returns, folded no further than the next call.
@@ -110,7 +147,10 @@ impl<'p> Folder<'p> {
     }
 
     pub(super) fn apply(&mut self, callee: &Value, arguments: Arguments) -> Value {
-        if self.call_depth >= CALL_DEPTH_LIMIT || self.calls_left == 0 || self.budget < self.calls_end_at {
+        if self.call_depth >= CALL_DEPTH_LIMIT
+            || self.calls_left == 0
+            || self.budget < self.calls_end_at
+        {
             return Value::UNKNOWN;
         }
         self.calls_left -= 1;
@@ -119,16 +159,27 @@ impl<'p> Folder<'p> {
             Value::Function(function, outer) => {
                 let env = self.with_arguments(outer, function, arguments);
                 self.call_depth += 1;
-                let result =
-                    self.one_of(program[function].returns.iter().map(|&value| Value::Code(value, env)).collect());
+                let result = self.one_of(
+                    program[function]
+                        .returns
+                        .iter()
+                        .map(|&value| Value::Code(value, env))
+                        .collect(),
+                );
                 self.call_depth -= 1;
                 result
             }
             Value::Class(class, outer) => {
                 let mut lineage = self.lineage(class, outer).into_iter();
                 match lineage.find_map(|(class, _)| program[class].constructor) {
-                    Some(constructor) => Value::Class(class, self.with_arguments(outer, constructor, arguments)),
-                    None if arguments.positional.is_empty() && arguments.keywords.fields.is_empty() => callee.clone(),
+                    Some(constructor) => {
+                        Value::Class(class, self.with_arguments(outer, constructor, arguments))
+                    }
+                    None if arguments.positional.is_empty()
+                        && arguments.keywords.fields.is_empty() =>
+                    {
+                        callee.clone()
+                    }
                     None => self.data_class(&program[class].fields, arguments, outer),
                 }
             }
@@ -136,14 +187,25 @@ impl<'p> Folder<'p> {
         }
     }
 
-    fn data_class(&mut self, fields: &[crate::code::Parameter], arguments: Arguments, env: Env) -> Value {
+    fn data_class(
+        &mut self,
+        fields: &[crate::code::Parameter],
+        arguments: Arguments,
+        env: Env,
+    ) -> Value {
         if fields.is_empty() || !self.spend(fields.len()) {
             return Value::UNKNOWN;
         }
         let (mut record, mut positional) = (arguments.keywords, arguments.positional.into_iter());
         for field in fields {
-            if let Some(value) = positional.next().or(field.default.map(|default| Value::Code(default, env))) {
-                record.fields.entry(self.program.literal(field.name).into()).or_insert(value);
+            if let Some(value) = positional
+                .next()
+                .or(field.default.map(|default| Value::Code(default, env)))
+            {
+                record
+                    .fields
+                    .entry(self.program.literal(field.name).into())
+                    .or_insert(value);
             }
         }
         Value::Object(Rc::new(record))
@@ -151,10 +213,14 @@ impl<'p> Folder<'p> {
 
     /// Like [`Value::cause`], but it also looks into a call's receiver and first argument.
     pub(crate) fn cause_of(&mut self, value: &Value) -> Cause {
-        let Value::Call(call, env) = *value else { return value.cause() };
+        let Value::Call(call, env) = *value else {
+            return value.cause();
+        };
         let cause = self.remembered(Folded::Cause(call), env, |folder| {
             folder.deeper(|folder| {
-                let input = folder.receiver(call, env).map(|receiver| folder.peek(&receiver));
+                let input = folder
+                    .receiver(call, env)
+                    .map(|receiver| folder.peek(&receiver));
                 let from_receiver = input.and_then(|receiver| folder.cause_of(&receiver));
                 Value::Unknown(from_receiver.or_else(|| {
                     let first = folder.arguments(call, env).positional.into_iter().next()?;

@@ -14,7 +14,8 @@ impl Folder<'_> {
             match self.program[item] {
                 Node::Spread(inner) => {
                     list.extend(
-                        self.elements(&Value::Code(inner, env)).unwrap_or_else(|cause| vec![Value::Unknown(cause)]),
+                        self.elements(&Value::Code(inner, env))
+                            .unwrap_or_else(|cause| vec![Value::Unknown(cause)]),
                     );
                 }
                 _ => list.push(Value::Code(item, env)),
@@ -31,7 +32,9 @@ impl Folder<'_> {
         for option in value.options() {
             let items: Vec<_> = match *option {
                 Value::List(ref items) => items.to_vec(),
-                Value::Object(ref record) => record.fields.keys().cloned().map(Value::text).collect(),
+                Value::Object(ref record) => {
+                    record.fields.keys().cloned().map(Value::text).collect()
+                }
                 Value::Class(class, env) => self.program[class]
                     .fields
                     .iter()
@@ -50,7 +53,10 @@ impl Folder<'_> {
     pub(crate) fn element(&mut self, list: &Value, index: usize) -> Value {
         let element = match self.fold(list) {
             Value::List(items) => items.get(index).cloned(),
-            other => self.elements(&other).ok().and_then(|items| items.into_iter().nth(index)),
+            other => self
+                .elements(&other)
+                .ok()
+                .and_then(|items| items.into_iter().nth(index)),
         };
         element.unwrap_or(Value::UNKNOWN)
     }
@@ -123,8 +129,9 @@ impl Folder<'_> {
                     record.others.extend(added.others.first().cloned());
                     for (key, value) in &added.fields {
                         // Whether a flag gets set depends on control flow. Any other new member is taken as set.
-                        let is_certain =
-                            !record.fields.contains_key(key) && !key.ends_with("Hint") && !key.ends_with("_hint");
+                        let is_certain = !record.fields.contains_key(key)
+                            && !key.ends_with("Hint")
+                            && !key.ends_with("_hint");
                         self.set(&mut record, key, value, is_certain);
                     }
                 }
@@ -132,11 +139,17 @@ impl Folder<'_> {
             }
             Value::List(_) => self.join([value].into_iter().chain(additions).collect()),
             Value::Number(_) => Value::UNKNOWN,
-            _ if additions.iter().all(|addition| matches!(self.peek(addition), Value::Object(_) | Value::List(_))) => {
+            _ if additions.iter().all(|addition| {
+                matches!(self.peek(addition), Value::Object(_) | Value::List(_))
+            }) =>
+            {
                 value
             }
             _ => match self.join([value].into_iter().chain(additions).collect()) {
-                Value::Text(text) => Value::Text(Text { partial: true, ..text }),
+                Value::Text(text) => Value::Text(Text {
+                    partial: true,
+                    ..text
+                }),
                 other => other,
             },
         }
@@ -150,7 +163,11 @@ impl Folder<'_> {
                 let fields = self.remembered(Folded::Node(call), env, |folder| {
                     folder.deeper(|folder| folder.fields_of_call(call, env))
                 });
-                if let Value::Object(record) = fields { Some(record) } else { None }
+                if let Value::Object(record) = fields {
+                    Some(record)
+                } else {
+                    None
+                }
             }
             several @ Value::Several(_) => {
                 let mut record = Record::default();
@@ -202,7 +219,9 @@ impl Folder<'_> {
         match *object {
             Value::Null => Value::Null,
             Value::Module(file) => self.export(file, key),
-            Value::Class(class, env) => self.class_member(class, env, key).unwrap_or(Value::UNKNOWN),
+            Value::Class(class, env) => {
+                self.class_member(class, env, key).unwrap_or(Value::UNKNOWN)
+            }
             Value::List(ref items) => match key.parse::<usize>() {
                 Ok(index) => items.get(index).cloned().unwrap_or(Value::Null),
                 Err(_) if key == "length" && !items.is_empty() => Value::Number(items.len() as f64),
@@ -211,19 +230,26 @@ impl Folder<'_> {
             // A member of a Python enum.
             Value::Text(_) if key == "value" => object.clone(),
             Value::Function(function, env) => match key {
-                "__doc__" => self.program[function].docstring.map_or(Value::Null, |text| Value::Code(text, env)),
+                "__doc__" => self.program[function]
+                    .docstring
+                    .map_or(Value::Null, |text| Value::Code(text, env)),
                 "__name__" => Value::Code(self.program[function].name, env),
                 _ => Value::UNKNOWN,
             },
             Value::Several(ref options) => {
-                let members = options.iter().map(|option| self.member(option, key)).collect();
+                let members = options
+                    .iter()
+                    .map(|option| self.member(option, key))
+                    .collect();
                 self.one_of(members)
             }
             Value::Object(_) | Value::Call(..) => match self.record(object) {
                 Some(record) => match (record.fields.get(key), record.others.first()) {
                     (Some(value), _) => value.clone(),
                     (None, None) if matches!(object, Value::Object(_)) => Value::Null,
-                    (None, other) => Value::Unknown(other.and_then(|other| self.peek(other).cause())),
+                    (None, other) => {
+                        Value::Unknown(other.and_then(|other| self.peek(other).cause()))
+                    }
                 },
                 None => Value::Unknown(self.cause_of(object)),
             },
@@ -240,10 +266,17 @@ impl Folder<'_> {
         if key == "default" {
             return Value::Module(id);
         }
-        let Some(name) = program.text_node(key) else { return Value::UNKNOWN };
+        let Some(name) = program.text_node(key) else {
+            return Value::UNKNOWN;
+        };
         self.remembered(Folded::Binding(file.exports, name), Env::EMPTY, |folder| {
-            let mut members = file.reexports.iter().map(|&module| folder.member(&Value::Code(module, Env::EMPTY), key));
-            members.find(|member| !matches!(member, Value::Unknown(_) | Value::Null)).unwrap_or(Value::UNKNOWN)
+            let mut members = file
+                .reexports
+                .iter()
+                .map(|&module| folder.member(&Value::Code(module, Env::EMPTY), key));
+            members
+                .find(|member| !matches!(member, Value::Unknown(_) | Value::Null))
+                .unwrap_or(Value::UNKNOWN)
         })
     }
 
@@ -253,28 +286,48 @@ impl Folder<'_> {
         let lineage = self.remembered(Folded::Lineage(class), env, |folder| {
             let mut lineage = Vec::new();
             let mut next = Some((class, env));
-            while let Some((current, outer)) = next.take().filter(|_| lineage.len() < INHERITANCE_LIMIT) {
-                let inner = folder.with_slots(outer, program[current].scope, vec![Value::Class(class, env)]);
+            while let Some((current, outer)) =
+                next.take().filter(|_| lineage.len() < INHERITANCE_LIMIT)
+            {
+                let inner = folder.with_slots(
+                    outer,
+                    program[current].scope,
+                    vec![Value::Class(class, env)],
+                );
                 lineage.push(Value::Class(current, inner));
-                let Some(Value::Class(base, base_env)) =
-                    program[current].base.map(|base| folder.fold_node(base, inner))
+                let Some(Value::Class(base, base_env)) = program[current]
+                    .base
+                    .map(|base| folder.fold_node(base, inner))
                 else {
                     break;
                 };
-                next = Some(match (program[base].constructor, program[current].super_call) {
-                    (Some(constructor), Some(call)) => {
-                        let arguments = folder.arguments(call, inner);
-                        (base, folder.with_arguments(base_env, constructor, arguments))
-                    }
-                    _ => (base, inner),
-                });
+                next = Some(
+                    match (program[base].constructor, program[current].super_call) {
+                        (Some(constructor), Some(call)) => {
+                            let arguments = folder.arguments(call, inner);
+                            (
+                                base,
+                                folder.with_arguments(base_env, constructor, arguments),
+                            )
+                        }
+                        _ => (base, inner),
+                    },
+                );
             }
             Value::List(lineage.into())
         });
-        let Value::List(lineage) = lineage else { return vec![(class, env)] };
+        let Value::List(lineage) = lineage else {
+            return vec![(class, env)];
+        };
         lineage
             .iter()
-            .filter_map(|entry| if let Value::Class(class, env) = *entry { Some((class, env)) } else { None })
+            .filter_map(|entry| {
+                if let Value::Class(class, env) = *entry {
+                    Some((class, env))
+                } else {
+                    None
+                }
+            })
             .collect()
     }
 
@@ -283,9 +336,11 @@ impl Folder<'_> {
         if key == "__doc__" {
             return program[class].docstring.map(|text| Value::Code(text, env));
         }
-        self.lineage(class, env).into_iter().find_map(|(class, env)| {
-            let (name, binding) = program.member(program[class].members, key)?;
-            Some(self.binding(program[class].members, name, binding, env))
-        })
+        self.lineage(class, env)
+            .into_iter()
+            .find_map(|(class, env)| {
+                let (name, binding) = program.member(program[class].members, key)?;
+                Some(self.binding(program[class].members, name, binding, env))
+            })
     }
 }

@@ -113,7 +113,11 @@ impl<'p> Folder<'p> {
 
     pub(crate) fn with_slots(&mut self, outer: Env, scope: ScopeId, slots: Vec<Value>) -> Env {
         self.spend(4 + slots.len());
-        self.frames.push(Frame { outer, scope, slots });
+        self.frames.push(Frame {
+            outer,
+            scope,
+            slots,
+        });
         Env(self.frames.len() as u32)
     }
 
@@ -126,7 +130,11 @@ impl<'p> Folder<'p> {
     pub(crate) fn fold(&mut self, value: &Value) -> Value {
         match self.peek(value) {
             Value::Call(call, env) => self.result(call, env),
-            Value::Several(options) if options.iter().any(|option| matches!(option, Value::Call(..))) => {
+            Value::Several(options)
+                if options
+                    .iter()
+                    .any(|option| matches!(option, Value::Call(..))) =>
+            {
                 self.deeper(|folder| {
                     let options = options.iter().map(|option| folder.fold(option)).collect();
                     folder.one_of(options)
@@ -159,7 +167,12 @@ impl<'p> Folder<'p> {
     }
 
     /// While it is being folded a value is unknown, which ends cycles.
-    fn remembered(&mut self, key: Folded, env: Env, fold: impl FnOnce(&mut Self) -> Value) -> Value {
+    fn remembered(
+        &mut self,
+        key: Folded,
+        env: Env,
+        fold: impl FnOnce(&mut Self) -> Value,
+    ) -> Value {
         if let Some(known) = self.folded.get(&(key, env)) {
             return known.clone();
         }
@@ -183,19 +196,21 @@ impl<'p> Folder<'p> {
             Node::Call(..) => Value::Call(id, env),
             Node::Name(name, scope) => self.name(name, scope, env),
             Node::Slot(scope, index) => self.slot(scope, index, env),
-            Node::Member(object, key) => {
-                self.remembered(Folded::Node(id), env, |folder| folder.indexed(&code(&object), &code(&key)))
+            Node::Member(object, key) => self.remembered(Folded::Node(id), env, |folder| {
+                folder.indexed(&code(&object), &code(&key))
+            }),
+            Node::Join(ref parts) => self.remembered(Folded::Node(id), env, |folder| {
+                folder.join(parts.iter().map(code).collect())
+            }),
+            Node::List(ref items) => {
+                self.remembered(Folded::Node(id), env, |folder| folder.list(items, env))
             }
-            Node::Join(ref parts) => {
-                self.remembered(Folded::Node(id), env, |folder| folder.join(parts.iter().map(code).collect()))
-            }
-            Node::List(ref items) => self.remembered(Folded::Node(id), env, |folder| folder.list(items, env)),
-            Node::Object(ref items) => {
-                self.remembered(Folded::Node(id), env, |folder| Value::Object(Rc::new(folder.object(items, env))))
-            }
-            Node::Each(scope, element) => {
-                self.remembered(Folded::Node(id), env, |folder| folder.each(scope, element, env))
-            }
+            Node::Object(ref items) => self.remembered(Folded::Node(id), env, |folder| {
+                Value::Object(Rc::new(folder.object(items, env)))
+            }),
+            Node::Each(scope, element) => self.remembered(Folded::Node(id), env, |folder| {
+                folder.each(scope, element, env)
+            }),
             _ => self.remembered(Folded::Node(id), env, |folder| folder.condition(id, env)),
         }
     }
@@ -205,13 +220,20 @@ impl<'p> Folder<'p> {
         match self.program[id] {
             Node::Not(operand) => {
                 let operand = self.fold_node(operand, env);
-                operand.truth().map_or(Value::Unknown(operand.cause()), |truth| Value::Bool(!truth))
+                operand
+                    .truth()
+                    .map_or(Value::Unknown(operand.cause()), |truth| Value::Bool(!truth))
             }
             Node::Equal(left, right) => {
                 let (left, right) = (self.fold_node(left, env), self.fold_node(right, env));
-                left.equals(&right).map_or(Value::Unknown(left.cause().or(right.cause())), Value::Bool)
+                left.equals(&right)
+                    .map_or(Value::Unknown(left.cause().or(right.cause())), Value::Bool)
             }
-            Node::Choice { test, then, otherwise } => match self.fold_node(test, env).truth() {
+            Node::Choice {
+                test,
+                then,
+                otherwise,
+            } => match self.fold_node(test, env).truth() {
                 Some(truth) => self.peek(&code(if truth { then } else { otherwise })),
                 None => self.one_of(vec![code(then), code(otherwise)]),
             },
@@ -220,18 +242,25 @@ impl<'p> Folder<'p> {
                 let first = self.fold_node(left, env);
                 match first.truth() {
                     Some(truth) => self.peek(&code(if truth == goes_on { right } else { left })),
-                    None if goes_on => self.one_of(vec![Value::Unknown(first.cause()), code(right)]),
+                    None if goes_on => {
+                        self.one_of(vec![Value::Unknown(first.cause()), code(right)])
+                    }
                     None => self.one_of(vec![code(left), code(right)]),
                 }
             }
-            Node::Fallback(value, default) => match (self.peek(&code(value)), self.peek(&code(default))) {
-                (Value::Null, default) | (Value::Unknown(None), default @ Value::Module(_)) => default,
-                (value, Value::Unknown(None)) => value,
-                (value @ (Value::Unknown(_) | Value::Several(_) | Value::Call(..)), default) => {
-                    self.one_of(vec![value, default])
+            Node::Fallback(value, default) => {
+                match (self.peek(&code(value)), self.peek(&code(default))) {
+                    (Value::Null, default) | (Value::Unknown(None), default @ Value::Module(_)) => {
+                        default
+                    }
+                    (value, Value::Unknown(None)) => value,
+                    (
+                        value @ (Value::Unknown(_) | Value::Several(_) | Value::Call(..)),
+                        default,
+                    ) => self.one_of(vec![value, default]),
+                    (value, _) => value,
                 }
-                (value, _) => value,
-            },
+            }
             _ => Value::UNKNOWN,
         }
     }
@@ -240,12 +269,23 @@ impl<'p> Folder<'p> {
         let program = self.program;
         let Some((scope, binding)) = program.lookup(name, scope) else {
             // Python's `from module import *`.
-            let file = program.file_of(scope).filter(|&file| program[file].path.ends_with(".py"));
-            return file.map_or(Value::UNKNOWN, |file| self.member(&Value::Module(file), program.literal(name)));
+            let file = program
+                .file_of(scope)
+                .filter(|&file| program[file].path.ends_with(".py"));
+            return file.map_or(Value::UNKNOWN, |file| {
+                self.member(&Value::Module(file), program.literal(name))
+            });
         };
         // Frames that the binding cannot see are dropped, so that it is folded once for all of them.
-        let seen = self.frames(env).find(|(_, frame)| program.enclosing(scope).any(|outer| outer == frame.scope));
-        self.binding(scope, name, binding, seen.map_or(Env::EMPTY, |(env, _)| env))
+        let seen = self
+            .frames(env)
+            .find(|(_, frame)| program.enclosing(scope).any(|outer| outer == frame.scope));
+        self.binding(
+            scope,
+            name,
+            binding,
+            seen.map_or(Env::EMPTY, |(env, _)| env),
+        )
     }
 
     fn binding(&mut self, scope: ScopeId, name: NodeId, binding: &Binding, env: Env) -> Value {
@@ -262,7 +302,10 @@ impl<'p> Folder<'p> {
 
     fn slot(&mut self, scope: ScopeId, index: u32, env: Env) -> Value {
         let frame = self.frames(env).find(|(_, frame)| frame.scope == scope);
-        match (frame.and_then(|(_, frame)| frame.slots.get(index as usize).cloned()), self.program[scope].owner) {
+        match (
+            frame.and_then(|(_, frame)| frame.slots.get(index as usize).cloned()),
+            self.program[scope].owner,
+        ) {
             (Some(value), _) => self.peek(&value),
             (None, Owner::Class(class)) => Value::Class(class, env),
             (None, _) => Value::Unknown(Some(scope)),
@@ -280,7 +323,9 @@ impl<'p> Folder<'p> {
             for option in option.options() {
                 let repeats = |earlier: &Value| match (earlier, option) {
                     (Value::Unknown(earlier), Value::Unknown(cause)) => earlier == cause,
-                    (Value::Call(earlier, outer), Value::Call(call, env)) => (earlier, outer) == (call, env),
+                    (Value::Call(earlier, outer), Value::Call(call, env)) => {
+                        (earlier, outer) == (call, env)
+                    }
                     (Value::Object(earlier), Value::Object(record)) => Rc::ptr_eq(earlier, record),
                     _ => earlier.equals(option) == Some(true),
                 };
@@ -291,7 +336,11 @@ impl<'p> Folder<'p> {
                 // Options multiply with every member taken. Only text is kept beyond the limit, to be scanned.
                 if distinct.len() < OPTION_LIMIT || matches!(option, Value::Text(_)) {
                     distinct.push(option.clone());
-                } else if !distinct.iter().take(OPTION_LIMIT).any(|kept| matches!(kept, Value::Unknown(_))) {
+                } else if !distinct
+                    .iter()
+                    .take(OPTION_LIMIT)
+                    .any(|kept| matches!(kept, Value::Unknown(_)))
+                {
                     distinct[OPTION_LIMIT - 1] = match distinct[OPTION_LIMIT - 1].clone() {
                         text @ Value::Text(_) => {
                             distinct.push(text);
@@ -302,14 +351,23 @@ impl<'p> Folder<'p> {
                 }
             }
         }
-        if distinct.len() > 1 { Value::Several(distinct.into()) } else { distinct.pop().unwrap_or(Value::UNKNOWN) }
+        if distinct.len() > 1 {
+            Value::Several(distinct.into())
+        } else {
+            distinct.pop().unwrap_or(Value::UNKNOWN)
+        }
     }
 
     fn each(&mut self, scope: ScopeId, element: NodeId, env: Env) -> Value {
-        let Owner::Loop(list) = self.program[scope].owner else { return Value::UNKNOWN };
+        let Owner::Loop(list) = self.program[scope].owner else {
+            return Value::UNKNOWN;
+        };
         match self.elements(&Value::Code(list, env)) {
             Ok(items) => Value::List(
-                items.into_iter().map(|item| Value::Code(element, self.with_slots(env, scope, vec![item]))).collect(),
+                items
+                    .into_iter()
+                    .map(|item| Value::Code(element, self.with_slots(env, scope, vec![item])))
+                    .collect(),
             ),
             Err(cause) => Value::Unknown(cause),
         }

@@ -11,17 +11,30 @@ impl Folder<'_> {
         let folded: Vec<_> = parts.iter().map(|part| self.fold(part)).collect();
         match folded.first() {
             Some(Value::List(_)) => {
-                let lists =
-                    folded.iter().map(|part| self.elements(part).unwrap_or_else(|cause| vec![Value::Unknown(cause)]));
+                let lists = folded.iter().map(|part| {
+                    self.elements(part)
+                        .unwrap_or_else(|cause| vec![Value::Unknown(cause)])
+                });
                 Value::List(lists.flatten().collect())
             }
             Some(Value::Object(_)) => {
                 let mut record = Record::default();
-                folded.iter().for_each(|part| self.spread(&mut record, part));
+                folded
+                    .iter()
+                    .for_each(|part| self.spread(&mut record, part));
                 Value::Object(Rc::new(record))
             }
             _ if folded.iter().all(|part| matches!(part, Value::Number(_))) => Value::Number(
-                folded.iter().map(|part| if let Value::Number(number) = part { *number } else { 0.0 }).sum(),
+                folded
+                    .iter()
+                    .map(|part| {
+                        if let Value::Number(number) = part {
+                            *number
+                        } else {
+                            0.0
+                        }
+                    })
+                    .sum(),
             ),
             _ => self.concatenate(&parts, ""),
         }
@@ -42,7 +55,11 @@ impl Folder<'_> {
         if content.is_empty() && partial {
             Value::Unknown(cause)
         } else {
-            Value::Text(Text { content: content.into(), partial, cause })
+            Value::Text(Text {
+                content: content.into(),
+                partial,
+                cause,
+            })
         }
     }
 
@@ -55,22 +72,38 @@ impl Folder<'_> {
             Value::Call(call, env) => folder.remembered(Folded::Text(call), env, |folder| {
                 let result = folder.result(call, env);
                 let text = folder.text(&result);
-                if text.partial { folder.text_passed_to(call, env, text) } else { Value::Text(text) }
+                if text.partial {
+                    folder.text_passed_to(call, env, text)
+                } else {
+                    Value::Text(text)
+                }
             }),
             other => other,
         });
         match text {
             Value::Text(text) => text,
-            other => Text { content: "".into(), partial: true, cause: other.cause() },
+            other => Text {
+                content: "".into(),
+                partial: true,
+                cause: other.cause(),
+            },
         }
     }
 
     fn partial(&mut self, parts: &[Value]) -> Value {
         let texts: Vec<_> = parts.iter().map(|part| self.text(part)).collect();
         let cause = texts.iter().find_map(|text| text.cause);
-        let known: Vec<_> = texts.into_iter().filter(|text| !text.content.is_empty()).map(Value::Text).collect();
+        let known: Vec<_> = texts
+            .into_iter()
+            .filter(|text| !text.content.is_empty())
+            .map(Value::Text)
+            .collect();
         match self.concatenate(&known, "\n") {
-            Value::Text(text) if !known.is_empty() => Value::Text(Text { partial: true, cause, ..text }),
+            Value::Text(text) if !known.is_empty() => Value::Text(Text {
+                partial: true,
+                cause,
+                ..text
+            }),
             _ => Value::Unknown(cause),
         }
     }
@@ -87,7 +120,11 @@ impl Folder<'_> {
             .chain(arguments.keywords.fields.into_values());
         for input in inputs {
             let input = self.fold(&input);
-            let input = if matches!(input, Value::Several(_)) { Value::Text(self.text(&input)) } else { input };
+            let input = if matches!(input, Value::Several(_)) {
+                Value::Text(self.text(&input))
+            } else {
+                input
+            };
             match &input {
                 Value::Text(text) if text.content.trim().contains(' ') => {
                     if self.spend_on_text(known.len()) && !known.contains(text.content.trim()) {

@@ -66,7 +66,10 @@ impl Value {
     pub(crate) const UNKNOWN: Self = Self::Unknown(None);
 
     pub(crate) fn text(content: impl Into<Rc<str>>) -> Self {
-        Self::Text(Text { content: content.into(), ..Text::default() })
+        Self::Text(Text {
+            content: content.into(),
+            ..Text::default()
+        })
     }
 
     pub(crate) fn cause(&self) -> Cause {
@@ -79,13 +82,21 @@ impl Value {
 
     pub(crate) fn exact_text(&self) -> Option<&Rc<str>> {
         match self {
-            Self::Text(Text { content, partial: false, .. }) => Some(content),
+            Self::Text(Text {
+                content,
+                partial: false,
+                ..
+            }) => Some(content),
             _ => None,
         }
     }
 
     pub(crate) fn options(&self) -> &[Self] {
-        if let Self::Several(options) = self { options } else { std::slice::from_ref(self) }
+        if let Self::Several(options) = self {
+            options
+        } else {
+            std::slice::from_ref(self)
+        }
     }
 
     pub(super) fn truth(&self) -> Option<bool> {
@@ -103,16 +114,16 @@ impl Value {
 
     pub(super) fn equals(&self, other: &Self) -> Option<bool> {
         let is_plain = |value: &Self| {
-            matches!(value, Self::Null | Self::Bool(_) | Self::Number(_)) || value.exact_text().is_some()
+            matches!(value, Self::Null | Self::Bool(_) | Self::Number(_))
+                || value.exact_text().is_some()
         };
         match (self, other) {
             (Self::Null, Self::Null) => Some(true),
             (Self::Bool(left), Self::Bool(right)) => Some(left == right),
             (Self::Number(left), Self::Number(right)) => Some(left == right),
             (Self::Text(_), Self::Text(_)) => Some(self.exact_text()? == other.exact_text()?),
-            (Self::Null, Self::Object(_) | Self::List(_)) | (Self::Object(_) | Self::List(_), Self::Null) => {
-                Some(false)
-            }
+            (Self::Null, Self::Object(_) | Self::List(_))
+            | (Self::Object(_) | Self::List(_), Self::Null) => Some(false),
             _ => (is_plain(self) && is_plain(other)).then_some(false),
         }
     }

@@ -2,9 +2,9 @@
 
 use oxc_ast::ast::{
     Argument, ArrayExpression, ArrayExpressionElement, ArrowFunctionBody, ArrowFunctionExpression,
-    AssignmentExpression, AssignmentOperator, AssignmentTarget, BinaryExpression, BinaryOperator, CallExpression,
-    ChainElement, Expression, LogicalOperator, MemberExpression, ObjectExpression, ObjectPropertyKind, PropertyKey,
-    PropertyKind, TemplateLiteral, UnaryExpression, UnaryOperator,
+    AssignmentExpression, AssignmentOperator, AssignmentTarget, BinaryExpression, BinaryOperator,
+    CallExpression, ChainElement, Expression, LogicalOperator, MemberExpression, ObjectExpression,
+    ObjectPropertyKind, PropertyKey, PropertyKind, TemplateLiteral, UnaryExpression, UnaryOperator,
 };
 use oxc_ast_visit::{Visit, walk};
 use oxc_span::GetSpan;
@@ -25,9 +25,9 @@ fn left_operand<'e, 'a>(expression: &'e Expression<'a>) -> Option<&'e Expression
         Expression::TSNonNullExpression(inner) => Some(&inner.expression),
         Expression::TSTypeAssertion(inner) => Some(&inner.expression),
         Expression::TSInstantiationExpression(inner) => Some(&inner.expression),
-        _ => {
-            as_call(expression).map(|call| &call.callee).or_else(|| as_member(expression).map(MemberExpression::object))
-        }
+        _ => as_call(expression)
+            .map(|call| &call.callee)
+            .or_else(|| as_member(expression).map(MemberExpression::object)),
     }
 }
 
@@ -93,7 +93,9 @@ impl Lowering<'_, '_, '_> {
         if others.is_empty() {
             return first;
         }
-        self.code.add(Node::Join([first].into_iter().chain(others.drain(..)).collect()))
+        self.code.add(Node::Join(
+            [first].into_iter().chain(others.drain(..)).collect(),
+        ))
     }
 
     fn link(&mut self, left: NodeId, link: &Expression) -> NodeId {
@@ -146,11 +148,16 @@ impl Lowering<'_, '_, '_> {
                 let test = self.expression(&choice.test);
                 let then = self.expression(&choice.consequent);
                 let otherwise = self.expression(&choice.alternate);
-                self.code.add(Node::Choice { test, then, otherwise })
+                self.code.add(Node::Choice {
+                    test,
+                    then,
+                    otherwise,
+                })
             }
-            Expression::SequenceExpression(sequence) => {
-                sequence.expressions.iter().fold(UNKNOWN, |_, expression| self.expression(expression))
-            }
+            Expression::SequenceExpression(sequence) => sequence
+                .expressions
+                .iter()
+                .fold(UNKNOWN, |_, expression| self.expression(expression)),
             Expression::ImportExpression(import) => {
                 let specifier = self.expression(&import.source);
                 self.import(specifier)
@@ -165,7 +172,9 @@ impl Lowering<'_, '_, '_> {
     fn comparison(&mut self, left: NodeId, binary: &BinaryExpression) -> NodeId {
         let right = self.expression(&binary.right);
         match binary.operator {
-            BinaryOperator::Equality | BinaryOperator::StrictEquality => self.code.add(Node::Equal(left, right)),
+            BinaryOperator::Equality | BinaryOperator::StrictEquality => {
+                self.code.add(Node::Equal(left, right))
+            }
             BinaryOperator::Inequality | BinaryOperator::StrictInequality => {
                 let equal = self.code.add(Node::Equal(left, right));
                 self.code.add(Node::Not(equal))
@@ -178,7 +187,9 @@ impl Lowering<'_, '_, '_> {
         let operand = self.expression(&unary.argument);
         match (unary.operator, &self.code.program[operand]) {
             (UnaryOperator::LogicalNot, _) => self.code.add(Node::Not(operand)),
-            (UnaryOperator::UnaryNegation, &Node::Number(number)) => self.code.add(Node::Number(-number)),
+            (UnaryOperator::UnaryNegation, &Node::Number(number)) => {
+                self.code.add(Node::Number(-number))
+            }
             (UnaryOperator::Void, _) => NULL,
             _ => UNKNOWN,
         }
@@ -187,10 +198,22 @@ impl Lowering<'_, '_, '_> {
     fn template(&mut self, template: &TemplateLiteral) -> NodeId {
         let mut parts = Vec::new();
         for (index, quasi) in template.quasis.iter().enumerate() {
-            parts.push(self.code.text(quasi.value.cooked.as_ref().unwrap_or(&quasi.value.raw)));
-            parts.extend(template.expressions.get(index).map(|expression| self.expression(expression)));
+            parts.push(
+                self.code
+                    .text(quasi.value.cooked.as_ref().unwrap_or(&quasi.value.raw)),
+            );
+            parts.extend(
+                template
+                    .expressions
+                    .get(index)
+                    .map(|expression| self.expression(expression)),
+            );
         }
-        if let [only] = parts[..] { only } else { self.code.add(Node::Join(parts.into())) }
+        if let [only] = parts[..] {
+            only
+        } else {
+            self.code.add(Node::Join(parts.into()))
+        }
     }
 
     fn spread(&mut self, argument: &Expression) -> NodeId {
@@ -202,7 +225,9 @@ impl Lowering<'_, '_, '_> {
         let before = self.code.enter_label(UNKNOWN, Role::Element);
         let items = array.elements.iter().map(|element| match element {
             ArrayExpressionElement::SpreadElement(spread) => self.spread(&spread.argument),
-            _ => element.as_expression().map_or(NULL, |expression| self.expression(expression)),
+            _ => element
+                .as_expression()
+                .map_or(NULL, |expression| self.expression(expression)),
         });
         let list = Node::List(items.collect());
         self.code.leave(before);
@@ -213,7 +238,9 @@ impl Lowering<'_, '_, '_> {
         match key {
             PropertyKey::StaticIdentifier(identifier) => self.code.text(&identifier.name),
             PropertyKey::PrivateIdentifier(identifier) => self.code.text(&identifier.name),
-            _ => key.as_expression().map_or(UNKNOWN, |expression| self.expression(expression)),
+            _ => key
+                .as_expression()
+                .map_or(UNKNOWN, |expression| self.expression(expression)),
         }
     }
 
@@ -223,7 +250,11 @@ impl Lowering<'_, '_, '_> {
             ObjectPropertyKind::ObjectProperty(property) => {
                 let key = self.key(&property.key);
                 let value = self.labelled(key, Role::Key, &property.value);
-                let value = if property.kind == PropertyKind::Get { self.getter(value) } else { value };
+                let value = if property.kind == PropertyKind::Get {
+                    self.getter(value)
+                } else {
+                    value
+                };
                 self.code.add(Node::Field(key, value))
             }
         });
@@ -246,21 +277,35 @@ impl Lowering<'_, '_, '_> {
 
     fn member(&mut self, object: NodeId, member: &MemberExpression) -> NodeId {
         let key = match member {
-            MemberExpression::StaticMemberExpression(member) => self.code.text(&member.property.name),
+            MemberExpression::StaticMemberExpression(member) => {
+                self.code.text(&member.property.name)
+            }
             MemberExpression::PrivateFieldExpression(member) => self.code.text(&member.field.name),
-            MemberExpression::ComputedMemberExpression(member) => self.expression(&member.expression),
+            MemberExpression::ComputedMemberExpression(member) => {
+                self.expression(&member.expression)
+            }
         };
-        self.exported(object, key).unwrap_or_else(|| self.code.add(Node::Member(object, key)))
+        self.exported(object, key)
+            .unwrap_or_else(|| self.code.add(Node::Member(object, key)))
     }
 
     fn arguments(&mut self, callee: NodeId, arguments: &[Argument]) -> Vec<NodeId> {
-        let lowered = arguments.iter().enumerate().map(|(index, argument)| match argument {
-            Argument::SpreadElement(spread) => self.spread(&spread.argument),
-            _ => {
-                let role = if index == 0 { Role::FirstArgument } else { Role::LaterArgument };
-                argument.as_expression().map_or(UNKNOWN, |expression| self.labelled(callee, role, expression))
-            }
-        });
+        let lowered = arguments
+            .iter()
+            .enumerate()
+            .map(|(index, argument)| match argument {
+                Argument::SpreadElement(spread) => self.spread(&spread.argument),
+                _ => {
+                    let role = if index == 0 {
+                        Role::FirstArgument
+                    } else {
+                        Role::LaterArgument
+                    };
+                    argument.as_expression().map_or(UNKNOWN, |expression| {
+                        self.labelled(callee, role, expression)
+                    })
+                }
+            });
         lowered.collect()
     }
 
@@ -275,23 +320,35 @@ impl Lowering<'_, '_, '_> {
     }
 
     fn assignment(&mut self, assignment: &AssignmentExpression) -> NodeId {
-        let (target, label) = if let AssignmentTarget::AssignmentTargetIdentifier(identifier) = &assignment.left {
-            let name = self.code.text(&identifier.name);
-            (self.code.add(Node::Name(name, self.code.scope)), name)
-        } else if let Some(member) = assignment.left.as_member_expression() {
-            let object = self.expression(member.object());
-            let target = self.member(object, member);
-            let (Node::Member(_, key) | Node::Name(key, _)) = self.code.program[target] else { return UNKNOWN };
-            (target, key)
-        } else {
-            (UNKNOWN, UNKNOWN)
-        };
-        let is_entry = matches!(assignment.left, AssignmentTarget::ComputedMemberExpression(_));
-        let value = self.labelled(label, if is_entry { Role::Key } else { Role::Variable }, &assignment.right);
+        let (target, label) =
+            if let AssignmentTarget::AssignmentTargetIdentifier(identifier) = &assignment.left {
+                let name = self.code.text(&identifier.name);
+                (self.code.add(Node::Name(name, self.code.scope)), name)
+            } else if let Some(member) = assignment.left.as_member_expression() {
+                let object = self.expression(member.object());
+                let target = self.member(object, member);
+                let (Node::Member(_, key) | Node::Name(key, _)) = self.code.program[target] else {
+                    return UNKNOWN;
+                };
+                (target, key)
+            } else {
+                (UNKNOWN, UNKNOWN)
+            };
+        let is_entry = matches!(
+            assignment.left,
+            AssignmentTarget::ComputedMemberExpression(_)
+        );
+        let value = self.labelled(
+            label,
+            if is_entry { Role::Key } else { Role::Variable },
+            &assignment.right,
+        );
         match assignment.operator {
             AssignmentOperator::Assign if self.assign_export(target, value) => {}
             AssignmentOperator::Addition => self.code.add_to(target, value),
-            operator if operator.is_assign() || operator.is_logical() => self.code.assign(target, value),
+            operator if operator.is_assign() || operator.is_logical() => {
+                self.code.assign(target, value)
+            }
             _ => self.code.assign(target, UNKNOWN),
         }
         value

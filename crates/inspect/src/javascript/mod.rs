@@ -6,9 +6,9 @@ mod nesting;
 
 use oxc_allocator::Allocator;
 use oxc_ast::ast::{
-    BindingPattern, BlockStatement, CatchClause, Class, ClassElement, Expression, ForOfStatement, ForStatement,
-    ForStatementLeft, FormalParameters, Function, IfStatement, MethodDefinitionKind, ModuleDeclaration,
-    ReturnStatement, Statement, TSEnumDeclaration, TSType, VariableDeclaration,
+    BindingPattern, BlockStatement, CatchClause, Class, ClassElement, Expression, ForOfStatement,
+    ForStatement, ForStatementLeft, FormalParameters, Function, IfStatement, MethodDefinitionKind,
+    ModuleDeclaration, ReturnStatement, Statement, TSEnumDeclaration, TSType, VariableDeclaration,
 };
 use oxc_ast_visit::{Visit, walk};
 use oxc_parser::{ParseOptions, Parser};
@@ -16,7 +16,8 @@ use oxc_span::SourceType;
 
 use crate::Language;
 use crate::code::{
-    Builder, FunctionId, NULL, Node, NodeId, Owner, Parameter, Role, ScopeId, Takes, UNKNOWN, Unreadable,
+    Builder, FunctionId, NULL, Node, NodeId, Owner, Parameter, Role, ScopeId, Takes, UNKNOWN,
+    Unreadable,
 };
 
 /// JavaScript and TypeScript, as modules, CommonJS or bundles.
@@ -35,16 +36,29 @@ fn lower(code: &mut Builder) -> Result<(), Unreadable> {
         return Err(Unreadable::TooDeep);
     }
     let allocator = Allocator::default();
-    let options =
-        ParseOptions { allow_return_outside_function: true, preserve_parens: false, ..ParseOptions::default() };
-    let parsed = Parser::new(&allocator, source, source_type).with_options(options).parse();
+    let options = ParseOptions {
+        allow_return_outside_function: true,
+        preserve_parens: false,
+        ..ParseOptions::default()
+    };
+    let parsed = Parser::new(&allocator, source, source_type)
+        .with_options(options)
+        .parse();
     if parsed.panicked {
         return Err(Unreadable::Syntax);
     }
     code.file().exports = code.new_scope(Owner::Block);
-    let mut lowering = Lowering { code, depth: 0, too_deep: false };
+    let mut lowering = Lowering {
+        code,
+        depth: 0,
+        too_deep: false,
+    };
     lowering.visit_statements(&parsed.program.body);
-    if lowering.too_deep { Err(Unreadable::TooDeep) } else { Ok(()) }
+    if lowering.too_deep {
+        Err(Unreadable::TooDeep)
+    } else {
+        Ok(())
+    }
 }
 
 struct Lowering<'l, 'p, 's> {
@@ -118,15 +132,28 @@ impl<'a> Visit<'a> for Lowering<'_, '_, '_> {
     }
 
     fn visit_return_statement(&mut self, statement: &ReturnStatement<'a>) {
-        let value = statement.argument.as_ref().map_or(NULL, |value| self.expression(value));
+        let value = statement
+            .argument
+            .as_ref()
+            .map_or(NULL, |value| self.expression(value));
         self.code.add_return(value);
     }
 
     fn visit_variable_declaration(&mut self, declaration: &VariableDeclaration<'a>) {
-        let scope = if declaration.kind.is_var() { self.code.function_scope() } else { self.code.scope };
+        let scope = if declaration.kind.is_var() {
+            self.code.function_scope()
+        } else {
+            self.code.scope
+        };
         for declarator in &declaration.declarations {
-            let name = declarator.id.get_identifier_name().map_or(UNKNOWN, |name| self.code.text(&name));
-            let value = declarator.init.as_ref().map_or(NULL, |value| self.labelled(name, Role::Variable, value));
+            let name = declarator
+                .id
+                .get_identifier_name()
+                .map_or(UNKNOWN, |name| self.code.text(&name));
+            let value = declarator
+                .init
+                .as_ref()
+                .map_or(NULL, |value| self.labelled(name, Role::Variable, value));
             self.bind(&declarator.id, value, scope);
         }
     }
@@ -135,7 +162,10 @@ impl<'a> Visit<'a> for Lowering<'_, '_, '_> {
         let mut fields = Vec::new();
         for member in &declaration.body.members {
             let key = self.code.text(&member.id.static_name());
-            let value = member.initializer.as_ref().map_or(UNKNOWN, |value| self.expression(value));
+            let value = member
+                .initializer
+                .as_ref()
+                .map_or(UNKNOWN, |value| self.expression(value));
             fields.push(self.code.add(Node::Field(key, value)));
         }
         let object = self.code.add(Node::Object(fields.into()));
@@ -184,19 +214,36 @@ impl Lowering<'_, '_, '_> {
 
     fn parameters(&mut self, function: FunctionId, parameters: &FormalParameters) {
         for parameter in &parameters.items {
-            let default = parameter.initializer.as_ref().map(|value| self.expression(value));
-            let value = self.code.add_parameter(function, Parameter { default, ..Parameter::default() });
+            let default = parameter
+                .initializer
+                .as_ref()
+                .map(|value| self.expression(value));
+            let value = self.code.add_parameter(
+                function,
+                Parameter {
+                    default,
+                    ..Parameter::default()
+                },
+            );
             self.bind(&parameter.pattern, value, self.code.scope);
         }
         if let Some(rest) = &parameters.rest {
-            let value =
-                self.code.add_parameter(function, Parameter { takes: Takes::OtherArguments, ..Parameter::default() });
+            let value = self.code.add_parameter(
+                function,
+                Parameter {
+                    takes: Takes::OtherArguments,
+                    ..Parameter::default()
+                },
+            );
             self.bind(&rest.rest.argument, value, self.code.scope);
         }
     }
 
     fn function(&mut self, function: &Function) -> NodeId {
-        let name = function.id.as_ref().map_or(self.code.given_name(), |id| self.code.text(&id.name));
+        let name = function
+            .id
+            .as_ref()
+            .map_or(self.code.given_name(), |id| self.code.text(&id.name));
         let (id, before) = self.code.enter_function(name);
         self.parameters(id, &function.params);
         if let Some(body) = &function.body {
@@ -208,7 +255,11 @@ impl Lowering<'_, '_, '_> {
 
     fn declare_function(&mut self, function: &Function) -> NodeId {
         // An overload's signature has no body.
-        let value = if function.body.is_some() { self.function(function) } else { NULL };
+        let value = if function.body.is_some() {
+            self.function(function)
+        } else {
+            NULL
+        };
         if let Some(id) = &function.id {
             self.declare(&id.name, value);
         }
@@ -225,8 +276,14 @@ impl Lowering<'_, '_, '_> {
 
     fn class(&mut self, class: &Class) -> NodeId {
         self.visit_decorators(&class.decorators);
-        let name = class.id.as_ref().map_or(self.code.given_name(), |id| self.code.text(&id.name));
-        let base = class.heritage.as_ref().map(|heritage| self.expression(&heritage.expression));
+        let name = class
+            .id
+            .as_ref()
+            .map_or(self.code.given_name(), |id| self.code.text(&id.name));
+        let base = class
+            .heritage
+            .as_ref()
+            .map(|heritage| self.expression(&heritage.expression));
         let (id, before) = self.code.enter_class(name, base);
         for element in &class.body.body {
             let (key, value) = match element {
@@ -248,7 +305,9 @@ impl Lowering<'_, '_, '_> {
                 }
                 ClassElement::PropertyDefinition(property) => {
                     let key = self.key(&property.key);
-                    let Some(value) = &property.value else { continue };
+                    let Some(value) = &property.value else {
+                        continue;
+                    };
                     (key, self.labelled(key, Role::Variable, value))
                 }
                 ClassElement::StaticBlock(block) => {

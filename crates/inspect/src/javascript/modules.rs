@@ -1,8 +1,8 @@
 //! Imports and exports: ES modules, CommonJS, and the helpers that compilers and bundlers write for them.
 
 use oxc_ast::ast::{
-    CallExpression, Declaration, ExportDefaultDeclarationKind, Expression, ImportDeclarationSpecifier,
-    ModuleDeclaration,
+    CallExpression, Declaration, ExportDefaultDeclarationKind, Expression,
+    ImportDeclarationSpecifier, ModuleDeclaration,
 };
 use oxc_ast_visit::Visit;
 
@@ -25,8 +25,20 @@ pub(super) fn candidates(importer: &str, specifier: &str) -> Vec<String> {
         return Vec::new();
     }
     let path = paths::normalize(&format!("{}/{specifier}", paths::split(importer).0));
-    let endings = ["", ".js", ".json", ".ts", ".mjs", ".cjs", "/index.js", "/index.ts"];
-    let mut candidates: Vec<_> = endings.iter().map(|ending| paths::normalize(&format!("{path}{ending}"))).collect();
+    let endings = [
+        "",
+        ".js",
+        ".json",
+        ".ts",
+        ".mjs",
+        ".cjs",
+        "/index.js",
+        "/index.ts",
+    ];
+    let mut candidates: Vec<_> = endings
+        .iter()
+        .map(|ending| paths::normalize(&format!("{path}{ending}")))
+        .collect();
     candidates.extend(path.strip_suffix("js").map(|stem| format!("{stem}ts")));
     candidates
 }
@@ -41,7 +53,9 @@ impl Lowering<'_, '_, '_> {
                         ImportDeclarationSpecifier::ImportSpecifier(named) => {
                             self.code.member(module, &named.imported.name())
                         }
-                        ImportDeclarationSpecifier::ImportDefaultSpecifier(_) => self.code.member(module, "default"),
+                        ImportDeclarationSpecifier::ImportDefaultSpecifier(_) => {
+                            self.code.member(module, "default")
+                        }
                         ImportDeclarationSpecifier::ImportNamespaceSpecifier(_) => module,
                     };
                     self.declare(&specifier.local().name, value);
@@ -67,12 +81,20 @@ impl Lowering<'_, '_, '_> {
                     self.export(&specifier.exported.name(), value);
                 }
             }
-            ModuleDeclaration::ExportDeclaration(export) => self.export_declaration(&export.declaration),
+            ModuleDeclaration::ExportDeclaration(export) => {
+                self.export_declaration(&export.declaration)
+            }
             ModuleDeclaration::ExportDefaultDeclaration(export) => {
                 let value = match &export.declaration {
-                    ExportDefaultDeclarationKind::FunctionDeclaration(function) => self.declare_function(function),
-                    ExportDefaultDeclarationKind::ClassDeclaration(class) => self.declare_class(class),
-                    other => other.as_expression().map_or(UNKNOWN, |value| self.expression(value)),
+                    ExportDefaultDeclarationKind::FunctionDeclaration(function) => {
+                        self.declare_function(function)
+                    }
+                    ExportDefaultDeclarationKind::ClassDeclaration(class) => {
+                        self.declare_class(class)
+                    }
+                    other => other
+                        .as_expression()
+                        .map_or(UNKNOWN, |value| self.expression(value)),
                 };
                 self.export("default", value);
             }
@@ -92,10 +114,15 @@ impl Lowering<'_, '_, '_> {
             Declaration::VariableDeclaration(variables) => {
                 self.visit_variable_declaration(variables);
                 names.extend(
-                    variables.declarations.iter().flat_map(|declarator| declarator.id.get_binding_identifiers()),
+                    variables
+                        .declarations
+                        .iter()
+                        .flat_map(|declarator| declarator.id.get_binding_identifiers()),
                 );
             }
-            Declaration::TSTypeAliasDeclaration(_) | Declaration::TSInterfaceDeclaration(_) => return,
+            Declaration::TSTypeAliasDeclaration(_) | Declaration::TSInterfaceDeclaration(_) => {
+                return;
+            }
             _ => self.visit_declaration(declaration),
         }
         for identifier in names {
@@ -116,11 +143,16 @@ impl Lowering<'_, '_, '_> {
 
     pub(super) fn import(&mut self, specifier: NodeId) -> NodeId {
         let specifier = self.code.program.literal(specifier).to_owned();
-        if specifier.is_empty() { UNKNOWN } else { self.code.import(&specifier) }
+        if specifier.is_empty() {
+            UNKNOWN
+        } else {
+            self.code.import(&specifier)
+        }
     }
 
     fn is_exports(&self, node: NodeId) -> bool {
-        self.code.program.last_name(node) == "exports" && !matches!(self.code.program[node], Node::Text(_))
+        self.code.program.last_name(node) == "exports"
+            && !matches!(self.code.program[node], Node::Text(_))
     }
 
     /// `exports.name`, as a name in the scope of the file's exports.
@@ -147,7 +179,9 @@ impl Lowering<'_, '_, '_> {
             ("require" | "__require", &[specifier]) => return Some(self.import(specifier)),
             (helper, &[module, ..]) if INTEROP.contains(&helper) => return Some(module),
             ("__exportStar", &[module, _]) => self.code.file().reexports.push(module),
-            ("__publicField" | "_defineProperty", &[object, key, value]) => self.set(object, key, value),
+            ("__publicField" | "_defineProperty", &[object, key, value]) => {
+                self.set(object, key, value)
+            }
             ("defineProperty", &[object, key, descriptor]) => {
                 for (kind, value) in self.fields(descriptor) {
                     let value = match self.code.program.literal(kind) {
@@ -170,7 +204,9 @@ impl Lowering<'_, '_, '_> {
     }
 
     fn set(&mut self, object: NodeId, key: NodeId, value: NodeId) {
-        let target = self.exported(object, key).unwrap_or_else(|| self.code.add(Node::Member(object, key)));
+        let target = self
+            .exported(object, key)
+            .unwrap_or_else(|| self.code.add(Node::Member(object, key)));
         if !self.assign_export(target, value) {
             self.code.assign(target, value);
         }
@@ -178,25 +214,51 @@ impl Lowering<'_, '_, '_> {
 
     fn fields(&self, object: NodeId) -> Vec<(NodeId, NodeId)> {
         let program = &*self.code.program;
-        let Node::Object(items) = &program[object] else { return Vec::new() };
+        let Node::Object(items) = &program[object] else {
+            return Vec::new();
+        };
         items
             .iter()
-            .filter_map(|&item| if let Node::Field(key, value) = program[item] { Some((key, value)) } else { None })
+            .filter_map(|&item| {
+                if let Node::Field(key, value) = program[item] {
+                    Some((key, value))
+                } else {
+                    None
+                }
+            })
             .collect()
     }
 
     /// TypeScript compiles an enum to `(function (E) { E["A"] = "a"; })(E || (E = {}))`.
-    pub(super) fn compiled_enum(&mut self, callee: NodeId, call: &CallExpression) -> Option<NodeId> {
-        let Node::Function(function) = self.code.program[callee] else { return None };
-        let [argument] = call.arguments.as_slice() else { return None };
+    pub(super) fn compiled_enum(
+        &mut self,
+        callee: NodeId,
+        call: &CallExpression,
+    ) -> Option<NodeId> {
+        let Node::Function(function) = self.code.program[callee] else {
+            return None;
+        };
+        let [argument] = call.arguments.as_slice() else {
+            return None;
+        };
         let mut argument = argument.as_expression()?;
         let mut targets = Vec::new();
         if let Expression::AssignmentExpression(outer) = argument {
-            targets.extend(outer.left.get_identifier_name().map(|name| self.code.name(name)));
+            targets.extend(
+                outer
+                    .left
+                    .get_identifier_name()
+                    .map(|name| self.code.name(name)),
+            );
             argument = &outer.right;
         }
-        let Expression::LogicalExpression(either) = argument else { return None };
-        let is_fresh = matches!(either.right, Expression::AssignmentExpression(_) | Expression::ObjectExpression(_));
+        let Expression::LogicalExpression(either) = argument else {
+            return None;
+        };
+        let is_fresh = matches!(
+            either.right,
+            Expression::AssignmentExpression(_) | Expression::ObjectExpression(_)
+        );
         if !is_fresh {
             return None;
         }

@@ -31,7 +31,11 @@ struct Level {
 
 impl Level {
     fn weight(&self) -> u32 {
-        self.outside + self.statements + self.operators + self.prefixes + self.angles * TYPE_ARGUMENTS_WEIGHT
+        self.outside
+            + self.statements
+            + self.operators
+            + self.prefixes
+            + self.angles * TYPE_ARGUMENTS_WEIGHT
     }
 }
 
@@ -100,10 +104,15 @@ impl Scanner<'_> {
             b'/' if self.eat(b'/') => self.skip_line(),
             b'#' if self.at == 1 => self.skip_line(),
             b'/' if self.eat(b'*') => {
-                self.at += memchr::memmem::find(self.rest(), b"*/").map_or(self.rest().len(), |end| end + 2);
+                self.at += memchr::memmem::find(self.rest(), b"*/")
+                    .map_or(self.rest().len(), |end| end + 2);
             }
             _ => {
-                self.previous = if is_word_byte(byte) { self.word() } else { self.punctuation(byte) };
+                self.previous = if is_word_byte(byte) {
+                    self.word()
+                } else {
+                    self.punctuation(byte)
+                };
                 self.on_new_line = false;
             }
         }
@@ -114,12 +123,20 @@ impl Scanner<'_> {
     }
 
     fn end_statement(&mut self) {
-        self.level = Level { bracket: self.level.bracket, outside: self.level.outside, ..Level::default() };
+        self.level = Level {
+            bracket: self.level.bracket,
+            outside: self.level.outside,
+            ..Level::default()
+        };
     }
 
     fn word(&mut self) -> Previous {
         let start = self.at - 1;
-        self.at += self.rest().iter().take_while(|&&byte| is_word_byte(byte)).count();
+        self.at += self
+            .rest()
+            .iter()
+            .take_while(|&&byte| is_word_byte(byte))
+            .count();
         let word = &self.source[start..self.at];
         if self.previous == Previous::Dot {
             return Previous::Operand;
@@ -127,7 +144,9 @@ impl Scanner<'_> {
         let may_start_statement = matches!(self.previous, Previous::Semicolon | Previous::Brace)
             || (self.previous == Previous::Operand && self.on_new_line);
         match word {
-            b"else" | b"while" | b"catch" | b"finally" if may_start_statement => self.level.operators = 0,
+            b"else" | b"while" | b"catch" | b"finally" if may_start_statement => {
+                self.level.operators = 0
+            }
             b"in" | b"instanceof" | b"as" | b"satisfies" | b"extends" => {}
             _ if may_start_statement => self.end_statement(),
             _ => {}
@@ -140,7 +159,9 @@ impl Scanner<'_> {
             b"await" if self.previous == Previous::HeaderKeyword => return Previous::HeaderKeyword,
             b"do" => self.level.statements += 1,
             b"yield" | b"extends" | b"new" => self.level.operators += 1,
-            b"typeof" | b"void" | b"delete" | b"await" | b"keyof" | b"readonly" => self.level.prefixes += 1,
+            b"typeof" | b"void" | b"delete" | b"await" | b"keyof" | b"readonly" => {
+                self.level.prefixes += 1
+            }
             b"return" | b"throw" | b"case" | b"else" | b"in" | b"instanceof" | b"default" => {}
             _ => return self.operand(),
         }
@@ -169,7 +190,8 @@ impl Scanner<'_> {
             b'.' if self.rest().starts_with(b"..") => self.at += 2,
             b'.' | b'#' => return Previous::Dot,
             b'?' if self.eat(b'?') => {}
-            b'?' if self.rest().starts_with(b".") && !self.rest().get(1).is_some_and(u8::is_ascii_digit) => {}
+            b'?' if self.rest().starts_with(b".")
+                && !self.rest().get(1).is_some_and(u8::is_ascii_digit) => {}
             b'?' => {
                 self.level.operators += 1;
                 self.level.conditions += 1;
@@ -181,7 +203,9 @@ impl Scanner<'_> {
                 self.level.operators += 1;
             }
             b'*' if self.eat(b'*') => self.level.operators += 1,
-            b'+' | b'-' if after_operand && !self.on_new_line && self.eat(byte) => return Previous::Operand,
+            b'+' | b'-' if after_operand && !self.on_new_line && self.eat(byte) => {
+                return Previous::Operand;
+            }
             b'!' if after_operand && !self.on_new_line => return Previous::Operand,
             b'!' | b'~' | b'+' | b'-' => self.level.prefixes += 1,
             b'<' if self.typescript => self.level.angles += 1,
@@ -193,7 +217,11 @@ impl Scanner<'_> {
 
     fn open(&mut self, bracket: Bracket) {
         self.outer.push(self.level);
-        self.level = Level { bracket, outside: self.level.weight() + BRACKET_WEIGHT, ..Level::default() };
+        self.level = Level {
+            bracket,
+            outside: self.level.weight() + BRACKET_WEIGHT,
+            ..Level::default()
+        };
     }
 
     fn close(&mut self, byte: u8) -> Previous {
@@ -214,7 +242,11 @@ impl Scanner<'_> {
             if self.source[self.at - 1] != b'\\' {
                 return self.operand();
             }
-            self.at += if self.rest().starts_with(b"\r\n") { 2 } else { 1 };
+            self.at += if self.rest().starts_with(b"\r\n") {
+                2
+            } else {
+                1
+            };
         }
         self.at = self.source.len();
         Previous::Operand

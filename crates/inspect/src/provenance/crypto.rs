@@ -30,7 +30,13 @@ impl CryptoProvider for RustCrypto {
         }
     }
 
-    fn verify_raw(&self, scheme: SigningScheme, key: &[u8], data: &[u8], signature: &[u8]) -> Result<()> {
+    fn verify_raw(
+        &self,
+        scheme: SigningScheme,
+        key: &[u8],
+        data: &[u8],
+        signature: &[u8],
+    ) -> Result<()> {
         if scheme == SigningScheme::Ed25519 {
             return verify_ed25519(key, data, signature).ok_or(Error::SignatureInvalid { scheme });
         }
@@ -39,10 +45,20 @@ impl CryptoProvider for RustCrypto {
         self.verify_prehashed(scheme, key, &hashing.finalize(), signature)
     }
 
-    fn verify_prehashed(&self, scheme: SigningScheme, key: &[u8], digest: &[u8], signature: &[u8]) -> Result<()> {
+    fn verify_prehashed(
+        &self,
+        scheme: SigningScheme,
+        key: &[u8],
+        digest: &[u8],
+        signature: &[u8],
+    ) -> Result<()> {
         match scheme {
-            SigningScheme::EcdsaP256Sha256 | SigningScheme::EcdsaP256Sha384 => verify_p256(key, digest, signature),
-            SigningScheme::EcdsaP384Sha256 | SigningScheme::EcdsaP384Sha384 => verify_p384(key, digest, signature),
+            SigningScheme::EcdsaP256Sha256 | SigningScheme::EcdsaP256Sha384 => {
+                verify_p256(key, digest, signature)
+            }
+            SigningScheme::EcdsaP384Sha256 | SigningScheme::EcdsaP384Sha384 => {
+                verify_p384(key, digest, signature)
+            }
             _ => return Err(unsupported(scheme)),
         }
         .ok_or(Error::SignatureInvalid { scheme })
@@ -55,15 +71,24 @@ fn unsupported(scheme: SigningScheme) -> Error {
 
 fn verify_p256(key: &[u8], digest: &[u8], signature: &[u8]) -> Option<()> {
     let signature = p256::ecdsa::Signature::from_der(signature).ok()?;
-    p256::ecdsa::VerifyingKey::from_sec1_bytes(key).ok()?.verify_prehash(digest, &signature).ok()
+    p256::ecdsa::VerifyingKey::from_sec1_bytes(key)
+        .ok()?
+        .verify_prehash(digest, &signature)
+        .ok()
 }
 
 fn verify_p384(key: &[u8], digest: &[u8], signature: &[u8]) -> Option<()> {
     let signature = p384::ecdsa::Signature::from_der(signature).ok()?;
-    p384::ecdsa::VerifyingKey::from_sec1_bytes(key).ok()?.verify_prehash(digest, &signature).ok()
+    p384::ecdsa::VerifyingKey::from_sec1_bytes(key)
+        .ok()?
+        .verify_prehash(digest, &signature)
+        .ok()
 }
 
 fn verify_ed25519(key: &[u8], data: &[u8], signature: &[u8]) -> Option<()> {
     let signature = ed25519_dalek::Signature::from_slice(signature).ok()?;
-    ed25519_dalek::VerifyingKey::try_from(key).ok()?.verify_strict(data, &signature).ok()
+    ed25519_dalek::VerifyingKey::try_from(key)
+        .ok()?
+        .verify_strict(data, &signature)
+        .ok()
 }

@@ -8,7 +8,9 @@ use serde_json::Value;
 use sigstore_verify::crypto::{CertificateInfo, Error as CryptoError, install_default_provider};
 use sigstore_verify::trust_root::{SIGSTORE_PRODUCTION_TRUSTED_ROOT, TrustedRoot};
 use sigstore_verify::types::{ArtifactDigest, Bundle, HashAlgorithm};
-use sigstore_verify::{CertificateError, Error, TransparencyLogError, VerificationPolicy, Verifier};
+use sigstore_verify::{
+    CertificateError, Error, TransparencyLogError, VerificationPolicy, Verifier,
+};
 
 use crate::digest::{self, Algorithm, Digest};
 use reply::{Kind, Statement};
@@ -30,39 +32,56 @@ pub fn verify_provenance(reply: &[u8], subject: &str, digest: &str) -> Attestati
 fn verify_reply(reply: &[u8], subject: &str, digests: &[Digest]) -> Result<Attestation, String> {
     let bundles = reply::bundles(reply)?;
     if bundles.len() > ATTESTATION_LIMIT {
-        return Err(format!("the reply holds more than {ATTESTATION_LIMIT} attestations"));
+        return Err(format!(
+            "the reply holds more than {ATTESTATION_LIMIT} attestations"
+        ));
     }
-    let root = TrustedRoot::from_json(SIGSTORE_PRODUCTION_TRUSTED_ROOT).map_err(|error| error.to_string())?;
+    let root = TrustedRoot::from_json(SIGSTORE_PRODUCTION_TRUSTED_ROOT)
+        .map_err(|error| error.to_string())?;
     let verifier = Verifier::new(&root).map_err(|error| error.to_string())?;
-    let results = bundles
-        .iter()
-        .map(|bundle| verify_bundle(&verifier, bundle, subject, digests).unwrap_or_else(Attestation::Unverifiable));
-    Ok(results.min_by_key(precedence).unwrap_or(Attestation::Absent))
+    let results = bundles.iter().map(|bundle| {
+        verify_bundle(&verifier, bundle, subject, digests).unwrap_or_else(Attestation::Unverifiable)
+    });
+    Ok(results
+        .min_by_key(precedence)
+        .unwrap_or(Attestation::Absent))
 }
 
 /// A good attestation does not excuse a forged one beside it, and an unknown one does not spoil a good one.
 fn precedence(result: &Attestation) -> u8 {
     match result {
         Attestation::Invalid(_) => 0,
-        Attestation::Verified(Build { repository: Some(_), .. }) => 1,
+        Attestation::Verified(Build {
+            repository: Some(_),
+            ..
+        }) => 1,
         Attestation::Verified(_) => 2,
         Attestation::Unverifiable(_) => 3,
         Attestation::Absent => 4,
     }
 }
 
-fn verify_bundle(verifier: &Verifier, json: &Value, subject: &str, digests: &[Digest]) -> Result<Attestation, String> {
+fn verify_bundle(
+    verifier: &Verifier,
+    json: &Value,
+    subject: &str,
+    digests: &[Digest],
+) -> Result<Attestation, String> {
     let statement = Statement::of(json).ok_or("the attestation holds no readable statement")?;
     match statement.kind() {
         Kind::Provenance => {}
         Kind::Receipt => return Ok(Attestation::Absent),
-        Kind::Unknown(kind) => return Err(format!("the attestation is of an unknown kind: {kind}")),
+        Kind::Unknown(kind) => {
+            return Err(format!("the attestation is of an unknown kind: {kind}"));
+        }
     }
-    let bundle = Bundle::from_json(&json.to_string()).map_err(|error| format!("the bundle cannot be read: {error}"))?;
+    let bundle = Bundle::from_json(&json.to_string())
+        .map_err(|error| format!("the bundle cannot be read: {error}"))?;
     if bundle.signing_certificate().is_none() {
         return Err("the attestation is signed with a key, not a certificate".into());
     }
-    let artifact = comparable_digest(&statement, digests).ok_or("the registry's digest is of another algorithm")?;
+    let artifact = comparable_digest(&statement, digests)
+        .ok_or("the registry's digest is of another algorithm")?;
     let verified = match verifier.verify(artifact, &bundle, &VerificationPolicy::any_identity()) {
         Ok(verified) => verified,
         Err(error) => return Ok(classify(&error)),
@@ -70,10 +89,15 @@ fn verify_bundle(verifier: &Verifier, json: &Value, subject: &str, digests: &[Di
     if !matches!(statement.subject.as_slice(), [only] if same_name(&only.name, subject)) {
         return Ok(Attestation::Invalid(AttestationFlaw::OtherSubject));
     }
-    let certificate = verified.certificate().ok_or("the attestation has no certificate")?;
+    let certificate = verified
+        .certificate()
+        .ok_or("the attestation has no certificate")?;
     let index = &json["verificationMaterial"]["tlogEntries"][0]["logIndex"];
     let log_index = index.as_u64().or_else(|| index.as_str()?.parse().ok());
-    Ok(Attestation::Verified(Build { log_index, ..build(certificate) }))
+    Ok(Attestation::Verified(Build {
+        log_index,
+        ..build(certificate)
+    }))
 }
 
 fn comparable_digest(statement: &Statement, digests: &[Digest]) -> Option<ArtifactDigest> {
@@ -83,7 +107,10 @@ fn comparable_digest(statement: &Statement, digests: &[Digest]) -> Option<Artifa
             Algorithm::Sha512 => ("sha512", HashAlgorithm::Sha2512),
             Algorithm::Sha1 | Algorithm::Sha384 => return None,
         };
-        statement.subject.iter().find(|subject| subject.digest.contains_key(name))?;
+        statement
+            .subject
+            .iter()
+            .find(|subject| subject.digest.contains_key(name))?;
         ArtifactDigest::new(algorithm, digest.bytes.clone()).ok()
     })
 }
@@ -103,13 +130,20 @@ fn same_name(stated: &str, expected: &str) -> bool {
 /// Our trusted root can be older than the attestation, so what it does not know is no sign of forgery.
 fn classify(error: &Error) -> Attestation {
     let flaw = match error {
-        Error::ArtifactMismatch { .. } => return Attestation::Invalid(AttestationFlaw::OtherSubject),
-        Error::SignatureInvalid { source, .. } => !matches!(source, CryptoError::UnsupportedAlgorithm(_)),
+        Error::ArtifactMismatch { .. } => {
+            return Attestation::Invalid(AttestationFlaw::OtherSubject);
+        }
+        Error::SignatureInvalid { source, .. } => {
+            !matches!(source, CryptoError::UnsupportedAlgorithm(_))
+        }
         Error::Certificate(CertificateError::ChainInvalid(why)) => {
             !why.contains("UnknownIssuer") && !why.contains("Unsupported")
         }
         Error::Certificate(why) => {
-            matches!(why, CertificateError::NotYetValid { .. } | CertificateError::Expired { .. })
+            matches!(
+                why,
+                CertificateError::NotYetValid { .. } | CertificateError::Expired { .. }
+            )
         }
         Error::TransparencyLog(why) => matches!(
             why,
@@ -139,11 +173,17 @@ fn build(certificate: &CertificateInfo) -> Build {
         .as_ref()
         .filter(|_| certificate.issuer.as_deref() == Some(GITHUB_ISSUER))
         .map(|name| format!("https://github.com/{name}"));
-    let signer = certificate.identity.as_ref().map(|identity| identity.as_str().to_owned());
+    let signer = certificate
+        .identity
+        .as_ref()
+        .map(|identity| identity.as_str().to_owned());
     Build {
         repository: claims.source_repository_uri.clone().or(early_repository),
         repository_id: claims.source_repository_identifier.clone(),
-        commit: claims.source_repository_digest.clone().or_else(|| early.workflow_sha.clone()),
+        commit: claims
+            .source_repository_digest
+            .clone()
+            .or_else(|| early.workflow_sha.clone()),
         workflow: claims.build_config_uri.clone().or(signer),
         log_index: None,
     }

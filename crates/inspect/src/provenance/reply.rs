@@ -28,17 +28,26 @@ pub(super) enum Kind {
 
 impl Statement {
     pub(super) fn of(bundle: &Value) -> Option<Self> {
-        let payload = STANDARD.decode(bundle["dsseEnvelope"]["payload"].as_str()?).ok()?;
+        let payload = STANDARD
+            .decode(bundle["dsseEnvelope"]["payload"].as_str()?)
+            .ok()?;
         serde_json::from_slice(&payload).ok()
     }
 
     pub(super) fn kind(&self) -> Kind {
-        let address = self.predicate_type.strip_prefix("https://").unwrap_or_default();
+        let address = self
+            .predicate_type
+            .strip_prefix("https://")
+            .unwrap_or_default();
         match address.split_once('/') {
-            Some(("slsa.dev", "provenance/v1" | "provenance/v0.2") | (_, "attestations/publish/v1")) => {
-                Kind::Provenance
+            Some(
+                ("slsa.dev", "provenance/v1" | "provenance/v0.2") | (_, "attestations/publish/v1"),
+            ) => Kind::Provenance,
+            Some(("github.com", path))
+                if path.starts_with("npm/attestation/tree/main/specs/publish/") =>
+            {
+                Kind::Receipt
             }
-            Some(("github.com", path)) if path.starts_with("npm/attestation/tree/main/specs/publish/") => Kind::Receipt,
             _ => Kind::Unknown(self.predicate_type.clone()),
         }
     }
@@ -46,11 +55,17 @@ impl Statement {
 
 /// Every bundle in the reply. The labels around them are unsigned, and so ignored.
 pub(super) fn bundles(reply: &[u8]) -> Result<Vec<Value>, String> {
-    let reply: Value = serde_json::from_slice(reply).map_err(|error| format!("the reply is not JSON: {error}"))?;
+    let reply: Value =
+        serde_json::from_slice(reply).map_err(|error| format!("the reply is not JSON: {error}"))?;
     if let Some(attestations) = reply["attestations"].as_array() {
-        return Ok(attestations.iter().map(|attestation| attestation["bundle"].clone()).collect());
+        return Ok(attestations
+            .iter()
+            .map(|attestation| attestation["bundle"].clone())
+            .collect());
     }
-    let publishers = reply["attestation_bundles"].as_array().ok_or("the reply has no list of attestations")?;
+    let publishers = reply["attestation_bundles"]
+        .as_array()
+        .ok_or("the reply has no list of attestations")?;
     Ok(publishers
         .iter()
         .filter_map(|publisher| publisher["attestations"].as_array())
@@ -63,7 +78,10 @@ fn from_pep740(attestation: &Value) -> Value {
     if attestation["version"] != 1 {
         return Value::Null;
     }
-    let (material, envelope) = (&attestation["verification_material"], &attestation["envelope"]);
+    let (material, envelope) = (
+        &attestation["verification_material"],
+        &attestation["envelope"],
+    );
     json!({
         "mediaType": "application/vnd.dev.sigstore.bundle.v0.3+json",
         "verificationMaterial": {

@@ -2,8 +2,8 @@
 
 use ruff_python_ast::visitor;
 use ruff_python_ast::{
-    BoolOp, CmpOp, Comprehension, Expr, ExprCall, ExprCompare, ExprDict, ExprFString, ExprLambda, FStringPart,
-    InterpolatedStringElement, Number, Operator, UnaryOp,
+    BoolOp, CmpOp, Comprehension, Expr, ExprCall, ExprCompare, ExprDict, ExprFString, ExprLambda,
+    FStringPart, InterpolatedStringElement, Number, Operator, UnaryOp,
 };
 use ruff_text_size::Ranged;
 
@@ -24,13 +24,16 @@ fn left_operand(expression: &Expr) -> Option<&Expr> {
 
 impl Lowering<'_, '_, '_> {
     pub(super) fn expression(&mut self, expression: &Expr) -> NodeId {
-        let chain: Vec<_> = std::iter::successors(Some(expression), |&link| left_operand(link)).collect();
+        let chain: Vec<_> =
+            std::iter::successors(Some(expression), |&link| left_operand(link)).collect();
         let mut parts = Vec::new();
         for &link in chain.iter().rev() {
             let part = match link {
                 _ if parts.is_empty() => self.operand(link),
                 // `|` merges dictionaries and makes union types; both read well as a join.
-                Expr::BinOp(sum) if matches!(sum.op, Operator::Add | Operator::BitOr) => self.expression(&sum.right),
+                Expr::BinOp(sum) if matches!(sum.op, Operator::Add | Operator::BitOr) => {
+                    self.expression(&sum.right)
+                }
                 _ => {
                     let left = self.join(std::mem::take(&mut parts));
                     self.link(left, link)
@@ -49,7 +52,11 @@ impl Lowering<'_, '_, '_> {
     }
 
     fn join(&mut self, parts: Vec<NodeId>) -> NodeId {
-        if let [only] = parts[..] { only } else { self.code.add(Node::Join(parts.into())) }
+        if let [only] = parts[..] {
+            only
+        } else {
+            self.code.add(Node::Join(parts.into()))
+        }
     }
 
     fn link(&mut self, left: NodeId, link: &Expr) -> NodeId {
@@ -62,7 +69,14 @@ impl Lowering<'_, '_, '_> {
             Expr::Call(call) => self.call(left, call),
             Expr::BinOp(binary) => {
                 let right = self.expression(&binary.right);
-                let method = self.code.member(left, if binary.op == Operator::Mod { "__mod__" } else { "__other__" });
+                let method = self.code.member(
+                    left,
+                    if binary.op == Operator::Mod {
+                        "__mod__"
+                    } else {
+                        "__other__"
+                    },
+                );
                 self.code.add(Node::Call(method, [right].into()))
             }
             _ => left,
@@ -81,7 +95,9 @@ impl Lowering<'_, '_, '_> {
             Expr::BoolOp(chain) => return self.boolean_chain(chain.op, &chain.values),
             Expr::BooleanLiteral(literal) => Node::Bool(literal.value),
             Expr::NumberLiteral(literal) => match &literal.value {
-                Number::Int(number) => number.as_u64().map_or(Node::Unknown, |number| Node::Number(number as f64)),
+                Number::Int(number) => number
+                    .as_u64()
+                    .map_or(Node::Unknown, |number| Node::Number(number as f64)),
                 Number::Float(number) => Node::Number(*number),
                 Number::Complex { .. } => Node::Unknown,
             },
@@ -91,7 +107,9 @@ impl Lowering<'_, '_, '_> {
             Expr::Set(set) => self.list(&set.elts),
             Expr::Starred(starred) => Node::Spread(self.expression(&starred.value)),
             Expr::Lambda(lambda) => self.lambda(lambda),
-            Expr::UnaryOp(unary) if unary.op == UnaryOp::Not => Node::Not(self.expression(&unary.operand)),
+            Expr::UnaryOp(unary) if unary.op == UnaryOp::Not => {
+                Node::Not(self.expression(&unary.operand))
+            }
             Expr::If(choice) => Node::Choice {
                 test: self.expression(&choice.test),
                 then: self.expression(&choice.body),
@@ -107,13 +125,23 @@ impl Lowering<'_, '_, '_> {
 
     fn boolean_chain(&mut self, operator: BoolOp, values: &[Expr]) -> NodeId {
         let values: Vec<_> = values.iter().map(|value| self.expression(value)).collect();
-        let link = if operator == BoolOp::Or { Node::Or } else { Node::And };
-        values.into_iter().reduce(|left, right| self.code.add(link(left, right))).unwrap_or(UNKNOWN)
+        let link = if operator == BoolOp::Or {
+            Node::Or
+        } else {
+            Node::And
+        };
+        values
+            .into_iter()
+            .reduce(|left, right| self.code.add(link(left, right)))
+            .unwrap_or(UNKNOWN)
     }
 
     fn comparison(&mut self, comparison: &ExprCompare) -> NodeId {
         let left = self.expression(&comparison.left);
-        let right = comparison.comparators.iter().fold(UNKNOWN, |_, operand| self.expression(operand));
+        let right = comparison
+            .comparators
+            .iter()
+            .fold(UNKNOWN, |_, operand| self.expression(operand));
         let equal = self.code.add(Node::Equal(left, right));
         match *comparison.ops {
             [CmpOp::Eq | CmpOp::Is] => equal,
@@ -127,10 +155,16 @@ impl Lowering<'_, '_, '_> {
         for part in &template.value {
             match part {
                 FStringPart::Literal(literal) => parts.push(self.code.text(&literal.value)),
-                FStringPart::FString(string) => parts.extend(string.elements.iter().map(|element| match element {
-                    InterpolatedStringElement::Literal(literal) => self.code.text(&literal.value),
-                    InterpolatedStringElement::Interpolation(inner) => self.expression(&inner.expression),
-                })),
+                FStringPart::FString(string) => {
+                    parts.extend(string.elements.iter().map(|element| match element {
+                        InterpolatedStringElement::Literal(literal) => {
+                            self.code.text(&literal.value)
+                        }
+                        InterpolatedStringElement::Interpolation(inner) => {
+                            self.expression(&inner.expression)
+                        }
+                    }))
+                }
             }
         }
         Node::Join(parts.into())
@@ -138,7 +172,10 @@ impl Lowering<'_, '_, '_> {
 
     fn list(&mut self, elements: &[Expr]) -> Node {
         let before = self.code.enter_label(UNKNOWN, Role::Element);
-        let items = elements.iter().map(|element| self.expression(element)).collect();
+        let items = elements
+            .iter()
+            .map(|element| self.expression(element))
+            .collect();
         self.code.leave(before);
         Node::List(items)
     }
@@ -151,9 +188,16 @@ impl Lowering<'_, '_, '_> {
             let (variable, _) = self.code.enter_loop(list);
             self.bind(&generator.target, variable, self.code.scope);
         }
-        let each = Node::Each(self.code.scope, self.labelled(UNKNOWN, Role::Element, element));
+        let each = Node::Each(
+            self.code.scope,
+            self.labelled(UNKNOWN, Role::Element, element),
+        );
         self.code.leave(before);
-        if matches!(generators, [only] if only.ifs.is_empty()) { self.code.add(each) } else { UNKNOWN }
+        if matches!(generators, [only] if only.ifs.is_empty()) {
+            self.code.add(each)
+        } else {
+            UNKNOWN
+        }
     }
 
     fn lambda(&mut self, lambda: &ExprLambda) -> Node {
@@ -186,10 +230,18 @@ impl Lowering<'_, '_, '_> {
     }
 
     fn call(&mut self, callee: NodeId, call: &ExprCall) -> NodeId {
-        let callee = if self.code.program.last_name(callee) == "__init__" { self.code.base() } else { callee };
+        let callee = if self.code.program.last_name(callee) == "__init__" {
+            self.code.base()
+        } else {
+            callee
+        };
         let mut arguments = Vec::new();
         for argument in &call.arguments.args {
-            let role = if arguments.is_empty() { Role::FirstArgument } else { Role::LaterArgument };
+            let role = if arguments.is_empty() {
+                Role::FirstArgument
+            } else {
+                Role::LaterArgument
+            };
             arguments.push(self.labelled(callee, role, argument));
         }
         let before = self.code.enter_label(callee, Role::LaterArgument);

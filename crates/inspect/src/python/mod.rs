@@ -5,19 +5,24 @@ mod nesting;
 
 use ruff_python_ast::visitor::{self, Visitor};
 use ruff_python_ast::{
-    Expr, Parameters, PySourceType, Stmt, StmtAnnAssign, StmtClassDef, StmtFor, StmtFunctionDef, StmtImport,
-    StmtImportFrom,
+    Expr, Parameters, PySourceType, Stmt, StmtAnnAssign, StmtClassDef, StmtFor, StmtFunctionDef,
+    StmtImport, StmtImportFrom,
 };
 use ruff_text_size::Ranged;
 
 use crate::Language;
 use crate::archive::paths;
 use crate::code::{
-    Builder, ClassId, FunctionId, NULL, Node, NodeId, Parameter, Role, ScopeId, Takes, UNKNOWN, Unreadable,
+    Builder, ClassId, FunctionId, NULL, Node, NodeId, Parameter, Role, ScopeId, Takes, UNKNOWN,
+    Unreadable,
 };
 
 /// Python, in wheels and sdists.
-pub const PYTHON: Language = Language { extensions: &["py"], lower, candidates };
+pub const PYTHON: Language = Language {
+    extensions: &["py"],
+    lower,
+    candidates,
+};
 
 fn lower(code: &mut Builder) -> Result<(), Unreadable> {
     let source = code.file().source;
@@ -27,8 +32,17 @@ fn lower(code: &mut Builder) -> Result<(), Unreadable> {
     // The parser recovers from errors, so the rest of a broken file is still read.
     let parsed = ruff_python_parser::parse_unchecked_source(source, PySourceType::Python);
     let locals = code.scope;
-    Lowering { code, locals, class: None }.visit_body(parsed.suite());
-    if parsed.has_valid_syntax() { Ok(()) } else { Err(Unreadable::Syntax) }
+    Lowering {
+        code,
+        locals,
+        class: None,
+    }
+    .visit_body(parsed.suite());
+    if parsed.has_valid_syntax() {
+        Ok(())
+    } else {
+        Err(Unreadable::Syntax)
+    }
 }
 
 fn candidates(importer: &str, specifier: &str) -> Vec<String> {
@@ -39,8 +53,16 @@ fn candidates(importer: &str, specifier: &str) -> Vec<String> {
         dots => vec![format!("{folder}{}", "/..".repeat(dots - 1))],
     };
     let module = module.replace('.', "/");
-    let files = roots.iter().flat_map(|root| [format!("{root}/{module}/__init__.py"), format!("{root}/{module}.py")]);
-    files.map(|path| paths::normalize(&path)).filter(|path| path != importer || specifier.starts_with('.')).collect()
+    let files = roots.iter().flat_map(|root| {
+        [
+            format!("{root}/{module}/__init__.py"),
+            format!("{root}/{module}.py"),
+        ]
+    });
+    files
+        .map(|path| paths::normalize(&path))
+        .filter(|path| path != importer || specifier.starts_with('.'))
+        .collect()
 }
 
 struct Lowering<'l, 'p, 's> {
@@ -67,18 +89,27 @@ impl<'a> Visitor<'a> for Lowering<'_, '_, '_> {
             Stmt::Assign(assignment) => {
                 let value = self.assigned_value(&assignment.targets[0], &assignment.value);
                 self.add_field(&assignment.targets[0], None, Some(value));
-                assignment.targets.iter().for_each(|target| self.bind(target, value, self.locals));
+                assignment
+                    .targets
+                    .iter()
+                    .for_each(|target| self.bind(target, value, self.locals));
             }
             Stmt::TypeAlias(alias) => {
                 let value = self.expression(&alias.value);
                 self.bind(&alias.name, value, self.locals);
             }
             Stmt::AugAssign(assignment) => {
-                let (target, value) = (self.expression(&assignment.target), self.expression(&assignment.value));
+                let (target, value) = (
+                    self.expression(&assignment.target),
+                    self.expression(&assignment.value),
+                );
                 self.code.add_to(target, value);
             }
             Stmt::Return(statement) => {
-                let value = statement.value.as_ref().map_or(NULL, |value| self.expression(value));
+                let value = statement
+                    .value
+                    .as_ref()
+                    .map_or(NULL, |value| self.expression(value));
                 self.code.add_return(value);
             }
             _ => visitor::walk_stmt(self, statement),
@@ -124,7 +155,10 @@ impl Lowering<'_, '_, '_> {
     }
 
     fn annotated_assignment(&mut self, assignment: &StmtAnnAssign) {
-        let value = assignment.value.as_ref().map(|value| self.assigned_value(&assignment.target, value));
+        let value = assignment
+            .value
+            .as_ref()
+            .map(|value| self.assigned_value(&assignment.target, value));
         let annotation = self.class.map(|_| self.expression(&assignment.annotation));
         self.add_field(&assignment.target, annotation, value);
         if let Some(value) = value {
@@ -135,7 +169,12 @@ impl Lowering<'_, '_, '_> {
     fn add_field(&mut self, target: &Expr, annotation: Option<NodeId>, default: Option<NodeId>) {
         if let (Some(class), Expr::Name(name)) = (self.class, target) {
             let name = self.code.text(&name.id);
-            self.code.class(class).fields.push(Parameter { name, annotation, default, takes: Takes::One });
+            self.code.class(class).fields.push(Parameter {
+                name,
+                annotation,
+                default,
+                takes: Takes::One,
+            });
         }
     }
 
@@ -152,7 +191,11 @@ impl Lowering<'_, '_, '_> {
     }
 
     fn docstring(&mut self, body: &[Stmt]) -> Option<NodeId> {
-        let literal = body.first()?.as_expr_stmt()?.value.as_string_literal_expr()?;
+        let literal = body
+            .first()?
+            .as_expr_stmt()?
+            .value
+            .as_string_literal_expr()?;
         Some(self.code.text(literal.value.to_str()))
     }
 
@@ -160,7 +203,9 @@ impl Lowering<'_, '_, '_> {
         for (index, parameter) in parameters.iter().enumerate() {
             let name = self.code.text(parameter.name());
             let is = |other: &Option<Box<ruff_python_ast::Parameter>>| {
-                other.as_ref().is_some_and(|other| other.name.id == parameter.name().id)
+                other
+                    .as_ref()
+                    .is_some_and(|other| other.name.id == parameter.name().id)
             };
             let takes = match (is(&parameters.vararg), is(&parameters.kwarg)) {
                 (true, _) => Takes::OtherArguments,
@@ -170,9 +215,19 @@ impl Lowering<'_, '_, '_> {
             let value = if is_method && index == 0 {
                 self.code.this()
             } else {
-                let annotation = parameter.annotation().map(|annotation| self.expression(annotation));
+                let annotation = parameter
+                    .annotation()
+                    .map(|annotation| self.expression(annotation));
                 let default = parameter.default().map(|default| self.expression(default));
-                self.code.add_parameter(function, Parameter { name, takes, annotation, default })
+                self.code.add_parameter(
+                    function,
+                    Parameter {
+                        name,
+                        takes,
+                        annotation,
+                        default,
+                    },
+                )
             };
             self.code.declare(self.code.scope, name, value);
         }
@@ -184,8 +239,15 @@ impl Lowering<'_, '_, '_> {
             .iter()
             .map(|decorator| (self.expression(&decorator.expression), decorator.start()))
             .collect();
-        let has = |name| decorators.iter().any(|&(decorator, _)| self.code.program.last_name(decorator) == name);
-        let (is_method, is_property) = (self.class.is_some() && !has("staticmethod"), has("property"));
+        let has = |name| {
+            decorators
+                .iter()
+                .any(|&(decorator, _)| self.code.program.last_name(decorator) == name)
+        };
+        let (is_method, is_property) = (
+            self.class.is_some() && !has("staticmethod"),
+            has("property"),
+        );
 
         let (position, locals, class) = (self.code.position(), self.locals, self.class.take());
         if let Some(class) = class {
@@ -204,7 +266,9 @@ impl Lowering<'_, '_, '_> {
         let node = self.code.add(Node::Function(id));
         for (decorator, start) in decorators {
             match &self.code.program[decorator] {
-                Node::Call(callee, arguments) if self.code.program.last_name(*callee) == "wraps" => {
+                Node::Call(callee, arguments)
+                    if self.code.program.last_name(*callee) == "wraps" =>
+                {
                     self.code.function(id).wraps = arguments.first().copied();
                 }
                 _ => drop(self.code.call(decorator, vec![node], start.into())),
@@ -213,31 +277,46 @@ impl Lowering<'_, '_, '_> {
         if let Some(class) = class.filter(|_| function.name.as_str() == "__init__") {
             self.code.class(class).constructor = Some(id);
         }
-        let value = if is_property { self.code.add(Node::Call(node, [].into())) } else { node };
+        let value = if is_property {
+            self.code.add(Node::Call(node, [].into()))
+        } else {
+            node
+        };
         self.code.declare(self.locals, name, value);
     }
 
     fn class(&mut self, class: &StmtClassDef) {
-        class.decorator_list.iter().for_each(|decorator| self.visit_decorator(decorator));
-        let first_base =
-            class.bases().first().map(|base| base.as_subscript_expr().map_or(base, |generic| &generic.value));
+        class
+            .decorator_list
+            .iter()
+            .for_each(|decorator| self.visit_decorator(decorator));
+        let first_base = class.bases().first().map(|base| {
+            base.as_subscript_expr()
+                .map_or(base, |generic| &generic.value)
+        });
         let base = first_base.map(|base| self.expression(base));
         let name = self.code.text(&class.name);
         let (id, before) = self.code.enter_class(name, base);
         self.code.class(id).docstring = self.docstring(&class.body);
         self.code.scope = self.code.program[id].members;
-        let outer = (std::mem::replace(&mut self.locals, self.code.scope), self.class.replace(id));
+        let outer = (
+            std::mem::replace(&mut self.locals, self.code.scope),
+            self.class.replace(id),
+        );
         self.visit_body(&class.body);
         (self.locals, self.class) = outer;
         self.code.leave(before);
-        let node = self.code.add_site(Node::Class(id), class.name.start().into());
+        let node = self
+            .code
+            .add_site(Node::Class(id), class.name.start().into());
         self.code.declare(self.locals, name, node);
     }
 
     fn module(&mut self, name: &str) -> NodeId {
         if name.split('.').next() == Some("fastmcp") {
             self.code.file().uses_fastmcp.get_or_insert(true);
-        } else if name.starts_with("mcp.server.fastmcp") || name.starts_with("mcp.server.mcpserver") {
+        } else if name.starts_with("mcp.server.fastmcp") || name.starts_with("mcp.server.mcpserver")
+        {
             self.code.file().uses_fastmcp = Some(false);
         }
         self.code.import(name)
@@ -273,7 +352,9 @@ impl Lowering<'_, '_, '_> {
             }
             let member = self.code.member(module, &alias.name);
             let separator = if import.module.is_some() { "." } else { "" };
-            let submodule = self.code.import(&format!("{name}{separator}{}", alias.name));
+            let submodule = self
+                .code
+                .import(&format!("{name}{separator}{}", alias.name));
             let value = self.code.add(Node::Fallback(member, submodule));
             self.declare(alias.asname.as_ref().unwrap_or(&alias.name), value);
         }

@@ -27,7 +27,10 @@ pub(super) fn is_too_deep(source: &str) -> bool {
             TokenKind::Dedent => indentation = indentation.saturating_sub(BRACKET_WEIGHT),
             TokenKind::Lpar | TokenKind::Lsqb | TokenKind::Lbrace => {
                 outer.push(level);
-                level = Level { outside: level.outside + level.operators + BRACKET_WEIGHT, ..Level::default() };
+                level = Level {
+                    outside: level.outside + level.operators + BRACKET_WEIGHT,
+                    ..Level::default()
+                };
             }
             TokenKind::Rpar | TokenKind::Rsqb | TokenKind::Rbrace => {
                 let inside = level.peak + BRACKET_WEIGHT;
@@ -41,10 +44,14 @@ pub(super) fn is_too_deep(source: &str) -> bool {
             }
             TokenKind::Colon => level.lambdas = level.lambdas.saturating_sub(1),
             TokenKind::Comma if level.lambdas > 0 => {}
-            TokenKind::Comma | TokenKind::Semi | TokenKind::Newline => (level.operators, level.deepest) = (0, 0),
+            TokenKind::Comma | TokenKind::Semi | TokenKind::Newline => {
+                (level.operators, level.deepest) = (0, 0)
+            }
             // These make flat lists.
             TokenKind::And | TokenKind::Or | TokenKind::EqEqual | TokenKind::Else => {}
-            kind if kind.is_operator() || (kind.is_keyword() && !kind.is_singleton()) => level.operators += 1,
+            kind if kind.is_operator() || (kind.is_keyword() && !kind.is_singleton()) => {
+                level.operators += 1
+            }
             _ => {}
         }
         level.peak = level.peak.max(level.operators + level.deepest);

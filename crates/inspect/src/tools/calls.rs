@@ -8,46 +8,77 @@ use super::topic::{self, Topic};
 use crate::code::{Node, Site};
 use crate::fold::{Env, Folder, Record, Value};
 
-pub(super) const SDK_METHODS: &[&str] = &["tool", "registerTool", "registerToolTask", "registerAppTool", "addTool"];
-const REGISTERING_WORDS: &[&str] = &["add", "build", "create", "declare", "def", "define", "make", "new", "register"];
+pub(super) const SDK_METHODS: &[&str] = &[
+    "tool",
+    "registerTool",
+    "registerToolTask",
+    "registerAppTool",
+    "addTool",
+];
+const REGISTERING_WORDS: &[&str] = &[
+    "add", "build", "create", "declare", "def", "define", "make", "new", "register",
+];
 const USING_WORDS: &[&str] = &[
-    "call", "check", "disable", "enable", "error", "execute", "find", "format", "get", "handle", "has", "invoke", "is",
-    "list", "log", "read", "remove", "response", "result", "run", "track", "use", "validate",
+    "call", "check", "disable", "enable", "error", "execute", "find", "format", "get", "handle",
+    "has", "invoke", "is", "list", "log", "read", "remove", "response", "result", "run", "track",
+    "use", "validate",
 ];
 
 /// What a function of this name registers, if anything.
 pub(super) fn registered_by(name: &str) -> Option<Topic> {
-    let mentions =
-        |part: &str| name.as_bytes().windows(part.len()).any(|window| window.eq_ignore_ascii_case(part.as_bytes()));
+    let mentions = |part: &str| {
+        name.as_bytes()
+            .windows(part.len())
+            .any(|window| window.eq_ignore_ascii_case(part.as_bytes()))
+    };
     if !["tool", "prompt", "resource"].into_iter().any(mentions) {
         return None;
     }
     let words = topic::words(name);
-    let about = words.iter().rposition(|word| ["tool", "prompt", "resource"].contains(&word.as_str()))?;
+    let about = words
+        .iter()
+        .rposition(|word| ["tool", "prompt", "resource"].contains(&word.as_str()))?;
     let is = |list: &[&str], word: &String| list.contains(&word.as_str());
     let uses = |word: &String| is(USING_WORDS, word) && !(word == "read" && words[about] == "tool");
     let registers = if is(REGISTERING_WORDS, &words[0]) {
-        !words[about..].iter().any(|word| is(&["call", "error", "response", "result"], word))
+        !words[about..]
+            .iter()
+            .any(|word| is(&["call", "error", "response", "result"], word))
     } else {
-        about + 1 == words.len() && !words.iter().any(uses) && (about == 0 || words[about] == "tool")
+        about + 1 == words.len()
+            && !words.iter().any(uses)
+            && (about == 0 || words[about] == "tool")
     };
-    registers.then_some(if words[about] == "tool" { Topic::Tool } else { Topic::Offer })
+    registers.then_some(if words[about] == "tool" {
+        Topic::Tool
+    } else {
+        Topic::Offer
+    })
 }
 
 pub(super) fn recognise(folder: &mut Folder, site: Site, env: Env) -> Option<Match> {
     let program = folder.program;
-    let Node::Call(callee, items) = &program[site.node] else { return None };
+    let Node::Call(callee, items) = &program[site.node] else {
+        return None;
+    };
     let computed_method = match program[*callee] {
         Node::Member(_, key) if !matches!(program[key], Node::Text(_)) && items.len() > 2 => {
             folder.fold_node(key, env).exact_text().cloned()
         }
         _ => None,
     };
-    let method = computed_method.as_deref().unwrap_or(program.last_name(*callee));
-    let is_spread = items.iter().any(|&item| matches!(program[item], Node::Spread(_)));
+    let method = computed_method
+        .as_deref()
+        .unwrap_or(program.last_name(*callee));
+    let is_spread = items
+        .iter()
+        .any(|&item| matches!(program[item], Node::Spread(_)));
     let topic = registered_by(method);
     // Under any other name, only the SDK's full signatures count.
-    let has_handler = items.len() > 2 && items.last().is_some_and(|&last| matches!(program[last], Node::Function(_)));
+    let has_handler = items.len() > 2
+        && items
+            .last()
+            .is_some_and(|&last| matches!(program[last], Node::Function(_)));
     if (items.len() < 2 && !is_spread) || (topic.is_none() && !has_handler) {
         return None;
     }
@@ -55,7 +86,12 @@ pub(super) fn recognise(folder: &mut Folder, site: Site, env: Env) -> Option<Mat
     let mut arguments = folder.arguments(site.node, env);
     // Helpers often take the server first.
     let is_name = |folder: &mut Folder, value: Option<&Value>| {
-        value.is_some_and(|value| folder.fold(value).exact_text().is_some_and(|text| super::is_name(text)))
+        value.is_some_and(|value| {
+            folder
+                .fold(value)
+                .exact_text()
+                .is_some_and(|text| super::is_name(text))
+        })
     };
     let takes_server = folder.receiver(site.node, env).is_none() || method == "registerAppTool";
     if topic.is_some()
@@ -69,7 +105,9 @@ pub(super) fn recognise(folder: &mut Folder, site: Site, env: Env) -> Option<Mat
     let is_sdk = SDK_METHODS.contains(&method) && folder.receiver(site.node, env).is_some();
     match folder.fold(name) {
         Value::Text(text) if is_sdk || super::is_name(&text.content) => {}
-        Value::Unknown(cause) if others.is_empty() => return cause.is_some().then_some(Match::Depends(cause)),
+        Value::Unknown(cause) if others.is_empty() => {
+            return cause.is_some().then_some(Match::Depends(cause));
+        }
         Value::Unknown(_) | Value::Several(_) | Value::Call(..) if topic.is_some() => {}
         _ => return None,
     }
@@ -77,13 +115,23 @@ pub(super) fn recognise(folder: &mut Folder, site: Site, env: Env) -> Option<Mat
     let mut fields = arguments.keywords;
     let has_config = sort_arguments(folder, others, &mut fields, method == "tool");
     if topic == Some(Topic::Offer) {
-        return Some(Match::Texts(fields.first_of(DESCRIPTION_KEYS).into_iter().cloned().collect()));
+        return Some(Match::Texts(
+            fields
+                .first_of(DESCRIPTION_KEYS)
+                .into_iter()
+                .cloned()
+                .collect(),
+        ));
     }
-    let is_described =
-        fields.first_of(DESCRIPTION_KEYS).is_some_and(|text| has_config || folder.text(text).content.contains(' '));
+    let is_described = fields
+        .first_of(DESCRIPTION_KEYS)
+        .is_some_and(|text| has_config || folder.text(text).content.contains(' '));
     let is_tool = match topic {
         Some(_) if is_sdk => is_described || others.len() > 1 || has_handler_value(folder, others),
-        Some(_) => is_described && (has_config || others.len() > 1 || method.starts_with(char::is_uppercase)),
+        Some(_) => {
+            is_described
+                && (has_config || others.len() > 1 || method.starts_with(char::is_uppercase))
+        }
         None if has_config => fields.has(INPUT_SCHEMA_KEYS),
         None => {
             is_described
@@ -93,55 +141,96 @@ pub(super) fn recognise(folder: &mut Folder, site: Site, env: Env) -> Option<Mat
                 && method != "command"
         }
     };
-    is_tool.then(|| Match::Tool(Draft { direct: is_sdk, ..Draft::new(name.clone(), Rc::new(fields)) }))
+    is_tool.then(|| {
+        Match::Tool(Draft {
+            direct: is_sdk,
+            ..Draft::new(name.clone(), Rc::new(fields))
+        })
+    })
 }
 
 fn has_handler_value(folder: &mut Folder, arguments: &[Value]) -> bool {
-    arguments.last().is_some_and(|last| matches!(folder.fold(last), Value::Function(..)))
+    arguments
+        .last()
+        .is_some_and(|last| matches!(folder.fold(last), Value::Function(..)))
 }
 
 fn is_zod_shape(folder: &mut Folder, fields: &Record) -> bool {
-    let Some(Value::Object(shape)) = fields.first_of(SCHEMA_KEYS).map(|schema| folder.peek(schema)) else {
+    let Some(Value::Object(shape)) = fields
+        .first_of(SCHEMA_KEYS)
+        .map(|schema| folder.peek(schema))
+    else {
         return false;
     };
-    shape.fields.values().all(|field| matches!(folder.peek(field), Value::Call(..)))
+    shape
+        .fields
+        .values()
+        .all(|field| matches!(folder.peek(field), Value::Call(..)))
 }
 
 /// Tells the arguments after the name apart by what they are. Returns whether one was a whole definition.
-fn sort_arguments(folder: &mut Folder, arguments: &[Value], fields: &mut Record, ends_in_handler: bool) -> bool {
+fn sort_arguments(
+    folder: &mut Folder,
+    arguments: &[Value],
+    fields: &mut Record,
+    ends_in_handler: bool,
+) -> bool {
     let mut has_config = false;
     for (index, argument) in arguments.iter().enumerate().take(6) {
         let is_handler = index + 1 == arguments.len() && (index > 0 || ends_in_handler);
         let value = folder.fold(argument);
-        let key = match folder.record(&value).filter(|_| !is_schema_call(folder, argument)) {
-            Some(record) if !has_config && (index == 0 || !ends_in_handler) && is_config(folder, &record) => {
+        let key = match folder
+            .record(&value)
+            .filter(|_| !is_schema_call(folder, argument))
+        {
+            Some(record)
+                if !has_config
+                    && (index == 0 || !ends_in_handler)
+                    && is_config(folder, &record) =>
+            {
                 folder.spend(record.fields.len());
                 fields.fields.extend(record.fields.clone());
                 fields.others.extend(record.others.iter().cloned());
                 has_config = true;
                 continue;
             }
-            Some(record) if record.has(HINTS.as_flattened()) || is_only_title(folder, &record) => "annotations",
+            Some(record) if record.has(HINTS.as_flattened()) || is_only_title(folder, &record) => {
+                "annotations"
+            }
             Some(_) if !fields.has(SCHEMA_KEYS) => "inputSchema",
             _ => match value {
                 Value::Function(..) | Value::Null | Value::Bool(_) | Value::Number(_) => continue,
                 Value::Text(_) if fields.has(DESCRIPTION_KEYS) => {
                     // Of a title and a description, in either order, the description is the longer.
-                    let earlier = fields.fields.insert("description".into(), argument.clone()).unwrap_or(Value::Null);
-                    let is_title = folder.text(&earlier).content.len() <= folder.text(argument).content.len();
-                    fields.fields.insert(if is_title { "title" } else { "description" }.into(), earlier);
+                    let earlier = fields
+                        .fields
+                        .insert("description".into(), argument.clone())
+                        .unwrap_or(Value::Null);
+                    let is_title =
+                        folder.text(&earlier).content.len() <= folder.text(argument).content.len();
+                    fields.fields.insert(
+                        if is_title { "title" } else { "description" }.into(),
+                        earlier,
+                    );
                     if is_title { continue } else { "title" }
                 }
                 Value::Text(_) => "description",
                 _ if is_handler => continue,
-                _ if index == 0 && (arguments.len() > 2 || !folder.text(argument).content.is_empty()) => "description",
+                _ if index == 0
+                    && (arguments.len() > 2 || !folder.text(argument).content.is_empty()) =>
+                {
+                    "description"
+                }
                 // An unknown second argument of `registerTool` may hold anything.
                 _ if index == 0 && !ends_in_handler => "annotations",
                 _ if !fields.has(SCHEMA_KEYS) => "inputSchema",
                 _ => "annotations",
             },
         };
-        fields.fields.entry(key.into()).or_insert_with(|| argument.clone());
+        fields
+            .fields
+            .entry(key.into())
+            .or_insert_with(|| argument.clone());
     }
     has_config
 }
@@ -154,9 +243,15 @@ fn is_schema_call(folder: &mut Folder, value: &Value) -> bool {
 fn is_config(folder: &mut Folder, record: &Record) -> bool {
     record.has(&["inputSchema", "input_schema", "argsSchema", "annotations"])
         || (!record.has(&["properties"])
-            && record.first_of(DESCRIPTION_KEYS).is_some_and(|description| super::is_text(folder, description)))
+            && record
+                .first_of(DESCRIPTION_KEYS)
+                .is_some_and(|description| super::is_text(folder, description)))
 }
 
 fn is_only_title(folder: &mut Folder, record: &Record) -> bool {
-    record.fields.len() == 1 && record.fields.get("title").is_some_and(|title| super::is_text(folder, title))
+    record.fields.len() == 1
+        && record
+            .fields
+            .get("title")
+            .is_some_and(|title| super::is_text(folder, title))
 }

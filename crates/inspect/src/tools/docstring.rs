@@ -17,21 +17,32 @@ pub(super) struct Docstring {
 
 pub(super) fn parse(text: &str, cut: bool) -> Docstring {
     let lines = clean(text);
-    let whole = || Docstring { description: lines.join("\n").trim().to_owned(), ..Docstring::default() };
+    let whole = || Docstring {
+        description: lines.join("\n").trim().to_owned(),
+        ..Docstring::default()
+    };
     if !cut {
         return whole();
     }
-    let starts: Vec<usize> = (1..lines.len()).filter(|&index| starts_section(&lines, index)).collect();
+    let starts: Vec<usize> = (1..lines.len())
+        .filter(|&index| starts_section(&lines, index))
+        .collect();
     let mut parsed = Docstring::default();
-    for (&start, &end) in starts.iter().zip(starts.iter().skip(1).chain([&lines.len()])) {
+    for (&start, &end) in starts
+        .iter()
+        .zip(starts.iter().skip(1).chain([&lines.len()]))
+    {
         let section = &lines[start..end];
         let used = read_parameters(section, &mut parsed.parameters);
-        parsed.rest.extend(section[used..].iter().flat_map(|line| [line, "\n"]));
+        parsed
+            .rest
+            .extend(section[used..].iter().flat_map(|line| [line, "\n"]));
     }
     match starts.first() {
-        Some(&first) if !parsed.parameters.is_empty() => {
-            Docstring { description: lines[..first].join("\n").trim().to_owned(), ..parsed }
-        }
+        Some(&first) if !parsed.parameters.is_empty() => Docstring {
+            description: lines[..first].join("\n").trim().to_owned(),
+            ..parsed
+        },
         _ => whole(),
     }
 }
@@ -42,8 +53,16 @@ fn indentation(line: &str) -> usize {
 
 /// Removes the common indentation, like `inspect.cleandoc`.
 fn clean(text: &str) -> Vec<&str> {
-    let margin = text.lines().skip(1).filter(|line| !line.trim().is_empty()).map(indentation).min().unwrap_or(0);
-    text.lines().map(|line| &line[indentation(line).min(margin)..]).collect()
+    let margin = text
+        .lines()
+        .skip(1)
+        .filter(|line| !line.trim().is_empty())
+        .map(indentation)
+        .min()
+        .unwrap_or(0);
+    text.lines()
+        .map(|line| &line[indentation(line).min(margin)..])
+        .collect()
 }
 
 fn is_underline(line: &str) -> bool {
@@ -52,35 +71,59 @@ fn is_underline(line: &str) -> bool {
 
 /// Google style (`Args:` over indented lines), NumPy style (underlined) or Sphinx style (`:param x:`).
 fn starts_section(lines: &[&str], index: usize) -> bool {
-    let (line, next) = (lines[index].trim_end(), lines.get(index + 1).copied().unwrap_or_default());
+    let (line, next) = (
+        lines[index].trim_end(),
+        lines.get(index + 1).copied().unwrap_or_default(),
+    );
     let is_words = |heading: &str| {
-        heading.starts_with(char::is_alphanumeric) && heading.chars().all(|c| c.is_alphanumeric() || " -_".contains(c))
+        heading.starts_with(char::is_alphanumeric)
+            && heading
+                .chars()
+                .all(|c| c.is_alphanumeric() || " -_".contains(c))
     };
-    let is_google = line
-        .split_once(':')
-        .is_some_and(|(heading, title)| is_words(heading) && (title.is_empty() || title.starts_with(' ')))
-        && indentation(next) > 0
+    let is_google = line.split_once(':').is_some_and(|(heading, title)| {
+        is_words(heading) && (title.is_empty() || title.starts_with(' '))
+    }) && indentation(next) > 0
         && !next.trim().is_empty()
         && lines[index - 1].trim().is_empty();
-    let is_sphinx = [":param", ":return", ":raise", ":type", ":rtype"].iter().any(|field| line.starts_with(field));
+    let is_sphinx = [":param", ":return", ":raise", ":type", ":rtype"]
+        .iter()
+        .any(|field| line.starts_with(field));
     is_google || is_sphinx || (is_words(line) && is_underline(next))
 }
 
 /// Returns how many of the section's lines describe parameters.
 fn read_parameters(section: &[&str], parameters: &mut HashMap<String, String>) -> usize {
-    if let Some((name, first)) = section[0].strip_prefix(":param ").and_then(|rest| rest.split_once(':')) {
+    if let Some((name, first)) = section[0]
+        .strip_prefix(":param ")
+        .and_then(|rest| rest.split_once(':'))
+    {
         let text = [&[first], &section[1..]].concat().join("\n");
-        parameters.insert(name.rsplit(' ').next().unwrap_or(name).to_owned(), text.trim().to_owned());
+        parameters.insert(
+            name.rsplit(' ').next().unwrap_or(name).to_owned(),
+            text.trim().to_owned(),
+        );
         return section.len();
     }
-    if !PARAMETER_HEADINGS.contains(&section[0].trim_end().trim_end_matches(':').to_lowercase().as_str()) {
+    if !PARAMETER_HEADINGS.contains(
+        &section[0]
+            .trim_end()
+            .trim_end_matches(':')
+            .to_lowercase()
+            .as_str(),
+    ) {
         return 0;
     }
     let is_numpy = section.get(1).is_some_and(|line| is_underline(line));
     let first = 1 + usize::from(is_numpy);
     let margin = section.get(first).map_or(0, |line| indentation(line));
     let mut current = None;
-    for (index, line) in section.iter().enumerate().skip(first).filter(|(_, line)| !line.trim().is_empty()) {
+    for (index, line) in section
+        .iter()
+        .enumerate()
+        .skip(first)
+        .filter(|(_, line)| !line.trim().is_empty())
+    {
         if indentation(line) < margin {
             return index;
         }

@@ -36,9 +36,9 @@ pub(super) struct Collector {
 /// Whether `whole` says all that `part` says.
 fn covers(whole: &Json, part: &Json) -> bool {
     match (whole, part) {
-        (Json::Object(whole), Json::Object(part)) => {
-            part.iter().all(|(key, part)| whole.get(key).is_some_and(|whole| covers(whole, part)))
-        }
+        (Json::Object(whole), Json::Object(part)) => part
+            .iter()
+            .all(|(key, part)| whole.get(key).is_some_and(|whole| covers(whole, part))),
         _ => whole == part,
     }
 }
@@ -55,11 +55,12 @@ pub(super) fn sentences(part: &Json) -> Vec<&str> {
 
 impl Entry {
     fn covers(&self, other: &Self) -> bool {
-        other
-            .tool
-            .definition
-            .iter()
-            .all(|(key, part)| self.tool.definition.get(key).is_some_and(|whole| covers(whole, part)))
+        other.tool.definition.iter().all(|(key, part)| {
+            self.tool
+                .definition
+                .get(key)
+                .is_some_and(|whole| covers(whole, part))
+        })
     }
 
     /// Another view of the same tool can know that a hint is computed.
@@ -88,14 +89,19 @@ impl Collector {
 
     pub(super) fn add_text(&mut self, text: &str, location: Location) {
         if !text.trim().is_empty() {
-            self.texts.push(LocatedText { text: text.to_owned(), location });
+            self.texts.push(LocatedText {
+                text: text.to_owned(),
+                location,
+            });
         }
     }
 
     pub(super) fn add_tool(&mut self, mut new: Entry) {
         let namesakes = self.by_name.entry(new.tool.name().to_owned()).or_default();
         for &index in namesakes.iter().rev().take(COMPARISON_LIMIT) {
-            let Some(old) = &mut self.entries[index] else { continue };
+            let Some(old) = &mut self.entries[index] else {
+                continue;
+            };
             if old.covers(&new) && (old.direct || !new.direct || !new.covers(old)) {
                 return old.absorb(&new);
             }
@@ -118,19 +124,31 @@ impl Collector {
             .filter(|entry| !entry.is_mention)
             .map(|entry| entry.tool.name().to_owned())
             .collect();
-        let (mentions, mut entries): (Vec<_>, Vec<_>) =
-            entries.into_iter().flatten().partition(|entry| entry.is_mention && defined.contains(entry.tool.name()));
+        let (mentions, mut entries): (Vec<_>, Vec<_>) = entries
+            .into_iter()
+            .flatten()
+            .partition(|entry| entry.is_mention && defined.contains(entry.tool.name()));
         for Entry { tool, .. } in mentions {
             let location = tool.location.clone().unwrap_or_default();
-            self.texts.extend(
-                tool.definition
-                    .values()
-                    .flat_map(sentences)
-                    .map(|text| LocatedText { text: text.to_owned(), location: location.clone() }),
-            );
+            self.texts
+                .extend(
+                    tool.definition
+                        .values()
+                        .flat_map(sentences)
+                        .map(|text| LocatedText {
+                            text: text.to_owned(),
+                            location: location.clone(),
+                        }),
+                );
         }
-        for Entry { tool, .. } in entries.iter_mut().filter(|entry| computes_hints && !entry.direct) {
-            let absent = HINTS.iter().map(|[hint, _]| *hint).filter(|hint| tool.hint(hint) == Hint::Absent);
+        for Entry { tool, .. } in entries
+            .iter_mut()
+            .filter(|entry| computes_hints && !entry.direct)
+        {
+            let absent = HINTS
+                .iter()
+                .map(|[hint, _]| *hint)
+                .filter(|hint| tool.hint(hint) == Hint::Absent);
             let absent: Vec<_> = absent.map(str::to_owned).collect();
             tool.computed_hints.extend(absent);
         }
@@ -140,8 +158,16 @@ impl Collector {
             .flat_map(sentences)
             .map(str::to_owned)
             .collect();
-        let instructions = self.texts.into_iter().filter(|text| known.insert(text.text.clone())).collect();
+        let instructions = self
+            .texts
+            .into_iter()
+            .filter(|text| known.insert(text.text.clone()))
+            .collect();
         let partly_computed = entries.iter().filter(|entry| entry.partial).count() as u32;
-        Found { tools: entries.into_iter().map(|entry| entry.tool).collect(), instructions, partly_computed }
+        Found {
+            tools: entries.into_iter().map(|entry| entry.tool).collect(),
+            instructions,
+            partly_computed,
+        }
     }
 }

@@ -17,39 +17,73 @@ const WRAPPER_LIMIT: usize = 8;
 pub(super) fn recognise(folder: &mut Folder, site: Site, env: Env) -> Option<Match> {
     let callee = folder.callee(site.node);
     // In `mcp.tool(name=…)(function)` the options belong to the inner call.
-    let options = if matches!(folder.program[callee], Node::Call(..)) { callee } else { site.node };
+    let options = if matches!(folder.program[callee], Node::Call(..)) {
+        callee
+    } else {
+        site.node
+    };
     let method = folder.callee_name(options);
     let receiver = folder.receiver(options, env);
     let topic = match (method, &receiver) {
-        ("from_function", Some(Value::Code(class, _))) => topic::of_name(folder.program.last_name(*class)),
+        ("from_function", Some(Value::Code(class, _))) => {
+            topic::of_name(folder.program.last_name(*class))
+        }
         _ => calls::registered_by(method),
     }?;
 
     let given = folder.arguments(site.node, env);
-    let function = given.positional.first().or(given.keywords.first_of(&["fn", "func", "name_or_fn"]))?;
+    let function =
+        given
+            .positional
+            .first()
+            .or(given.keywords.first_of(&["fn", "func", "name_or_fn"]))?;
     let function = unwrapped(folder, function);
     let mut arguments = folder.arguments(options, env);
-    let mut texts = arguments.positional.iter().skip(usize::from(options == site.node)).filter(|argument| {
-        matches!(folder.peek(argument), Value::Text(_) | Value::Several(_) | Value::Unknown(Some(_)))
-    });
+    let mut texts = arguments
+        .positional
+        .iter()
+        .skip(usize::from(options == site.node))
+        .filter(|argument| {
+            matches!(
+                folder.peek(argument),
+                Value::Text(_) | Value::Several(_) | Value::Unknown(Some(_))
+            )
+        });
     let (first_text, second_text) = (texts.next().cloned(), texts.next().cloned());
     let is_sdk = ["tool", "add_tool", "from_function"].contains(&method);
     if let Some(description) = second_text {
-        arguments.keywords.fields.entry("description".into()).or_insert(description);
+        arguments
+            .keywords
+            .fields
+            .entry("description".into())
+            .or_insert(description);
     }
-    let stated_name = arguments.keywords.fields.get("name").cloned().or(first_text);
+    let stated_name = arguments
+        .keywords
+        .fields
+        .get("name")
+        .cloned()
+        .or(first_text);
     let stated_name = stated_name.filter(|name| !matches!(folder.peek(name), Value::Null));
 
     let (name, function) = match function {
-        Ok((function, outer)) => (Value::Code(folder.program[function].name, outer), Some((function, outer))),
-        Err(Value::Unknown(cause)) if is_sdk && cause.is_some() => return Some(Match::Depends(cause)),
+        Ok((function, outer)) => (
+            Value::Code(folder.program[function].name, outer),
+            Some((function, outer)),
+        ),
+        Err(Value::Unknown(cause)) if is_sdk && cause.is_some() => {
+            return Some(Match::Depends(cause));
+        }
         // The function is out of sight, but the options may say all that matters.
-        Err(Value::Unknown(_) | Value::Call(..)) if is_sdk && stated_name.is_some() => (Value::UNKNOWN, None),
+        Err(Value::Unknown(_) | Value::Call(..)) if is_sdk && stated_name.is_some() => {
+            (Value::UNKNOWN, None)
+        }
         Err(_) => return None,
     };
     if topic == Topic::Offer {
-        let docstring =
-            function.and_then(|(function, outer)| Some(Value::Code(folder.program[function].docstring?, outer)));
+        let docstring = function.and_then(|(function, outer)| {
+            Some(Value::Code(folder.program[function].docstring?, outer))
+        });
         return arguments
             .keywords
             .fields
@@ -59,7 +93,12 @@ pub(super) fn recognise(folder: &mut Folder, site: Site, env: Env) -> Option<Mat
             .map(|text| Match::Texts(vec![text]));
     }
     let draft = Draft::new(stated_name.unwrap_or(name), Rc::new(arguments.keywords));
-    Some(Match::Tool(Draft { function, server: receiver, direct: is_sdk, ..draft }))
+    Some(Match::Tool(Draft {
+        function,
+        server: receiver,
+        direct: is_sdk,
+        ..draft
+    }))
 }
 
 /// Looks through `functools.wraps`, `partial` and decorators that are called by hand.
@@ -67,7 +106,10 @@ fn unwrapped(folder: &mut Folder, value: &Value) -> Result<(FunctionId, Env), Va
     let mut value = value.clone();
     for _ in 0..WRAPPER_LIMIT {
         let peeked = folder.peek(&value);
-        let option = peeked.options().iter().find(|option| matches!(option, Value::Function(..) | Value::Call(..)));
+        let option = peeked
+            .options()
+            .iter()
+            .find(|option| matches!(option, Value::Function(..) | Value::Call(..)));
         value = match *option.unwrap_or(&peeked) {
             Value::Function(function, env) => match folder.program[function].wraps {
                 Some(inner) => Value::Code(inner, env),
@@ -75,22 +117,32 @@ fn unwrapped(folder: &mut Folder, value: &Value) -> Result<(FunctionId, Env), Va
             },
             Value::Call(call, _) if is_definition(folder, call) => return Err(Value::Null),
             Value::Call(call, env) => match folder.fold(&peeked) {
-                made @ Value::Function(function, _) if folder.program[function].docstring.is_some() => made,
+                made @ Value::Function(function, _)
+                    if folder.program[function].docstring.is_some() =>
+                {
+                    made
+                }
                 made => {
                     let wrapped = folder.arguments(call, env).positional.into_iter().next();
                     match wrapped.map(|wrapped| folder.peek(&wrapped)) {
-                        Some(wrapped @ (Value::Function(..) | Value::Call(..) | Value::Unknown(Some(_)))) => wrapped,
+                        Some(
+                            wrapped @ (Value::Function(..)
+                            | Value::Call(..)
+                            | Value::Unknown(Some(_))),
+                        ) => wrapped,
                         _ if matches!(made, Value::Function(..)) => made,
                         _ => return Err(made),
                     }
                 }
             },
             _ => {
-                return Err(if peeked.cause().is_some() && peeked.exact_text().is_none() {
-                    Value::Unknown(peeked.cause())
-                } else {
-                    peeked
-                });
+                return Err(
+                    if peeked.cause().is_some() && peeked.exact_text().is_none() {
+                        Value::Unknown(peeked.cause())
+                    } else {
+                        peeked
+                    },
+                );
             }
         };
     }
@@ -119,14 +171,20 @@ pub(super) fn parameters(
         };
         program.last_name(leftmost).ends_with("Context")
     };
-    let offered = program[function]
-        .parameters
-        .iter()
-        .filter(|parameter| parameter.takes == Takes::One && !parameter.annotation.is_some_and(is_context));
+    let offered = program[function].parameters.iter().filter(|parameter| {
+        parameter.takes == Takes::One && !parameter.annotation.is_some_and(is_context)
+    });
     let mut schema = reader.typed_fields(offered.map(|parameter| (*parameter, env)).collect());
-    for (name, property) in schema.get_mut("properties").and_then(Json::as_object_mut).into_iter().flatten() {
+    for (name, property) in schema
+        .get_mut("properties")
+        .and_then(Json::as_object_mut)
+        .into_iter()
+        .flatten()
+    {
         if let (Some(text), Some(property)) = (documented.get(name), property.as_object_mut()) {
-            property.entry("description").or_insert_with(|| text.as_str().into());
+            property
+                .entry("description")
+                .or_insert_with(|| text.as_str().into());
         }
     }
     schema.into()

@@ -49,7 +49,10 @@ struct Finder<'p> {
     uses_fastmcp: bool,
 }
 
-pub(crate) fn find(program: &Program, fastmcp_parses_docstrings: bool) -> Result<Found, ArchiveProblem> {
+pub(crate) fn find(
+    program: &Program,
+    fastmcp_parses_docstrings: bool,
+) -> Result<Found, ArchiveProblem> {
     let mut folder = Folder::new(program);
     let mounts = Mounts::find(&mut folder);
     let uses_fastmcp = program.files().any(|file| file.uses_fastmcp == Some(true));
@@ -73,7 +76,9 @@ pub(crate) fn find(program: &Program, fastmcp_parses_docstrings: bool) -> Result
             return Err(ArchiveProblem::TooDeep(program[site.file].path.to_owned()));
         }
     }
-    Ok(finder.collector.finish(computes_hints || program.touches_member(HINTS[1][0])))
+    Ok(finder
+        .collector
+        .finish(computes_hints || program.touches_member(HINTS[1][0])))
 }
 
 impl Finder<'_> {
@@ -87,27 +92,39 @@ impl Finder<'_> {
             Some(Match::Texts(texts)) => {
                 let texts: Vec<_> = texts.iter().map(|text| self.folder.text(text)).collect();
                 if !self.visit_variants(site, supplies, texts.iter().find_map(|text| text.cause)) {
-                    texts.iter().for_each(|text| self.add_text(site, &text.content));
+                    texts
+                        .iter()
+                        .for_each(|text| self.add_text(site, &text.content));
                 }
                 texts.iter().any(|text| !text.content.is_empty())
             }
             Some(Match::Tool(draft)) => {
                 let name = self.folder.fold(&draft.name);
-                let cause = self
-                    .folder
-                    .cause_of(&name)
-                    .or_else(|| self.folder.text(draft.fields.first_of(DESCRIPTION_KEYS)?).cause);
+                let cause = self.folder.cause_of(&name).or_else(|| {
+                    self.folder
+                        .text(draft.fields.first_of(DESCRIPTION_KEYS)?)
+                        .cause
+                });
                 self.visit_variants(site, supplies, cause) || self.add_tool(site, &name, &draft)
             }
         }
     }
 
     fn visit_variants(&mut self, site: Site, supplies: &[Supply], cause: Cause) -> bool {
-        let Some(scope) = cause.filter(|_| supplies.len() < SUPPLY_LIMIT) else { return false };
+        let Some(scope) = cause.filter(|_| supplies.len() < SUPPLY_LIMIT) else {
+            return false;
+        };
         let mut found = false;
-        for supplies in self.variants.extend(&mut self.folder, supplies, scope, SUPPLY_LIMIT as u32) {
+        for supplies in self
+            .variants
+            .extend(&mut self.folder, supplies, scope, SUPPLY_LIMIT as u32)
+        {
             let spent = self.budget_at_last_find - self.folder.budget();
-            let patience = if self.wasted > TOTAL_PATIENCE { SITE_PATIENCE / 100 } else { SITE_PATIENCE };
+            let patience = if self.wasted > TOTAL_PATIENCE {
+                SITE_PATIENCE / 100
+            } else {
+                SITE_PATIENCE
+            };
             if spent > patience || self.folder.is_exhausted() {
                 self.wasted += if supplies.len() == 1 { spent } else { 0 };
                 break;
@@ -126,7 +143,8 @@ impl Finder<'_> {
 
     fn add_tool(&mut self, site: Site, name: &Value, draft: &Draft) -> bool {
         let program = self.folder.program;
-        let cuts = self.fastmcp_parses_docstrings && program[site.file].uses_fastmcp.unwrap_or(self.uses_fastmcp);
+        let cuts = self.fastmcp_parses_docstrings
+            && program[site.file].uses_fastmcp.unwrap_or(self.uses_fastmcp);
         self.folder.start_site();
         let definition = draft.define(&mut self.folder, cuts);
         self.add_text(site, &definition.left_out);
@@ -136,12 +154,24 @@ impl Finder<'_> {
                     && is_name(&text.content)
                     && text.content.trim_matches(['_', '-']).len() > 2)
         };
-        let names =
-            name.options().iter().filter_map(|option| if let Value::Text(text) = option { Some(text) } else { None });
-        let names: Vec<_> = names.filter(|text| !text.content.is_empty() && is_usable(text)).take(8).collect();
+        let names = name.options().iter().filter_map(|option| {
+            if let Value::Text(text) = option {
+                Some(text)
+            } else {
+                None
+            }
+        });
+        let names: Vec<_> = names
+            .filter(|text| !text.content.is_empty() && is_usable(text))
+            .take(8)
+            .collect();
         if names.is_empty() {
             // Without a name it is no tool to list, but its text must still be judged.
-            definition.json.values().flat_map(found::sentences).for_each(|text| self.add_text(site, text));
+            definition
+                .json
+                .values()
+                .flat_map(found::sentences)
+                .for_each(|text| self.add_text(site, text));
             return false;
         }
         for text in names {
@@ -149,15 +179,23 @@ impl Finder<'_> {
             self.folder.spend_on_text(text.content.len() + 1024);
             json.insert(
                 "name".into(),
-                self.mounts.full_name(&mut self.folder, draft.server.as_ref(), &text.content).into(),
+                self.mounts
+                    .full_name(&mut self.folder, draft.server.as_ref(), &text.content)
+                    .into(),
             );
             let location = Some(self.collector.locate(program, site));
-            let tool = Tool { definition: json, computed_hints: definition.computed_hints.clone(), location };
+            let tool = Tool {
+                definition: json,
+                computed_hints: definition.computed_hints.clone(),
+                location,
+            };
             self.collector.add_tool(Entry {
                 tool,
                 partial: definition.partial || name.exact_text().is_none(),
                 direct: draft.direct,
-                is_mention: !draft.direct && draft.function.is_none() && !draft.fields.has(SCHEMA_KEYS),
+                is_mention: !draft.direct
+                    && draft.function.is_none()
+                    && !draft.fields.has(SCHEMA_KEYS),
             });
         }
         if name.exact_text().is_some() {
@@ -172,7 +210,9 @@ fn recognise(folder: &mut Folder, site: Site, env: Env) -> Option<Match> {
         Node::Class(class) => records::recognise_class(folder, site, class, env),
         Node::Call(..) => {
             let is_python = folder.program[site.file].path.ends_with(".py");
-            let function = is_python.then(|| functions::recognise(folder, site, env)).flatten();
+            let function = is_python
+                .then(|| functions::recognise(folder, site, env))
+                .flatten();
             function
                 .or_else(|| calls::recognise(folder, site, env))
                 .or_else(|| records::recognise_fields(folder, site, env))
@@ -185,18 +225,25 @@ fn recognise(folder: &mut Folder, site: Site, env: Env) -> Option<Match> {
 /// function's result.
 fn makes_hints(folder: &mut Folder, site: Site) -> bool {
     let program = folder.program;
-    let (Node::Object(items) | Node::Call(_, items)) = &program[site.node] else { return false };
+    let (Node::Object(items) | Node::Call(_, items)) = &program[site.node] else {
+        return false;
+    };
     let field = |keys: &[&str]| {
         items.iter().find_map(|&item| match program[item] {
             Node::Field(key, value) if keys.contains(&program.literal(key)) => Some(value),
             _ => None,
         })
     };
-    let Some(hint) = field(&HINTS[1]) else { return false };
+    let Some(hint) = field(&HINTS[1]) else {
+        return false;
+    };
     match folder.peek(&Value::Code(hint, Env::EMPTY)) {
         Value::Bool(_) => {
             let is_inline = |name| ["annotations", "tool"].contains(&program.last_name(name));
-            field(NAME_KEYS).is_none() && !topic::labels(program, site).take(2).any(|label| is_inline(label.name))
+            field(NAME_KEYS).is_none()
+                && !topic::labels(program, site)
+                    .take(2)
+                    .any(|label| is_inline(label.name))
         }
         // The SDK's own schema of the hints, in a bundle.
         Value::Call(call, _) => !["optional", "boolean"].contains(&folder.callee_name(call)),
@@ -208,22 +255,33 @@ fn makes_hints(folder: &mut Folder, site: Site) -> bool {
 fn is_name(text: &str) -> bool {
     (1..=128).contains(&text.len())
         && !text.starts_with('-')
-        && text.chars().all(|c| !c.is_ascii() || c.is_ascii_alphanumeric() || "_-.:/".contains(c))
+        && text
+            .chars()
+            .all(|c| !c.is_ascii() || c.is_ascii_alphanumeric() || "_-.:/".contains(c))
 }
 
 /// Whether the value may be text. `z.string()` under the key `description` is a parameter's schema instead.
 fn is_text(folder: &mut Folder, value: &Value) -> bool {
-    const SCHEMA_METHODS: &[&str] =
-        &["describe", "optional", "enum", "union", "nullable", "nullish", "default", "min", "max", "Field"];
+    const SCHEMA_METHODS: &[&str] = &[
+        "describe", "optional", "enum", "union", "nullable", "nullish", "default", "min", "max",
+        "Field",
+    ];
     let is_schema = |method: &str| {
         SCHEMA_METHODS.contains(&method)
-            || (method.starts_with(char::is_lowercase) && method != "str" && schema::json_type(method).is_some())
+            || (method.starts_with(char::is_lowercase)
+                && method != "str"
+                && schema::json_type(method).is_some())
     };
     if matches!(folder.peek(value), Value::Call(call, _) if is_schema(folder.callee_name(call))) {
         return false;
     }
     !matches!(
         folder.fold(value),
-        Value::Object(_) | Value::List(_) | Value::Bool(_) | Value::Number(_) | Value::Class(..) | Value::Null
+        Value::Object(_)
+            | Value::List(_)
+            | Value::Bool(_)
+            | Value::Number(_)
+            | Value::Class(..)
+            | Value::Null
     )
 }

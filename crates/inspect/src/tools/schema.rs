@@ -49,7 +49,12 @@ pub(super) fn merge(schema: &mut Schema, other: Schema) {
 
 impl<'f, 'p> SchemaReader<'f, 'p> {
     pub(super) fn new(folder: &'f mut Folder<'p>) -> Self {
-        Self { folder, open: Vec::new(), seen: FxHashSet::default(), parts: 0 }
+        Self {
+            folder,
+            open: Vec::new(),
+            seen: FxHashSet::default(),
+            parts: 0,
+        }
     }
 
     pub(super) fn input(&mut self, value: &Value) -> Json {
@@ -59,21 +64,31 @@ impl<'f, 'p> SchemaReader<'f, 'p> {
     }
 
     /// Reads one part, unless it is inside itself or has been repeated too often.
-    pub(super) fn part<T: Default>(&mut self, value: &Value, read: impl FnOnce(&mut Self) -> T) -> T {
+    pub(super) fn part<T: Default>(
+        &mut self,
+        value: &Value,
+        read: impl FnOnce(&mut Self) -> T,
+    ) -> T {
         let place = match *value {
             Value::Code(node, env) | Value::Call(node, env) => Some((node, env)),
             _ => None,
         };
         self.parts += 1;
-        let is_repeat = place
-            .is_some_and(|place| !self.seen.insert(place) && (self.parts > REPEAT_LIMIT || self.open.contains(&place)));
-        let is_leaf = matches!(self.folder.peek(value), Value::Text(_) | Value::Bool(_) | Value::Number(_));
+        let is_repeat = place.is_some_and(|place| {
+            !self.seen.insert(place) && (self.parts > REPEAT_LIMIT || self.open.contains(&place))
+        });
+        let is_leaf = matches!(
+            self.folder.peek(value),
+            Value::Text(_) | Value::Bool(_) | Value::Number(_)
+        );
         if (is_repeat && !is_leaf) || !self.folder.spend(if is_leaf { 1 } else { OBJECT_COST }) {
             return T::default();
         }
         if self.open.len() >= DEPTH_LIMIT {
             // Inside a helper this is recursion. Written out, it is padding that could hide what lies below.
-            if place.is_some_and(|(_, env)| env == Env::EMPTY) && self.open.iter().all(|&(_, env)| env == Env::EMPTY) {
+            if place.is_some_and(|(_, env)| env == Env::EMPTY)
+                && self.open.iter().all(|&(_, env)| env == Env::EMPTY)
+            {
                 self.folder.give_up();
             }
             return T::default();
@@ -87,24 +102,43 @@ impl<'f, 'p> SchemaReader<'f, 'p> {
     fn text(&mut self, value: &Value) -> Json {
         let text = self.folder.text(value);
         let is_known = !(text.partial && text.content.is_empty());
-        if is_known && self.folder.spend_on_text(text.content.len()) { (*text.content).into() } else { Json::Null }
+        if is_known && self.folder.spend_on_text(text.content.len()) {
+            (*text.content).into()
+        } else {
+            Json::Null
+        }
     }
 
     /// Plain data. What is unknown is null, and is left out of objects and lists.
     pub(super) fn json(&mut self, value: &Value) -> Json {
         self.part(value, |reader| match reader.folder.fold(value) {
             Value::Bool(value) => value.into(),
-            Value::Number(number) if number.fract() == 0.0 && number.abs() < 1e15 => (number as i64).into(),
+            Value::Number(number) if number.fract() == 0.0 && number.abs() < 1e15 => {
+                (number as i64).into()
+            }
             Value::Number(number) => number.into(),
-            Value::List(items) => items.iter().map(|item| reader.json(item)).filter(|item| !item.is_null()).collect(),
+            Value::List(items) => items
+                .iter()
+                .map(|item| reader.json(item))
+                .filter(|item| !item.is_null())
+                .collect(),
             Value::Object(record) => reader.object(&record).into(),
             Value::Several(options)
-                if options.iter().any(|option| matches!(option, Value::Object(_) | Value::List(_))) =>
+                if options
+                    .iter()
+                    .any(|option| matches!(option, Value::Object(_) | Value::List(_))) =>
             {
-                let mut known = options.iter().map(|option| reader.json(option)).filter(|option| !option.is_null());
+                let mut known = options
+                    .iter()
+                    .map(|option| reader.json(option))
+                    .filter(|option| !option.is_null());
                 let first = known.next().unwrap_or_default();
                 let others: Vec<_> = known.collect();
-                if others.is_empty() { first } else { json!({"anyOf": ([vec![first], others].concat())}) }
+                if others.is_empty() {
+                    first
+                } else {
+                    json!({"anyOf": ([vec![first], others].concat())})
+                }
             }
             Value::Call(call, env) => match reader.chain(call, env) {
                 schema if schema.is_empty() => reader.text(value),
@@ -139,7 +173,10 @@ impl<'f, 'p> SchemaReader<'f, 'p> {
             }),
             Value::List(options) => Schema::from_iter([(
                 "anyOf".into(),
-                options.iter().map(|option| Json::from(reader.schema(option))).collect(),
+                options
+                    .iter()
+                    .map(|option| Json::from(reader.schema(option)))
+                    .collect(),
             )]),
             // A schema can come from a function without parameters, as in `z.lazy`.
             function @ Value::Function(..) => {
@@ -152,11 +189,16 @@ impl<'f, 'p> SchemaReader<'f, 'p> {
 
     /// An object is JSON Schema already, or a map from each parameter to its schema.
     fn shape(&mut self, record: &Record) -> Schema {
-        let keywords = ["type", "description", "$ref", "$schema"].iter().filter_map(|&key| record.fields.get(key));
-        let has_keyword =
-            keywords.into_iter().any(|value| matches!(self.folder.fold(value), Value::Text(_) | Value::List(_)));
-        let has_properties =
-            record.fields.get("properties").is_some_and(|value| matches!(self.folder.peek(value), Value::Object(_)));
+        let keywords = ["type", "description", "$ref", "$schema"]
+            .iter()
+            .filter_map(|&key| record.fields.get(key));
+        let has_keyword = keywords
+            .into_iter()
+            .any(|value| matches!(self.folder.fold(value), Value::Text(_) | Value::List(_)));
+        let has_properties = record
+            .fields
+            .get("properties")
+            .is_some_and(|value| matches!(self.folder.peek(value), Value::Object(_)));
         if has_keyword || has_properties || record.has(&["anyOf", "oneOf", "allOf"]) {
             return self.object(record);
         }
@@ -169,7 +211,13 @@ impl<'f, 'p> SchemaReader<'f, 'p> {
             (name.to_string(), Json::from(self.schema(value)))
         });
         let properties = Json::Object(properties.collect());
-        merge(&mut schema, Schema::from_iter([("type".into(), "object".into()), ("properties".into(), properties)]));
+        merge(
+            &mut schema,
+            Schema::from_iter([
+                ("type".into(), "object".into()),
+                ("properties".into(), properties),
+            ]),
+        );
         schema
     }
 
@@ -177,10 +225,14 @@ impl<'f, 'p> SchemaReader<'f, 'p> {
     fn chain(&mut self, call: NodeId, env: Env) -> Schema {
         let mut links = vec![(call, env)];
         let mut start = None;
-        while let Some(receiver) = links.last().and_then(|&(call, env)| self.folder.receiver(call, env)) {
+        while let Some(receiver) = links
+            .last()
+            .and_then(|&(call, env)| self.folder.receiver(call, env))
+        {
             match self.folder.peek(&receiver) {
                 Value::Call(call, env)
-                    if !links.iter().rev().take(64).any(|&link| link == (call, env)) && self.folder.spend(1) =>
+                    if !links.iter().rev().take(64).any(|&link| link == (call, env))
+                        && self.folder.spend(1) =>
                 {
                     links.push((call, env))
                 }
@@ -194,7 +246,9 @@ impl<'f, 'p> SchemaReader<'f, 'p> {
         for (index, (call, env)) in links.into_iter().rev().enumerate() {
             let arguments = self.folder.arguments(call, env);
             match (self.folder.callee_name(call), &start) {
-                ("model_json_schema" | "schema", Some(Value::Class(class, env))) => schema = self.model(*class, *env),
+                ("model_json_schema" | "schema", Some(Value::Class(class, env))) => {
+                    schema = self.model(*class, *env)
+                }
                 (method, _) if self.link(&mut schema, method, &arguments) || index > 0 => {}
                 _ => schema = self.helper(call, env, &arguments),
             }
@@ -205,7 +259,9 @@ impl<'f, 'p> SchemaReader<'f, 'p> {
     /// Whether the method is one that schema libraries have.
     fn link(&mut self, schema: &mut Schema, method: &str, arguments: &Arguments) -> bool {
         let first = arguments.positional.first().unwrap_or(&Value::Null);
-        let mut set = |key: &str, value: Json| drop((!value.is_null()).then(|| schema.insert(key.into(), value)));
+        let mut set = |key: &str, value: Json| {
+            drop((!value.is_null()).then(|| schema.insert(key.into(), value)))
+        };
         match method {
             "describe" | "description" => set("description", self.text(first)),
             "default" => set("default", self.json(first)),
@@ -217,28 +273,42 @@ impl<'f, 'p> SchemaReader<'f, 'p> {
                 self.keywords(schema, &Value::Object(arguments.keywords.clone().into()));
             }
             "pick" | "omit" => {
-                let keys = self.folder.record(first).filter(|keys| keys.others.is_empty());
-                if let (Some(keys), Some(Json::Object(properties))) = (keys, schema.get_mut("properties")) {
-                    properties.retain(|name, _| keys.fields.contains_key(name.as_str()) == (method == "pick"));
+                let keys = self
+                    .folder
+                    .record(first)
+                    .filter(|keys| keys.others.is_empty());
+                if let (Some(keys), Some(Json::Object(properties))) =
+                    (keys, schema.get_mut("properties"))
+                {
+                    properties.retain(|name, _| {
+                        keys.fields.contains_key(name.as_str()) == (method == "pick")
+                    });
                 }
             }
-            "extend" | "merge" | "and" | "or" | "union" | "discriminatedUnion" | "intersection" | "optional"
-            | "nullable" | "Optional" | "pipe" | "lazy" => {
-                arguments.positional.iter().for_each(|argument| merge(schema, self.schema(argument)))
-            }
-            "preprocess" => {
-                arguments.positional.iter().skip(1).for_each(|argument| merge(schema, self.schema(argument)))
-            }
+            "extend" | "merge" | "and" | "or" | "union" | "discriminatedUnion" | "intersection"
+            | "optional" | "nullable" | "Optional" | "pipe" | "lazy" => arguments
+                .positional
+                .iter()
+                .for_each(|argument| merge(schema, self.schema(argument))),
+            "preprocess" => arguments
+                .positional
+                .iter()
+                .skip(1)
+                .for_each(|argument| merge(schema, self.schema(argument))),
             _ => {
-                let Some(kind) = json_type(method) else { return false };
+                let Some(kind) = json_type(method) else {
+                    return false;
+                };
                 set("type", kind.into());
-                let takes_schema = matches!(kind, "array" | "object") && !arguments.positional.is_empty();
+                let takes_schema =
+                    matches!(kind, "array" | "object") && !arguments.positional.is_empty();
                 match (kind, method) {
                     _ if !takes_schema => {}
                     ("array", _) => set("items", self.schema(first).into()),
                     (_, "record") => set(
                         "additionalProperties",
-                        self.schema(&arguments.positional[arguments.positional.len() - 1]).into(),
+                        self.schema(&arguments.positional[arguments.positional.len() - 1])
+                            .into(),
                     ),
                     _ => merge(schema, self.schema(first)),
                 }
@@ -257,11 +327,15 @@ impl<'f, 'p> SchemaReader<'f, 'p> {
         for argument in &arguments.positional {
             match self.folder.peek(argument) {
                 Value::List(items)
-                    if items.first().is_some_and(|item| self.folder.fold(item).exact_text().is_some()) =>
+                    if items
+                        .first()
+                        .is_some_and(|item| self.folder.fold(item).exact_text().is_some()) =>
                 {
                     schema.insert("enum".into(), self.choices(argument));
                 }
-                Value::Call(..) | Value::Class(..) | Value::List(_) => merge(&mut schema, self.schema(argument)),
+                Value::Call(..) | Value::Class(..) | Value::List(_) => {
+                    merge(&mut schema, self.schema(argument))
+                }
                 Value::Object(_) if schema.is_empty() => schema = self.schema(argument),
                 _ => {}
             }
@@ -274,7 +348,10 @@ impl<'f, 'p> SchemaReader<'f, 'p> {
             // A call that makes an instance is the inside of a bundled schema library.
             if !matches!(self.folder.fold(&result), Value::Class(..)) {
                 let mut made = self.schema(&result);
-                if made.contains_key("properties") || made.contains_key("description") || schema.is_empty() {
+                if made.contains_key("properties")
+                    || made.contains_key("description")
+                    || schema.is_empty()
+                {
                     merge(&mut made, schema);
                     return made;
                 }
@@ -284,9 +361,16 @@ impl<'f, 'p> SchemaReader<'f, 'p> {
     }
 
     fn keywords(&mut self, schema: &mut Schema, options: &Value) {
-        let Value::Object(record) = self.folder.fold(options) else { return };
+        let Value::Object(record) = self.folder.fold(options) else {
+            return;
+        };
         for &key in TEXT_KEYWORDS {
-            if let Some(value) = record.fields.get(key).map(|value| self.json(value)).filter(|value| !value.is_null()) {
+            if let Some(value) = record
+                .fields
+                .get(key)
+                .map(|value| self.json(value))
+                .filter(|value| !value.is_null())
+            {
                 schema.insert(key.into(), value);
             }
         }

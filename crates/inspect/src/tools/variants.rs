@@ -36,27 +36,33 @@ impl Supply {
 
 /// Puts the supplies in force, outermost first.
 pub(super) fn env(folder: &mut Folder, supplies: &[Supply]) -> Env {
-    supplies.iter().fold(Env::EMPTY, |outer, &supply| match supply {
-        Supply::Call(function, call) => {
-            let arguments = folder.arguments(call, outer);
-            let closure = match folder.fold_node(folder.callee(call), outer) {
-                Value::Function(_, env) if env != Env::EMPTY => env,
-                _ => outer,
-            };
-            folder.with_arguments(closure, function, arguments)
-        }
-        Supply::Element(scope, list, index) => {
-            let element = folder.element(&Value::Code(list, outer), index);
-            match folder.program[scope].owner {
-                Owner::Function(function) => folder.with_arguments(
-                    outer,
-                    function,
-                    Arguments { positional: vec![element], open: true, ..Arguments::default() },
-                ),
-                _ => folder.with_slots(outer, scope, vec![element]),
+    supplies
+        .iter()
+        .fold(Env::EMPTY, |outer, &supply| match supply {
+            Supply::Call(function, call) => {
+                let arguments = folder.arguments(call, outer);
+                let closure = match folder.fold_node(folder.callee(call), outer) {
+                    Value::Function(_, env) if env != Env::EMPTY => env,
+                    _ => outer,
+                };
+                folder.with_arguments(closure, function, arguments)
             }
-        }
-    })
+            Supply::Element(scope, list, index) => {
+                let element = folder.element(&Value::Code(list, outer), index);
+                match folder.program[scope].owner {
+                    Owner::Function(function) => folder.with_arguments(
+                        outer,
+                        function,
+                        Arguments {
+                            positional: vec![element],
+                            open: true,
+                            ..Arguments::default()
+                        },
+                    ),
+                    _ => folder.with_slots(outer, scope, vec![element]),
+                }
+            }
+        })
 }
 
 impl Variants {
@@ -75,7 +81,10 @@ impl Variants {
             Owner::Loop(list) => (None, vec![Use::Over(list)]),
             Owner::Function(function) => {
                 let uses = self.uses.get_or_insert_with(|| index_uses(folder.program));
-                (Some(function), uses.get(&function).cloned().unwrap_or_default())
+                (
+                    Some(function),
+                    uses.get(&function).cloned().unwrap_or_default(),
+                )
             }
             _ => return Vec::new(),
         };
@@ -84,20 +93,27 @@ impl Variants {
         for used in uses {
             let list = match used {
                 Use::Call(call) => {
-                    extended.extend(function.map(|function| [&[Supply::Call(function, call)], supplies].concat()));
+                    extended.extend(
+                        function
+                            .map(|function| [&[Supply::Call(function, call)], supplies].concat()),
+                    );
                     continue;
                 }
                 Use::Over(list) => list,
             };
             let element = |index| [Supply::Element(scope, list, index)];
             if let Ok(elements) = folder.elements(&Value::Code(list, Env::EMPTY)) {
-                extended.extend((0..elements.len()).map(|index| [&element(index), supplies].concat()));
+                extended
+                    .extend((0..elements.len()).map(|index| [&element(index), supplies].concat()));
                 continue;
             }
             let env = env(folder, supplies);
             match folder.elements(&Value::Code(list, env)) {
-                Ok(elements) => extended.extend((0..elements.len()).map(|index| [supplies, &element(index)].concat())),
-                Err(Some(cause)) => extended.extend(self.extend(folder, supplies, cause, reach - 1)),
+                Ok(elements) => extended
+                    .extend((0..elements.len()).map(|index| [supplies, &element(index)].concat())),
+                Err(Some(cause)) => {
+                    extended.extend(self.extend(folder, supplies, cause, reach - 1))
+                }
                 Err(None) => {}
             }
         }
@@ -109,15 +125,20 @@ fn index_uses(program: &Program) -> FxHashMap<FunctionId, Vec<Use>> {
     let mut folder = Folder::new(program);
     let mut uses = FxHashMap::<_, Vec<_>>::default();
     for site in &program.sites {
-        let Node::Call(callee, ref arguments) = program[site.node] else { continue };
+        let Node::Call(callee, ref arguments) = program[site.node] else {
+            continue;
+        };
         let (function, used) = match program[callee] {
-            Node::Member(list, _) if ["forEach", "map", "flatMap"].contains(&program.last_name(callee)) => {
+            Node::Member(list, _)
+                if ["forEach", "map", "flatMap"].contains(&program.last_name(callee)) =>
+            {
                 (arguments[0], Use::Over(list))
             }
             _ => (callee, Use::Call(site.node)),
         };
         // A method of a call's result is a link in some chain, not a helper.
-        if matches!(program[function], Node::Member(receiver, _) if matches!(program[receiver], Node::Call(..))) {
+        if matches!(program[function], Node::Member(receiver, _) if matches!(program[receiver], Node::Call(..)))
+        {
             continue;
         }
         let function = match folder.glance(function) {

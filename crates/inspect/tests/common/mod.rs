@@ -12,15 +12,23 @@ pub(crate) fn tarball(top: &str, files: &[(impl AsRef<str>, impl AsRef<[u8]>)]) 
     for (path, content) in files {
         let mut header = tar::Header::new_gnu();
         header.set_size(content.as_ref().len() as u64);
-        tar.append_data(&mut header, format!("{top}/{}", path.as_ref()), content.as_ref()).expect("a valid path");
+        tar.append_data(
+            &mut header,
+            format!("{top}/{}", path.as_ref()),
+            content.as_ref(),
+        )
+        .expect("a valid path");
     }
-    tar.into_inner().and_then(GzEncoder::finish).expect("writing to memory")
+    tar.into_inner()
+        .and_then(GzEncoder::finish)
+        .expect("writing to memory")
 }
 
 pub(crate) fn wheel(files: &[(impl AsRef<str>, impl AsRef<[u8]>)]) -> Vec<u8> {
     let mut zip = zip::ZipWriter::new(Cursor::new(Vec::new()));
     for (path, content) in files {
-        zip.start_file(path.as_ref(), zip::write::SimpleFileOptions::default()).expect("a valid path");
+        zip.start_file(path.as_ref(), zip::write::SimpleFileOptions::default())
+            .expect("a valid path");
         zip.write_all(content.as_ref()).expect("writing to memory");
     }
     zip.finish().expect("writing to memory").into_inner()
@@ -36,11 +44,19 @@ pub(crate) fn package(files: &[(&str, &str)]) -> ArchiveReading {
 
 /// Each tool as `name: description`.
 pub(crate) fn listed(reading: &ArchiveReading) -> Vec<String> {
-    reading.tools.iter().map(|tool| format!("{}: {}", tool.name(), tool.description())).collect()
+    reading
+        .tools
+        .iter()
+        .map(|tool| format!("{}: {}", tool.name(), tool.description()))
+        .collect()
 }
 
 pub(crate) fn texts(reading: &ArchiveReading) -> Vec<&str> {
-    reading.instructions.iter().map(|text| text.text.as_str()).collect()
+    reading
+        .instructions
+        .iter()
+        .map(|text| text.text.as_str())
+        .collect()
 }
 
 pub(crate) fn properties(tool: &Tool) -> &serde_json::Value {

@@ -8,5 +8,6 @@ fn main() {}
 /// Gives the result as JSON.
 #[wasm_bindgen]
 pub fn inspect(archive: &[u8], digest: Option<String>) -> String {
-    serde_json::to_string(&read_archive(archive, digest.as_deref(), &[JAVASCRIPT])).unwrap_or_default()
+    serde_json::to_string(&read_archive(archive, digest.as_deref(), &[JAVASCRIPT]))
+        .unwrap_or_default()
 }

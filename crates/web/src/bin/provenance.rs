@@ -7,5 +7,6 @@ fn main() {}
 /// Gives the result as JSON.
 #[wasm_bindgen]
 pub fn inspect(reply: &[u8], digest: &str, subject: &str) -> String {
-    serde_json::to_string(&mcp_vet_inspect::verify_provenance(reply, subject, digest)).unwrap_or_default()
+    serde_json::to_string(&mcp_vet_inspect::verify_provenance(reply, subject, digest))
+        .unwrap_or_default()
 }

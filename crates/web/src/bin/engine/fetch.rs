@@ -7,12 +7,14 @@ use std::time::Duration;
 use futures_util::stream;
 use jiff::Timestamp;
 use js_sys::{Promise, Uint8Array};
-use mcp_vet_collect::transport::{Bytes, Headers, Request, Response, Task, Transport, TransportError, Url};
+use mcp_vet_collect::transport::{
+    Bytes, Headers, Request, Response, Task, Transport, TransportError, Url,
+};
 use wasm_bindgen::prelude::{JsCast, wasm_bindgen};
 use wasm_bindgen_futures::JsFuture;
 use web_sys::{
-    AbortController, ReadableStreamDefaultReader, ReadableStreamReadResult, ReferrerPolicy, RequestCredentials,
-    RequestInit, RequestRedirect,
+    AbortController, ReadableStreamDefaultReader, ReadableStreamReadResult, ReferrerPolicy,
+    RequestCredentials, RequestInit, RequestRedirect,
 };
 
 #[wasm_bindgen]
@@ -37,11 +39,18 @@ impl Drop for Connection {
 
 impl Fetch {
     pub(crate) fn new(on_new_host: impl Fn(String) + 'static) -> Self {
-        Self { contacted: RefCell::default(), on_new_host: Box::new(on_new_host) }
+        Self {
+            contacted: RefCell::default(),
+            on_new_host: Box::new(on_new_host),
+        }
     }
 
     fn note(&self, url: &Url) {
-        if self.contacted.borrow_mut().insert(url.authority().to_owned()) {
+        if self
+            .contacted
+            .borrow_mut()
+            .insert(url.authority().to_owned())
+        {
             (self.on_new_host)(url.authority().to_owned());
         }
     }
@@ -50,7 +59,11 @@ impl Fetch {
         self.note(&request.url);
         let connection = Connection(AbortController::new().ok()?);
         // A browser follows redirects out of sight, where a stranger's address could lead into the visitor's network.
-        let redirect = if request.configured { RequestRedirect::Follow } else { RequestRedirect::Error };
+        let redirect = if request.configured {
+            RequestRedirect::Follow
+        } else {
+            RequestRedirect::Error
+        };
         let options = RequestInit::new();
         options.set_method(request.method);
         options.set_redirect(redirect);
@@ -60,17 +73,26 @@ impl Fetch {
         options.set_body_opt_str(request.body.as_deref());
         // gloo's own builder would rewrite the query.
         let built = web_sys::Request::new_with_str_and_init(request.url.as_str(), &options).ok()?;
-        request.headers.iter().try_for_each(|(name, value)| built.headers().set(name, value)).ok()?;
+        request
+            .headers
+            .iter()
+            .try_for_each(|(name, value)| built.headers().set(name, value))
+            .ok()?;
         let response = gloo_net::http::Request::from(built).send().await.ok()?;
         let url = Url::parse(&response.url()).unwrap_or(request.url);
         self.note(&url);
-        let reader = response.body().map(|body| body.get_reader().unchecked_into::<ReadableStreamDefaultReader>());
+        let reader = response.body().map(|body| {
+            body.get_reader()
+                .unchecked_into::<ReadableStreamDefaultReader>()
+        });
         let body = stream::try_unfold((reader, connection), |(reader, connection)| async move {
             let Some(open) = &reader else { return Ok(None) };
-            let read: ReadableStreamReadResult =
-                JsFuture::from(open.read()).await.map_err(|_| TransportError::Unreachable)?.unchecked_into();
-            let chunk =
-                (read.get_done() != Some(true)).then(|| Bytes::from(Uint8Array::new(&read.get_value()).to_vec()));
+            let read: ReadableStreamReadResult = JsFuture::from(open.read())
+                .await
+                .map_err(|_| TransportError::Unreachable)?
+                .unchecked_into();
+            let chunk = (read.get_done() != Some(true))
+                .then(|| Bytes::from(Uint8Array::new(&read.get_value()).to_vec()));
             Ok(chunk.map(|chunk| (chunk, (reader, connection))))
         });
         Some(Response {
@@ -84,12 +106,17 @@ impl Fetch {
 
 impl Transport for Fetch {
     fn send(&self, request: Request) -> Task<'_, Result<Response, TransportError>> {
-        Box::pin(async { self.exchange(request).await.ok_or(TransportError::Unreadable) })
+        Box::pin(async {
+            self.exchange(request)
+                .await
+                .ok_or(TransportError::Unreadable)
+        })
     }
 
     fn sleep(&self, duration: Duration) -> Task<'static, ()> {
-        let elapsed =
-            Promise::new(&mut |resolve, _| set_timeout(&resolve, duration.as_millis().min(i32::MAX as u128) as f64));
+        let elapsed = Promise::new(&mut |resolve, _| {
+            set_timeout(&resolve, duration.as_millis().min(i32::MAX as u128) as f64)
+        });
         Box::pin(async { _ = JsFuture::from(elapsed).await })
     }
 

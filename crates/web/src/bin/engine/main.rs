@@ -25,10 +25,23 @@ fn main() {}
 
 /// Runs a job, and calls `post` with each event as JSON.
 #[wasm_bindgen]
-pub async fn run(id: u32, job: JsValue, site: JsValue, file: Option<Vec<u8>>, post: Function) -> Result<(), JsValue> {
-    let emit =
-        move |event: Event| _ = post.call1(&JsValue::NULL, &serde_json::to_string(&event).unwrap_or_default().into());
-    let (job, site) = (serde_wasm_bindgen::from_value(job)?, serde_wasm_bindgen::from_value(site)?);
+pub async fn run(
+    id: u32,
+    job: JsValue,
+    site: JsValue,
+    file: Option<Vec<u8>>,
+    post: Function,
+) -> Result<(), JsValue> {
+    let emit = move |event: Event| {
+        _ = post.call1(
+            &JsValue::NULL,
+            &serde_json::to_string(&event).unwrap_or_default().into(),
+        )
+    };
+    let (job, site) = (
+        serde_wasm_bindgen::from_value(job)?,
+        serde_wasm_bindgen::from_value(site)?,
+    );
     let (work, handle) = abortable(work(job, site, file, emit.clone()));
     RUNNING.with_borrow_mut(|running| running.insert(id, handle));
     if let Ok(Err(reason)) = work.await {
@@ -53,16 +66,30 @@ async fn work(
 ) -> Result<(), Message> {
     let sources = || {
         let mut settings = Settings::parse(&site.settings)?;
-        let absolute = |proxy: String| Url::parse(&site.base).and_then(|base| base.join(&proxy)).map(String::from);
-        settings.proxy = settings.proxy.map(absolute).transpose().map_err(say::settings_invalid)?;
+        let absolute = |proxy: String| {
+            Url::parse(&site.base)
+                .and_then(|base| base.join(&proxy))
+                .map(String::from)
+        };
+        settings.proxy = settings
+            .proxy
+            .map(absolute)
+            .transpose()
+            .map_err(say::settings_invalid)?;
         let emit = emit.clone();
         let transport = Fetch::new(move |host| emit(Event::Contacted(host)));
-        Ok::<_, Message>(Sources::new(transport, settings).with_github_token(site.github_token.clone()))
+        Ok::<_, Message>(
+            Sources::new(transport, settings).with_github_token(site.github_token.clone()),
+        )
     };
     let collector = || sources().map(|sources| Collector::new(sources, Readers));
     match job {
         Job::Check(check) => {
-            let collector = if check.demo { demo::collector(Readers) } else { collector() }?;
+            let collector = if check.demo {
+                demo::collector(Readers)
+            } else {
+                collector()
+            }?;
             let dropped = match file {
                 Some(bytes) if mcp_vet_collect::is_archive(&bytes) => {
                     Some(Dropped::Archive(readers::read_own_archive(&bytes).await))

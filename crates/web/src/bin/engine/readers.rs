@@ -4,7 +4,9 @@ use js_sys::Uint8Array;
 use mcp_vet_collect::Inspector;
 use mcp_vet_collect::transport::Task;
 use mcp_vet_engine::Registry;
-use mcp_vet_engine::facts::{ArchiveProblem, ArchiveReading, Attestation, Cause, Outage, Outcome, Source};
+use mcp_vet_engine::facts::{
+    ArchiveProblem, ArchiveReading, Attestation, Cause, Outage, Outcome, Source,
+};
 use serde::de::DeserializeOwned;
 use wasm_bindgen::prelude::{JsValue, wasm_bindgen};
 
@@ -23,7 +25,11 @@ extern "C" {
 pub(crate) struct Readers;
 
 fn module(registry: Registry) -> &'static str {
-    if registry == Registry::Npm { "javascript" } else { "python" }
+    if registry == Registry::Npm {
+        "javascript"
+    } else {
+        "python"
+    }
 }
 
 async fn ask<T: DeserializeOwned>(
@@ -32,17 +38,35 @@ async fn ask<T: DeserializeOwned>(
     digest: Option<String>,
     subject: Option<String>,
 ) -> Result<T, Cause> {
-    let json = inspect(module, bytes, digest, subject).await.ok().and_then(|json| json.as_string());
-    json.and_then(|json| serde_json::from_str(&json).ok()).ok_or(Cause::Reader)
+    let json = inspect(module, bytes, digest, subject)
+        .await
+        .ok()
+        .and_then(|json| json.as_string());
+    json.and_then(|json| serde_json::from_str(&json).ok())
+        .ok_or(Cause::Reader)
 }
 
-async fn read(registry: Registry, bytes: Uint8Array, digest: Option<String>) -> Result<ArchiveReading, Cause> {
-    ask::<Result<_, ArchiveProblem>>(module(registry), bytes, digest, None).await?.map_err(Cause::Archive)
+async fn read(
+    registry: Registry,
+    bytes: Uint8Array,
+    digest: Option<String>,
+) -> Result<ArchiveReading, Cause> {
+    ask::<Result<_, ArchiveProblem>>(module(registry), bytes, digest, None)
+        .await?
+        .map_err(Cause::Archive)
 }
 
 pub(crate) async fn read_own_archive(bytes: &[u8]) -> Outcome<ArchiveReading> {
-    let registry = if mcp_vet_inspect::is_python_archive(bytes) { Registry::Pypi } else { Registry::Npm };
-    read(registry, bytes.into(), None).await.map(Some).map_err(|cause| Outage::new(Source::File, cause)).into()
+    let registry = if mcp_vet_inspect::is_python_archive(bytes) {
+        Registry::Pypi
+    } else {
+        Registry::Npm
+    };
+    read(registry, bytes.into(), None)
+        .await
+        .map(Some)
+        .map_err(|cause| Outage::new(Source::File, cause))
+        .into()
 }
 
 impl Inspector for Readers {
@@ -61,7 +85,12 @@ impl Inspector for Readers {
         subject: String,
         digest: String,
     ) -> Task<'_, Result<Attestation, Cause>> {
-        Box::pin(ask("provenance", reply.as_slice().into(), Some(digest), Some(subject)))
+        Box::pin(ask(
+            "provenance",
+            reply.as_slice().into(),
+            Some(digest),
+            Some(subject),
+        ))
     }
 
     /// The parser loads while the archive downloads.

@@ -82,11 +82,21 @@ pub(crate) fn on_file_dropped(listener: impl Fn(File) + 'static) {
 }
 
 /// Gives the job's id, by which it can be cancelled.
-pub(crate) fn start_job(job: &Job, token: Option<String>, file: Option<File>, listener: Box<dyn Fn(Event)>) -> u32 {
+pub(crate) fn start_job(
+    job: &Job,
+    token: Option<String>,
+    file: Option<File>,
+    listener: Box<dyn Fn(Event)>,
+) -> u32 {
     let listener = Closure::<dyn Fn(String)>::new(move |json: String| {
         listener(serde_json::from_str(&json).unwrap_or(Event::Crashed))
     });
-    post_job(&serde_json::to_string(job).unwrap_or_default(), token, file, listener.into_js_value())
+    post_job(
+        &serde_json::to_string(job).unwrap_or_default(),
+        token,
+        file,
+        listener.into_js_value(),
+    )
 }
 
 pub(crate) fn now() -> jiff::Timestamp {

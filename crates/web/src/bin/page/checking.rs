@@ -40,7 +40,11 @@ pub(crate) enum RowState {
     Running,
     Unchecked,
     Finished(Arc<Finished>),
-    Choice { question: Message, choices: Vec<Subject>, all: Option<String> },
+    Choice {
+        question: Message,
+        choices: Vec<Subject>,
+        all: Option<String>,
+    },
 }
 
 pub(crate) struct Finished {
@@ -63,13 +67,22 @@ thread_local! {
 
 /// Checks what the form holds, with a file if one was just given.
 pub(crate) fn submit(file: Option<File>) {
-    let [repository, package, endpoint] =
-        APP.additions.map(|field| Some(field.get_untracked().trim().to_owned()).filter(|text| !text.is_empty()));
-    let additions =
-        Additions { repository, packages: package.into_iter().collect(), endpoints: endpoint.into_iter().collect() };
+    let [repository, package, endpoint] = APP
+        .additions
+        .map(|field| Some(field.get_untracked().trim().to_owned()).filter(|text| !text.is_empty()));
+    let additions = Additions {
+        repository,
+        packages: package.into_iter().collect(),
+        endpoints: endpoint.into_iter().collect(),
+    };
     APP.route.set(Route::Home);
     start(
-        Check { text: APP.text.get_untracked(), additions, strict: APP.strict.get_untracked(), demo: false },
+        Check {
+            text: APP.text.get_untracked(),
+            additions,
+            strict: APP.strict.get_untracked(),
+            demo: false,
+        },
         file,
         false,
     );
@@ -80,17 +93,36 @@ pub(crate) fn submit(file: Option<File>) {
 pub(crate) fn repeat() {
     let Current { check, file, .. } = CURRENT.with_borrow(Clone::clone);
     if !matches!(APP.run.get_untracked(), Run::Idle) {
-        start(Check { strict: APP.strict.get_untracked(), ..check }, file, true);
+        start(
+            Check {
+                strict: APP.strict.get_untracked(),
+                ..check
+            },
+            file,
+            true,
+        );
     }
 }
 
 /// Runs the check that an address asks for.
 pub(crate) fn follow(route: &Route) {
     let check = match route {
-        Route::Check { target, strict } => Check { text: target.clone(), strict: *strict, ..Check::default() },
+        Route::Check { target, strict } => Check {
+            text: target.clone(),
+            strict: *strict,
+            ..Check::default()
+        },
         Route::Demo { id, strict } => {
-            let server = demo::SERVERS.iter().find(|server| server.id == id).unwrap_or(&demo::SERVERS[0]);
-            Check { text: server.target.to_owned(), strict: *strict, demo: true, ..Check::default() }
+            let server = demo::SERVERS
+                .iter()
+                .find(|server| server.id == id)
+                .unwrap_or(&demo::SERVERS[0]);
+            Check {
+                text: server.target.to_owned(),
+                strict: *strict,
+                demo: true,
+                ..Check::default()
+            }
         }
         _ => {
             browser::cancel_job(CURRENT.take().job);
@@ -99,8 +131,14 @@ pub(crate) fn follow(route: &Route) {
             return APP.run.set(Run::Idle);
         }
     };
-    APP.text.set(if check.demo { String::new() } else { check.text.clone() });
-    APP.additions.iter().for_each(|field| field.set(String::new()));
+    APP.text.set(if check.demo {
+        String::new()
+    } else {
+        check.text.clone()
+    });
+    APP.additions
+        .iter()
+        .for_each(|field| field.set(String::new()));
     APP.strict.set(check.strict);
     start(check, None, true);
 }
@@ -110,22 +148,36 @@ fn start(check: Check, file: Option<File>, is_at_address: bool) {
     browser::cancel_job(CURRENT.with_borrow(|current| current.job));
     APP.run.set(Run::Starting);
     APP.run_file.set(file.as_ref().map(File::name));
-    APP.announcement.set(t("Checking…", "Prüfung läuft …").to_owned());
+    APP.announcement
+        .set(t("Checking…", "Prüfung läuft …").to_owned());
     let asked = check.clone();
-    let job =
-        state::start_job(&Job::Check(check.clone()), file.clone(), move |event| receive(event, &asked, is_at_address));
+    let job = state::start_job(&Job::Check(check.clone()), file.clone(), move |event| {
+        receive(event, &asked, is_at_address)
+    });
     CURRENT.set(Current { job, check, file });
 }
 
 /// The address only ever holds the link that the engine made, in which no secret is left.
 fn set_address(link: Option<String>, check: &Check, replace: bool) {
-    let demo = demo::SERVERS.iter().find(|server| check.demo && server.target == check.text);
+    let demo = demo::SERVERS
+        .iter()
+        .find(|server| check.demo && server.target == check.text);
     let route = match (demo, link) {
-        (Some(server), _) => Route::Demo { id: server.id.to_owned(), strict: check.strict },
-        (None, Some(target)) => Route::Check { target, strict: check.strict },
+        (Some(server), _) => Route::Demo {
+            id: server.id.to_owned(),
+            strict: check.strict,
+        },
+        (None, Some(target)) => Route::Check {
+            target,
+            strict: check.strict,
+        },
         (None, None) => Route::Home,
     };
-    let route = if route.href().len() > LINK_BYTES { Route::Home } else { route };
+    let route = if route.href().len() > LINK_BYTES {
+        Route::Home
+    } else {
+        route
+    };
     APP.run_route.set(route.clone());
     if APP.route.get_untracked().section() == Route::Home {
         browser::set_address(&route.href(), replace);
@@ -135,7 +187,13 @@ fn set_address(link: Option<String>, check: &Check, replace: bool) {
 
 fn receive(event: Event, check: &Check, is_at_address: bool) {
     let row = |index: usize| {
-        APP.run.with_untracked(|run| if let Run::Rows(rows) = run { rows.get(index).cloned() } else { None })
+        APP.run.with_untracked(|run| {
+            if let Run::Rows(rows) = run {
+                rows.get(index).cloned()
+            } else {
+                None
+            }
+        })
     };
     match event {
         Event::Refused(reason) => {
@@ -147,31 +205,58 @@ fn receive(event: Event, check: &Check, is_at_address: bool) {
         Event::Started { rows, link } => {
             let has_file = link.is_none();
             let row = |subject: Subject| {
-                let state = if subject.is_checkable() || (has_file && subject.unsupported.is_empty()) {
-                    RowState::Running
-                } else {
-                    RowState::Unchecked
-                };
-                Row { subject, state: ArcRwSignal::new(state), settled: ArcRwSignal::default() }
+                let state =
+                    if subject.is_checkable() || (has_file && subject.unsupported.is_empty()) {
+                        RowState::Running
+                    } else {
+                        RowState::Unchecked
+                    };
+                Row {
+                    subject,
+                    state: ArcRwSignal::new(state),
+                    settled: ArcRwSignal::default(),
+                }
             };
             set_address(link, check, is_at_address);
             APP.run.set(Run::Rows(rows.into_iter().map(row).collect()));
             announce();
         }
-        Event::Settled { row: index, checks } => {
-            row(index).into_iter().for_each(|row| row.settled.write().extend(checks.clone()))
-        }
-        Event::Finished { row: index, mut report, facts, is_recordable } => {
+        Event::Settled { row: index, checks } => row(index)
+            .into_iter()
+            .for_each(|row| row.settled.write().extend(checks.clone())),
+        Event::Finished {
+            row: index,
+            mut report,
+            facts,
+            is_recordable,
+        } => {
             let Some(row) = row(index) else { return };
             leptos::task::spawn_local(async move {
-                let history = if is_recordable { stored::record(&mut report).await } else { None };
-                row.state.set(RowState::Finished(Arc::new(Finished { report: *report, facts: Some(facts), history })));
+                let history = if is_recordable {
+                    stored::record(&mut report).await
+                } else {
+                    None
+                };
+                row.state.set(RowState::Finished(Arc::new(Finished {
+                    report: *report,
+                    facts: Some(facts),
+                    history,
+                })));
                 announce();
             });
         }
-        Event::Choice { row: index, question, choices, all } => {
+        Event::Choice {
+            row: index,
+            question,
+            choices,
+            all,
+        } => {
             if let Some(row) = row(index) {
-                row.state.set(RowState::Choice { question, choices, all });
+                row.state.set(RowState::Choice {
+                    question,
+                    choices,
+                    all,
+                });
                 announce();
             }
         }
@@ -181,13 +266,28 @@ fn receive(event: Event, check: &Check, is_at_address: bool) {
 
 /// Tells screen readers the outcome, once every row has one.
 fn announce() {
-    let Run::Rows(rows) = APP.run.get_untracked() else { return };
+    let Run::Rows(rows) = APP.run.get_untracked() else {
+        return;
+    };
     let states: Vec<_> = rows.iter().map(|row| row.state.get_untracked()).collect();
     APP.announcement.set(match states.as_slice() {
-        _ if states.iter().any(|state| matches!(state, RowState::Running)) => return,
+        _ if states
+            .iter()
+            .any(|state| matches!(state, RowState::Running)) =>
+        {
+            return;
+        }
         [RowState::Finished(done)] => {
-            let Report { subject, verdict, score, warnings, .. } = &done.report;
-            let score = score.map(|score| format!(" {} {score}.", t("Score", "Wertung"))).unwrap_or_default();
+            let Report {
+                subject,
+                verdict,
+                score,
+                warnings,
+                ..
+            } = &done.report;
+            let score = score
+                .map(|score| format!(" {} {score}.", t("Score", "Wertung")))
+                .unwrap_or_default();
             format!(
                 "{}: {}.{score} {}: {}.",
                 subject.title(),
@@ -202,8 +302,10 @@ fn announce() {
 }
 
 pub(crate) fn tally(states: &[RowState]) -> String {
-    let is_verified =
-        |state: &&RowState| matches!(state, RowState::Finished(done) if done.report.verdict == Verdict::Verified);
+    let is_verified = |state: &&RowState| matches!(state, RowState::Finished(done) if done.report.verdict == Verdict::Verified);
     let (verified, all) = (states.iter().filter(is_verified).count(), states.len());
-    t(format!("{verified} of {all} verified"), format!("{verified} von {all} verifiziert"))
+    t(
+        format!("{verified} of {all} verified"),
+        format!("{verified} von {all} verifiziert"),
+    )
 }

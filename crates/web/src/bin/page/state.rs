@@ -13,7 +13,11 @@ use crate::browser;
 use crate::checking::{self, Run};
 
 pub(crate) static APP: LazyLock<App> = LazyLock::new(|| App {
-    language: RwSignal::new(if browser::language() == "de" { Language::German } else { Language::English }),
+    language: RwSignal::new(if browser::language() == "de" {
+        Language::German
+    } else {
+        Language::English
+    }),
     ..App::default()
 });
 
@@ -49,8 +53,13 @@ pub(crate) struct SiteSettings {
 
 pub(crate) fn load_site() {
     leptos::task::spawn_local(async {
-        let text = browser::settings().await.ok().and_then(|text| text.as_string()).unwrap_or_default();
-        APP.site.set(serde_json::from_str(&text).unwrap_or_default());
+        let text = browser::settings()
+            .await
+            .ok()
+            .and_then(|text| text.as_string())
+            .unwrap_or_default();
+        APP.site
+            .set(serde_json::from_str(&text).unwrap_or_default());
     });
 }
 
@@ -94,5 +103,10 @@ pub(crate) fn start_job(job: &Job, file: Option<File>, listener: impl Fn(Event) 
         }),
         other => listener(other),
     };
-    browser::start_job(job, Some(APP.github_token.get_untracked()), file, Box::new(listener))
+    browser::start_job(
+        job,
+        Some(APP.github_token.get_untracked()),
+        file,
+        Box::new(listener),
+    )
 }

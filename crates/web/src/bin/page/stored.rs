@@ -33,13 +33,20 @@ pub(crate) async fn all() -> Option<Vec<Stored>> {
     let stored = |pair: wasm_bindgen::JsValue| {
         let pair: Array = pair.unchecked_into();
         let (key, text) = (pair.get(0).as_string()?, pair.get(1).as_string()?);
-        Some(Stored { history: History::parse(&text), key, text })
+        Some(Stored {
+            history: History::parse(&text),
+            key,
+            text,
+        })
     };
     Some(pairs.into_iter().filter_map(stored).collect())
 }
 
 /// A damaged history is moved aside, never overwritten.
-async fn update<T: 'static>(target: &str, change: impl FnOnce(&mut History) -> T + 'static) -> Option<(History, T)> {
+async fn update<T: 'static>(
+    target: &str,
+    change: impl FnOnce(&mut History) -> T + 'static,
+) -> Option<(History, T)> {
     let result = Rc::new(Cell::new(None));
     let (slot, aside) = (result.clone(), format!("{target} ({})", browser::now()));
     let change = Closure::once_into_js(move |stored: Option<String>| {
@@ -68,21 +75,38 @@ pub(crate) async fn record(report: &mut Report) -> Option<History> {
 }
 
 pub(crate) fn export(stored: &[Stored]) -> String {
-    let histories = stored.iter().filter_map(|stored| stored.history.clone().ok()).collect();
-    serde_json::to_string(&Export { format: EXPORT_FORMAT, histories }).unwrap_or_default()
+    let histories = stored
+        .iter()
+        .filter_map(|stored| stored.history.clone().ok())
+        .collect();
+    serde_json::to_string(&Export {
+        format: EXPORT_FORMAT,
+        histories,
+    })
+    .unwrap_or_default()
 }
 
 /// Merges an export, or one server's `history.json`, into what is stored. Gives how many servers were kept.
 pub(crate) async fn import(text: &str) -> Result<usize, Message> {
     let histories = match serde_json::from_str::<Export>(text.trim_start_matches('\u{feff}')) {
-        Ok(export) if export.format > EXPORT_FORMAT => return Err(say::file_too_new(export.format)),
+        Ok(export) if export.format > EXPORT_FORMAT => {
+            return Err(say::file_too_new(export.format));
+        }
         Ok(export) => export.histories,
         Err(_) => vec![History::parse(text)?],
     };
     let mut kept = 0;
     for imported in histories {
-        if let Some(target) = imported.results().last().map(|report| report.target.clone()) {
-            kept += usize::from(update(&target, |history| history.merge(imported)).await.is_some());
+        if let Some(target) = imported
+            .results()
+            .last()
+            .map(|report| report.target.clone())
+        {
+            kept += usize::from(
+                update(&target, |history| history.merge(imported))
+                    .await
+                    .is_some(),
+            );
         }
     }
     Ok(kept)

@@ -10,7 +10,11 @@ use crate::state::{language, t, word};
 
 pub(super) fn grouped(check: &dyn Fn(CheckId) -> AnyView) -> AnyView {
     let group = |group: Group| {
-        let checks: Vec<_> = CheckId::ALL.into_iter().filter(|id| id.group() == group).map(check).collect();
+        let checks: Vec<_> = CheckId::ALL
+            .into_iter()
+            .filter(|id| id.group() == group)
+            .map(check)
+            .collect();
         view! { <h3>{group.title(language())}</h3><div class="checks">{checks}</div> }
     };
     Group::ALL.into_iter().map(group).collect_view().into_any()
@@ -34,11 +38,17 @@ pub(super) fn one(check: &CheckResult, with_links: bool) -> AnyView {
     let status = check.status_title(language());
     let points = match check.status.counts() {
         true if check.serious => format!("{status}, 0/{}", check.weight),
-        true => format!("{}/{}", check.earned.to_string().replace('.', t(".", ",")), check.weight),
+        true => format!(
+            "{}/{}",
+            check.earned.to_string().replace('.', t(".", ",")),
+            check.weight
+        ),
         false => status.to_owned(),
     };
-    let remedy =
-        check.remedy.as_ref().map(|remedy| view! { <p><b>{t("To mend it: ", "Abhilfe: ")}</b>{word(remedy)}</p> });
+    let remedy = check
+        .remedy
+        .as_ref()
+        .map(|remedy| view! { <p><b>{t("To mend it: ", "Abhilfe: ")}</b>{word(remedy)}</p> });
     view! {
         <details class=tone data-check=check.id.key() data-status=check.status.key() open=check.serious>
             <summary class="check-line">
@@ -59,9 +69,15 @@ pub(super) fn one(check: &CheckResult, with_links: bool) -> AnyView {
 
 fn evidence(evidence: &Evidence, with_links: bool) -> AnyView {
     let text = word(&evidence.message);
-    let place = evidence.location.as_ref().map(ToString::to_string).filter(|place| !text.contains(place));
-    let source =
-        evidence.url().filter(|_| with_links).map(|url| outside_link(url.to_owned(), t("Source ↗", "Quelle ↗")));
+    let place = evidence
+        .location
+        .as_ref()
+        .map(ToString::to_string)
+        .filter(|place| !text.contains(place));
+    let source = evidence
+        .url()
+        .filter(|_| with_links)
+        .map(|url| outside_link(url.to_owned(), t("Source ↗", "Quelle ↗")));
     view! { {text}" "{place.map(|place| view! { <code>{place}</code>" " })}{source}{evidence.quote.as_ref().map(quote)} }.into_any()
 }
 

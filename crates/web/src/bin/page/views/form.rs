@@ -71,7 +71,10 @@ fn switch(label: &'static str, is_on: RwSignal<bool>, then: fn()) -> AnyView {
 }
 
 fn options() -> AnyView {
-    let field = |label: &'static str, kind: &'static str, example: &'static str, value: RwSignal<String>| {
+    let field = |label: &'static str,
+                 kind: &'static str,
+                 example: &'static str,
+                 value: RwSignal<String>| {
         view! {
             <label>{label}<input type=kind placeholder=example spellcheck="false" autocomplete="off" autocapitalize="off"
                 prop:value=move || value.get() on:input=move |event| value.set(event_target_value(&event))/></label>
@@ -80,16 +83,39 @@ fn options() -> AnyView {
     };
     let [repository, package, endpoint] = APP.additions;
     let fields = vec![
-        field(t("Add its repository", "Repository ergänzen"), "text", "https://github.com/owner/name", repository),
-        field(t("Add its package", "Paket ergänzen"), "text", "npm:name, pypi:name", package),
-        field(t("Add its endpoint", "Endpunkt ergänzen"), "text", "https://mcp.example.com/mcp", endpoint),
-        field(t("GitHub token", "GitHub-Token"), "password", "", APP.github_token),
+        field(
+            t("Add its repository", "Repository ergänzen"),
+            "text",
+            "https://github.com/owner/name",
+            repository,
+        ),
+        field(
+            t("Add its package", "Paket ergänzen"),
+            "text",
+            "npm:name, pypi:name",
+            package,
+        ),
+        field(
+            t("Add its endpoint", "Endpunkt ergänzen"),
+            "text",
+            "https://mcp.example.com/mcp",
+            endpoint,
+        ),
+        field(
+            t("GitHub token", "GitHub-Token"),
+            "password",
+            "",
+            APP.github_token,
+        ),
     ];
     let notes = t(
         "A token lifts GitHub's limit of 60 calls an hour. It needs no scope, stays in memory and goes only to GitHub's API. Strict mode also rejects an unconfirmed repository, bad provenance and unseen tools. A file can be a config, a tools/list reply, a package archive or a saved report; you can also drop it on the page.",
         "Ein Token hebt GitHubs Grenze von 60 Aufrufen je Stunde an. Es braucht keine Rechte, bleibt im Arbeitsspeicher und geht nur an die API von GitHub. Der strenge Modus lehnt auch ein unbestätigtes Repository, einen ungültigen Herkunftsnachweis und nicht einsehbare Werkzeuge ab. Eine Datei kann eine Konfiguration, eine tools/list-Antwort, ein Paketarchiv oder ein gespeicherter Bericht sein; Sie können sie auch auf die Seite ziehen.",
     );
-    let is_in_use = APP.additions.iter().any(|field| !field.read_untracked().is_empty());
+    let is_in_use = APP
+        .additions
+        .iter()
+        .any(|field| !field.read_untracked().is_empty());
     view! { <details open=is_in_use><summary>{t("More options", "Weitere Optionen")}</summary><div class="fields">{fields}</div>{paragraph("soft", notes)}</details> }.into_any()
 }
 
@@ -111,12 +137,18 @@ fn suggestions(submit: impl Fn(Option<web_sys::File>) + Copy + Send + 'static) -
         }
         let ask = move || {
             if APP.text.get_untracked() == letters && !job.is_disposed() {
-                job.set_value(state::start_job(&Job::Search(letters), None, move |event| match event {
-                    Event::Suggestions(found) => _ = search.try_set(Search::Found(found)),
-                    Event::Refused(reason) => _ = search.try_set(Search::Failed(Some(word(&reason)))),
-                    Event::Crashed => _ = search.try_set(Search::Failed(None)),
-                    _ => {}
-                }));
+                job.set_value(state::start_job(
+                    &Job::Search(letters),
+                    None,
+                    move |event| match event {
+                        Event::Suggestions(found) => _ = search.try_set(Search::Found(found)),
+                        Event::Refused(reason) => {
+                            _ = search.try_set(Search::Failed(Some(word(&reason))))
+                        }
+                        Event::Crashed => _ = search.try_set(Search::Failed(None)),
+                        _ => {}
+                    },
+                ));
             }
         };
         set_timeout(ask, TYPING_PAUSE);
@@ -139,7 +171,10 @@ fn suggestions(submit: impl Fn(Option<web_sys::File>) + Copy + Send + 'static) -
         ),
         Search::Found(found) if found.is_empty() => paragraph(
             "soft",
-            t("No server has these letters in its name.", "Kein Server hat diese Buchstaben im Namen."),
+            t(
+                "No server has these letters in its name.",
+                "Kein Server hat diese Buchstaben im Namen.",
+            ),
         ),
         Search::Found(found) => list("plain choices", found.into_iter().map(suggestion)),
         Search::Failed(reason) => reason.map_or_else(engine_failed, alert),
@@ -149,10 +184,20 @@ fn suggestions(submit: impl Fn(Option<web_sys::File>) + Copy + Send + 'static) -
 
 fn demos() -> AnyView {
     let demo = |server: &'static demo::DemoServer| {
-        let is_shown =
-            move || matches!(&*APP.run_route.read(), Route::Demo { id, .. } if id == server.id).then_some("true");
-        let route = move || Route::Demo { id: server.id.to_owned(), strict: false };
-        styled_link(route(), server.title(language()).to_owned(), Some("button"), Signal::derive(is_shown))
+        let is_shown = move || {
+            matches!(&*APP.run_route.read(), Route::Demo { id, .. } if id == server.id)
+                .then_some("true")
+        };
+        let route = move || Route::Demo {
+            id: server.id.to_owned(),
+            strict: false,
+        };
+        styled_link(
+            route(),
+            server.title(language()).to_owned(),
+            Some("button"),
+            Signal::derive(is_shown),
+        )
     };
     view! {
         <section class="demos" on:pointerenter=|_| browser::warm_up() on:focusin=|_| browser::warm_up()>

@@ -25,7 +25,10 @@ const CANNOT_TELL: [(&str, &str); 5] = [
         "Flaws that nobody has reported yet, and attacks worded in ways that the detector misses.",
         "Schwachstellen, die noch niemand gemeldet hat, und Angriffe, deren Wortlaut die Erkennung übersieht.",
     ),
-    ("What the next version will be like.", "Wie die nächste Version aussehen wird."),
+    (
+        "What the next version will be like.",
+        "Wie die nächste Version aussehen wird.",
+    ),
 ];
 
 const ADVICE: [(&str, &str); 4] = [
@@ -48,7 +51,12 @@ const ADVICE: [(&str, &str); 4] = [
 ];
 
 fn points(texts: &[(&'static str, &'static str)]) -> AnyView {
-    list("prose", texts.iter().map(|(english, german)| t(*english, *german).into_any()))
+    list(
+        "prose",
+        texts
+            .iter()
+            .map(|(english, german)| t(*english, *german).into_any()),
+    )
 }
 
 fn section(title: &'static str, content: Vec<AnyView>) -> AnyView {
@@ -59,12 +67,28 @@ pub(super) fn view() -> AnyView {
     let check = |id: CheckId| {
         let cells = vec![
             (None, id.group().title(language()).into_any()),
-            (Some(t("Weight", "Gewicht")), id.weight().to_string().into_any()),
+            (
+                Some(t("Weight", "Gewicht")),
+                id.weight().to_string().into_any(),
+            ),
         ];
-        table_row(id.title(language()).into_any(), cells, Some(id.description(language()).into_any()))
+        table_row(
+            id.title(language()).into_any(),
+            cells,
+            Some(id.description(language()).into_any()),
+        )
     };
-    let headings = [t("Check", "Prüfung"), t("Group", "Gruppe"), t("Weight", "Gewicht"), t("Rule", "Regel")];
-    let checks = table("", &headings, table_body(CheckId::ALL.into_iter().map(check).collect()));
+    let headings = [
+        t("Check", "Prüfung"),
+        t("Group", "Gruppe"),
+        t("Weight", "Gewicht"),
+        t("Rule", "Regel"),
+    ];
+    let checks = table(
+        "",
+        &headings,
+        table_body(CheckId::ALL.into_iter().map(check).collect()),
+    );
     let scoring = t(
         "The score is the share of the checked points that were earned, rounded down. A check without data is skipped, and one whose source failed is unavailable; neither counts as checked. Verified needs all four conditions:",
         "Die Wertung ist der abgerundete Anteil der erreichten an den geprüften Punkten. Eine Prüfung ohne Daten wird übersprungen, eine mit ausgefallener Quelle ist nicht verfügbar; beide zählen nicht als geprüft. „Verifiziert“ braucht alle vier Bedingungen:",
@@ -94,8 +118,14 @@ pub(super) fn view() -> AnyView {
     ];
     let verdict = vec![
         paragraph("prose", scoring),
-        list("prose", ConditionId::ALL.map(|id| id.title(language()).into_any())),
-        list("plain prose", verdicts.map(|(verdict, meaning)| (verdict_tag(verdict), " ", meaning).into_any())),
+        list(
+            "prose",
+            ConditionId::ALL.map(|id| id.title(language()).into_any()),
+        ),
+        list(
+            "plain prose",
+            verdicts.map(|(verdict, meaning)| (verdict_tag(verdict), " ", meaning).into_any()),
+        ),
     ];
     let limits = limits(language()).map(IntoAny::into_any);
     let past_limits = t(
@@ -103,13 +133,17 @@ pub(super) fn view() -> AnyView {
         "Jenseits einer Grenze sind die betroffenen Prüfungen nicht verfügbar: Was nicht gelesen wurde, bringt nichts ein.",
     );
     let contact = || {
-        let url = APP
-            .site
-            .read()
-            .report_url
-            .clone()
-            .filter(|url| ["https://", "http://", "mailto:"].iter().any(|scheme| url.starts_with(scheme)));
-        let place = url.map(|url| outside_link(url, t("Report a wrong result", "Ein falsches Ergebnis melden")));
+        let url = APP.site.read().report_url.clone().filter(|url| {
+            ["https://", "http://", "mailto:"]
+                .iter()
+                .any(|scheme| url.starts_with(scheme))
+        });
+        let place = url.map(|url| {
+            outside_link(
+                url,
+                t("Report a wrong result", "Ein falsches Ergebnis melden"),
+            )
+        });
         place.unwrap_or_else(|| {
             t(
                 "This site names no address for reports; please tell whoever runs it.",
@@ -125,13 +159,29 @@ pub(super) fn view() -> AnyView {
     let sections = vec![
         section(t("The eleven checks", "Die elf Prüfungen"), vec![checks]),
         section(t("Score and verdict", "Wertung und Urteil"), verdict),
-        section(t("Limits", "Grenzen"), vec![list("prose", limits), paragraph("prose", past_limits)]),
-        section(t("What the checks cannot tell", "Was die Prüfungen nicht sagen können"), vec![points(&CANNOT_TELL)]),
-        section(t("Before you install", "Bevor Sie installieren"), vec![points(&ADVICE)]),
+        section(
+            t("Limits", "Grenzen"),
+            vec![list("prose", limits), paragraph("prose", past_limits)],
+        ),
+        section(
+            t(
+                "What the checks cannot tell",
+                "Was die Prüfungen nicht sagen können",
+            ),
+            vec![points(&CANNOT_TELL)],
+        ),
+        section(
+            t("Before you install", "Bevor Sie installieren"),
+            vec![points(&ADVICE)],
+        ),
         section(
             t("If a result is wrong", "Wenn ein Ergebnis falsch ist"),
-            vec![paragraph("prose", how), view! { <p>{contact}</p> }.into_any()],
+            vec![
+                paragraph("prose", how),
+                view! { <p>{contact}</p> }.into_any(),
+            ],
         ),
     ];
-    view! { <h1>{t("Method", "Methode")}</h1>{paragraph("lead", word(&say::caveat()))}{sections} }.into_any()
+    view! { <h1>{t("Method", "Methode")}</h1>{paragraph("lead", word(&say::caveat()))}{sections} }
+        .into_any()
 }

@@ -23,15 +23,28 @@ use parts::{fresh, styled_link};
 
 pub(crate) fn page() -> impl IntoView {
     // Checks share one view, so that starting one leaves the form as it is.
-    let view =
-        Memo::new(|_| APP.route.with(|route| if route.section() == Route::Home { Route::Home } else { route.clone() }));
+    let view = Memo::new(|_| {
+        APP.route.with(|route| {
+            if route.section() == Route::Home {
+                Route::Home
+            } else {
+                route.clone()
+            }
+        })
+    });
     let content = move || {
         let (title, content) = match view.get() {
             Route::History(server) => (t("History", "Verlauf"), fresh(|| history::view(server))),
-            Route::Directory(folder) => (t("Directory", "Verzeichnis"), fresh(|| directory::view(folder))),
+            Route::Directory(folder) => (
+                t("Directory", "Verzeichnis"),
+                fresh(|| directory::view(folder)),
+            ),
             Route::Method => (t("Method", "Methode"), fresh(method::view)),
             Route::Sources => (t("Sources", "Quellen"), fresh(sources::view)),
-            _ => (t("Check an MCP server", "MCP-Server prüfen"), fresh(|| (form::view(), results::view()).into_any())),
+            _ => (
+                t("Check an MCP server", "MCP-Server prüfen"),
+                fresh(|| (form::view(), results::view()).into_any()),
+            ),
         };
         document().set_title(&format!("{title} · mcp-vet"));
         content
@@ -80,7 +93,10 @@ fn footer() -> AnyView {
     let hosts = || {
         let own = location().host().unwrap_or_default();
         let others = APP.contacted.get().into_iter().filter(|host| *host != own);
-        [format!("{own} ({})", t("this site", "diese Seite"))].into_iter().chain(others).collect::<Vec<_>>()
+        [format!("{own} ({})", t("this site", "diese Seite"))]
+            .into_iter()
+            .chain(others)
+            .collect::<Vec<_>>()
     };
     view! {
         <footer>

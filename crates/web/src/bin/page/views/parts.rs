@@ -70,12 +70,22 @@ pub(super) fn copy_button(label: &'static str, text: String) -> AnyView {
 
 pub(super) fn file_button(label: &'static str, action: Box<dyn Fn(File)>) -> AnyView {
     let chosen = move |event: leptos::ev::Event| {
-        let Some(input) = event.target().map(JsCast::unchecked_into::<HtmlInputElement>) else { return };
-        input.files().and_then(|files| files.get(0)).into_iter().for_each(&action);
+        let Some(input) = event
+            .target()
+            .map(JsCast::unchecked_into::<HtmlInputElement>)
+        else {
+            return;
+        };
+        input
+            .files()
+            .and_then(|files| files.get(0))
+            .into_iter()
+            .for_each(&action);
         // So that the same file can be chosen again.
         input.set_value("");
     };
-    view! { <label class="button file">{label}<input type="file" on:change=chosen/></label> }.into_any()
+    view! { <label class="button file">{label}<input type="file" on:change=chosen/></label> }
+        .into_any()
 }
 
 pub(super) fn paragraph(class: &'static str, text: impl Into<String>) -> AnyView {
@@ -96,14 +106,23 @@ pub(super) fn engine_failed() -> AnyView {
 pub(super) fn list(class: &'static str, items: impl IntoIterator<Item = AnyView>) -> AnyView {
     fn plain(class: &'static str, items: Vec<AnyView>) -> AnyView {
         let is_empty = items.is_empty();
-        let items = items.into_iter().map(|item| view! { <li>{item}</li> }).collect_view();
-        (!is_empty).then(|| view! { <ul class=class>{items}</ul> }).into_any()
+        let items = items
+            .into_iter()
+            .map(|item| view! { <li>{item}</li> })
+            .collect_view();
+        (!is_empty)
+            .then(|| view! { <ul class=class>{items}</ul> })
+            .into_any()
     }
     plain(class, items.into_iter().collect())
 }
 
 /// A section whose content is only drawn once it is opened.
-pub(super) fn panel(title: String, starts_open: bool, content: Box<dyn Fn() -> AnyView + Send + Sync>) -> AnyView {
+pub(super) fn panel(
+    title: String,
+    starts_open: bool,
+    content: Box<dyn Fn() -> AnyView + Send + Sync>,
+) -> AnyView {
     let was_opened = RwSignal::new(starts_open);
     let toggled = move |_| {
         if !was_opened.get_untracked() {
@@ -120,14 +139,23 @@ pub(super) fn panel(title: String, starts_open: bool, content: Box<dyn Fn() -> A
 }
 
 pub(super) fn table(class: &'static str, headings: &[&'static str], bodies: AnyView) -> AnyView {
-    let headings = headings.iter().map(|heading| view! { <th scope="col">{*heading}</th> }).collect_view();
+    let headings = headings
+        .iter()
+        .map(|heading| view! { <th scope="col">{*heading}</th> })
+        .collect_view();
     view! { <table class=class><thead><tr>{headings}</tr></thead>{bodies}</table> }.into_any()
 }
 
 /// A table's row: its name, short cells with the labels that a narrow screen shows, and a long cell.
-pub(super) fn table_row(name: AnyView, short: Vec<(Option<&'static str>, AnyView)>, long: Option<AnyView>) -> AnyView {
-    let short =
-        short.into_iter().map(|(label, cell)| view! { <td class="number" data-label=label>{cell}</td> }).collect_view();
+pub(super) fn table_row(
+    name: AnyView,
+    short: Vec<(Option<&'static str>, AnyView)>,
+    long: Option<AnyView>,
+) -> AnyView {
+    let short = short
+        .into_iter()
+        .map(|(label, cell)| view! { <td class="number" data-label=label>{cell}</td> })
+        .collect_view();
     view! { <tr><th scope="row">{name}</th>{short}{long.map(|cell| view! { <td class="long">{cell}</td> })}</tr> }
         .into_any()
 }
@@ -164,7 +192,8 @@ pub(super) fn status_look(status: Status) -> (&'static str, &'static str) {
 }
 
 pub(super) fn mark(tone: &'static str, sign: &'static str, label: &'static str) -> AnyView {
-    view! { <span class=format!("mark {tone}") role="img" aria-label=label>{sign}</span> }.into_any()
+    view! { <span class=format!("mark {tone}") role="img" aria-label=label>{sign}</span> }
+        .into_any()
 }
 
 pub(super) fn score_text(score: Option<u32>) -> String {
@@ -173,7 +202,11 @@ pub(super) fn score_text(score: Option<u32>) -> String {
 
 /// Draws long lists in portions, so that no frame takes long.
 pub(super) fn show_more(shown: RwSignal<usize>, total: usize, step: usize) -> AnyView {
-    let more = move || button(t("Show more", "Mehr anzeigen"), move || *shown.write() += step);
+    let more = move || {
+        button(t("Show more", "Mehr anzeigen"), move || {
+            *shown.write() += step
+        })
+    };
     view! { <div class="row">{move || (shown.get() < total).then(more)}</div> }.into_any()
 }
 
@@ -184,5 +217,10 @@ pub(super) fn fresh(draw: impl FnOnce() -> AnyView) -> AnyView {
 }
 
 fn keyed_by(key: usize, content: AnyView) -> AnyView {
-    keyed([(key, content)], |(key, _)| *key, |_, (_, content)| (|_| (), content)).into_any()
+    keyed(
+        [(key, content)],
+        |(key, _)| *key,
+        |_, (_, content)| (|_| (), content),
+    )
+    .into_any()
 }

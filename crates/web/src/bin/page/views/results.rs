@@ -6,7 +6,8 @@ use mcp_vet_engine::{Message, Subject, reveal};
 use mcp_vet_web::route::Route;
 
 use super::parts::{
-    alert, button_link, engine_failed, fresh, list, paragraph, score_text, table, table_row, tag, verdict_tag,
+    alert, button_link, engine_failed, fresh, list, paragraph, score_text, table, table_row, tag,
+    verdict_tag,
 };
 use super::{report, sharing};
 use crate::checking::{Row, RowState, Run, tally};
@@ -28,7 +29,9 @@ pub(super) fn view() -> AnyView {
         let run = APP.run.get();
         fresh(move || match run.clone() {
             Run::Idle => ().into_any(),
-            Run::Starting => paragraph("soft", t("Starting the checks…", "Die Prüfungen starten …")),
+            Run::Starting => {
+                paragraph("soft", t("Starting the checks…", "Die Prüfungen starten …"))
+            }
             Run::Refused(reason) => alert(word(&reason)),
             Run::Crashed => engine_failed(),
             Run::Rows(rows) if rows.len() == 1 => one_server(rows[0].clone(), true),
@@ -47,14 +50,23 @@ fn one_server(row: Row, is_marked: bool) -> AnyView {
             RowState::Running => report::running(&row),
             RowState::Unchecked => unchecked(&row.subject),
             RowState::Finished(done) => report::finished(done, is_marked),
-            RowState::Choice { question, choices, all } => choice(&question, &choices, all),
+            RowState::Choice {
+                question,
+                choices,
+                all,
+            } => choice(&question, &choices, all),
         })
     };
     content.into_any()
 }
 
 fn reasons(subject: &Subject) -> String {
-    subject.unsupported.iter().map(word).collect::<Vec<_>>().join(" ")
+    subject
+        .unsupported
+        .iter()
+        .map(word)
+        .collect::<Vec<_>>()
+        .join(" ")
 }
 
 fn unchecked(subject: &Subject) -> AnyView {
@@ -70,12 +82,22 @@ fn unchecked(subject: &Subject) -> AnyView {
 }
 
 fn choice(question: &Message, choices: &[Subject], all: Option<String>) -> AnyView {
-    let check = |target, label: String| button_link(Route::Check { target, strict: APP.strict.get_untracked() }, label);
+    let check = |target, label: String| {
+        button_link(
+            Route::Check {
+                target,
+                strict: APP.strict.get_untracked(),
+            },
+            label,
+        )
+    };
     let label = |subject: &Subject| match subject.packages.first() {
         Some(package) => format!("{}:{}", package.registry().key(), package.label()),
         None => subject.subfolder.clone().unwrap_or_default(),
     };
-    let each = choices.iter().map(|subject| check(subject.target(), label(subject)));
+    let each = choices
+        .iter()
+        .map(|subject| check(subject.target(), label(subject)));
     let all = all
         .map(|target| view! { <div class="row">{check(target, t("Check them all", "Alle prüfen").to_owned())}</div> });
     view! { <div class="summary quiet">{paragraph("server", word(question))}{list("plain choices", each)}{all}</div> }
@@ -84,13 +106,16 @@ fn choice(question: &Message, choices: &[Subject], all: Option<String>) -> AnyVi
 
 fn servers(rows: Vec<Row>) -> AnyView {
     let rows = StoredValue::new(rows);
-    let states = move || rows.with_value(|rows| rows.iter().map(|row| row.state.get()).collect::<Vec<_>>());
+    let states =
+        move || rows.with_value(|rows| rows.iter().map(|row| row.state.get()).collect::<Vec<_>>());
     // What could not be checked stands before what was verified, so that it is not overlooked.
     let worst_first = move || {
         let states = states();
         let mut order: Vec<_> = (0..states.len()).collect();
         order.sort_by_key(|index| match &states[*index] {
-            RowState::Finished(done) if done.report.verdict == mcp_vet_engine::report::Verdict::Verified => {
+            RowState::Finished(done)
+                if done.report.verdict == mcp_vet_engine::report::Verdict::Verified =>
+            {
                 (2, Some(done.report.rank()))
             }
             RowState::Finished(done) => (0, Some(done.report.rank())),
@@ -99,13 +124,26 @@ fn servers(rows: Vec<Row>) -> AnyView {
         });
         order
     };
-    let is_running = move || states().iter().any(|state| matches!(state, RowState::Running));
+    let is_running = move || {
+        states()
+            .iter()
+            .any(|state| matches!(state, RowState::Running))
+    };
     let is_running = Memo::new(move |_| is_running());
-    let heading =
-        move || if is_running.get() { t("Checking…", "Prüfung läuft …").to_owned() } else { tally(&states()) };
+    let heading = move || {
+        if is_running.get() {
+            t("Checking…", "Prüfung läuft …").to_owned()
+        } else {
+            tally(&states())
+        }
+    };
     let bodies = view! { <For each=worst_first key=|index| *index children=move |index| table_entry(rows.with_value(|rows| rows[index].clone()))/> };
-    let headings =
-        [t("Server", "Server"), t("Verdict", "Urteil"), t("Score", "Wertung"), t("Main finding", "Wichtigster Befund")];
+    let headings = [
+        t("Server", "Server"),
+        t("Verdict", "Urteil"),
+        t("Score", "Wertung"),
+        t("Main finding", "Wichtigster Befund"),
+    ];
     let is_demo = matches!(APP.run_route.get_untracked(), Route::Demo { .. });
     view! {
         <h2>{heading}</h2>
@@ -133,9 +171,17 @@ fn table_entry(row: Row) -> AnyView {
     let is_open = RwSignal::new(false);
     let state = RwSignal::from(row.state.clone());
     let of_report = move |read: fn(&Report) -> String| {
-        state.with(|state| if let RowState::Finished(done) = state { Some(read(&done.report)) } else { None })
+        state.with(|state| {
+            if let RowState::Finished(done) = state {
+                Some(read(&done.report))
+            } else {
+                None
+            }
+        })
     };
-    let title = Some(row.subject.title()).filter(|title| !title.is_empty()).unwrap_or_else(|| "–".to_owned());
+    let title = Some(row.subject.title())
+        .filter(|title| !title.is_empty())
+        .unwrap_or_else(|| "–".to_owned());
     let name = view! { <button type="button" aria-expanded=move || is_open.get().to_string() on:click=move |_| is_open.update(|open| *open = !*open)>{title}</button> };
     let verdict = move || match state.get() {
         RowState::Running => tag("quiet working", t("Checking…", "Läuft …")),
@@ -148,12 +194,18 @@ fn table_entry(row: Row) -> AnyView {
         RowState::Running => ().into_any(),
         RowState::Unchecked => reasons(&subject).into_any(),
         RowState::Choice { question, .. } => word(&question).into_any(),
-        RowState::Finished(done) => {
-            (main_finding(&done.report), (!is_open.get()).then(|| report::warnings(&done.report))).into_any()
-        }
+        RowState::Finished(done) => (
+            main_finding(&done.report),
+            (!is_open.get()).then(|| report::warnings(&done.report)),
+        )
+            .into_any(),
     };
-    let score = move || of_report(|report| score_text(report.score)).unwrap_or_else(|| "–".to_owned());
-    let cells = vec![(None, verdict.into_any()), (Some(t("Score", "Wertung")), score.into_any())];
+    let score =
+        move || of_report(|report| score_text(report.score)).unwrap_or_else(|| "–".to_owned());
+    let cells = vec![
+        (None, verdict.into_any()),
+        (Some(t("Score", "Wertung")), score.into_any()),
+    ];
     view! {
         <tbody data-verdict=move || of_report(|report| report.verdict.key().to_owned()) data-score=move || of_report(report::score_attribute)>
             {table_row(name.into_any(), cells, Some(finding.into_any()))}

@@ -15,13 +15,23 @@ use crate::checking::{Finished, Row, RowState};
 use crate::state::{APP, language, t};
 
 fn site() -> String {
-    let public = APP.site.read_untracked().site_url.clone().filter(|url| url.starts_with("http"));
-    public.map_or_else(browser::site_address, |url| format!("{}/", url.trim_end_matches('/')))
+    let public = APP
+        .site
+        .read_untracked()
+        .site_url
+        .clone()
+        .filter(|url| url.starts_with("http"));
+    public.map_or_else(browser::site_address, |url| {
+        format!("{}/", url.trim_end_matches('/'))
+    })
 }
 
 pub(super) fn for_report(done: Arc<Finished>) -> AnyView {
     let report = &done.report;
-    let own = Route::Check { target: report.target.clone(), strict: report.strict };
+    let own = Route::Check {
+        target: report.target.clone(),
+        strict: report.strict,
+    };
     let is_repeatable = report.subject.is_checkable() && !report.replayed;
     let route = if report.demo {
         APP.run_route.get_untracked()
@@ -46,9 +56,10 @@ pub(super) fn for_rows(rows: &[Row]) -> AnyView {
     for row in rows {
         match row.state.get_untracked() {
             RowState::Finished(done) => finished.push(done),
-            RowState::Choice { question, .. } => {
-                unchecked.push(Subject { unsupported: vec![question], ..row.subject.clone() })
-            }
+            RowState::Choice { question, .. } => unchecked.push(Subject {
+                unsupported: vec![question],
+                ..row.subject.clone()
+            }),
             _ => unchecked.push(row.subject.clone()),
         }
     }
@@ -58,15 +69,23 @@ pub(super) fn for_rows(rows: &[Row]) -> AnyView {
 fn actions(route: &Route, finished: Vec<Arc<Finished>>, unchecked: Vec<Subject>) -> AnyView {
     let file = Arc::new(move || {
         let with_facts = |done: &Arc<Finished>| Report {
-            facts: done.facts.as_ref().and_then(|json| serde_json::from_str(json).ok()),
+            facts: done
+                .facts
+                .as_ref()
+                .and_then(|json| serde_json::from_str(json).ok()),
             ..done.report.clone()
         };
         ReportFile::new(finished.iter().map(with_facts).collect(), unchecked.clone())
     });
     let for_json = file.clone();
-    let save_json =
-        move || browser::download("mcp-vet-report.json", &serde_json::to_string(&for_json()).unwrap_or_default());
-    let save_markdown = move || browser::download("mcp-vet-report.md", &markdown(&file(), language()));
+    let save_json = move || {
+        browser::download(
+            "mcp-vet-report.json",
+            &serde_json::to_string(&for_json()).unwrap_or_default(),
+        )
+    };
+    let save_markdown =
+        move || browser::download("mcp-vet-report.md", &markdown(&file(), language()));
     view! {
         <div class="row">
             {(*route != Route::Home).then(|| copy_button(t("Copy link", "Link kopieren"), site() + &route.href()))}
@@ -78,11 +97,14 @@ fn actions(route: &Route, finished: Vec<Arc<Finished>>, unchecked: Vec<Subject>)
 }
 
 fn badge(done: &Finished) -> AnyView {
-    let report = done.history.as_ref().and_then(|history| history.for_badge()).unwrap_or(&done.report);
+    let report = done
+        .history
+        .as_ref()
+        .and_then(|history| history.for_badge())
+        .unwrap_or(&done.report);
     let badge = Badge::new(report, browser::now());
     let svg = badge.svg();
-    let image =
-        view! { <img src=format!("data:image/svg+xml,{}", encode_component(&svg)) alt=badge.title().to_owned()/> };
+    let image = view! { <img src=format!("data:image/svg+xml,{}", encode_component(&svg)) alt=badge.title().to_owned()/> };
     // Only `mcp-vet serve` is its own proxy, and it also serves badges.
     let is_live = APP.site.read_untracked().proxy.as_deref() == Some(".");
     let advice = match is_live {
@@ -98,8 +120,12 @@ fn badge(done: &Finished) -> AnyView {
     let snippet = |(format, text): (&'static str, String)| {
         view! { <div class="snippet">{format}{copy_button(t("Copy", "Kopieren"), text.clone())}</div><div class="text">{text}</div> }
     };
-    let snippets =
-        (!report.demo).then(|| snippets(&site(), &report.target, is_live).into_iter().map(snippet).collect_view());
+    let snippets = (!report.demo).then(|| {
+        snippets(&site(), &report.target, is_live)
+            .into_iter()
+            .map(snippet)
+            .collect_view()
+    });
     view! {
         <div class="row">{image}{button(t("Download badge.svg", "badge.svg herunterladen"), move || browser::download("badge.svg", &svg))}</div>
         {paragraph("soft", advice)}

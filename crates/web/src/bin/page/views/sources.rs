@@ -22,7 +22,10 @@ pub(super) fn view() -> AnyView {
         state::start_job(&Job::Diagnose, None, move |event| {
             doctor.try_set(match event {
                 Event::Diagnoses(found) => {
-                    let (well, all) = (found.iter().filter(|source| source.expected_shape).count(), found.len());
+                    let (well, all) = (
+                        found.iter().filter(|source| source.expected_shape).count(),
+                        found.len(),
+                    );
                     APP.announcement.set(t(
                         format!("{well} of {all} sources answer as expected."),
                         format!("{well} von {all} Quellen antworten wie erwartet."),
@@ -45,9 +48,11 @@ pub(super) fn view() -> AnyView {
     let content = move || match doctor.get() {
         Doctor::Idle => ().into_any(),
         Doctor::Asking => paragraph("soft", t("Asking…", "Wird befragt …")),
-        Doctor::Found(found) => {
-            table("", &headings, table_body(found.iter().map(|source| row(source, &headings)).collect()))
-        }
+        Doctor::Found(found) => table(
+            "",
+            &headings,
+            table_body(found.iter().map(|source| row(source, &headings)).collect()),
+        ),
         Doctor::Failed(reason) => reason.map_or_else(engine_failed, alert),
     };
     let proxy = || match APP.site.read().proxy.is_some() {
@@ -76,9 +81,20 @@ fn row(source: &Diagnosis, headings: &[&'static str; 5]) -> AnyView {
         Some(false) => tag("bad", t("no", "nein")),
         None => tag("quiet", t("unknown", "unbekannt")),
     };
-    let answers =
-        [Some(source.reachable), source.readable_in_browser, source.reachable.then_some(source.expected_shape)];
-    let cells = headings[1..].iter().zip(answers).map(|(label, value)| (Some(*label), answer(value))).collect();
+    let answers = [
+        Some(source.reachable),
+        source.readable_in_browser,
+        source.reachable.then_some(source.expected_shape),
+    ];
+    let cells = headings[1..]
+        .iter()
+        .zip(answers)
+        .map(|(label, value)| (Some(*label), answer(value)))
+        .collect();
     let finding = view! { {word(&source.message)}" "<code>{source.address.clone()}</code> };
-    table_row(source.source.title().into_any(), cells, Some(finding.into_any()))
+    table_row(
+        source.source.title().into_any(),
+        cells,
+        Some(finding.into_any()),
+    )
 }

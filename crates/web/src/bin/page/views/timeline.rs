@@ -19,8 +19,11 @@ pub(super) fn with_report(history: History) -> AnyView {
     let newest = history.results().len().saturating_sub(1);
     let (picked, results) = (RwSignal::new(newest), history.results().to_vec());
     let report = move || {
-        let done =
-            results.get(picked.get()).map(|report| Finished { report: report.clone(), facts: None, history: None });
+        let done = results.get(picked.get()).map(|report| Finished {
+            report: report.clone(),
+            facts: None,
+            history: None,
+        });
         done.map(|done| fresh(|| report::finished(Arc::new(done), true)))
     };
     let timeline = panel(
@@ -39,13 +42,31 @@ pub(super) fn view(history: &History, picked: Option<RwSignal<usize>>) -> AnyVie
                 crate::browser::focus_soon("results", true);
             })
         });
-        let facts = format!("{} · {} {}", report.date(), t("score", "Wertung"), score_text(report.score));
-        let changes = list("changes", history.changes_at(index).iter().take(CHANGES_SHOWN).map(change));
+        let facts = format!(
+            "{} · {} {}",
+            report.date(),
+            t("score", "Wertung"),
+            score_text(report.score)
+        );
+        let changes = list(
+            "changes",
+            history
+                .changes_at(index)
+                .iter()
+                .take(CHANGES_SHOWN)
+                .map(change),
+        );
         view! { <div class="row">{verdict_tag(report.verdict)}<span class="number">{facts}</span>{pick}</div>{changes} }
             .into_any()
     };
     let results = history.results();
-    ((results.len() > 1).then(|| trend(results)), list("plain timeline", results.iter().enumerate().rev().map(entry)))
+    (
+        (results.len() > 1).then(|| trend(results)),
+        list(
+            "plain timeline",
+            results.iter().enumerate().rev().map(entry),
+        ),
+    )
         .into_any()
 }
 
@@ -62,16 +83,26 @@ fn change(change: &Change) -> AnyView {
 fn trend(results: &[Report]) -> AnyView {
     let height = |score: u32| (108 - score.min(100)).to_string();
     let place = |(index, report): (usize, &Report)| {
-        ((34 + index * 436 / (results.len() - 1)).to_string(), height(report.score.unwrap_or_default()))
+        (
+            (34 + index * 436 / (results.len() - 1)).to_string(),
+            height(report.score.unwrap_or_default()),
+        )
     };
     let points: Vec<_> = results.iter().enumerate().map(place).collect();
-    let line = points.iter().map(|(x, y)| format!("{x},{y}")).collect::<Vec<_>>().join(" ");
+    let line = points
+        .iter()
+        .map(|(x, y)| format!("{x},{y}"))
+        .collect::<Vec<_>>()
+        .join(" ");
     let dots = points
         .into_iter()
         .zip(results)
         .map(|((x, y), report)| view! { <circle cx=x cy=y r="6" class=verdict_tone(report.verdict)/> })
         .collect_view();
-    let scores: Vec<_> = results.iter().map(|report| score_text(report.score)).collect();
+    let scores: Vec<_> = results
+        .iter()
+        .map(|report| score_text(report.score))
+        .collect();
     view! {
         <svg class="trend" viewBox="0 0 480 116" role="img" aria-label=format!("{}: {}", t("Scores, oldest first", "Wertungen, älteste zuerst"), scores.join(", "))>
             <line x1="26" x2="480" y1=height(SCORE_NEEDED) y2=height(SCORE_NEEDED)/>

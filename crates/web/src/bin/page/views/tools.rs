@@ -20,14 +20,23 @@ pub(super) fn view(done: Arc<Finished>) -> AnyView {
     let content = move || {
         let (shown, done) = (RwSignal::new(PORTION), done.clone());
         let tools = move || {
-            let (flagged, rest): (Vec<_>, Vec<_>) = done.report.tools.iter().partition(|tool| tool.flagged);
-            list("plain tools", flagged.into_iter().chain(rest).take(shown.get()).map(tool))
+            let (flagged, rest): (Vec<_>, Vec<_>) =
+                done.report.tools.iter().partition(|tool| tool.flagged);
+            list(
+                "plain tools",
+                flagged.into_iter().chain(rest).take(shown.get()).map(tool),
+            )
         };
         let note = t(
             "A running server may offer other tools than these. Invisible characters are shown in ⟨brackets⟩.",
             "Ein laufender Server kann andere Werkzeuge anbieten als diese. Unsichtbare Zeichen stehen in ⟨Klammern⟩.",
         );
-        (paragraph("soft", note), tools, show_more(shown, count, PORTION)).into_any()
+        (
+            paragraph("soft", note),
+            tools,
+            show_more(shown, count, PORTION),
+        )
+            .into_any()
     };
     view! { <h3>{t("Details", "Einzelheiten")}</h3>{panel(format!("{} ({count})", t("Tools", "Werkzeuge")), false, Box::new(content))} }.into_any()
 }
