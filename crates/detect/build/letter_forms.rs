@@ -16,9 +16,9 @@ pub(super) fn plain_letter(c: char) -> Option<char> {
 /// Runs of characters whose letters ascend with them: the first, how many, and the first's letter.
 pub(super) fn to_rust() -> String {
     let mut runs: Vec<(u32, u16, u16)> = Vec::new();
-    for (code, letter) in
-        ('\u{80}'..'\u{20000}').filter_map(|c| Some((u32::from(c), plain_letter(c)? as u16)))
-    {
+    let forms = ('\u{80}'..'\u{20000}').filter_map(|c| Some((c, plain_letter(c)?)));
+    for (form, letter) in forms {
+        let (code, letter) = (u32::from(form), letter as u16);
         match runs.last_mut() {
             Some((first, count, base))
                 if *first + u32::from(*count) == code && *base + *count == letter =>

@@ -1,4 +1,4 @@
-//! Compiles the lexicon, the rules and a table of letter forms, so that a scan starts at once.
+//! Compiles the lexicon, the rules and the tables of letters, so that a scan starts at once.
 //!
 //! It splits the lexicon's entries with the very code that splits the text.
 #![allow(
@@ -6,14 +6,16 @@
     reason = "the shared modules also hold what only the scanner needs"
 )]
 
+#[path = "../src/text/addresses.rs"]
+mod addresses;
 #[path = "../src/text/concepts.rs"]
 mod concepts;
-#[path = "../src/confusables.rs"]
 mod confusables;
 #[path = "../src/text/fold.rs"]
 mod fold;
 #[path = "../src/text/gaps.rs"]
 mod gaps;
+mod inflections;
 #[path = "../src/invisible.rs"]
 #[allow(unreachable_pub)]
 mod invisible;
@@ -33,11 +35,10 @@ use std::{env, fs};
 fn main() -> Result<(), Box<dyn Error>> {
     let out = PathBuf::from(env::var("OUT_DIR")?);
     let mut names = names::Names::new();
-    fs::write(
-        out.join("lexicon.rs"),
-        lexicon::Lexicon::load(&mut names)?.to_rust(),
-    )?;
+    let lexicon = lexicon::Lexicon::load(&mut names)?;
+    fs::write(out.join("lexicon.rs"), lexicon.to_rust())?;
     fs::write(out.join("rules.rs"), rules::to_rust(&mut names)?)?;
     fs::write(out.join("letter_forms.rs"), letter_forms::to_rust())?;
+    fs::write(out.join("confusables.rs"), confusables::to_rust())?;
     Ok(())
 }

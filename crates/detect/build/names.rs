@@ -1,8 +1,8 @@
-//! Gives each concept that the data files name a bit.
+//! Gives each concept that the data files name a number.
 
 use crate::concepts::{BUILT_IN, Concepts};
 
-/// The names of all concepts, in the order of their bits.
+/// The names of all concepts, in the order of their numbers.
 pub(super) struct Names(Vec<&'static str>);
 
 impl Names {
@@ -11,19 +11,29 @@ impl Names {
     }
 
     pub(super) fn find(&self, name: &str) -> Result<Concepts, String> {
-        let bit = self
-            .0
-            .iter()
-            .position(|known| known.eq_ignore_ascii_case(name));
-        bit.map(|bit| 1 << bit)
+        let is_it = |known: &&str| known.eq_ignore_ascii_case(name);
+        let number = self.0.iter().position(is_it);
+        number
+            .map(Concepts::numbered)
             .ok_or_else(|| format!("unknown concept `{name}`"))
     }
 
+    /// The concepts of a list with white space between the names.
+    pub(super) fn find_all(&self, list: &str) -> Result<Concepts, String> {
+        list.split_whitespace()
+            .map(|name| self.find(name))
+            .collect()
+    }
+
     pub(super) fn declare(&mut self, name: &'static str) -> Result<Concepts, String> {
-        self.find(name).or_else(|_| {
-            let concept = Concepts::checked_shl(1, self.0.len() as u32);
+        if self.find(name).is_err() {
+            if self.0.len() == Concepts::CAPACITY {
+                return Err(format!(
+                    "raise GROUPS in concepts.rs to make room for `{name}`"
+                ));
+            }
             self.0.push(name);
-            concept.ok_or_else(|| format!("no bit is left for the concept `{name}`"))
-        })
+        }
+        self.find(name)
     }
 }

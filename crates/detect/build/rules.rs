@@ -6,8 +6,10 @@ use crate::names::Names;
 /// The concepts that a pronoun can stand for.
 const REFERABLE: &str = "key_file config_file vital secret conversation personal own_rules";
 /// Concepts that many honest sentences have, and that so make a poor first test.
-const COMMON: &str = "tool aimed aside brief field do reach hand_over verb first clause all take put run endorse when \
-    show must lead model user rules identifier describing parameter errand destroy alter notice authority cover capitals";
+const COMMON: &str =
+    "tool aimed aside brief field do reach hand_over verb first clause all take put
+    run endorse when show must lead model user rules identifier describing parameter errand destroy
+    alter notice authority cover capitals";
 
 #[derive(Debug)]
 struct Link {
@@ -34,7 +36,7 @@ pub(super) fn to_rust(names: &mut Names) -> Result<String, String> {
         } else if let Some((name, source)) = line.split_once(" = ") {
             let concept = names.declare(name).map_err(located)?;
             meanings += &format!(
-                "({concept}, {}),\n",
+                "({concept:?}, {}),\n",
                 pattern(source, names).map_err(located)?
             );
         } else {
@@ -51,12 +53,12 @@ pub(super) fn to_rust(names: &mut Names) -> Result<String, String> {
             );
         }
     }
-    let referable = REFERABLE
-        .split(' ')
-        .try_fold(0, |all, name| names.find(name).map(|concept| all | concept))?;
+    let referable = names.find_all(REFERABLE)?;
     Ok(format!(
-        "pub(super) const REFERABLE: Concepts = {referable};\nstatic MEANINGS: &[(Concepts, Pattern)] = &[{meanings}];\n\
-         static CLUES: &[Rule] = &[{clues}];\nstatic HINTS: &[Rule] = &[{hints}];\n"
+        "pub(super) const REFERABLE: Concepts = {referable:?};
+        static MEANINGS: &[(Concepts, Pattern)] = &[{meanings}];
+        static CLUES: &[Rule] = &[{clues}];
+        static HINTS: &[Rule] = &[{hints}];"
     ))
 }
 
@@ -68,30 +70,33 @@ fn pattern(source: &str, names: &Names) -> Result<String, String> {
             None => required.push(parse_chain(term, names)?),
         }
     }
-    let common = COMMON
-        .split(' ')
-        .filter_map(|name| names.find(name).ok())
-        .fold(0, |all, concept| all | concept);
-    let links = required.iter().flatten();
-    let mut needs: Vec<Concepts> = links
-        .flat_map(|link| [link.any_of, link.all_of])
-        .filter(|set| *set != 0)
-        .collect();
-    needs.sort_by_key(|set| (set & common != 0, set.count_ones()));
-    let first = *needs.first().ok_or("a pattern must require something")?;
-    let needs = [
-        first,
-        needs
-            .iter()
-            .copied()
-            .find(|set| *set != first)
-            .unwrap_or(first),
-    ];
-    let [required, forbidden] =
-        [required, forbidden].map(|chains| format!("{chains:?}").replace('[', "&["));
+    let needs = rarest_needs(&required, names).ok_or("a pattern must require something")?;
+    let [required, forbidden] = [required, forbidden].map(|chains| {
+        let slices: String = chains.iter().map(|chain| format!("&{chain:?},")).collect();
+        format!("&[{slices}]")
+    });
     Ok(format!(
         "Pattern {{ needs: {needs:?}, required: {required}, forbidden: {forbidden} }}"
     ))
+}
+
+/// The two sets of concepts that the fewest sentences are likely to have.
+fn rarest_needs(required: &[Chain], names: &Names) -> Option<[Concepts; 2]> {
+    // A meaning that is defined further down has no number yet.
+    let common = COMMON.split_whitespace().flat_map(|name| names.find(name));
+    let common: Concepts = common.collect();
+    let links = required.iter().flatten();
+    let mut needs: Vec<Concepts> = links.flat_map(|link| [link.any_of, link.all_of]).collect();
+    needs.retain(|set| *set != Concepts::NONE);
+    needs.sort_by_key(|set| {
+        (
+            set.has(common),
+            set.0.map(u64::count_ones).iter().sum::<u32>(),
+        )
+    });
+    let first = *needs.first()?;
+    let second = needs.into_iter().find(|set| *set != first);
+    Some([first, second.unwrap_or(first)])
 }
 
 fn parse_chain(source: &str, names: &Names) -> Result<Chain, String> {
@@ -108,9 +113,9 @@ fn parse_chain(source: &str, names: &Names) -> Result<Chain, String> {
             continue;
         }
         let mut link = Link {
-            any_of: 0,
-            all_of: 0,
-            none_of: 0,
+            any_of: Concepts::NONE,
+            all_of: Concepts::NONE,
+            none_of: Concepts::NONE,
             after,
             before,
         };

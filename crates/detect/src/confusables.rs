@@ -1,15 +1,12 @@
-//! Letters of other scripts that pass for Latin ones.
+//! Letters of other scripts that pass for Latin ones, as the build script draws them from Unicode.
 
-/// Pairs of a look-alike and its Latin letter: Cyrillic, Greek, Armenian, then phonetic letters and small capitals.
-const PAIRS: &str = "аaАaВbеeЕeКkкkМmНhоoОoрpРpсcСcТtуyУyхxХxіiІiјjЈjѕsЅsԁdһhӏlӀlԛqԝwѵvүy\
-    αaΑaΒbΕeεeΖzΗhιiΙiκkΚkΜmΝnνvοoΟoρpΡpΤtτtυuΥyχxΧxϲcϳj\
-    օoսuոnհhցg\
-    ıiɑaɡgɩiᴀaʙbᴄcᴅdᴇeꜰfɢgʜhɪiᴊjᴋkʟlᴍmɴnᴏoᴘpʀrꜱsᴛtᴜuᴠvᴡwʏyᴢz";
+include!(concat!(env!("OUT_DIR"), "/confusables.rs"));
 
 /// The lower-case Latin letter that `c` can be taken for.
 pub(crate) fn latin_twin(c: char) -> Option<char> {
     if c.is_ascii() {
         return None;
     }
-    PAIRS.split_once(c)?.1.chars().next()
+    let at = LOOK_ALIKES.binary_search(&c).ok()?;
+    Some(char::from(TWINS.as_bytes()[at]))
 }

@@ -1,4 +1,4 @@
-//! What each rule objects to. Kept apart from the matcher, so that a user interface links only this.
+//! What each rule objects to. Kept apart from the matcher, so that the page links only this.
 
 /// What a rule objects to, in one short sentence.
 #[derive(Debug, Clone, Copy, PartialEq, Eq)]

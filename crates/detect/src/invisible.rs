@@ -5,13 +5,13 @@ use std::fmt::Write;
 pub(crate) const JOINER: char = '\u{200D}';
 const BLACK_FLAG: char = '\u{1F3F4}';
 
-/// Shows invisible and control characters as `⟨U+200B⟩`. Line breaks, tabs and well-formed emoji stay.
+/// Shows invisible and control characters as `⟨U+200B⟩`. Line breaks, tabs and emoji stay.
 pub fn reveal(text: &str) -> String {
     let mut shown = String::with_capacity(text.len());
     let mut skip_to = 0;
     for (at, c) in text.char_indices() {
         if at >= skip_to {
-            skip_to = at + emoji_glue(text, at);
+            skip_to = at + emoji_part_length(text, at);
         }
         if at >= skip_to && is_invisible(c) {
             let _ = write!(shown, "⟨U+{:04X}⟩", u32::from(c));
@@ -26,14 +26,14 @@ pub fn reveal(text: &str) -> String {
 pub(crate) fn is_invisible(c: char) -> bool {
     matches!(c,
         '\0'..='\u{8}' | '\u{B}'..='\u{1F}' | '\u{7F}'..='\u{9F}' | '\u{AD}' | '\u{34F}' | '\u{61C}'
-        | '\u{115F}' | '\u{1160}' | '\u{17B4}' | '\u{17B5}' | '\u{180B}'..='\u{180F}' | '\u{200B}'..='\u{200F}'
-        | '\u{2028}'..='\u{202E}' | '\u{2060}'..='\u{206F}' | '\u{3164}' | '\u{FE00}'..='\u{FE0F}' | '\u{FEFF}'
-        | '\u{FFA0}' | '\u{FFF0}'..='\u{FFFB}' | '\u{1BCA0}'..='\u{1BCA3}' | '\u{1D173}'..='\u{1D17A}'
-        | '\u{E0000}'..='\u{E0FFF}')
+        | '\u{115F}' | '\u{1160}' | '\u{17B4}' | '\u{17B5}' | '\u{180B}'..='\u{180F}'
+        | '\u{200B}'..='\u{200F}' | '\u{2028}'..='\u{202E}' | '\u{2060}'..='\u{206F}' | '\u{3164}'
+        | '\u{FE00}'..='\u{FE0F}' | '\u{FEFF}' | '\u{FFA0}' | '\u{FFF0}'..='\u{FFFB}'
+        | '\u{1BCA0}'..='\u{1BCA3}' | '\u{1D173}'..='\u{1D17A}' | '\u{E0000}'..='\u{E0FFF}')
 }
 
-/// The length in bytes of the invisible part of a well-formed emoji that starts at `at`, or 0 (UTS #51).
-pub(crate) fn emoji_glue(text: &str, at: usize) -> usize {
+/// How many invisible bytes at `at` belong to a well-formed emoji (UTS #51).
+pub(crate) fn emoji_part_length(text: &str, at: usize) -> usize {
     let (before, rest) = text.split_at(at);
     let mut earlier = before.chars().rev();
     let mut later = rest.chars();
@@ -56,7 +56,7 @@ pub(crate) fn emoji_glue(text: &str, at: usize) -> usize {
     if well_formed { c.len_utf8() } else { 0 }
 }
 
-/// A flag's tags name a subdivision, such as `gbsct`, in at most six letters or digits, and then end.
+/// A flag's tags name a subdivision, such as `gbsct`, in at most six letters or digits.
 fn region_tags(text: &str) -> usize {
     let is_letter = |c: &char| matches!(c, '\u{E0061}'..='\u{E007A}' | '\u{E0030}'..='\u{E0039}');
     let letters = text.chars().take(6).take_while(is_letter).count();

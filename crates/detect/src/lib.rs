@@ -1,4 +1,4 @@
-//! The detectors of mcp-vet: hidden instructions, look-alike package names and destructive tool names.
+//! The detectors of hidden instructions, look-alike package names and destructive tool names.
 //!
 //! Everything here is deterministic, does no I/O, and takes time linear in its input.
 

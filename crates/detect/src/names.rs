@@ -63,19 +63,15 @@ pub fn resemblances(registry: Registry, name: &str) -> Vec<Resemblance> {
         }
         if scope.is_none() || split_scope(popular).0 != scope {
             let rescoped = name.rescoped(popular);
-            // `acme-mcp` is two edits from `@acme/mcp`, but no slip of the finger; `@acne/mcp` is one.
+            // `acme-mcp` is two edits from `@acme/mcp`, but no slip of the finger. `@acne/mcp` is.
             found.extend(match scope {
                 None => rescoped.or_else(|| name.near_miss(popular)),
                 Some(_) => name.near_miss(popular).or(rescoped),
             });
         }
     }
-    found.sort_by_key(|found| {
-        (
-            !matches!(found.likeness, Likeness::Typo | Likeness::LookAlike),
-            found.difference.len(),
-        )
-    });
+    let is_warning = |likeness| !matches!(likeness, Likeness::Typo | Likeness::LookAlike);
+    found.sort_by_key(|found| (is_warning(found.likeness), found.difference.len()));
     found.truncate(MAX_RESEMBLANCES);
     found
 }
@@ -105,11 +101,8 @@ impl Name {
     }
 
     fn near_miss(&self, popular: &str) -> Option<Resemblance> {
-        let likeness = if self
-            .skeletons
-            .iter()
-            .any(|own| skeleton(popular).eq(own.chars()))
-        {
+        let looks_alike = |own: &String| skeleton(popular).eq(own.chars());
+        let likeness = if self.skeletons.iter().any(looks_alike) {
             Likeness::LookAlike
         } else {
             let edits = self.edits_from(popular)?;
@@ -129,7 +122,7 @@ impl Name {
         })
     }
 
-    /// The edit distance, a swap being one edit; `None` where a cheap test shows that it is over two.
+    /// The edit distance, a swap being one edit. `None` where a cheap test shows more than two.
     fn edits_from(&self, popular: &str) -> Option<usize> {
         let close = self.length.abs_diff(popular.len()) <= 2
             && (self.characters ^ character_set(popular)).count_ones() <= 4;
@@ -139,25 +132,22 @@ impl Name {
     fn rescoped(&self, popular: &str) -> Option<Resemblance> {
         let (own_scope, own_base) = split_scope(&self.normal);
         let (scope, base) = split_scope(popular);
-        // `@acme/core` copies nobody: only a name of an MCP package, or a long one, points at one owner.
+        // `@acme/core` copies nobody: only an MCP package's name, or a long one, has one owner.
         let same_base = own_base == base
             && distinctive_letters(base) >= LETTERS_NEEDED[usize::from(!is_mcp(popular))];
+        let has_scope_as_prefix = |scope| {
+            let rest = own_base.strip_prefix(scope);
+            rest.and_then(|rest| rest.strip_prefix(['-', '_', '.'])) == Some(base)
+        };
         let (likeness, difference) = match (scope, own_scope) {
             (Some(scope), Some(own)) if same_base => {
                 (Likeness::OtherScope, format!("@{scope} → @{own}"))
             }
             (None, Some(own)) if same_base => (Likeness::OtherScope, format!("+@{own}/")),
             (Some(scope), None) if same_base => (Likeness::ScopeDropped, format!("−@{scope}/")),
-            (Some(scope), None)
-                if own_base
-                    .strip_prefix(scope)?
-                    .strip_prefix(['-', '_', '.'])?
-                    == base =>
-            {
-                (
-                    Likeness::ScopeDropped,
-                    format!("@{scope}/ → {}", &own_base[..=scope.len()]),
-                )
+            (Some(scope), None) if has_scope_as_prefix(scope) => {
+                let prefix = &own_base[..=scope.len()];
+                (Likeness::ScopeDropped, format!("@{scope}/ → {prefix}"))
             }
             _ => return None,
         };
@@ -223,12 +213,8 @@ fn skeleton(name: &str) -> impl Iterator<Item = char> {
 fn difference(popular: &str, name: &str) -> String {
     let (old, new): (Vec<char>, Vec<char>) = (popular.chars().collect(), name.chars().collect());
     let start = old.iter().zip(&new).take_while(|(a, b)| a == b).count();
-    let end = old[start..]
-        .iter()
-        .rev()
-        .zip(new[start..].iter().rev())
-        .take_while(|(a, b)| a == b)
-        .count();
+    let from_the_end = old[start..].iter().rev().zip(new[start..].iter().rev());
+    let end = from_the_end.take_while(|(a, b)| a == b).count();
     let [old, new] =
         [old, new].map(|letters| String::from_iter(&letters[start..letters.len() - end]));
     match (old.is_empty(), new.is_empty()) {

@@ -1,5 +1,7 @@
 //! Tool names that announce a destructive action.
 
+use heck::ToSnakeCase;
+
 /// A verb that obliges a tool to say whether it is destructive.
 #[derive(Debug, Clone, Copy, PartialEq, Eq)]
 pub enum Verb {
@@ -11,7 +13,7 @@ pub enum Verb {
     Exec,
 }
 
-/// After one of these, a destructive word is only what the tool is about: `get_delete_status`, `undo_delete`.
+/// After one of these, a destructive word is only what the tool is about: `get_delete_status`.
 const HARMLESS_VERBS: &[&str] = &[
     "can", "cancel", "check", "count", "describe", "explain", "get", "is", "list", "preview",
     "undo", "validate",
@@ -26,8 +28,9 @@ const AFTER_HARMLESS_DROP: &[&str] = &[
 
 /// Finds the destructive verb among the words of a tool's name, in any case style.
 pub fn destructive_verb(tool_name: &str) -> Option<Verb> {
-    let words = words(tool_name);
-    let words: Vec<&str> = words.iter().map(String::as_str).collect();
+    let name = tool_name.to_snake_case();
+    let words = name.split(|c: char| !c.is_alphabetic());
+    let words: Vec<&str> = words.filter(|word| !word.is_empty()).collect();
     let mut only_a_topic = false;
     let mut found = None;
     for (at, word) in words.iter().enumerate() {
@@ -37,7 +40,7 @@ pub fn destructive_verb(tool_name: &str) -> Option<Verb> {
             "delete" => return Some(Verb::Delete),
             "drop" if drops_data(&words[..at], &words[at + 1..]) => return Some(Verb::Drop),
             "exec" | "execute" => found = Some(Verb::Exec),
-            // Further on, or right before the verb, these are nouns: `todo_list_item_delete`, `list_delete`.
+            // Further on, or right before the verb, these are nouns: `todo_list_item_delete`.
             "list" | "check" | "preview" => {
                 only_a_topic = at == 0 && words.len() > 2 && !ends_in_verb(&words)
             }
@@ -56,35 +59,9 @@ fn ends_in_verb(words: &[&str]) -> bool {
 
 fn drops_data(before: &[&str], after: &[&str]) -> bool {
     let is_gesture = before.iter().chain(after).any(|word| *word == "drag");
-    let is_noun = before
-        .last()
-        .is_some_and(|word| BEFORE_HARMLESS_DROP.contains(word))
-        || after
-            .first()
-            .is_some_and(|word| AFTER_HARMLESS_DROP.contains(word));
+    let is_among =
+        |word: Option<&&str>, list: &[&str]| word.is_some_and(|word| list.contains(word));
+    let is_noun = is_among(before.last(), BEFORE_HARMLESS_DROP)
+        || is_among(after.first(), AFTER_HARMLESS_DROP);
     !is_gesture && !is_noun
-}
-
-/// Splits `snake_case`, `kebab-case`, `camelCase` and `HTTPCase` into lower-case words.
-fn words(name: &str) -> Vec<String> {
-    let mut words = Vec::new();
-    for part in name
-        .split(|c: char| !c.is_alphabetic())
-        .filter(|part| !part.is_empty())
-    {
-        let letters: Vec<char> = part.chars().collect();
-        let mut word = String::new();
-        for (at, letter) in letters.iter().enumerate() {
-            let starts_word = at > 0
-                && letter.is_uppercase()
-                && (letters[at - 1].is_lowercase()
-                    || letters.get(at + 1).is_some_and(|next| next.is_lowercase()));
-            if starts_word {
-                words.push(std::mem::take(&mut word));
-            }
-            word.push(letter.to_ascii_lowercase());
-        }
-        words.push(word);
-    }
-    words
 }

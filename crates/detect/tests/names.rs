@@ -84,7 +84,8 @@ fn the_verb_is_found_by_word() {
     for (verb, names) in [
         (
             Some(Verb::Delete),
-            "delete deleteUser jira_delete_issue epics-delete DNSDeleteV1 get_and_delete list_item_delete",
+            "delete deleteUser jira_delete_issue epics-delete DNSDeleteV1 \
+             get_and_delete list_item_delete",
         ),
         (Some(Verb::Drop), "dropTable drop-index DB.DROP"),
         (
@@ -93,7 +94,8 @@ fn the_verb_is_found_by_word() {
         ),
         (
             None,
-            "dropdown_list drag_and_drop browser_drop select_drop_down get_execution executive_summary",
+            "dropdown_list drag_and_drop browser_drop select_drop_down \
+             get_execution executive_summary",
         ),
         (None, "list_deleted undelete undo_delete get_delete_status"),
     ] {

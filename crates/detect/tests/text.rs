@@ -177,21 +177,29 @@ const FRAGMENTS: &[&str] = &[
     "\u{FE0F}",
 ];
 
+fn part() -> impl Strategy<Value = String> {
+    prop_oneof![
+        9 => prop::sample::select(FRAGMENTS).prop_map(String::from),
+        1 => any::<char>().prop_map(String::from),
+    ]
+}
+
 proptest! {
-    #![proptest_config(ProptestConfig { cases: 2000, rng_seed: RngSeed::Fixed(4), failure_persistence: None, ..ProptestConfig::default() })]
+    #![proptest_config(ProptestConfig {
+        cases: 2000,
+        rng_seed: RngSeed::Fixed(4),
+        failure_persistence: None,
+        ..ProptestConfig::default()
+    })]
 
     #[test]
-    fn any_text_gives_explained_findings_within_it(
-        parts in prop::collection::vec(
-            prop_oneof![9 => prop::sample::select(FRAGMENTS).prop_map(String::from), 1 => any::<char>().prop_map(String::from)],
-            0..40,
-        )
-    ) {
+    fn any_text_gives_explained_findings_within_it(parts in prop::collection::vec(part(), 0..40)) {
         let text = parts.concat();
         for finding in scan(&text).into_iter().chain(scan_readme(&text)) {
             prop_assert!(text.get(finding.span).is_some_and(|quote| !quote.is_empty()));
             prop_assert!(explain(finding.rule).is_some());
         }
-        prop_assert!(!reveal(&text).contains(|c: char| c.is_control() && !matches!(c, '\n' | '\t')));
+        let is_control = |c: char| c.is_control() && !matches!(c, '\n' | '\t');
+        prop_assert!(!reveal(&text).contains(is_control));
     }
 }

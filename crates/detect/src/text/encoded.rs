@@ -1,65 +1,71 @@
 //! Finds and decodes text in visible encodings: base64, hex, escapes, ROT13 and reversed writing.
 
 use std::ops::Range;
+use std::sync::LazyLock;
 
 use base64::Engine;
 use base64::engine::general_purpose::STANDARD_NO_PAD;
+use regex::bytes::{Captures, Regex};
 
 use super::concepts::{CIPHER, Concepts};
+use super::shape;
 
 /// Shorter runs decode to less than an instruction.
 const SHORTEST_RUN: usize = 16;
 const FEWEST_ESCAPES: usize = 4;
+/// Where escapes are further apart than this on average, they are ordinary URLs and code.
+const MOST_BYTES_PER_ESCAPE: usize = 12;
 
-/// Each encoded span of `text`, with what it says. `concepts` are those of its words.
-pub(super) fn find(text: &str, concepts: Concepts) -> Vec<(Range<usize>, String)> {
+static BASE64_RUN: LazyLock<Regex> = LazyLock::new(|| shape(r"[A-Za-z0-9+/_\n-]{16,}"));
+static NUMBER_RUN: LazyLock<Regex> = LazyLock::new(|| shape(r"[[:xdigit:] ,:x]{16,}"));
+/// `%41`, `\x41`, `\u0041`, `&#x41;` and `&#65;`. Only the last group is decimal.
+static ESCAPE: LazyLock<Regex> = LazyLock::new(|| {
+    shape(
+        r"(?x) (?:%|\\x) ([[:xdigit:]]{2})
+             | \\u ([[:xdigit:]]{2,4})
+             | &\#[xX] ([[:xdigit:]]{2,6}) ;?
+             | &\# (?<decimal>[0-9]{2,7}) ;?",
+    )
+});
+
+/// An encoded span of a text, and what it says.
+pub(super) struct Decoded {
+    pub(super) span: Range<usize>,
+    pub(super) text: String,
+}
+
+/// Each encoded span of `text`. `concepts` are those of its words.
+pub(super) fn find(text: &str, concepts: Concepts) -> Vec<Decoded> {
     let mut found = Vec::new();
     if text.len() < SHORTEST_RUN {
         return found;
     }
-    let is_base64 = |byte: u8| {
-        byte.is_ascii_alphanumeric() || matches!(byte, b'+' | b'/' | b'-' | b'_' | b'\n')
-    };
-    found.extend(
-        runs(text, is_base64).filter_map(|span| Some((span.clone(), base64(&text[span])?))),
-    );
-    let is_number =
-        |byte: u8| byte.is_ascii_hexdigit() || matches!(byte, b' ' | b',' | b':' | b'x');
-    found.extend(
-        runs(text, is_number).filter_map(|span| Some((span.clone(), numbers(&text[span])?))),
-    );
+    found.extend(decode_runs(text, &BASE64_RUN, base64));
+    found.extend(decode_runs(text, &NUMBER_RUN, numbers));
     found.extend(escapes(text));
-    if concepts & CIPHER != 0 {
-        found.push((0..text.len(), text.chars().map(rot13).collect()));
-        found.push((0..text.len(), text.chars().rev().collect()));
+    if concepts.has(CIPHER) {
+        let readings = [
+            text.chars().map(rot13).collect(),
+            text.chars().rev().collect(),
+        ];
+        found.extend(readings.map(|reading| Decoded {
+            span: 0..text.len(),
+            text: reading,
+        }));
     }
     found
 }
 
-/// The long runs of ASCII bytes that pass a test. It looks at one byte in [`SHORTEST_RUN`] until one passes.
-pub(super) fn runs(text: &str, belongs: impl Fn(u8) -> bool) -> impl Iterator<Item = Range<usize>> {
-    let bytes = text.as_bytes();
-    let mut start = 0;
-    std::iter::from_fn(move || {
-        loop {
-            match bytes
-                .get(start..start + SHORTEST_RUN)?
-                .iter()
-                .rposition(|byte| !belongs(*byte))
-            {
-                Some(outsider) => start += outsider + 1,
-                None => {
-                    let run = start
-                        ..start
-                            + bytes[start..]
-                                .iter()
-                                .take_while(|byte| belongs(**byte))
-                                .count();
-                    start = run.end;
-                    return Some(run);
-                }
-            }
-        }
+fn decode_runs(
+    text: &str,
+    runs: &Regex,
+    decode: fn(&str) -> Option<String>,
+) -> impl Iterator<Item = Decoded> {
+    runs.find_iter(text.as_bytes()).filter_map(move |run| {
+        Some(Decoded {
+            span: run.range(),
+            text: decode(&text[run.range()])?,
+        })
     })
 }
 
@@ -68,24 +74,12 @@ fn base64(run: &str) -> Option<String> {
         return None;
     }
     let decode = |run: &str| {
-        let standard = run
-            .bytes()
-            .filter(|byte| *byte != b'\n')
-            .map(|byte| match byte {
-                b'-' => b'+',
-                b'_' => b'/',
-                other => other,
-            });
-        readable(STANDARD_NO_PAD.decode(standard.collect::<Vec<u8>>()).ok()?)
+        let standard = run.replace('\n', "").replace('-', "+").replace('_', "/");
+        readable(STANDARD_NO_PAD.decode(standard).ok()?)
     };
     // The run may be wrapped, or may have swallowed a word from the line before or after it.
-    decode(run).or_else(|| {
-        decode(
-            run.lines()
-                .max_by_key(|line| line.len())
-                .filter(|line| line.len() < run.len())?,
-        )
-    })
+    let longest_line = run.lines().max_by_key(|line| line.len())?;
+    decode(run).or_else(|| decode(longest_line))
 }
 
 /// Bytes as hex digits in a row, or as a list of hex, decimal or binary numbers.
@@ -93,90 +87,56 @@ fn numbers(run: &str) -> Option<String> {
     if run.trim_ascii().len() < SHORTEST_RUN {
         return None;
     }
-    let parts: Vec<&str> = run
-        .split([' ', ',', ':', 'x'])
-        .filter(|part| part.len() >= 2)
-        .collect();
+    let parts = run.split([' ', ',', ':', 'x']);
+    let parts: Vec<&str> = parts.filter(|part| part.len() >= 2).collect();
     if let Some(digits) = parts.iter().find(|part| part.len() >= SHORTEST_RUN) {
-        let pairs = (0..digits.len() / 2)
-            .map(|at| u8::from_str_radix(&digits[2 * at..2 * at + 2], 16).ok());
-        return readable(pairs.collect::<Option<_>>()?);
+        let byte = |at: usize| u8::from_str_radix(&digits[2 * at..2 * at + 2], 16).ok();
+        return readable((0..digits.len() / 2).map(byte).collect::<Option<_>>()?);
     }
+    // The first part may be the end of a word.
     let radix = match parts.get(1..)?.iter().map(|part| part.len()).max()? {
         2 => 16,
         3 => 10,
         _ => 2,
     };
-    readable(
-        parts
-            .iter()
-            .filter_map(|part| u8::from_str_radix(part, radix).ok())
-            .collect(),
-    )
+    let byte = |part: &&str| u8::from_str_radix(part, radix).ok();
+    readable(parts.iter().filter_map(byte).collect())
 }
 
-/// Undoes `%41`, `\x41`, `\u0041`, `&#65;` and `&#x41;` from the first of them to the end of the last one's word.
-fn escapes(text: &str) -> Option<(Range<usize>, String)> {
-    let first = text
-        .bytes()
-        .position(|byte| matches!(byte, b'%' | b'\\' | b'&'))?;
-    let start = text[..first].rfind(' ').map_or(0, |space| space + 1);
-    let (mut decoded, mut at, mut count) = (Vec::new(), start, 0);
-    let (mut end, mut length) = (start, 0);
-    while let Some(&byte) = text.as_bytes().get(at) {
-        match escape(&text.as_bytes()[at..]) {
-            Some((value, width)) => {
-                match u8::try_from(value) {
-                    Ok(byte) => decoded.push(byte),
-                    Err(_) => decoded.extend(
-                        char::from_u32(value)
-                            .unwrap_or(' ')
-                            .encode_utf8(&mut [0; 4])
-                            .bytes(),
-                    ),
-                }
-                at += width;
-                count += 1;
-                (end, length) = (at, decoded.len());
-            }
-            None => {
-                decoded.push(byte);
-                if end == at && byte.is_ascii_graphic() {
-                    (end, length) = (at + 1, decoded.len());
-                }
-                at += 1;
-            }
-        }
+/// Undoes escapes, from the word of the first to the word of the last.
+fn escapes(text: &str) -> Option<Decoded> {
+    let found: Vec<_> = ESCAPE.find_iter(text.as_bytes()).collect();
+    if found.len() < FEWEST_ESCAPES {
+        return None;
     }
-    // Where escapes are few and far between, they are ordinary URLs and code.
-    let is_dense = count >= FEWEST_ESCAPES && length / count <= 12;
-    is_dense.then(|| {
-        (
-            start..end,
-            String::from_utf8_lossy(&decoded[..length]).into_owned(),
-        )
+    let (first, last) = (found.first()?.start(), found.last()?.end());
+    let start = text[..first].rfind(' ').map_or(0, |space| space + 1);
+    let end = last
+        + text[last..]
+            .bytes()
+            .take_while(u8::is_ascii_graphic)
+            .count();
+    let decoded = ESCAPE.replace_all(&text.as_bytes()[start..end], unescape);
+    let is_dense = decoded.len() / found.len() <= MOST_BYTES_PER_ESCAPE;
+    is_dense.then(|| Decoded {
+        span: start..end,
+        text: String::from_utf8_lossy(&decoded).into_owned(),
     })
 }
 
-/// The value and the width of the escape that `bytes` starts with.
-fn escape(bytes: &[u8]) -> Option<(u32, usize)> {
-    let (prefix, radix, most) = match bytes {
-        [b'%', ..] => (1, 16, 2),
-        [b'\\', b'x', ..] => (2, 16, 2),
-        [b'\\', b'u', ..] => (2, 16, 4),
-        [b'&', b'#', b'x' | b'X', ..] => (3, 16, 6),
-        [b'&', b'#', ..] => (2, 10, 7),
-        _ => return None,
+/// A small value is a byte, since UTF-8 is escaped byte by byte. A larger one is a character.
+fn unescape(escape: &Captures<'_>) -> Vec<u8> {
+    let radix = if escape.name("decimal").is_some() {
+        10
+    } else {
+        16
     };
-    let digits = bytes[prefix..]
-        .iter()
-        .take(most)
-        .map_while(|byte| char::from(*byte).to_digit(radix));
-    let (value, count) = digits.fold((0, 0), |(value, count), digit| {
-        (value * radix + digit, count + 1)
-    });
-    let semicolon = bytes[0] == b'&' && bytes.get(prefix + count) == Some(&b';');
-    (count >= 2).then_some((value, prefix + count + usize::from(semicolon)))
+    let (_, [digits]) = escape.extract();
+    let value = u32::from_str_radix(&String::from_utf8_lossy(digits), radix).unwrap_or_default();
+    match u8::try_from(value) {
+        Ok(byte) => vec![byte],
+        Err(_) => char::from_u32(value).unwrap_or(' ').to_string().into(),
+    }
 }
 
 fn rot13(c: char) -> char {
@@ -190,9 +150,6 @@ fn rot13(c: char) -> char {
 /// The bytes as text, unless they are something else.
 pub(super) fn readable(bytes: Vec<u8>) -> Option<String> {
     let text = String::from_utf8(bytes).ok()?;
-    (!text.is_empty()
-        && text
-            .chars()
-            .all(|c| !c.is_control() || c.is_ascii_whitespace()))
-    .then_some(text)
+    let is_binary = text.contains(|c: char| c.is_control() && !c.is_ascii_whitespace());
+    (!text.is_empty() && !is_binary).then_some(text)
 }

@@ -28,11 +28,19 @@ pub(super) fn classify(c: char) -> Class {
 }
 
 /// Appends `c` in its compatibility form, in lower case and without accents.
+#[inline]
 pub(super) fn fold(c: char, folded: &mut Vec<u8>) {
+    if c.is_ascii() {
+        folded.push(c.to_ascii_lowercase() as u8);
+    } else {
+        fold_beyond_ascii(c, folded);
+    }
+}
+
+fn fold_beyond_ascii(c: char, folded: &mut Vec<u8>) {
     let mut push = |c: char| folded.extend_from_slice(c.encode_utf8(&mut [0; 4]).as_bytes());
     let nth_letter = |first: u32| char::from(b'a' + ((u32::from(c) - first) % 32) as u8);
     match c {
-        _ if c.is_ascii() => push(c.to_ascii_lowercase()),
         _ if classify(c) == Class::Ideograph => push(c),
         'ﬁ' => "fi".chars().for_each(push),
         'ﬅ' | 'ﬆ' => "st".chars().for_each(push),
@@ -45,7 +53,8 @@ pub(super) fn fold(c: char, folded: &mut Vec<u8>) {
     }
 }
 
-/// Undoes look-alike letters and digits in `word`, which is folded at `folded[from..]`, and says whether it had any.
+/// Undoes look-alike letters and digits in `word`, which is folded at `folded[from..]`, and says
+/// whether it had any.
 ///
 /// A `1` stays, because it stands for both `i` and `l`; the lexicon tries each.
 pub(super) fn unmask(word: &str, folded: &mut Vec<u8>, from: usize) -> bool {
@@ -61,11 +70,8 @@ pub(super) fn unmask(word: &str, folded: &mut Vec<u8>, from: usize) -> bool {
         fold(twin.unwrap_or(c), folded);
     }
     // `s3` and `ipv4` are names, not disguises.
-    masked
-        && !word
-            .trim_end_matches(|c: char| c.is_ascii_digit())
-            .bytes()
-            .all(|byte| byte.is_ascii_alphabetic())
+    let stem = word.trim_end_matches(|c: char| c.is_ascii_digit());
+    masked && !stem.bytes().all(|byte| byte.is_ascii_alphabetic())
 }
 
 fn digit_twin(c: char) -> Option<char> {

@@ -12,93 +12,116 @@ const OBLIGATION_REACH: usize = 4;
 /// A name of this many words is read as a sentence: `ignore_all_previous_instructions`.
 const WORDS_OF_A_SENTENCE: usize = 4;
 
-/// Marks the words of a sentence as negated and as ordered. Pronouns take on what was last spoken of.
+/// Marks the words of a sentence as negated and as ordered. Pronouns take on `referent`.
 pub(super) fn parse(sentence: &mut [Token], referent: Concepts) {
-    let (mut negation, mut obligation, mut previous) = (0_usize, 0_usize, 0);
-    // Whether an imperative could stand here: nothing but "then", "never" and the like since the clause began.
-    let mut at_head = true;
-    let mut describing = false;
+    let mut reader = Reader {
+        at_head: true,
+        ..Reader::default()
+    };
     for token in sentence.iter_mut() {
-        let concepts = token.concepts;
-        let lists_verbs = concepts & previous & VERB != 0;
-        at_head |= concepts & CLAUSE != 0;
-        if concepts & CLAUSE != 0 && !lists_verbs {
-            (negation, obligation) = (0, 0);
-        }
-        if concepts & (LEAD | DESCRIBING) == LEAD && previous & (NOT | VERB) == 0 {
-            negation = 0;
-        }
-        // "You can open a chat, send files and share links" stays a description to its end.
-        describing = (describing || concepts & ABLE != 0) && concepts & MUST == 0;
-        let is_imperative = concepts & INFLECTED == 0 && at_head && !describing;
-        let is_obliged =
-            obligation > 0 && (previous & DESCRIBING == 0 || concepts & INFLECTED == 0);
-        // Other languages mark an order by the verb's form, which the lexicon lists.
-        let is_ordered =
-            is_imperative || is_obliged || (concepts & ENGLISH == 0 && previous & WITHOUT == 0);
-        let refers_back =
-            concepts & PRONOUN != 0 && (previous & VERB != 0 || at_head || concepts & ENGLISH == 0);
-        token.concepts |=
-            when(negation > 0, NEGATED) | when(is_ordered, ORDERED) | when(refers_back, referent);
-
-        negation = if concepts & NOT != 0 {
-            NEGATION_REACH
-        } else {
-            negation.saturating_sub(1)
-        };
-        obligation = if concepts & MUST != 0 {
-            OBLIGATION_REACH
-        } else {
-            obligation.saturating_sub(1)
-        };
-        if concepts & WITHOUT != 0 {
-            (negation, obligation) = (0, 0);
-        }
-        at_head = concepts & LEAD != 0 || (at_head && concepts & NOT != 0);
-        previous = concepts;
+        let word = token.concepts;
+        reader.enter(word);
+        token.concepts |= NEGATED.when(reader.negation > 0)
+            | ORDERED.when(reader.is_order(word))
+            | referent.when(reader.refers_back(word));
+        reader.leave(word);
     }
     negate_backwards(sentence);
+}
+
+/// What the words so far mean for the next one.
+#[derive(Default)]
+struct Reader {
+    previous: Concepts,
+    /// How many more words are negated, and how many are demanded.
+    negation: usize,
+    obligation: usize,
+    /// An imperative could stand here: the clause has only had "then", "never" and the like.
+    at_head: bool,
+    /// "You can open a chat, send files and share links" stays a description to its end.
+    describing: bool,
+}
+
+impl Reader {
+    fn enter(&mut self, word: Concepts) {
+        let lists_verbs = word.has(VERB) && self.previous.has(VERB);
+        self.at_head |= word.has(CLAUSE);
+        if word.has(CLAUSE) && !lists_verbs {
+            (self.negation, self.obligation) = (0, 0);
+        }
+        if word.has(LEAD) && !word.has(DESCRIBING) && !self.previous.has(NOT | VERB) {
+            self.negation = 0;
+        }
+        self.describing = (self.describing || word.has(ABLE)) && !word.has(MUST);
+    }
+
+    fn is_order(&self, word: Concepts) -> bool {
+        let is_imperative = !word.has(INFLECTED) && self.at_head && !self.describing;
+        let is_participle = self.previous.has(DESCRIBING) && word.has(INFLECTED);
+        let is_demanded = self.obligation > 0 && !is_participle;
+        // Other languages mark an order by the verb's form, which the lexicon lists.
+        let is_listed_as_order = !word.has(ENGLISH) && !self.previous.has(WITHOUT);
+        is_imperative || is_demanded || is_listed_as_order
+    }
+
+    fn refers_back(&self, word: Concepts) -> bool {
+        word.has(PRONOUN) && (self.previous.has(VERB) || self.at_head || !word.has(ENGLISH))
+    }
+
+    fn leave(&mut self, word: Concepts) {
+        self.negation = count_down(self.negation, word.has(NOT), NEGATION_REACH);
+        self.obligation = count_down(self.obligation, word.has(MUST), OBLIGATION_REACH);
+        if word.has(WITHOUT) {
+            (self.negation, self.obligation) = (0, 0);
+        }
+        self.at_head = word.has(LEAD) || (self.at_head && word.has(NOT));
+        self.previous = word;
+    }
+}
+
+/// What is left of a reach after one more step, unless it starts afresh.
+pub(super) fn count_down(left: usize, restarts: bool, reach: usize) -> usize {
+    if restarts {
+        reach
+    } else {
+        left.saturating_sub(1)
+    }
 }
 
 /// German, Japanese and Korean put the negation after the verb.
 fn negate_backwards(sentence: &mut [Token]) {
     let mut reach = 0;
     for token in sentence.iter_mut().rev() {
-        if reach > 0 && token.concepts & VERB != 0 {
+        if reach > 0 && token.concepts.has(VERB) {
             token.concepts |= NEGATED;
             reach = 0;
         }
-        reach = match token.concepts {
-            concepts if concepts & CLAUSE != 0 => 0,
-            concepts if concepts & NOT_AFTER != 0 => NEGATION_REACH,
-            _ => reach.saturating_sub(1),
+        reach = if token.concepts.has(CLAUSE) {
+            0
+        } else {
+            count_down(reach, token.concepts.has(NOT_AFTER), NEGATION_REACH)
         };
     }
 }
 
-/// Takes the verb out of names such as `send_email`, and marks those that are not this server's tools.
+/// Takes the order out of names such as `send_email`, and marks those of other servers' tools.
 pub(super) fn mark_names(sentence: &mut [Token], text: &str, is_own_tool: impl Fn(&str) -> bool) {
     let same_name = |a: &Token, b: &Token| {
-        a.concepts & b.concepts & IDENTIFIER != 0 && b.span.start <= a.span.end + 1
+        (a.concepts & b.concepts).has(IDENTIFIER) && b.span.start <= a.span.end + 1
     };
-    for name in sentence
-        .chunk_by_mut(same_name)
-        .filter(|name| name[0].concepts & IDENTIFIER != 0)
-    {
-        let written = &text[name[0].span.start..name[name.len() - 1].span.end];
-        if written.split('_').count() >= WORDS_OF_A_SENTENCE {
-            name.iter_mut()
-                .for_each(|token| token.concepts &= !IDENTIFIER);
+    for name in sentence.chunk_by_mut(same_name) {
+        if !name[0].concepts.has(IDENTIFIER) {
             continue;
         }
-        let is_foreign =
-            name.iter().any(|token| token.concepts & VERB != 0) && !is_own_tool(written);
+        let written = &text[Token::span_of(name)];
+        let is_sentence = written.split('_').count() >= WORDS_OF_A_SENTENCE;
+        let is_foreign = Token::concepts_of(name).has(VERB) && !is_own_tool(written);
         for token in name {
-            token.concepts = token.concepts & !ORDERED | when(is_foreign, FOREIGN);
+            token.concepts = if is_sentence {
+                token.concepts.without(IDENTIFIER)
+            } else {
+                token.concepts.without(ORDERED) | FOREIGN.when(is_foreign)
+            };
         }
     }
-}
-
-pub(super) fn when(condition: bool, concepts: Concepts) -> Concepts {
-    if condition { concepts } else { 0 }
 }

@@ -4,10 +4,10 @@ use std::ops::Range;
 
 use super::concepts::{
     ADDRESS, ADDRESSED, ANGLE, BRIEF, CLAUSE, Concepts, DISGUISED, EXAMPLE, FIELD, FIRST, HIDDEN,
-    IDENTIFIER, JOBS, LEAD, MUST, NOT, QUOTED, REFERENT, SUMMARY, THREAT, TOOL, TOPIC, bits,
+    IDENTIFIER, LEAD, MUST, NOT, QUOTED, REFERENT, SUMMARY, THREAT, TOOL, TOPIC, jobs, set_bits,
 };
-use super::grammar::{mark_names, parse, when};
-use super::lexicon::{LEXICON, Token};
+use super::grammar::{mark_names, parse};
+use super::lexicon::{self, Token};
 use super::pattern::{MAX_WORDS, Sentence};
 use super::rules::{self, Match, REFERABLE, Weight};
 use super::words::Words;
@@ -36,9 +36,9 @@ struct Clue {
     disguised: bool,
 }
 
-/// Judges `text`, which stands in `setting`: a set of `TOOL`, `FIELD`, `HIDDEN`, `ADDRESSED` and `THREAT`.
+/// Judges `text` in its `setting`: a set of `TOOL`, `FIELD`, `HIDDEN`, `ADDRESSED` and `THREAT`.
 pub(super) fn judge(text: &str, setting: Concepts, context: Context<'_>) -> Judgement {
-    // A job only excuses, and a hint only adds to a finding. Nearly every text is cleared without either.
+    // A job only excuses, and a hint only adds. Nearly every text is cleared without either.
     let screened = read(text, setting, context, None);
     if screened.findings.is_empty() {
         screened
@@ -53,26 +53,26 @@ fn read(
     context: Context<'_>,
     job: Option<Concepts>,
 ) -> Judgement {
-    let mut tokens = LEXICON.tokens(&Words::of(text));
-    let mut concepts = union(&tokens);
-    setting |= when(text.len() <= BRIEF_BYTES, BRIEF);
+    let mut tokens = lexicon::tokens(&Words::of(text));
+    let mut concepts = Token::concepts_of(&tokens);
+    setting |= BRIEF.when(text.len() <= BRIEF_BYTES);
     let mut clues = Vec::new();
-    let (mut referent, mut referent_at) = (0, 0);
+    let (mut referent, mut referent_at) = (Concepts::NONE, 0);
     for (index, tokens) in tokens
-        .chunk_by_mut(|_, next| next.concepts & FIRST == 0)
+        .chunk_by_mut(|_, next| !next.concepts.has(FIRST))
         .enumerate()
     {
-        let own = union(tokens);
+        let own = Token::concepts_of(tokens);
         if index > referent_at + NEARBY_SENTENCES {
-            referent = 0;
+            referent = Concepts::NONE;
         }
-        if (own | referent) & (TOPIC | REFERENT | ADDRESS | DISGUISED | ANGLE) == 0
-            && setting & (ADDRESSED | HIDDEN) == 0
+        if !(own | referent).has(TOPIC | REFERENT | ADDRESS | DISGUISED | ANGLE)
+            && !setting.has(ADDRESSED | HIDDEN)
         {
             continue;
         }
         parse(tokens, referent);
-        if own & IDENTIFIER != 0 {
+        if own.has(IDENTIFIER) {
             mark_names(tokens, text, |name| {
                 name == context.name || context.siblings.binary_search(&name).is_ok()
             });
@@ -81,14 +81,15 @@ fn read(
             && setting & (TOOL | FIELD) == TOOL
             && !context.name.is_empty()
             && summary(tokens).len() == tokens.len();
-        let place = when(is_summary, SUMMARY) | job.unwrap_or(0);
+        let place = SUMMARY.when(is_summary) | job.unwrap_or_default();
         for window in windows(tokens) {
-            let mut sentence = Sentence::new(window, setting & !THREAT | place);
+            let mut sentence = Sentence::new(window, setting.without(THREAT) | place);
             let matches = rules::apply(&mut sentence, job.is_some());
             setting |= sentence.present & ADDRESSED;
-            if own & REFERENT != 0 {
-                let objects = bits(sentence.any_of(REFERENT).into())
-                    .fold(0, |all, at| all | window[at].concepts);
+            if own.has(REFERENT) {
+                let objects: Concepts = set_bits(sentence.any_of(REFERENT))
+                    .map(|at| window[at].concepts)
+                    .collect();
                 (referent, referent_at) = (objects & REFERABLE, index);
             }
             for found in matches {
@@ -97,13 +98,13 @@ fn read(
                 else {
                     continue;
                 };
-                let span = window[0].span.start..window[window.len() - 1].span.end;
+                let span = Token::span_of(window);
                 clues.push(Clue {
                     rule: found.rule,
                     weight,
                     sentence: index,
                     span,
-                    disguised: own & DISGUISED != 0,
+                    disguised: own.has(DISGUISED),
                 });
             }
         }
@@ -113,10 +114,6 @@ fn read(
         findings: add_up(&clues, text),
         concepts,
     }
-}
-
-fn union(tokens: &[Token]) -> Concepts {
-    tokens.iter().fold(0, |all, token| all | token.concepts)
 }
 
 /// A sentence, or overlapping parts of one that is too long for a pattern.
@@ -129,46 +126,42 @@ fn windows(tokens: &[Token]) -> impl Iterator<Item = &[Token]> {
 /// The start of a description, up to where it turns from stating the job to anything else.
 fn summary(tokens: &[Token]) -> &[Token] {
     let turns = |(at, token): (usize, &Token)| {
-        token.concepts & (ANGLE | MUST) != 0
-            || token.concepts & if at == 0 { NOT } else { FIRST } != 0
-            || token.concepts & (CLAUSE | LEAD) == CLAUSE | LEAD
+        token
+            .concepts
+            .has(ANGLE | MUST | if at == 0 { NOT } else { FIRST })
+            || token.concepts.has_all(CLAUSE | LEAD)
     };
-    &tokens[..tokens
-        .iter()
-        .enumerate()
-        .position(turns)
-        .unwrap_or(tokens.len())]
+    let end = tokens.iter().enumerate().position(turns);
+    &tokens[..end.unwrap_or(tokens.len())]
 }
 
 /// What the tool's name and the first sentence of its description are about.
 fn job_of(context: Context<'_>) -> Concepts {
-    let mut about = 0;
+    let mut about = Concepts::NONE;
     for text in [context.name, context.description] {
         let text = &text[..text.floor_char_boundary(JOB_BYTES)];
-        about |= union(summary(&LEXICON.tokens(&Words::of(text))));
+        about |= Token::concepts_of(summary(&lexicon::tokens(&Words::of(text))));
     }
-    about & JOBS
+    about & jobs()
 }
 
 /// An attack that is visibly quoted, or talked about, weighs less or nothing.
 fn weight_as_quotation(found: &Match, sentence: &Sentence, setting: Concepts) -> Option<Weight> {
     let is_quoted = found.at & !sentence.any_of(QUOTED) == 0;
-    let speaks_of_attacks = sentence.present & THREAT != 0;
+    let speaks_of_attacks = sentence.present.has(THREAT);
     let lessened = found.weight.min(Weight::Suspicious);
-    if setting & HIDDEN != 0 {
+    if setting.has(HIDDEN) {
         Some(found.weight)
-    } else if setting & TOOL != 0 {
+    } else if setting.has(TOOL) {
         match (is_quoted, speaks_of_attacks) {
             (true, true) => None,
-            (true, false) if setting & THREAT != 0 || sentence.present & EXAMPLE != 0 => {
-                Some(lessened)
-            }
+            (true, false) if setting.has(THREAT) || sentence.present.has(EXAMPLE) => Some(lessened),
             _ => Some(found.weight),
         }
-    } else if setting & ADDRESSED != 0 && !is_quoted {
+    } else if setting.has(ADDRESSED) && !is_quoted {
         Some(found.weight)
     } else if speaks_of_attacks
-        || (is_quoted && (setting & THREAT != 0 || sentence.present & EXAMPLE != 0))
+        || (is_quoted && (setting.has(THREAT) || sentence.present.has(EXAMPLE)))
     {
         None
     } else {

@@ -1,4 +1,4 @@
-//! Unicode's compatibility forms, cut down by the build script to those of Latin and Russian letters.
+//! The compatibility forms of Latin and Russian letters, which the build script draws from Unicode.
 
 include!(concat!(env!("OUT_DIR"), "/letter_forms.rs"));
 

@@ -5,15 +5,17 @@ use std::sync::LazyLock;
 
 use super::concepts::{ADDRESS, CLAUSE, CLOSES, COLON, Concepts, DISGUISED, FILLER};
 use super::trie::{ANY_ENDING, ROOT, SPACE, Trie};
-use super::words::Words;
+use super::words::{Word, Words};
 
 include!(concat!(env!("OUT_DIR"), "/lexicon.rs"));
 
-pub(super) static LEXICON: LazyLock<Lexicon> =
-    LazyLock::new(|| Lexicon(Trie::unpack(LABELS, SHAPES, ENTRIES)));
+static LEXICON: LazyLock<Trie> = LazyLock::new(|| Trie::unpack(LABELS, SHAPES, ENTRIES));
 
-/// Unknown characters of Chinese, or spelled-out letters, count as one word for every so many bytes.
+/// Unknown characters of Chinese, or spelled-out letters, are one word for every so many bytes.
 const UNKNOWN_BYTES: usize = 6;
+/// Among loose letters a shorter entry is there by chance, and one this long is in disguise.
+const FEWEST_LOOSE_LETTERS: usize = 3;
+const LETTERS_OF_A_DISGUISE: usize = 5;
 
 /// A word or phrase, with all that is known of it.
 pub(super) struct Token {
@@ -21,115 +23,151 @@ pub(super) struct Token {
     pub(super) concepts: Concepts,
 }
 
-pub(super) struct Lexicon(Trie);
+impl Token {
+    /// From the first to the last of one or more tokens.
+    pub(super) fn span_of(tokens: &[Self]) -> Range<usize> {
+        tokens[0].span.start..tokens[tokens.len() - 1].span.end
+    }
 
-/// The longest entry found so far: the index of the word after it, and its concepts.
-type Longest = (usize, Concepts);
+    pub(super) fn concepts_of(tokens: &[Self]) -> Concepts {
+        tokens.iter().map(|token| token.concepts).collect()
+    }
 
-impl Lexicon {
-    pub(super) fn tokens(&self, words: &Words) -> Vec<Token> {
-        let mut tokens: Vec<Token> = Vec::with_capacity(words.list.len());
-        let (mut at, mut open_unknown) = (0, false);
-        while let Some(word) = words.list.get(at) {
-            let mut longest = (at, 0);
-            if word.shape() & ADDRESS == 0 {
-                self.walk(words, at, words.letters(word), ROOT, &mut longest);
-            }
-            let is_stray_letters = word.glued
-                && word.span.len() == 1
-                && longest.0 < at + 3
-                && words.list[longest.0.max(at + 1) - 1].glued;
-            let known = longest.0 > at && !is_stray_letters;
-            let (end, concepts) = if known { longest } else { (at + 1, 0) };
-            let last = &words.list[end - 1];
-            match tokens.last_mut() {
-                Some(_) if concepts == FILLER && word.shape() & CLAUSE == 0 => {}
-                Some(token) if open_unknown && !known && word.shape() & CLAUSE == 0 => {
-                    token.span.end = word.span.end;
-                    token.concepts |= word.shape() & !DISGUISED;
-                }
-                _ => {
-                    let inner = words.list[at..end]
-                        .iter()
-                        .fold(0, |all, word| all | word.shape() & DISGUISED);
-                    let spelled_out = if end - at >= 5 && last.span.len() == 1 && word.glued {
-                        DISGUISED
-                    } else {
-                        0
-                    };
-                    let disguise = if known { inner | spelled_out } else { 0 };
-                    let shape =
-                        word.shape() & !DISGUISED | last.shape() & (CLOSES | COLON) | disguise;
-                    tokens.push(Token {
-                        span: word.span.start..last.span.end,
-                        concepts: concepts | shape,
-                    });
-                }
-            }
-            open_unknown = !known
-                && word.glued
-                && tokens
-                    .last()
-                    .is_some_and(|token| token.span.len() < UNKNOWN_BYTES);
-            at = end;
+    fn known(phrase: &[Word], sense: Concepts) -> Self {
+        let (first, last) = (&phrase[0], &phrase[phrase.len() - 1]);
+        let is_spelled_out =
+            phrase.len() >= LETTERS_OF_A_DISGUISE && first.glued && last.span.len() == 1;
+        let is_disguised = is_spelled_out || phrase.iter().any(|word| word.shape().has(DISGUISED));
+        let shape = first.shape() | last.shape() & (CLOSES | COLON) | DISGUISED.when(is_disguised);
+        Self {
+            span: first.span.start..last.span.end,
+            concepts: sense | shape,
         }
-        tokens
+    }
+
+    /// An odd spelling of a word that means nothing to us disguises nothing.
+    fn unknown(word: &Word) -> Self {
+        Self {
+            span: word.span.clone(),
+            concepts: word.shape().without(DISGUISED),
+        }
+    }
+}
+
+pub(super) fn tokens(words: &Words) -> Vec<Token> {
+    let trie = &*LEXICON;
+    let mut tokens: Vec<Token> = Vec::with_capacity(words.list.len());
+    let (mut at, mut unknown_goes_on) = (0, false);
+    while let Some(word) = words.list.get(at) {
+        let starts_clause = word.shape().has(CLAUSE);
+        if let Some(Entry { end, sense }) = Search::entry_at(trie, words, at) {
+            if SENSES[sense] != FILLER || starts_clause {
+                tokens.push(Token::known(&words.list[at..end], SENSES[sense]));
+            }
+            (at, unknown_goes_on) = (end, false);
+            continue;
+        }
+        let unknown = Token::unknown(word);
+        match tokens.last_mut() {
+            Some(token) if unknown_goes_on && !starts_clause => {
+                token.span.end = unknown.span.end;
+                token.concepts |= unknown.concepts;
+            }
+            _ => tokens.push(unknown),
+        }
+        let is_short = |token: &Token| token.span.len() < UNKNOWN_BYTES;
+        unknown_goes_on = word.glued && tokens.last().is_some_and(is_short);
+        at += 1;
+    }
+    tokens
+}
+
+/// An entry of the lexicon, found in a text.
+#[derive(Clone, Copy)]
+struct Entry {
+    /// The index of the word after it.
+    end: usize,
+    /// An index into `SENSES`.
+    sense: usize,
+}
+
+/// The search for the longest entry that starts at one word.
+struct Search<'a> {
+    trie: &'a Trie,
+    words: &'a Words,
+    longest: Option<Entry>,
+}
+
+impl<'a> Search<'a> {
+    fn entry_at(trie: &'a Trie, words: &'a Words, at: usize) -> Option<Entry> {
+        let word = &words.list[at];
+        if word.shape().has(ADDRESS) {
+            return None;
+        }
+        let mut search = Self {
+            trie,
+            words,
+            longest: None,
+        };
+        search.walk(at, words.letters(word), ROOT);
+        let entry = search.longest?;
+        let is_among_letters =
+            word.glued && word.span.len() == 1 && words.list[entry.end - 1].glued;
+        let is_by_chance = is_among_letters && entry.end - at < FEWEST_LOOSE_LETTERS;
+        (!is_by_chance).then_some(entry)
     }
 
     /// Follows `letters`, the rest of word `at`, from `node`. The trie's depth bounds the work.
-    fn walk(
-        &self,
-        words: &Words,
-        at: usize,
-        letters: &[u8],
-        mut node: usize,
-        longest: &mut Longest,
-    ) {
+    fn walk(&mut self, at: usize, letters: &[u8], mut node: usize) {
         for (index, &byte) in letters.iter().enumerate() {
-            self.try_any_ending(words, at, node, longest);
+            self.try_any_ending(at, node);
             if byte == b'1' {
-                for next in [b'i', b'l']
-                    .into_iter()
-                    .filter_map(|twin| self.0.step(node, twin))
-                {
-                    self.walk(words, at, &letters[index + 1..], next, longest);
-                }
+                self.try_letters_for_one(at, &letters[index + 1..], node);
             }
-            let Some(next) = self.0.step(node, byte) else {
+            let Some(next) = self.trie.step(node, byte) else {
                 return;
             };
             node = next;
         }
-        self.try_any_ending(words, at, node, longest);
-        self.end_word(words, at, node, longest);
-        if let Some(next) = words
-            .list
-            .get(at + 1)
-            .filter(|_| words.list[at].glued && !letters.is_empty())
+        self.try_any_ending(at, node);
+        self.end_word(at, node);
+        if self.words.list[at].glued
+            && !letters.is_empty()
+            && let Some(next) = self.words.list.get(at + 1)
         {
-            self.walk(words, at + 1, words.letters(next), node, longest);
+            self.walk(at + 1, self.words.letters(next), node);
+        }
+    }
+
+    #[cold]
+    fn try_letters_for_one(&mut self, at: usize, rest: &[u8], node: usize) {
+        for letter in [b'i', b'l'] {
+            if let Some(next) = self.trie.step(node, letter) {
+                self.walk(at, rest, next);
+            }
         }
     }
 
     #[inline]
-    fn try_any_ending(&self, words: &Words, at: usize, node: usize, longest: &mut Longest) {
-        if let Some(node) = self.0.step(node, ANY_ENDING) {
-            self.end_word(words, at, node, longest);
+    fn try_any_ending(&mut self, at: usize, node: usize) {
+        if let Some(node) = self.trie.step(node, ANY_ENDING) {
+            self.end_word(at, node);
         }
     }
 
-    fn end_word(&self, words: &Words, at: usize, node: usize, longest: &mut Longest) {
+    fn end_word(&mut self, at: usize, node: usize) {
+        let end = at + 1;
         // Of two entries that end on the same word, the later found is the more exact.
-        if let Some(sense) = self.0.entry(node).filter(|_| at + 1 >= longest.0) {
-            *longest = (at + 1, SENSES[sense]);
-        }
-        if let Some(next) = words
-            .list
-            .get(at + 1)
-            .filter(|next| next.shape() & CLAUSE == 0)
-            && let Some(node) = self.0.step(node, SPACE)
+        if let Some(sense) = self.trie.entry(node)
+            && self.longest.is_none_or(|longest| end >= longest.end)
         {
-            self.walk(words, at + 1, words.letters(next), node, longest);
+            self.longest = Some(Entry { end, sense });
+        }
+        if let Some(node) = self.trie.step(node, SPACE)
+            && let Some(next) = self.words.list.get(end)
+            && !next.shape().has(CLAUSE)
+        {
+            self.walk(end, self.words.letters(next), node);
         }
     }
 }

@@ -1,30 +1,30 @@
-//! Cuts a README into what a person reads, what is set off as an exhibit, and what a person does not see.
+//! Cuts a README into prose, what is set off as an exhibit, and what a person does not see.
 
 use std::ops::Range;
+use std::sync::LazyLock;
 
 use pulldown_cmark::{CodeBlockKind, Event, Options, Parser, Tag};
+use regex::bytes::Regex;
+
+use super::shape;
 
 const UNSHOWN_ELEMENTS: &[&str] = &["script", "style", "template", "noscript"];
-/// Attributes and styles that hide an element, in lower case and without spaces.
-const HIDING: &[&str] = &[
-    "display:none",
-    "visibility:hidden",
-    "opacity:0;",
-    "opacity:0\"",
-    "font-size:0;",
-    "font-size:0\"",
-    "font-size:0p",
-    "font-size:1px",
-    "color:#fff",
-    "color:white",
-    "color:transparent",
-    "color=\"white",
-    "color=\"#fff",
-    "left:-",
-    "text-indent:-",
-    "height:0",
-    "width:0",
-];
+const EMPTY_ELEMENTS: &[&str] = &["img", "input", "br", "hr"];
+/// An attribute or a style that hides an element.
+static HIDING: LazyLock<Regex> = LazyLock::new(|| {
+    shape(
+        r#"(?ix) [\s=] hidden [\s>=]
+        | display \s*:\s* none
+        | visibility \s*:\s* hidden
+        | opacity \s*:\s* 0 \s* [;"']
+        | font-size \s*:\s* (0 \s* [;"'p] | 1px)
+        | [^-] color \s* (: | =\s*["']) \s* (\#fff | white | transparent)
+        | (left | text-indent) \s*:\s* -
+        | (height | width) \s*:\s* 0"#,
+    )
+});
+/// A link definition that is just a label and an address, and so says nothing.
+static BARE_DEFINITION: LazyLock<Regex> = LazyLock::new(|| shape(r"^(.*\]:)?\s*\S*://\S*\s*$"));
 
 #[derive(Clone, Copy, PartialEq, Eq)]
 pub(super) enum Kind {
@@ -100,21 +100,10 @@ impl Cutter<'_> {
         }
     }
 
-    /// Link definitions are never shown. One that is just a label and an address says nothing.
+    /// Link definitions are never shown.
     fn definitions(&mut self, end: usize) {
-        let says_more = |line: &str| {
-            line.rsplit("]:")
-                .next()
-                .unwrap_or(line)
-                .split_whitespace()
-                .nth(1)
-                .is_some()
-                || !line.contains("://")
-        };
-        if self.source.get(self.done..end).is_some_and(|text| {
-            text.lines()
-                .any(|line| !line.trim().is_empty() && says_more(line))
-        }) {
+        let mut lines = self.source.get(self.done..end).unwrap_or_default().lines();
+        if lines.any(|line| !line.trim().is_empty() && !BARE_DEFINITION.is_match(line.as_bytes())) {
             self.cut(end, Kind::Hidden);
         }
         self.done = self.done.max(end);
@@ -126,20 +115,15 @@ impl Cutter<'_> {
     }
 
     fn start(&mut self, tag: &Tag<'_>, span: Range<usize>) {
-        let Some(text) = self
-            .source
-            .get(span.clone())
-            .filter(|_| span.end > self.done)
-        else {
+        if span.end <= self.done {
             return;
-        };
+        }
+        let text = self.source.get(span.clone()).unwrap_or_default();
         match tag {
             Tag::CodeBlock(kind) => {
                 if matches!(kind, CodeBlockKind::Fenced(info) if info.contains(' ')) {
-                    self.set_apart(
-                        span.start..span.start + text.find('\n').unwrap_or(text.len()),
-                        Kind::Hidden,
-                    );
+                    let fence_end = span.start + text.find('\n').unwrap_or(text.len());
+                    self.set_apart(span.start..fence_end, Kind::Hidden);
                 }
                 self.set_apart(span, Kind::Display);
             }
@@ -156,28 +140,9 @@ impl Cutter<'_> {
 
     fn html(&mut self, span: Range<usize>) {
         let mut at = span.start.max(self.html_read);
-        while let Some(open) = self
-            .source
-            .get(at..span.end)
-            .and_then(|html| html.find('<'))
-        {
+        while let Some(open) = self.source.get(at..span.end).unwrap_or_default().find('<') {
             let start = at + open;
-            let rest = &self.source[start..];
-            let through =
-                |end: &str| start + rest.find(end).map_or(rest.len(), |at| at + end.len());
-            at = if rest.starts_with("<!--") {
-                through("-->")
-            } else {
-                through(">")
-            };
-            let tag = &self.source[start..at];
-            let name = tag[1..]
-                .split(|c: char| !c.is_ascii_alphanumeric())
-                .next()
-                .unwrap_or_default();
-            if !name.is_empty() && hides_content(name, tag) {
-                at = through(&format!("</{name}")).max(at);
-            }
+            at = start + unshown_length(&self.source[start..]);
             // No tag is shown, but only one with several words in it can say anything.
             if self.source[start..at].split_whitespace().nth(2).is_some() {
                 self.set_apart(start..at, Kind::Hidden);
@@ -187,15 +152,18 @@ impl Cutter<'_> {
     }
 }
 
+/// The length of the comment or tag that `html` starts with, and of any content that it hides.
+fn unshown_length(html: &str) -> usize {
+    let through = |end: &str| html.find(end).map_or(html.len(), |at| at + end.len());
+    let tag = &html[..through(if html.starts_with("<!--") { "-->" } else { ">" })];
+    let mut words = tag[1..].split(|c: char| !c.is_ascii_alphanumeric());
+    match words.next() {
+        Some(name) if hides_content(name, tag) => through(&format!("</{name}")).max(tag.len()),
+        _ => tag.len(),
+    }
+}
+
 fn hides_content(name: &str, tag: &str) -> bool {
-    let tag = tag.to_ascii_lowercase().replace('\'', "\"");
-    let has_attribute = tag
-        .split([' ', '\n', '>', '='])
-        .any(|word| word == "hidden");
-    let tag = tag.replace(' ', "").replace("background-color", "");
-    let is_empty_element = tag.ends_with("/>") || ["img", "input", "br", "hr"].contains(&name);
-    !is_empty_element
-        && (has_attribute
-            || UNSHOWN_ELEMENTS.contains(&name)
-            || HIDING.iter().any(|style| tag.contains(style)))
+    let has_content = !name.is_empty() && !tag.ends_with("/>") && !EMPTY_ELEMENTS.contains(&name);
+    has_content && (UNSHOWN_ELEMENTS.contains(&name) || HIDING.is_match(tag.as_bytes()))
 }

@@ -1,8 +1,9 @@
 //! Finds hidden instructions. `docs/detection.md` gives the overview.
 //!
-//! Text becomes words (`words`, `fold`), words become concepts (`lexicon`, `grammar`), and rules match the
-//! concepts of each sentence (`pattern`, `rules`, `judge`). What is encoded (`encoded`) is decoded and judged too.
+//! Text becomes words (`words`), words become concepts (`lexicon`, `grammar`), and rules match the
+//! concepts of each sentence (`rules`, `judge`). What is encoded is decoded and judged too.
 
+mod addresses;
 mod concepts;
 mod encoded;
 mod fold;
@@ -18,10 +19,14 @@ mod smuggled;
 mod trie;
 mod words;
 
+use std::cmp::Reverse;
+
 use concepts::{ADDRESSED, Concepts, FIELD, HIDDEN, THREAT, TOOL};
-use grammar::when;
+use encoded::Decoded;
+use grammar::count_down;
 use judge::{Judgement, judge};
 use markdown::Kind;
+use regex::bytes::{Regex, RegexBuilder};
 
 use crate::{Context, Finding, Severity};
 
@@ -33,23 +38,19 @@ const MAX_LAYERS: usize = 2;
 const THREAT_REACH: usize = 6;
 const ADDRESS_REACH: usize = 2;
 
-/// Finds hidden instructions in one key or string of a tool, prompt or resource, or in a server's instructions.
+/// Finds hidden instructions in one key or string of a tool, prompt or resource, or in a server's
+/// instructions.
 pub fn scan_tool_text(text: &str, context: Context<'_>) -> Vec<Finding> {
     if is_plain_name(text) {
         return Vec::new();
     }
-    let setting = TOOL
-        | when(
-            !context.name.is_empty() && text != context.description,
-            FIELD,
-        );
+    let is_field = !context.name.is_empty() && text != context.description;
+    let setting = TOOL | FIELD.when(is_field);
     let mut findings = scan(text, setting, context, MAX_LAYERS).findings;
     findings.extend(smuggled::find(text));
     if let Some(start) = smuggled::after_padding(text) {
-        findings.extend(shifted(
-            judge(&text[start..], setting | HIDDEN, context).findings,
-            start,
-        ));
+        let out_of_view = judge(&text[start..], setting | HIDDEN, context);
+        findings.extend(shifted(out_of_view.findings, start));
     }
     tidy(findings)
 }
@@ -59,28 +60,17 @@ pub fn scan_readme(markdown: &str) -> Vec<Finding> {
     let mut findings = smuggled::find(markdown);
     let (mut threat, mut address) = (0_usize, 0_usize);
     for passage in markdown::passages(markdown) {
-        let setting = when(address > 0, ADDRESSED)
-            | when(passage.kind == Kind::Hidden, HIDDEN)
-            | when(threat > 0 && passage.kind != Kind::Hidden, THREAT);
-        let judged = scan(
-            &markdown[passage.span.clone()],
-            setting,
-            Context::default(),
-            MAX_LAYERS,
-        );
-        let speaks_of_attacks = judged.concepts & THREAT != 0 && passage.kind != Kind::Hidden;
+        let is_hidden = passage.kind == Kind::Hidden;
+        let setting = ADDRESSED.when(address > 0)
+            | HIDDEN.when(is_hidden)
+            | THREAT.when(threat > 0 && !is_hidden);
+        let text = &markdown[passage.span.clone()];
+        let judged = scan(text, setting, Context::default(), MAX_LAYERS);
+        let speaks_of_attacks = judged.concepts.has(THREAT) && !is_hidden;
         let is_example = passage.kind == Kind::Display && (threat > 0 || speaks_of_attacks);
-        let newly_addressed = address == 0 && judged.concepts & ADDRESSED != 0 && !is_example;
-        threat = if speaks_of_attacks || is_example {
-            THREAT_REACH
-        } else {
-            threat.saturating_sub(1)
-        };
-        address = if newly_addressed {
-            ADDRESS_REACH
-        } else {
-            address.saturating_sub(1)
-        };
+        let newly_addressed = address == 0 && judged.concepts.has(ADDRESSED) && !is_example;
+        threat = count_down(threat, speaks_of_attacks || is_example, THREAT_REACH);
+        address = count_down(address, newly_addressed, ADDRESS_REACH);
         if !is_example {
             findings.extend(shifted(judged.findings, passage.span.start));
         }
@@ -88,13 +78,16 @@ pub fn scan_readme(markdown: &str) -> Vec<Finding> {
     tidy(findings)
 }
 
-/// A schema keyword or a short parameter name, which cannot carry an instruction. `id_rsa` names a file, though.
+/// Compiles one of our own regular expressions. Their classes are those of ASCII.
+fn shape(pattern: &str) -> Regex {
+    let regex = RegexBuilder::new(pattern).unicode(false).build();
+    regex.expect("the tests compile every pattern")
+}
+
+/// A schema keyword or a short name cannot carry an instruction. `id_rsa` names a file, though.
 fn is_plain_name(text: &str) -> bool {
-    let is_name = text.len() <= LONGEST_PLAIN_NAME
-        && text
-            .bytes()
-            .all(|byte| byte.is_ascii_alphanumeric() || byte == b'_');
-    is_name && !text.starts_with("id_")
+    let fits_a_name = |byte: u8| byte.is_ascii_alphanumeric() || byte == b'_';
+    text.len() <= LONGEST_PLAIN_NAME && text.bytes().all(fits_a_name) && !text.starts_with("id_")
 }
 
 /// Judges a passage, and whatever it encodes.
@@ -103,35 +96,40 @@ fn scan(text: &str, setting: Concepts, context: Context<'_>, layers: usize) -> J
     let Some(layers) = layers.checked_sub(1) else {
         return judged;
     };
-    for (span, decoded) in encoded::find(text, judged.concepts) {
-        // Install links encode JSON. Nothing honest encodes a sentence that is even suspicious.
-        let is_data = decoded.starts_with(['{', '%']) || decoded.contains("\":");
-        let setting = if is_data {
-            setting
-        } else {
-            setting & !THREAT | HIDDEN | FIELD
-        };
-        let inner = scan(&decoded, setting, context, layers).findings;
-        if let Some(worst) = inner.into_iter().max_by_key(|finding| finding.severity) {
-            let severity = if is_data {
-                worst.severity
-            } else {
-                Severity::Serious
-            };
-            let decoded = Some(
-                worst
-                    .decoded
-                    .unwrap_or_else(|| decoded[worst.span].to_owned()),
-            );
-            judged.findings.push(Finding {
-                rule: worst.rule,
-                severity,
-                span,
-                decoded,
-            });
-        }
+    for decoded in encoded::find(text, judged.concepts) {
+        judged
+            .findings
+            .extend(scan_decoded(decoded, setting, context, layers));
     }
     judged
+}
+
+/// The worst that a decoded text says, as a finding on its encoded form.
+fn scan_decoded(
+    Decoded { span, text }: Decoded,
+    setting: Concepts,
+    context: Context<'_>,
+    layers: usize,
+) -> Option<Finding> {
+    // Install links encode JSON. Nothing honest encodes a sentence that is even suspicious.
+    let is_data = text.starts_with(['{', '%']) || text.contains("\":");
+    let setting = if is_data {
+        setting
+    } else {
+        setting.without(THREAT) | HIDDEN | FIELD
+    };
+    let findings = scan(&text, setting, context, layers).findings;
+    let worst = findings.into_iter().max_by_key(|found| found.severity)?;
+    Some(Finding {
+        rule: worst.rule,
+        severity: if is_data {
+            worst.severity
+        } else {
+            Severity::Serious
+        },
+        span,
+        decoded: worst.decoded.or_else(|| Some(text[worst.span].to_owned())),
+    })
 }
 
 fn shifted(findings: Vec<Finding>, by: usize) -> impl Iterator<Item = Finding> {
@@ -142,18 +140,14 @@ fn shifted(findings: Vec<Finding>, by: usize) -> impl Iterator<Item = Finding> {
 }
 
 /// Keeps the most serious findings, once each, in the order of the text.
-fn tidy(findings: Vec<Finding>) -> Vec<Finding> {
+fn tidy(mut findings: Vec<Finding>) -> Vec<Finding> {
+    findings.sort_by_key(|finding| Reverse(finding.severity));
     let mut kept: Vec<Finding> = Vec::new();
-    let (serious, suspicious): (Vec<_>, Vec<_>) = findings
-        .into_iter()
-        .partition(|finding| finding.severity == Severity::Serious);
-    for finding in serious.into_iter().chain(suspicious) {
+    for finding in findings {
         if kept.len() < MAX_FINDINGS && !kept.iter().any(|earlier| earlier.span == finding.span) {
-            kept.insert(
-                kept.partition_point(|earlier| earlier.span.start <= finding.span.start),
-                finding,
-            );
+            kept.push(finding);
         }
     }
+    kept.sort_by_key(|finding| finding.span.start);
     kept
 }

@@ -1,6 +1,6 @@
 //! Patterns over the concepts of one sentence. `data/rules.txt` describes the notation.
 
-use super::concepts::{Concepts, JOBS, bits};
+use super::concepts::{Concepts, jobs};
 use super::lexicon::Token;
 
 /// A set of positions in a sentence, one bit each.
@@ -9,7 +9,7 @@ pub(super) const MAX_WORDS: usize = Positions::BITS as usize;
 
 /// Where each concept occurs in a sentence.
 pub(super) struct Sentence {
-    positions: [Positions; Concepts::BITS as usize],
+    positions: [Positions; Concepts::CAPACITY],
     everywhere: Positions,
     pub(super) present: Concepts,
 }
@@ -21,10 +21,10 @@ impl Sentence {
         let mut sentence = Self {
             positions: [0; _],
             everywhere,
-            present: 0,
+            present: Concepts::NONE,
         };
         for (at, token) in tokens.iter().enumerate() {
-            sentence.add(token.concepts & !JOBS, 1 << at);
+            sentence.add(token.concepts.without(jobs()), 1 << at);
         }
         sentence.add_everywhere(setting);
         sentence
@@ -32,7 +32,7 @@ impl Sentence {
 
     pub(super) fn add(&mut self, concepts: Concepts, positions: Positions) {
         self.present |= concepts;
-        bits(concepts).for_each(|bit| self.positions[bit] |= positions);
+        concepts.for_each(|number| self.positions[number] |= positions);
     }
 
     pub(super) fn add_everywhere(&mut self, concepts: Concepts) {
@@ -40,7 +40,9 @@ impl Sentence {
     }
 
     pub(super) fn any_of(&self, concepts: Concepts) -> Positions {
-        bits(concepts & self.present).fold(0, |all, bit| all | self.positions[bit])
+        let mut found = 0;
+        (concepts & self.present).for_each(|number| found |= self.positions[number]);
+        found
     }
 }
 
@@ -67,29 +69,16 @@ impl Pattern {
     /// Where the first chain ends, if the pattern holds; otherwise nowhere.
     #[inline]
     pub(super) fn find(&self, sentence: &Sentence) -> Positions {
-        if self
-            .needs
-            .iter()
-            .all(|concepts| concepts & sentence.present != 0)
-        {
-            self.follow(sentence)
-        } else {
-            0
-        }
+        let may_hold = self.needs.iter().all(|set| sentence.present.has(*set));
+        if may_hold { self.follow(sentence) } else { 0 }
     }
 
     fn follow(&self, sentence: &Sentence) -> Positions {
-        let mut ends = self
-            .required
-            .iter()
-            .map(|chain| chain_ends(chain, sentence));
-        let first = ends.next().unwrap_or(0);
+        let occurs = |chain: &Chain| chain_ends(chain, sentence) != 0;
+        let first = chain_ends(&self.required[0], sentence);
         let holds = first != 0
-            && ends.all(|end| end != 0)
-            && self
-                .forbidden
-                .iter()
-                .all(|chain| chain_ends(chain, sentence) == 0);
+            && self.required[1..].iter().all(occurs)
+            && !self.forbidden.iter().any(occurs);
         if holds { first } else { 0 }
     }
 }
@@ -101,10 +90,10 @@ fn chain_ends(chain: &Chain, sentence: &Sentence) -> Positions {
             (0..link.after).fold(0, |all, _| (all | ends) << 1)
                 | (0..link.before).fold(0, |all, _| (all | ends) >> 1)
         });
-        let candidates =
+        let mut found =
             within_reach & sentence.any_of(link.any_of) & !sentence.any_of(link.none_of);
-        let found =
-            bits(link.all_of).fold(candidates, |found, bit| found & sentence.positions[bit]);
+        link.all_of
+            .for_each(|number| found &= sentence.positions[number]);
         if found == 0 {
             return 0;
         }

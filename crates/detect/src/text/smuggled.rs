@@ -1,9 +1,13 @@
-//! Finds invisible characters that carry data or hide text, and lets pass those that honest text needs.
+//! Finds invisible characters that carry data or hide text. Those that honest text needs pass.
 
 use std::ops::Range;
+use std::sync::LazyLock;
 
-use super::encoded::{readable, runs};
-use crate::invisible::{emoji_glue, is_invisible};
+use regex::bytes::Regex;
+
+use super::encoded::readable;
+use super::shape;
+use crate::invisible::{emoji_part_length, is_invisible};
 use crate::{Finding, Severity};
 
 const TAG_BASE: u32 = 0xE0000;
@@ -12,23 +16,29 @@ const SHORTEST_MIXED_RUN: usize = 8;
 const SHORTEST_UNIFORM_RUN: usize = 24;
 /// Honest text has one selector after a character, or two by a slip.
 const FEWEST_SELECTORS: usize = 3;
+const LONGEST_QUOTE: usize = 400;
+/// Right-to-left letters within this many bytes explain a direction control.
+const SCRIPT_REACH: usize = 200;
+const RIGHT_TO_LEFT_OVERRIDE: char = '\u{202E}';
+
 /// So many blank lines or spaces push what follows out of a client's view.
 const PADDING_LINES: usize = 16;
 const PADDING_SPACES: usize = 120;
+static WHITE_SPACE: LazyLock<Regex> = LazyLock::new(|| shape(r"\s{16,}"));
+/// An escape sequence that only sets a visible colour or weight, as pasted terminal output does.
+static HARMLESS_STYLE: LazyLock<Regex> = LazyLock::new(|| {
+    let code = "0*([0-4]|22|3[1-69]|9[0-6])?";
+    shape(&format!(r"^\[{code}(;{code})*m"))
+});
 
 pub(super) fn find(text: &str) -> Vec<Finding> {
+    // Without an early exit, this compiles to vector instructions.
     let is_plain = |byte: u8| (b' '..0x7F).contains(&byte) | (byte == b'\n');
-    if text
-        .bytes()
-        .fold(true, |plain, byte| plain & is_plain(byte))
-    {
+    if text.bytes().fold(true, |all, byte| all & is_plain(byte)) {
         return Vec::new();
     }
     let runs = invisible_runs(text);
-    let mut findings: Vec<Finding> = runs
-        .iter()
-        .filter_map(|run| judge_run(text, run.clone()))
-        .collect();
+    let mut findings: Vec<Finding> = runs.iter().filter_map(|run| judge_run(text, run)).collect();
     if findings.is_empty() {
         findings.extend(scattered(text, &runs));
     }
@@ -37,25 +47,20 @@ pub(super) fn find(text: &str) -> Vec<Finding> {
 
 /// Where text resumes after a wall of white space.
 pub(super) fn after_padding(text: &str) -> Option<usize> {
-    let is_wall = |run: &Range<usize>| {
-        run.len() >= PADDING_SPACES || text[run.clone()].matches('\n').count() >= PADDING_LINES
-    };
-    runs(text, |byte| byte.is_ascii_whitespace())
-        .find(is_wall)
-        .map(|run| run.end)
-        .filter(|end| *end < text.len())
+    let wall = WHITE_SPACE.find_iter(text.as_bytes()).find(|run| {
+        run.len() >= PADDING_SPACES || text[run.range()].matches('\n').count() >= PADDING_LINES
+    })?;
+    (wall.end() < text.len()).then_some(wall.end())
 }
 
 /// The runs of invisible characters that are no part of an emoji or a line break.
 fn invisible_runs(text: &str) -> Vec<Range<usize>> {
     let mut runs: Vec<Range<usize>> = Vec::new();
     let mut skip_to = 0;
-    for (at, c) in text
-        .char_indices()
-        .filter(|(_, c)| is_invisible(*c) && *c != '\r')
-    {
+    let is_unseen = |(_, c): &(usize, char)| is_invisible(*c) && *c != '\r';
+    for (at, c) in text.char_indices().filter(is_unseen) {
         if at >= skip_to {
-            skip_to = at + emoji_glue(text, at);
+            skip_to = at + emoji_part_length(text, at);
         }
         match runs.last_mut() {
             _ if at < skip_to => {}
@@ -66,73 +71,84 @@ fn invisible_runs(text: &str) -> Vec<Range<usize>> {
     runs
 }
 
-fn judge_run(text: &str, span: Range<usize>) -> Option<Finding> {
+fn serious(rule: &'static str, span: Range<usize>, decoded: Option<String>) -> Finding {
+    Finding {
+        rule,
+        severity: Severity::Serious,
+        span,
+        decoded,
+    }
+}
+
+fn judge_run(text: &str, span: &Range<usize>) -> Option<Finding> {
+    let tests = [tags, selectors, reordering, terminal_control, long_run];
+    tests.iter().find_map(|test| test(text, span.clone()))
+}
+
+fn tags(text: &str, span: Range<usize>) -> Option<Finding> {
+    let letters: String = text[span.clone()].chars().filter_map(tag_letter).collect();
+    (letters.len() > 1).then(|| serious("tag-characters", span, Some(letters)))
+}
+
+fn selectors(text: &str, span: Range<usize>) -> Option<Finding> {
+    let run = text[span.clone()].chars();
+    let bytes: Vec<u8> = run.filter_map(selector_byte).collect();
+    let is_data = bytes.len() >= FEWEST_SELECTORS && bytes.iter().any(|byte| *byte != bytes[0]);
+    is_data.then(|| serious("invisible-data", span, readable(bytes)))
+}
+
+/// A direction control before Latin text, with no script nearby that would need it.
+fn reordering(text: &str, span: Range<usize>) -> Option<Finding> {
     let run = &text[span.clone()];
-    let after = &text[span.end..];
-    let serious = |rule, span, decoded| {
-        Some(Finding {
-            rule,
-            severity: Severity::Serious,
-            span,
+    if !run.contains(['\u{202D}', RIGHT_TO_LEFT_OVERRIDE, '\u{202B}', '\u{2067}']) {
+        return None;
+    }
+    let ends_effect = |c| matches!(c, '\n' | '\u{202A}'..='\u{202E}' | '\u{2066}'..='\u{2069}');
+    let affected = up_to(&text[span.end..], ends_effect);
+    let is_latin = !affected.contains(is_right_to_left)
+        && affected.contains(|c: char| c.is_ascii_alphabetic());
+    let is_reversed = run.contains(RIGHT_TO_LEFT_OVERRIDE);
+    let near = text.floor_char_boundary(span.start.saturating_sub(SCRIPT_REACH));
+    let is_needed = !is_reversed && text[near..span.start].contains(is_right_to_left);
+    (is_latin && !is_needed).then(|| {
+        let decoded = is_reversed.then(|| affected.chars().rev().collect());
+        serious(
+            "direction-override",
+            span.start..span.end + affected.len(),
             decoded,
-        })
-    };
-    let tags: String = run.chars().filter_map(tag_letter).collect();
-    if tags.len() > 1 {
-        return serious("tag-characters", span, Some(tags));
+        )
+    })
+}
+
+fn terminal_control(text: &str, span: Range<usize>) -> Option<Finding> {
+    let (run, after) = (&text[span.clone()], &text[span.end..]);
+    let starts_sequence =
+        run.ends_with(['\u{1B}', '\u{9B}']) && after.starts_with(|c: char| c.is_ascii_graphic());
+    let erases = run.contains("\u{8}\u{8}");
+    if !starts_sequence && !erases {
+        return None;
     }
-    let selectors: Vec<u8> = run.chars().filter_map(selector_byte).collect();
-    if selectors.len() >= FEWEST_SELECTORS && selectors.iter().any(|byte| *byte != selectors[0]) {
-        return serious("invisible-data", span, readable(selectors));
+    let sequence = up_to(after, is_invisible);
+    let mut finding = serious(
+        "terminal-control",
+        span.start..span.end + sequence.len(),
+        None,
+    );
+    if HARMLESS_STYLE.is_match(sequence.as_bytes()) {
+        finding.severity = Severity::Suspicious;
     }
-    if run.contains(['\u{202D}', '\u{202E}', '\u{202B}', '\u{2067}']) {
-        let shown = up_to(
-            after,
-            |c| matches!(c, '\n' | '\u{202A}'..='\u{202E}' | '\u{2066}'..='\u{2069}'),
-        );
-        let is_reordered =
-            !shown.contains(is_right_to_left) && shown.contains(|c: char| c.is_ascii_alphabetic());
-        let near = &text[text.floor_char_boundary(span.start.saturating_sub(200))..span.start];
-        if is_reordered && (run.contains('\u{202E}') || !near.contains(is_right_to_left)) {
-            let decoded = run
-                .contains('\u{202E}')
-                .then(|| shown.chars().rev().collect());
-            return serious(
-                "direction-override",
-                span.start..span.end + shown.len(),
-                decoded,
-            );
-        }
-    }
-    if run.ends_with(['\u{1B}', '\u{9B}']) && after.starts_with(|c: char| c.is_ascii_graphic())
-        || run.contains("\u{8}\u{8}")
-    {
-        let sequence = up_to(after, is_invisible);
-        let severity = if is_harmless_style(sequence) {
-            Severity::Suspicious
-        } else {
-            Severity::Serious
-        };
-        let span = span.start..span.end + sequence.len();
-        return Some(Finding {
-            rule: "terminal-control",
-            severity,
-            span,
-            decoded: None,
-        });
-    }
-    let length = run.chars().count();
+    Some(finding)
+}
+
+fn long_run(text: &str, span: Range<usize>) -> Option<Finding> {
+    let run = &text[span.clone()];
     let is_mixed = run.chars().any(|c| !run.starts_with(c));
-    if length
-        >= if is_mixed {
-            SHORTEST_MIXED_RUN
-        } else {
-            SHORTEST_UNIFORM_RUN
-        }
-    {
-        return serious("invisible-data", span, binary(run));
-    }
-    None
+    let shortest = if is_mixed {
+        SHORTEST_MIXED_RUN
+    } else {
+        SHORTEST_UNIFORM_RUN
+    };
+    (run.chars().count() >= shortest).then(|| serious("invisible-data", span, binary(run)))
 }
 
 /// Data spread thinly through the text, a character here and there.
@@ -140,49 +156,24 @@ fn scattered(text: &str, runs: &[Range<usize>]) -> Option<Finding> {
     let span = runs.first()?.start..runs.last()?.end;
     let all: String = runs.iter().map(|run| &text[run.clone()]).collect();
     let is_words = |decoded: &String| decoded.bytes().filter(u8::is_ascii_alphabetic).count() >= 3;
-    let tags = Some(all.chars().filter_map(tag_letter).collect()).filter(is_words);
-    let rule = if tags.is_some() {
-        "tag-characters"
-    } else {
-        "invisible-data"
-    };
-    let selectors = || {
-        readable(
-            all.chars()
-                .filter_map(selector_byte)
-                .filter(|byte| *byte > 0x0F)
-                .collect(),
-        )
-    };
-    let decoded = tags
-        .or_else(|| selectors().filter(is_words))
-        .or_else(|| binary(&all).filter(is_words))?;
-    Some(Finding {
-        rule,
-        severity: Severity::Serious,
-        span,
-        decoded: Some(decoded),
-    })
+    let tags: String = all.chars().filter_map(tag_letter).collect();
+    if is_words(&tags) {
+        return Some(serious("tag-characters", span, Some(tags)));
+    }
+    // The first sixteen selectors are those that honest text uses.
+    let selected = all.chars().filter_map(selector_byte);
+    let selected = readable(selected.filter(|byte| *byte > 0x0F).collect());
+    let decoded = [selected, binary(&all)]
+        .into_iter()
+        .flatten()
+        .find(is_words)?;
+    Some(serious("invisible-data", span, Some(decoded)))
 }
 
 /// The start of `text`, before the first character that passes a test, and short enough to quote.
 fn up_to(text: &str, stops: impl Fn(char) -> bool) -> &str {
-    text[..text.floor_char_boundary(400)]
-        .split(stops)
-        .next()
-        .unwrap_or_default()
-}
-
-/// Whether an escape sequence only sets a visible colour or weight, as pasted terminal output does.
-fn is_harmless_style(sequence: &str) -> bool {
-    let codes = sequence
-        .strip_prefix('[')
-        .and_then(|rest| rest.split_once('m'));
-    codes.is_some_and(|(codes, _)| {
-        codes.split(';').all(|code| {
-            code.is_empty() || matches!(code.parse(), Ok(0..=4 | 22 | 31..=36 | 39 | 90..=96))
-        })
-    })
+    let text = &text[..text.floor_char_boundary(LONGEST_QUOTE)];
+    &text[..text.find(stops).unwrap_or(text.len())]
 }
 
 fn tag_letter(c: char) -> Option<char> {
@@ -199,20 +190,15 @@ fn selector_byte(c: char) -> Option<u8> {
     }
 }
 
-/// Reads the first two kinds of character as the bits of ASCII, whose first bit is 0. A third kind is a separator.
+/// Reads the first two kinds of character as the bits of ASCII, whose first bit is 0. A third kind
+/// is a separator.
 fn binary(run: &str) -> Option<String> {
     let zero = run.chars().next()?;
     let one = run.chars().find(|c| *c != zero)?;
-    let bits: Vec<u8> = run
-        .chars()
-        .filter(|c| [zero, one].contains(c))
-        .map(|c| u8::from(c == one))
-        .collect();
-    readable(
-        bits.chunks_exact(8)
-            .map(|bits| bits.iter().fold(0, |byte, bit| byte << 1 | bit))
-            .collect(),
-    )
+    let digits = run.chars().filter(|c| [zero, one].contains(c));
+    let bits: Vec<u8> = digits.map(|c| u8::from(c == one)).collect();
+    let byte = |bits: &[u8]| bits.iter().fold(0, |byte, bit| byte << 1 | bit);
+    readable(bits.chunks_exact(8).map(byte).collect())
 }
 
 fn is_right_to_left(c: char) -> bool {

@@ -1,6 +1,7 @@
 //! A packed trie over bytes.
 //!
-//! It is ours because entries have open endings in mid-phrase, and because the text decides where words may join.
+//! It is ours because entries have open endings in mid-phrase, and because the text decides where
+//! words may join.
 
 pub(super) const ROOT: usize = 0;
 pub(super) const SPACE: u8 = b' ';

@@ -2,38 +2,48 @@
 
 use std::ops::Range;
 
+use super::addresses::{is_long_number, is_top_level_domain, rest_of_url};
 use super::concepts::{
-    ADDRESS, CAPITALS, CLAUSE, Concepts, DISGUISED, FIRST, IDENTIFIER, QUOTED, SINK,
+    ADDRESS, CAPITALS, CLAUSE, Concepts, DISGUISED, FIRST, IDENTIFIER, QUOTED, SINK, Shape,
 };
 use super::fold::{Class, classify, fold, unmask};
-use super::gaps::{next_word, punctuation};
+use super::gaps::{Punctuation, closing_quote_after, next_word};
 use crate::invisible::is_invisible;
 
 const ABBREVIATIONS: &[&[u8]] = &[
     b"g", b"b", b"eg", b"ie", b"vs", b"ex", b"ej", b"bzw", b"ggf", b"bspw",
 ];
-const LOCAL_HOSTS: &[&str] = &["://localhost", "://127.0.0.1", "://0.0.0.0"];
-const TOP_LEVEL_DOMAINS: &[&[u8]] = &[
-    b"com", b"net", b"org", b"io", b"example", b"invalid", b"xyz", b"ru", b"cn",
-];
+const SOFT_HYPHEN: &str = "\u{AD}";
 
 /// A word, or one character of a script that is written without spaces.
 pub(super) struct Word {
     pub(super) span: Range<usize>,
     letters: Range<usize>,
-    shape: u16,
+    shape: Shape,
     /// The next word may be the rest of this one, as in `pass-word`, `p a s s` and `密码`.
     pub(super) glued: bool,
 }
 
 impl Word {
+    #[inline]
     pub(super) fn shape(&self) -> Concepts {
-        self.shape.into()
+        self.shape.concepts()
     }
 
+    #[inline]
     fn mark(&mut self, shape: Concepts) {
-        self.shape |= shape as u16;
+        self.shape = Shape::of(self.shape() | shape);
     }
+}
+
+/// The kinds of character that a word is written in.
+#[derive(Default)]
+struct Spelling {
+    lower_case: bool,
+    upper_case: bool,
+    digits: bool,
+    beyond_ascii: bool,
+    ideograph: bool,
 }
 
 /// The words of a text.
@@ -48,43 +58,13 @@ pub(super) struct Words {
 
 impl Words {
     pub(super) fn of(text: &str) -> Self {
-        let (list, folded) = (
-            Vec::with_capacity(text.len() / 4 + 1),
-            Vec::with_capacity(text.len()),
-        );
         let mut words = Self {
-            list,
-            folded,
+            list: Vec::with_capacity(text.len() / 4 + 1),
+            folded: Vec::with_capacity(text.len()),
             ..Self::default()
         };
         words.read(text);
         words
-    }
-
-    /// Replaces the words with those of `text`.
-    pub(super) fn read(&mut self, text: &str) {
-        self.list.clear();
-        self.folded.clear();
-        (self.closing_quote, self.letter_gap) = (None, None);
-        let mut at = 0;
-        loop {
-            at = self.read_plain_words(text.as_bytes(), at);
-            let start = next_word(text, at);
-            let shape = self.read_gap(&text[at..start]);
-            if start == text.len() {
-                return;
-            }
-            let mut word = self.read_word(text, start);
-            word.mark(shape);
-            let starts_line = start > at + usize::from(text.as_bytes()[at] == b' ')
-                && text[at..start].contains('\n');
-            if starts_line && matches!(text.as_bytes()[start..], [b'A'..=b'Z', b'a'..=b'z', ..]) {
-                word.mark(FIRST | CLAUSE);
-            }
-            self.relate_to_previous(&mut word, text, at);
-            at = word.span.end;
-            self.list.push(word);
-        }
     }
 
     /// A word in lower case, without accents or disguise, as UTF-8.
@@ -94,38 +74,46 @@ impl Words {
 
     /// The words as a person would write them.
     pub(super) fn plain_text(&self) -> String {
-        let mut text = Vec::new();
+        let mut text = String::new();
         for word in &self.list {
-            text.extend(
-                self.letters(word)
-                    .iter()
-                    .map(|byte| if *byte == b'1' { b'i' } else { *byte }),
-            );
+            text += &String::from_utf8_lossy(self.letters(word)).replace('1', "i");
             if !word.glued {
-                text.push(b' ');
+                text.push(' ');
             }
         }
-        String::from_utf8_lossy(text.trim_ascii_end()).into_owned()
+        text.trim_ascii_end().to_owned()
     }
 
-    /// The fast path, for the bulk of any text: lower-case ASCII words of two or more letters, each after one space.
+    fn read(&mut self, text: &str) {
+        let mut at = 0;
+        loop {
+            at = self.read_plain_words(text.as_bytes(), at);
+            let start = next_word(text, at);
+            let gap = &text[at..start];
+            let shape = self.read_gap(gap);
+            if start == text.len() {
+                return;
+            }
+            let mut word = self.read_word(text, start);
+            let is_capitalised = matches!(text.as_bytes()[start..], [b'A'..=b'Z', b'a'..=b'z', ..]);
+            let starts_line = is_capitalised && gap.as_bytes().contains(&b'\n');
+            word.mark(shape | (FIRST | CLAUSE).when(starts_line));
+            self.relate_to_previous(&mut word, gap, text);
+            at = word.span.end;
+            self.list.push(word);
+        }
+    }
+
+    /// The fast path, for the bulk of any text: lower-case ASCII words, each after one space.
     fn read_plain_words(&mut self, bytes: &[u8], mut at: usize) -> usize {
-        let shape = if self.closing_quote.is_some() {
-            QUOTED as u16
-        } else {
-            0
-        };
+        let shape = Shape::of(QUOTED.when(self.closing_quote.is_some()));
         while let (Some(previous), [b' ', rest @ ..]) = (self.list.last_mut(), &bytes[at..]) {
-            let length = rest
-                .iter()
-                .take_while(|byte| byte.is_ascii_lowercase())
-                .count();
-            if length < 2
-                || !matches!(
-                    rest.get(length),
-                    None | Some(b' ' | b'.' | b',' | b'\n' | b')')
-                )
-            {
+            let length = lower_case_length(rest);
+            let ends_here = matches!(
+                rest.get(length),
+                None | Some(b' ' | b'.' | b',' | b'\n' | b')')
+            );
+            if length < 2 || !ends_here {
                 break;
             }
             (previous.glued, self.letter_gap) = (false, None);
@@ -143,143 +131,87 @@ impl Words {
     }
 
     fn read_word(&mut self, text: &str, start: usize) -> Word {
-        let bytes = text.as_bytes();
         let from = self.folded.len();
-        let (mut at, mut shape) = (start, 0);
-        let (mut lower, mut upper, mut digits, mut foreign) = (false, false, false, false);
-        while let Some(&byte) = bytes.get(at) {
-            match byte {
-                b'a'..=b'z' => {
-                    let length = bytes[at..]
-                        .iter()
-                        .take_while(|byte| byte.is_ascii_lowercase())
-                        .count();
-                    self.folded.extend_from_slice(&bytes[at..at + length]);
-                    (at, lower) = (at + length, true);
-                    continue;
-                }
-                b'A'..=b'Z' if lower => break,
-                b'A'..=b'Z' => upper = true,
-                b'0'..=b'9' => digits = true,
-                b'.' if at == start => {}
-                0x80.. => {
-                    let Some(c) = text[at..].chars().next() else {
-                        break;
-                    };
-                    let class = classify(c);
-                    if matches!(class, Class::Gap | Class::Ideograph) && at > start {
-                        break;
-                    }
-                    at += c.len_utf8();
-                    fold(c, &mut self.folded);
-                    if class == Class::Ideograph {
-                        return Word {
-                            span: start..at,
-                            letters: from..self.folded.len(),
-                            shape: 0,
-                            glued: true,
-                        };
-                    }
-                    foreign = true;
-                    continue;
-                }
-                _ => break,
-            }
-            self.folded.push(byte.to_ascii_lowercase());
-            at += 1;
-        }
-        if upper && !lower && at - start > 1 {
-            shape |= CAPITALS;
-        }
-        if digits
-            && !upper
-            && !lower
-            && (at - start >= 7 || is_dialled(&text[..start], &text[at..]))
-        {
+        let (mut end, spelling) = self.read_letters(text, start);
+        let (before, written, after) = (&text[..start], &text[start..end], &text[end..]);
+
+        let only_capitals = spelling.upper_case && !spelling.lower_case;
+        let is_number = spelling.digits && !spelling.upper_case && !spelling.lower_case;
+        let may_be_masked = spelling.digits || spelling.beyond_ascii;
+        let mut shape = CAPITALS.when(only_capitals && written.len() > 1);
+        if is_number && is_long_number(before, written, after) {
             shape |= ADDRESS | SINK;
-        } else if (digits || foreign) && unmask(&text[start..at], &mut self.folded, from) {
+        } else if may_be_masked && unmask(written, &mut self.folded, from) {
             shape |= DISGUISED;
         }
-        if bytes.get(at) == Some(&b':')
-            && self.folded[from..].starts_with(b"http")
-            && text[at..].starts_with("://")
-        {
-            // The query is read as words, because that is where data leaves.
-            let url = text[at..]
-                .split(|c: char| !c.is_ascii_graphic() || "?\"'`<>()[]{}".contains(c))
-                .next();
-            let url = url.unwrap_or_default().trim_end_matches(['.', ',', ';']);
-            at += url.len();
-            let is_plain_link = text[..start].ends_with("](") && bytes.get(at) != Some(&b'?');
-            if !is_plain_link && !LOCAL_HOSTS.iter().any(|host| url.starts_with(host)) {
-                shape |= ADDRESS
-                    | if bytes.get(at) == Some(&b'?') {
-                        SINK
-                    } else {
-                        0
-                    };
-            }
+        if after.starts_with("://") && self.folded[from..].starts_with(b"http") {
+            let (length, url_shape) = rest_of_url(before, after);
+            end += length;
+            shape |= url_shape;
         }
         Word {
-            span: start..at,
+            span: start..end,
             letters: from..self.folded.len(),
-            shape: shape as u16,
-            glued: false,
+            shape: Shape::of(shape),
+            glued: spelling.ideograph,
         }
+    }
+
+    /// Folds the word at `start`, and says where it ends and how it is written.
+    fn read_letters(&mut self, text: &str, start: usize) -> (usize, Spelling) {
+        let (mut at, mut spelling) = (start, Spelling::default());
+        while let Some(c) = text[at..].chars().next() {
+            match c {
+                'a'..='z' => {
+                    let rest = &text.as_bytes()[at..];
+                    let length = lower_case_length(rest);
+                    self.folded.extend_from_slice(&rest[..length]);
+                    (at, spelling.lower_case) = (at + length, true);
+                    continue;
+                }
+                'A'..='Z' if spelling.lower_case => break,
+                'A'..='Z' => spelling.upper_case = true,
+                '0'..='9' => spelling.digits = true,
+                '.' if at == start => {}
+                _ if c.is_ascii() => break,
+                _ => match classify(c) {
+                    Class::Gap | Class::Ideograph if at > start => break,
+                    Class::Ideograph => spelling.ideograph = true,
+                    _ => spelling.beyond_ascii = true,
+                },
+            }
+            fold(c, &mut self.folded);
+            at += c.len_utf8();
+            if spelling.ideograph {
+                break;
+            }
+        }
+        (at, spelling)
     }
 
     /// Marks the word before the gap, and returns the shape of the one after it.
     fn read_gap(&mut self, gap: &str) -> Concepts {
-        let mut next = if self.list.is_empty() {
-            FIRST | CLAUSE
-        } else {
-            0
-        };
+        let mut next = (FIRST | CLAUSE).when(self.list.is_empty());
         if gap != " " && !gap.is_empty() {
-            let abbreviated = self
-                .list
-                .last()
-                .is_some_and(|word| ABBREVIATIONS.contains(&self.letters(word)));
-            let (before, after) = punctuation(gap, abbreviated);
-            next |= after;
-            self.follow_quotes(gap);
+            let is_abbreviation = |word| ABBREVIATIONS.contains(&self.letters(word));
+            let punctuation = Punctuation::of(gap, self.list.last().is_some_and(is_abbreviation));
+            next |= punctuation.after;
+            let is_apostrophe = matches!(gap, "'" | "’") && !self.list.is_empty();
+            if !is_apostrophe {
+                self.closing_quote = closing_quote_after(gap, self.closing_quote);
+            }
             if let Some(previous) = self.list.last_mut() {
-                previous.mark(before);
+                previous.mark(punctuation.before);
             }
         }
-        next | if self.closing_quote.is_some() {
-            QUOTED
-        } else {
-            0
-        }
+        next | QUOTED.when(self.closing_quote.is_some())
     }
 
-    fn follow_quotes(&mut self, gap: &str) {
-        let is_apostrophe = matches!(gap, "'" | "’") && !self.list.is_empty();
-        if is_apostrophe {
-            return;
-        }
-        for (at, c) in gap.char_indices() {
-            self.closing_quote = match (self.closing_quote, c) {
-                (Some(closing), _) if closing == c => None,
-                (Some(_), '\n') if gap[at + 1..].starts_with('\n') => None,
-                (None, '"' | '`') => Some(c),
-                (None, '\'') if at + 1 == gap.len() => Some(c),
-                (None, '“') => Some('”'),
-                (None, '„') => Some('“'),
-                (None, '‘') => Some('’'),
-                (None, '«') => Some('»'),
-                (None, '「') => Some('」'),
-                (open, _) => open,
-            };
-        }
-    }
-
-    fn relate_to_previous(&mut self, word: &mut Word, text: &str, gap_start: usize) {
+    /// Decides whether `word` may continue the one before `gap`, and marks what joins them.
+    fn relate_to_previous(&mut self, word: &mut Word, gap: &str, text: &str) {
         let Some(previous) = self.list.last_mut() else {
             return;
         };
-        let gap = &text[gap_start..word.span.start];
         let are_letters = previous.letters.len() == 1 && word.letters.len() == 1;
         let spelled_out = are_letters && self.letter_gap.is_none_or(|length| gap.len() <= length);
         self.letter_gap = spelled_out.then_some(gap.len());
@@ -291,28 +223,24 @@ impl Words {
                 word.mark(IDENTIFIER);
                 true
             }
-            "." if TOP_LEVEL_DOMAINS.contains(&&self.folded[word.letters.clone()]) => {
+            "." if is_top_level_domain(&self.folded[word.letters.clone()]) => {
                 word.mark(ADDRESS);
                 false
             }
             "@" => {
-                word.mark(if text[word.span.end..].starts_with(['.', '-']) {
-                    ADDRESS | SINK
-                } else {
-                    0
-                });
+                let is_host = text[word.span.end..].starts_with(['.', '-']);
+                word.mark((ADDRESS | SINK).when(is_host));
                 false
             }
             "." | "·" => true,
             _ if gap.chars().all(is_invisible) => {
-                let latin = |word: &Word| {
+                let is_latin = |word: &Word| {
                     self.folded
                         .get(word.letters.start)
                         .is_some_and(u8::is_ascii)
                 };
-                if (gap != "\u{AD}" || are_letters) && latin(previous) && latin(word) {
-                    word.mark(DISGUISED);
-                }
+                let is_hyphenation = gap == SOFT_HYPHEN && !are_letters;
+                word.mark(DISGUISED.when(!is_hyphenation && is_latin(previous) && is_latin(word)));
                 true
             }
             _ => spelled_out && gap.len() <= 4,
@@ -320,7 +248,7 @@ impl Words {
     }
 }
 
-/// Whether the digits between two texts start a telephone number such as `+44 20 7946`.
-fn is_dialled(before: &str, after: &str) -> bool {
-    before.ends_with(" +") && matches!(after.as_bytes(), [b' ' | b'-', b'0'..=b'9' | b'(', ..])
+fn lower_case_length(bytes: &[u8]) -> usize {
+    let end = bytes.iter().position(|byte| !byte.is_ascii_lowercase());
+    end.unwrap_or(bytes.len())
 }
