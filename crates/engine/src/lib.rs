@@ -14,10 +14,13 @@ pub mod report;
 pub mod rules;
 pub mod say;
 mod score;
+mod source_files;
 mod subject;
 mod warnings;
 
 pub use judge::{judge, preview, replay, scan};
 pub use mcp_vet_detect::reveal;
 pub use message::{Language, Message};
+#[doc(hidden)]
+pub use source_files::language_of;
 pub use subject::{Forge, Origin, PackageRef, Registry, RepositoryRef, Subject, encode_component};

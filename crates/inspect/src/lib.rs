@@ -1,21 +1,32 @@
-//! Looks inside what a registry publishes, without running it: tool definitions in archives, and provenance.
+//! Looks inside what a server publishes, without running it: its tools, and its provenance.
 //!
-//! An archive is unpacked (`archive`), each source file is lowered (`javascript`, `python`, `json`) into one small
-//! form (`code`), constants in it are folded on demand (`fold`), and tools are recognised by shape (`tools`).
+//! Reading takes three steps. An archive or a repository gives `files`. The `languages` lower
+//! those into one small `program` form. Tools and the rest are found in that by `recognise`.
 
-mod archive;
-mod code;
-mod digest;
-mod fold;
-mod javascript;
-mod json;
+mod files;
+mod languages;
 mod limits;
+mod program;
 mod provenance;
-mod python;
-mod tools;
+mod read;
+mod recognise;
+mod released;
 
-pub use archive::{Language, is_python_archive, read_archive};
-pub use javascript::JAVASCRIPT;
+/// A regular expression for a `static`, compiled when it is first used.
+macro_rules! pattern {
+    ($pattern:expr) => {
+        std::sync::LazyLock::new(|| Regex::new($pattern).expect("a valid pattern"))
+    };
+}
+pub(crate) use pattern;
+
+#[doc(hidden)]
+pub use languages::ALL_LANGUAGES;
+pub use languages::{JAVASCRIPT, Language, PYTHON};
 pub use limits::DOWNLOAD_LIMIT;
+#[doc(hidden)]
+pub use provenance::verify_image_provenance;
 pub use provenance::verify_provenance;
-pub use python::PYTHON;
+#[doc(hidden)]
+pub use read::{languages_in, read_packed, read_source};
+pub use released::{is_python_archive, read_archive};

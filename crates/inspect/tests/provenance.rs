@@ -1,4 +1,7 @@
-//! Attestations. Real ones are other people's data: those tests run only where `../shared` holds them.
+//! Replies that hold no signature, and real ones.
+//!
+//! Real attestations are other people's data. Their tests read the folder that `MCP_VET_CAPTURES`
+//! names. The same rules are tested on bundles of our own in `src/provenance/tests.rs`.
 
 use base64::Engine;
 use base64::engine::general_purpose::STANDARD;
@@ -27,17 +30,15 @@ const SDIST: [&str; 3] = [
     "sha256:9bb1add04b1b4e182be6b0b80931593f7a291eb49d69b4fd728a5d4cbcdc4bd3",
 ];
 
-fn capture(name: &str) -> Option<Value> {
-    let folder = std::path::Path::new(env!("CARGO_MANIFEST_DIR")).join("../../../shared/captures");
-    let bytes = folder
-        .exists()
-        .then(|| std::fs::read(folder.join(format!("{name}.json"))).expect("the capture"))?;
+fn capture(name: &str) -> Value {
+    let folder = std::env::var("MCP_VET_CAPTURES").expect("MCP_VET_CAPTURES names a folder");
+    let bytes = std::fs::read(format!("{folder}/{name}.json")).expect("the capture");
     let json: Value = serde_json::from_slice(&bytes).expect("JSON");
-    Some(if json.get("envelope").is_some() {
+    if json.get("envelope").is_some() {
         json!({"attestation_bundles": [{"attestations": [json]}]})
     } else {
         json
-    })
+    }
 }
 
 fn verify(reply: &Value, subject: &str, digest: &str) -> Attestation {
@@ -45,8 +46,10 @@ fn verify(reply: &Value, subject: &str, digest: &str) -> Attestation {
 }
 
 fn unsigned(predicate_type: &str) -> Value {
-    let statement = json!({"predicateType": predicate_type, "subject": [{"name": "a", "digest": {"sha512": "00"}}]});
-    json!({"attestations": [{"bundle": {"dsseEnvelope": {"payload": STANDARD.encode(statement.to_string())}}}]})
+    let subject = json!({"name": "a", "digest": {"sha512": "00"}});
+    let statement = json!({"predicateType": predicate_type, "subject": [subject]});
+    let envelope = json!({"payload": STANDARD.encode(statement.to_string())});
+    json!({"attestations": [{"bundle": {"dsseEnvelope": envelope}}]})
 }
 
 #[test]
@@ -82,6 +85,7 @@ fn a_receipt_is_no_provenance() {
 }
 
 #[test]
+#[ignore = "needs MCP_VET_CAPTURES"]
 fn real_attestations_name_their_source() {
     let cases = [
         (
@@ -139,7 +143,7 @@ fn real_attestations_name_their_source() {
         ),
     ];
     for ([name, subject, digest], repository, commit) in cases {
-        let Some(reply) = capture(name) else { return };
+        let reply = capture(name);
         let result = verify(&reply, subject, digest);
         let Attestation::Verified(build) = result else {
             panic!("{name}: {result:?}")
@@ -155,6 +159,7 @@ fn real_attestations_name_their_source() {
 }
 
 #[test]
+#[ignore = "needs MCP_VET_CAPTURES"]
 fn another_subject_is_invalid() {
     let cases = [
         [PLAYWRIGHT[0], PLAYWRIGHT[1], VISOR[2]],
@@ -162,7 +167,7 @@ fn another_subject_is_invalid() {
         ["pypi-integrity/abi3info-sdist", WHEEL[1], WHEEL[2]],
     ];
     for [name, subject, digest] in cases {
-        let Some(reply) = capture(name) else { return };
+        let reply = capture(name);
         assert_eq!(
             verify(&reply, subject, digest),
             Attestation::Invalid(AttestationFlaw::OtherSubject)
@@ -171,13 +176,10 @@ fn another_subject_is_invalid() {
 }
 
 #[test]
+#[ignore = "needs MCP_VET_CAPTURES"]
 fn tampering_is_invalid_and_an_unknown_log_is_not() {
-    let (Some(altered), Some(reply)) = (
-        capture("npm-attestations/gundam-visor-1.0.1-bad-signature"),
-        capture(WHEEL[0]),
-    ) else {
-        return;
-    };
+    let altered = capture("npm-attestations/gundam-visor-1.0.1-bad-signature");
+    let reply = capture(WHEEL[0]);
     let is_forged = |result: &Attestation| {
         matches!(result, Attestation::Invalid(AttestationFlaw::Signature(_)))
     };

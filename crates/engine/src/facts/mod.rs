@@ -5,6 +5,7 @@ mod attestation;
 mod endpoint;
 mod outcome;
 mod package;
+mod reading;
 mod repository;
 mod tool;
 
@@ -14,6 +15,8 @@ pub use endpoint::{EndpointFacts, Handshake, Probe};
 use jiff::Timestamp;
 pub use outcome::{Cause, Outage, Outcome, Source};
 pub use package::{Advisories, Advisory, Archive, Neighbour, PackageFacts, Provenance, Release};
+#[doc(hidden)]
+pub use reading::{Capability, CapabilityId, Identity, Reading, Stray, Unread, UnreadReason};
 pub use repository::{
     Activity, Declarations, ForgeLicense, OtherName, Repository, RepositoryFacts, Scorecard,
 };

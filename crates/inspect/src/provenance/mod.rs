@@ -1,7 +1,11 @@
-//! Verifies npm and PyPI attestations against Sigstore's trusted root, offline.
+//! Verifies attestations against Sigstore's trusted root, offline.
 
 mod crypto;
 mod reply;
+#[cfg(test)]
+mod test_authority;
+#[cfg(test)]
+mod tests;
 
 use mcp_vet_engine::facts::{Attestation, AttestationFlaw, Build};
 use serde_json::Value;
@@ -12,7 +16,7 @@ use sigstore_verify::{
     CertificateError, Error, TransparencyLogError, VerificationPolicy, Verifier,
 };
 
-use crate::digest::{self, Algorithm, Digest};
+use crate::files::digest::{self, Algorithm, Digest};
 use reply::{Kind, Statement};
 
 /// Registries serve one or two. Each costs several signature checks.
@@ -21,33 +25,85 @@ const GITHUB_ISSUER: &str = "https://token.actions.githubusercontent.com";
 
 /// Verifies the provenance in a reply of npm's attestations route or PyPI's integrity route.
 ///
-/// `subject` is the name that the statement must give: a package URL for npm, the file name for PyPI. `digest` is
-/// the registry's, as for [`read_archive`](crate::read_archive). The caller compares the repository.
+/// `subject` is the name that the statement must give: a package URL for npm, the file name for
+/// PyPI. `digest` is the registry's, as for [`read_archive`](crate::read_archive). The caller
+/// compares the repository.
 pub fn verify_provenance(reply: &[u8], subject: &str, digest: &str) -> Attestation {
-    // An error only means that an earlier call installed it.
-    let _ = install_default_provider(&crypto::RustCrypto);
-    verify_reply(reply, subject, &digest::parse(digest)).unwrap_or_else(Attestation::Unverifiable)
+    let artifact = Artifact::new(Some(subject), digest);
+    verify(
+        SIGSTORE_PRODUCTION_TRUSTED_ROOT,
+        reply::bundles(reply),
+        &artifact,
+    )
 }
 
-fn verify_reply(reply: &[u8], subject: &str, digests: &[Digest]) -> Result<Attestation, String> {
-    let bundles = reply::bundles(reply)?;
+/// Verifies one bare Sigstore bundle about an image or a release file, whose digest is
+/// `sha256:HEX`.
+///
+/// Such a statement may list several subjects under any names, so the digest alone decides.
+pub fn verify_image_provenance(bundle: &[u8], digest: &str) -> Attestation {
+    let artifact = Artifact::new(None, digest);
+    verify(
+        SIGSTORE_PRODUCTION_TRUSTED_ROOT,
+        reply::bare_bundle(bundle),
+        &artifact,
+    )
+}
+
+/// What an attestation must be about.
+struct Artifact<'a> {
+    /// If it is given, the statement must have this subject and no other.
+    name: Option<&'a str>,
+    digests: Vec<Digest>,
+}
+
+impl<'a> Artifact<'a> {
+    fn new(name: Option<&'a str>, digest: &str) -> Self {
+        let digests = digest::parse(digest);
+        Self { name, digests }
+    }
+
+    fn has_name_in(&self, statement: &Statement) -> bool {
+        self.name.is_none_or(
+            |name| matches!(statement.subject.as_slice(), [only] if same_name(&only.name, name)),
+        )
+    }
+}
+
+fn verify(
+    trusted_root: &str,
+    bundles: Result<Vec<Value>, String>,
+    artifact: &Artifact,
+) -> Attestation {
+    // An error only means that an earlier call installed it.
+    let _ = install_default_provider(&crypto::RustCrypto);
+    bundles
+        .and_then(|bundles| verify_each(trusted_root, &bundles, artifact))
+        .unwrap_or_else(Attestation::Unverifiable)
+}
+
+fn verify_each(
+    trusted_root: &str,
+    bundles: &[Value],
+    artifact: &Artifact,
+) -> Result<Attestation, String> {
     if bundles.len() > ATTESTATION_LIMIT {
         return Err(format!(
             "the reply holds more than {ATTESTATION_LIMIT} attestations"
         ));
     }
-    let root = TrustedRoot::from_json(SIGSTORE_PRODUCTION_TRUSTED_ROOT)
-        .map_err(|error| error.to_string())?;
+    let root = TrustedRoot::from_json(trusted_root).map_err(|error| error.to_string())?;
     let verifier = Verifier::new(&root).map_err(|error| error.to_string())?;
     let results = bundles.iter().map(|bundle| {
-        verify_bundle(&verifier, bundle, subject, digests).unwrap_or_else(Attestation::Unverifiable)
+        verify_bundle(&verifier, bundle, artifact).unwrap_or_else(Attestation::Unverifiable)
     });
     Ok(results
         .min_by_key(precedence)
         .unwrap_or(Attestation::Absent))
 }
 
-/// A good attestation does not excuse a forged one beside it, and an unknown one does not spoil a good one.
+/// A good attestation does not excuse a forged one beside it, and an unknown one does not spoil a
+/// good one.
 fn precedence(result: &Attestation) -> u8 {
     match result {
         Attestation::Invalid(_) => 0,
@@ -64,13 +120,12 @@ fn precedence(result: &Attestation) -> u8 {
 fn verify_bundle(
     verifier: &Verifier,
     json: &Value,
-    subject: &str,
-    digests: &[Digest],
+    artifact: &Artifact,
 ) -> Result<Attestation, String> {
     let statement = Statement::of(json).ok_or("the attestation holds no readable statement")?;
     match statement.kind() {
         Kind::Provenance => {}
-        Kind::Receipt => return Ok(Attestation::Absent),
+        Kind::SaysNothingOfSource => return Ok(Attestation::Absent),
         Kind::Unknown(kind) => {
             return Err(format!("the attestation is of an unknown kind: {kind}"));
         }
@@ -80,13 +135,13 @@ fn verify_bundle(
     if bundle.signing_certificate().is_none() {
         return Err("the attestation is signed with a key, not a certificate".into());
     }
-    let artifact = comparable_digest(&statement, digests)
+    let digest = comparable_digest(&statement, &artifact.digests)
         .ok_or("the registry's digest is of another algorithm")?;
-    let verified = match verifier.verify(artifact, &bundle, &VerificationPolicy::any_identity()) {
+    let verified = match verifier.verify(digest, &bundle, &VerificationPolicy::any_identity()) {
         Ok(verified) => verified,
         Err(error) => return Ok(classify(&error)),
     };
-    if !matches!(statement.subject.as_slice(), [only] if same_name(&only.name, subject)) {
+    if !artifact.has_name_in(&statement) {
         return Ok(Attestation::Invalid(AttestationFlaw::OtherSubject));
     }
     let certificate = verified
@@ -127,7 +182,8 @@ fn same_name(stated: &str, expected: &str) -> bool {
     normal(stated) == normal(expected)
 }
 
-/// Our trusted root can be older than the attestation, so what it does not know is no sign of forgery.
+/// Our trusted root can be older than the attestation, so what it does not know is no sign of
+/// forgery.
 fn classify(error: &Error) -> Attestation {
     let flaw = match error {
         Error::ArtifactMismatch { .. } => {
@@ -163,8 +219,8 @@ fn classify(error: &Error) -> Attestation {
     }
 }
 
-/// The certificate is the authority: the build itself writes the predicate. Its SAN can name a reusable workflow's
-/// repository, so it never stands in for the source.
+/// The certificate is the authority: the build itself writes the predicate. Its SAN can name a
+/// reusable workflow's repository, so it never stands in for the source.
 fn build(certificate: &CertificateInfo) -> Build {
     let claims = &certificate.ci_claims;
     let early = &claims.deprecated_github;

@@ -15,14 +15,15 @@ pub(super) struct Statement {
 
 #[derive(Deserialize)]
 pub(super) struct Subject {
+    #[serde(default)]
     pub(super) name: String,
     pub(super) digest: Map<String, Value>,
 }
 
 pub(super) enum Kind {
     Provenance,
-    /// npm's receipt for an upload, which says nothing about the source.
-    Receipt,
+    /// npm's receipt for an upload, a bare signature of cosign, or a bill of materials.
+    SaysNothingOfSource,
     Unknown(String),
 }
 
@@ -46,7 +47,10 @@ impl Statement {
             Some(("github.com", path))
                 if path.starts_with("npm/attestation/tree/main/specs/publish/") =>
             {
-                Kind::Receipt
+                Kind::SaysNothingOfSource
+            }
+            Some(("sigstore.dev", "cosign/sign/v1") | ("spdx.dev" | "cyclonedx.org", _)) => {
+                Kind::SaysNothingOfSource
             }
             _ => Kind::Unknown(self.predicate_type.clone()),
         }
@@ -72,6 +76,13 @@ pub(super) fn bundles(reply: &[u8]) -> Result<Vec<Value>, String> {
         .flatten()
         .map(from_pep740)
         .collect())
+}
+
+pub(super) fn bare_bundle(bundle: &[u8]) -> Result<Vec<Value>, String> {
+    let bundle = serde_json::from_slice(bundle);
+    Ok(vec![bundle.map_err(|error| {
+        format!("the bundle is not JSON: {error}")
+    })?])
 }
 
 fn from_pep740(attestation: &Value) -> Value {

@@ -1,0 +1,132 @@
+//! What reading a server's files finds: those of an archive, or those of a repository.
+
+use serde::{Deserialize, Serialize};
+
+use super::{ArchiveReading, Location};
+
+/// What a set of files defines and can do, found without running any of it.
+#[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
+#[serde(default)]
+#[non_exhaustive]
+pub struct Reading {
+    /// The tools, the other text for the model, and the README.
+    #[serde(flatten)]
+    pub archive: ArchiveReading,
+    /// What the archive's own manifest says that it is.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub identity: Option<Identity>,
+    /// Places that may give the model text which could not be worked out.
+    #[serde(skip_serializing_if = "Vec::is_empty")]
+    pub unread: Vec<Unread>,
+    /// Serious findings in strings and text files outside the definitions and the README.
+    #[serde(skip_serializing_if = "Vec::is_empty")]
+    pub stray: Vec<Stray>,
+    /// Whether the package only starts a native program, so that its tools are in its repository.
+    #[serde(skip_serializing_if = "std::ops::Not::not")]
+    pub launches_binary: bool,
+    /// The packages that a bundle carries inside it.
+    #[serde(skip_serializing_if = "Vec::is_empty")]
+    pub bundled: Vec<Identity>,
+    /// What the server's own code was seen to do.
+    #[serde(skip_serializing_if = "Vec::is_empty")]
+    pub capabilities: Vec<Capability>,
+}
+
+impl From<ArchiveReading> for Reading {
+    fn from(archive: ArchiveReading) -> Self {
+        Self {
+            archive,
+            ..Self::default()
+        }
+    }
+}
+
+/// A package as its own manifest describes it. All of it is the author's claim.
+#[derive(Clone, Debug, Default, PartialEq, Eq, PartialOrd, Ord, Serialize, Deserialize)]
+#[serde(default)]
+#[non_exhaustive]
+pub struct Identity {
+    /// A package URL's type, such as `npm` or `pypi`; `mcpb` for a bundle.
+    pub ecosystem: String,
+    /// Its name, as the manifest spells it.
+    pub name: String,
+    /// Its version, or nothing if the manifest states none.
+    pub version: String,
+    /// The address of its repository.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub repository: Option<String>,
+    /// Its licence, usually as an SPDX expression.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub license: Option<String>,
+}
+
+impl Identity {
+    /// A package that names no repository and no licence.
+    pub fn new(ecosystem: &str, name: &str, version: &str) -> Self {
+        Self {
+            ecosystem: ecosystem.to_owned(),
+            name: name.to_owned(),
+            version: version.to_owned(),
+            ..Self::default()
+        }
+    }
+}
+
+/// A place whose text for the model is not known.
+#[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize)]
+pub struct Unread {
+    /// Why it is not known.
+    pub reason: UnreadReason,
+    /// The registration, the file, or the place that uses the dependency.
+    pub location: Location,
+}
+
+/// Why a place was not read.
+#[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize)]
+#[serde(rename_all = "snake_case")]
+pub enum UnreadReason {
+    /// A tool is registered here, and its name or description could not be worked out.
+    Registration,
+    /// The file does not parse.
+    Syntax,
+    /// The dependency of this name may add tools.
+    Dependency(String),
+}
+
+/// Text aimed at a model, in a place that is not known to reach one.
+#[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize)]
+pub struct Stray {
+    /// The id of the rule that objects to it.
+    pub rule: String,
+    /// The passage as it stands, invisible characters included. A long one is cut.
+    pub text: String,
+    /// What it says, if it is encoded or disguised.
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub decoded: Option<String>,
+    /// Where it stands.
+    pub location: Location,
+}
+
+/// One thing that the code can do.
+#[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize)]
+pub struct Capability {
+    /// What it is.
+    pub id: CapabilityId,
+    /// The first calls that do it.
+    pub locations: Vec<Location>,
+    /// For `network`: the hosts that the code names, sorted.
+    #[serde(default, skip_serializing_if = "Vec::is_empty")]
+    pub hosts: Vec<String>,
+}
+
+/// The things that code is searched for.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Hash, Serialize, Deserialize)]
+#[serde(rename_all = "snake_case")]
+pub enum CapabilityId {
+    /// It starts other programs.
+    RunsCommands,
+    /// It creates, changes or removes files.
+    WritesFiles,
+    /// It connects to other computers.
+    Network,
+}

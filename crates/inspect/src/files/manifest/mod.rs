@@ -1,0 +1,100 @@
+//! What a package says about itself.
+
+mod bundle;
+mod npm;
+mod python;
+
+use mcp_vet_engine::facts::{ArchiveProblem, Document, Identity};
+
+use super::{Files, paths};
+pub(crate) use bundle::Declared;
+
+/// In the order in which npm chooses.
+const README_NAMES: &[&str] = &[
+    "readme.md",
+    "readme.markdown",
+    "readme.rst",
+    "readme.txt",
+    "readme",
+];
+
+#[derive(Default)]
+pub(crate) struct Manifest {
+    /// Where it stands.
+    pub(crate) path: String,
+    pub(crate) identity: Option<Identity>,
+    pub(crate) dependencies: Vec<Dependency>,
+    /// The files that users run or import, as a relative path or a Python module name.
+    pub(crate) entry_points: Vec<String>,
+    pub(crate) readme: Option<Document>,
+    /// The name and the folder of each package in a repository, since they import each other.
+    pub(crate) workspace: Vec<(String, String)>,
+    /// The packages that a bundle carries.
+    pub(crate) bundled: Vec<Identity>,
+    /// The tools and the other text for the model that a bundle declares.
+    pub(crate) declared: Option<Declared>,
+}
+
+pub(crate) struct Dependency {
+    pub(crate) name: String,
+    /// The versions allowed, such as `>=2,<3`.
+    pub(crate) versions: String,
+}
+
+impl Manifest {
+    pub(crate) fn of_package(files: &Files) -> Result<Self, ArchiveProblem> {
+        let mut manifest = match python::read(files)? {
+            Some(manifest) => manifest,
+            None => npm::read(files)?.unwrap_or_default(),
+        };
+        bundle::read_into(&mut manifest, files)?;
+        if manifest.readme.is_none() {
+            manifest.readme = readme(files)?;
+        }
+        Ok(manifest)
+    }
+
+    /// A repository is no package: its manifests tell only what its code can import.
+    pub(crate) fn of_source(files: &Files) -> Self {
+        let mut manifest = Self::default();
+        for (path, text) in files.texts().filter(|(path, _)| !paths::is_aside(path)) {
+            match paths::split(path) {
+                (folder, "package.json") => {
+                    let package = npm::parse(text).unwrap_or_default();
+                    let name = package.identity.map(|identity| identity.name);
+                    manifest.workspace.extend(name.zip(Some(folder.to_owned())));
+                    manifest.dependencies.extend(package.dependencies);
+                }
+                (_, "pyproject.toml" | "requirements.txt") => {
+                    manifest.dependencies.extend(python::requirements_in(text));
+                }
+                _ => {}
+            }
+        }
+        manifest
+    }
+
+    pub(crate) fn name(&self) -> &str {
+        self.identity.as_ref().map_or("", |identity| &identity.name)
+    }
+
+    /// Whether the `fastmcp` that gets installed takes parameter sections out of docstrings.
+    pub(crate) fn fastmcp_parses_docstrings(&self) -> bool {
+        const FIRST_THAT_DOES: &[u32] = &[3, 2, 4];
+        self.dependencies
+            .iter()
+            .filter(|dependency| dependency.name.eq_ignore_ascii_case("fastmcp"))
+            .all(|fastmcp| python::allows_at_least(&fastmcp.versions, FIRST_THAT_DOES))
+    }
+}
+
+fn readme(files: &Files) -> Result<Option<Document>, ArchiveProblem> {
+    let named = |name: &&str| files.paths().find(|path| path.eq_ignore_ascii_case(name));
+    let Some(path) = README_NAMES.iter().find_map(named) else {
+        return Ok(None);
+    };
+    Ok(files.source(path)?.map(|text| Document {
+        path: path.to_owned(),
+        text: text.to_owned(),
+    }))
+}

@@ -1,0 +1,329 @@
+//! Lowers JavaScript and TypeScript. This file has the statements and declarations.
+
+mod expressions;
+mod modules;
+mod nesting;
+
+use oxc_allocator::Allocator;
+use oxc_ast::ast::{
+    BindingPattern, BlockStatement, CatchClause, Class, ClassElement, Expression, ForOfStatement,
+    ForStatement, ForStatementLeft, FormalParameters, Function, IfStatement, MethodDefinitionKind,
+    ModuleDeclaration, ReturnStatement, Statement, TSEnumDeclaration, TSType, VariableDeclaration,
+};
+use oxc_ast_visit::{Visit, walk};
+use oxc_parser::{ParseOptions, Parser};
+use oxc_span::SourceType;
+
+use super::{Language, Style};
+use crate::program::{
+    Builder, FunctionId, NULL, Node, NodeId, Owner, Parameter, Role, ScopeId, Takes, UNKNOWN,
+    Unreadable,
+};
+
+/// JavaScript and TypeScript, as modules, CommonJS or bundles.
+pub const JAVASCRIPT: Language = Language {
+    name: "javascript",
+    lower,
+    find_import: modules::find_import,
+    styles: &[Style::Arguments, Style::Fields],
+};
+
+fn lower(code: &mut Builder) -> Result<(), Unreadable> {
+    let (path, source) = (code.file().path, code.file().source);
+    let source_type = SourceType::from_path(path).unwrap_or_else(|_| SourceType::unambiguous());
+    let has_angle_brackets = source_type.is_typescript() || path.ends_with(".jsx");
+    let source_type = source_type.with_jsx(path.ends_with('x'));
+    if nesting::is_too_deep(source, has_angle_brackets) {
+        return Err(Unreadable::TooDeep);
+    }
+    let allocator = Allocator::default();
+    let options = ParseOptions {
+        allow_return_outside_function: true,
+        preserve_parens: false,
+        ..ParseOptions::default()
+    };
+    let parsed = Parser::new(&allocator, source, source_type)
+        .with_options(options)
+        .parse();
+    if parsed.panicked {
+        return Err(Unreadable::Syntax);
+    }
+    code.file().exports = code.new_scope(Owner::Block);
+    let mut lowering = Lowering {
+        code,
+        depth: 0,
+        too_deep: false,
+    };
+    lowering.visit_statements(&parsed.program.body);
+    if lowering.too_deep {
+        Err(Unreadable::TooDeep)
+    } else {
+        Ok(())
+    }
+}
+
+struct Lowering<'l, 'p, 's> {
+    code: &'l mut Builder<'p, 's>,
+    depth: u32,
+    too_deep: bool,
+}
+
+impl<'a> Visit<'a> for Lowering<'_, '_, '_> {
+    fn visit_expression(&mut self, expression: &Expression<'a>) {
+        self.expression(expression);
+    }
+
+    fn visit_ts_type(&mut self, _: &TSType<'a>) {}
+
+    fn visit_statement(&mut self, statement: &Statement<'a>) {
+        match statement {
+            Statement::FunctionDeclaration(function) => drop(self.declare_function(function)),
+            Statement::ClassDeclaration(class) => drop(self.declare_class(class)),
+            _ => walk::walk_statement(self, statement),
+        }
+    }
+
+    fn visit_module_declaration(&mut self, declaration: &ModuleDeclaration<'a>) {
+        self.module_declaration(declaration);
+    }
+
+    fn visit_block_statement(&mut self, block: &BlockStatement<'a>) {
+        let before = self.code.enter_scope(Owner::Block);
+        self.visit_statements(&block.body);
+        self.code.leave(before);
+    }
+
+    fn visit_for_statement(&mut self, statement: &ForStatement<'a>) {
+        let before = self.code.enter_scope(Owner::Block);
+        walk::walk_for_statement(self, statement);
+        self.code.leave(before);
+    }
+
+    fn visit_catch_clause(&mut self, clause: &CatchClause<'a>) {
+        let before = self.code.enter_scope(Owner::Block);
+        if let Some(parameter) = &clause.param {
+            self.bind(&parameter.pattern, UNKNOWN, self.code.scope);
+        }
+        self.visit_statements(&clause.body.body);
+        self.code.leave(before);
+    }
+
+    fn visit_if_statement(&mut self, mut statement: &IfStatement<'a>) {
+        loop {
+            self.expression(&statement.test);
+            self.visit_statement(&statement.consequent);
+            match &statement.alternate {
+                Some(Statement::IfStatement(next)) => statement = next,
+                Some(last) => return self.visit_statement(last),
+                None => return,
+            }
+        }
+    }
+
+    fn visit_for_of_statement(&mut self, statement: &ForOfStatement<'a>) {
+        let list = self.expression(&statement.right);
+        let (element, before) = self.code.enter_loop(list);
+        if let ForStatementLeft::VariableDeclaration(declaration) = &statement.left {
+            for declarator in &declaration.declarations {
+                self.bind(&declarator.id, element, self.code.scope);
+            }
+        }
+        self.visit_statement(&statement.body);
+        self.code.leave(before);
+    }
+
+    fn visit_return_statement(&mut self, statement: &ReturnStatement<'a>) {
+        let value = statement
+            .argument
+            .as_ref()
+            .map_or(NULL, |value| self.expression(value));
+        self.code.add_return(value);
+    }
+
+    fn visit_variable_declaration(&mut self, declaration: &VariableDeclaration<'a>) {
+        let scope = if declaration.kind.is_var() {
+            self.code.function_scope()
+        } else {
+            self.code.scope
+        };
+        for declarator in &declaration.declarations {
+            let name = declarator
+                .id
+                .get_identifier_name()
+                .map_or(UNKNOWN, |name| self.code.text(&name));
+            let value = declarator
+                .init
+                .as_ref()
+                .map_or(NULL, |value| self.labelled(name, Role::Variable, value));
+            self.bind(&declarator.id, value, scope);
+        }
+    }
+
+    fn visit_ts_enum_declaration(&mut self, declaration: &TSEnumDeclaration<'a>) {
+        let mut fields = Vec::new();
+        for member in &declaration.body.members {
+            let key = self.code.text(&member.id.static_name());
+            let value = member
+                .initializer
+                .as_ref()
+                .map_or(UNKNOWN, |value| self.expression(value));
+            fields.push(self.code.add(Node::Field(key, value)));
+        }
+        let object = self.code.add(Node::Object(fields.into()));
+        self.declare(&declaration.id.name, object);
+    }
+}
+
+impl Lowering<'_, '_, '_> {
+    fn declare(&mut self, name: &str, value: NodeId) {
+        let name = self.code.text(name);
+        self.code.declare(self.code.scope, name, value);
+    }
+
+    fn bind(&mut self, pattern: &BindingPattern, value: NodeId, scope: ScopeId) {
+        let rest = match pattern {
+            BindingPattern::BindingIdentifier(identifier) => {
+                let name = self.code.text(&identifier.name);
+                return self.code.declare(scope, name, value);
+            }
+            BindingPattern::AssignmentPattern(pattern) => {
+                let default = self.expression(&pattern.right);
+                let value = self.code.add(Node::Fallback(value, default));
+                return self.bind(&pattern.left, value, scope);
+            }
+            BindingPattern::ObjectPattern(pattern) => {
+                for property in &pattern.properties {
+                    let key = self.key(&property.key);
+                    let member = self.code.add(Node::Member(value, key));
+                    self.bind(&property.value, member, scope);
+                }
+                pattern.rest.as_ref().map(|rest| (rest, value))
+            }
+            BindingPattern::ArrayPattern(pattern) => {
+                for (index, element) in pattern.elements.iter().enumerate() {
+                    let Some(element) = element else { continue };
+                    let member = self.code.member(value, &index.to_string());
+                    self.bind(element, member, scope);
+                }
+                pattern.rest.as_ref().map(|rest| (rest, UNKNOWN))
+            }
+        };
+        if let Some((rest, value)) = rest {
+            self.bind(&rest.argument, value, scope);
+        }
+    }
+
+    fn parameters(&mut self, function: FunctionId, parameters: &FormalParameters) {
+        for parameter in &parameters.items {
+            let default = parameter
+                .initializer
+                .as_ref()
+                .map(|value| self.expression(value));
+            let value = self.code.add_parameter(
+                function,
+                Parameter {
+                    default,
+                    ..Parameter::default()
+                },
+            );
+            self.bind(&parameter.pattern, value, self.code.scope);
+        }
+        if let Some(rest) = &parameters.rest {
+            let value = self.code.add_parameter(
+                function,
+                Parameter {
+                    takes: Takes::OtherArguments,
+                    ..Parameter::default()
+                },
+            );
+            self.bind(&rest.rest.argument, value, self.code.scope);
+        }
+    }
+
+    fn function(&mut self, function: &Function) -> NodeId {
+        let name = function
+            .id
+            .as_ref()
+            .map_or(self.code.given_name(), |id| self.code.text(&id.name));
+        let (id, before) = self.code.enter_function(name);
+        self.parameters(id, &function.params);
+        if let Some(body) = &function.body {
+            self.visit_statements(&body.statements);
+        }
+        self.code.leave(before);
+        self.code.add(Node::Function(id))
+    }
+
+    fn declare_function(&mut self, function: &Function) -> NodeId {
+        // An overload's signature has no body.
+        let value = if function.body.is_some() {
+            self.function(function)
+        } else {
+            NULL
+        };
+        if let Some(id) = &function.id {
+            self.declare(&id.name, value);
+        }
+        value
+    }
+
+    fn declare_class(&mut self, class: &Class) -> NodeId {
+        let value = self.class(class);
+        if let Some(id) = &class.id {
+            self.declare(&id.name, value);
+        }
+        value
+    }
+
+    fn class(&mut self, class: &Class) -> NodeId {
+        self.visit_decorators(&class.decorators);
+        let name = class
+            .id
+            .as_ref()
+            .map_or(self.code.given_name(), |id| self.code.text(&id.name));
+        let base = class
+            .heritage
+            .as_ref()
+            .map(|heritage| self.expression(&heritage.expression));
+        let (id, before) = self.code.enter_class(name, base);
+        for element in &class.body.body {
+            let (key, value) = match element {
+                ClassElement::MethodDefinition(method) if method.value.body.is_some() => {
+                    self.visit_decorators(&method.decorators);
+                    let key = self.key(&method.key);
+                    let before = self.code.enter_label(key, Role::Variable);
+                    let function = self.function(&method.value);
+                    self.code.leave(before);
+                    match (method.kind, &self.code.program[function]) {
+                        (MethodDefinitionKind::Constructor, &Node::Function(constructor)) => {
+                            self.code.class(id).constructor = Some(constructor);
+                            continue;
+                        }
+                        (MethodDefinitionKind::Get, _) => (key, self.getter(function)),
+                        (MethodDefinitionKind::Set, _) => continue,
+                        _ => (key, function),
+                    }
+                }
+                ClassElement::PropertyDefinition(property) => {
+                    let key = self.key(&property.key);
+                    let Some(value) = &property.value else {
+                        continue;
+                    };
+                    (key, self.labelled(key, Role::Variable, value))
+                }
+                ClassElement::StaticBlock(block) => {
+                    self.visit_statements(&block.body);
+                    continue;
+                }
+                _ => continue,
+            };
+            self.code.declare(self.code.program[id].members, key, value);
+        }
+        self.code.leave(before);
+        self.code.add_site(Node::Class(id), class.span.start)
+    }
+
+    fn getter(&mut self, function: NodeId) -> NodeId {
+        self.code.add(Node::Call(function, [].into()))
+    }
+}

@@ -1,0 +1,394 @@
+//! What a language uses to add one file to the program.
+
+use std::rc::Rc;
+
+use super::{
+    Class, ClassId, File, FileId, Function, FunctionId, Label, LabelId, NULL, Node, NodeId, Owner,
+    Parameter, Program, Role, Scope, ScopeId, Site, UNKNOWN,
+};
+use crate::Language;
+
+pub(crate) struct Builder<'p, 'a> {
+    pub(crate) program: &'p mut Program<'a>,
+    pub(crate) scope: ScopeId,
+    file: FileId,
+    top: ScopeId,
+    label: Option<LabelId>,
+    imports: Vec<(NodeId, String)>,
+    /// A name can be declared after the code that changes it, so changes wait for the end of the
+    /// file.
+    changes: Vec<(NodeId, Change)>,
+}
+
+#[derive(Clone, Copy)]
+enum Change {
+    Assign(NodeId),
+    Add(NodeId),
+    SetMember(NodeId, NodeId),
+}
+
+/// Where the builder stood, to go back to.
+#[must_use]
+pub(crate) struct Position(ScopeId, Option<LabelId>);
+
+impl<'p, 'a> Builder<'p, 'a> {
+    pub(super) fn new(
+        program: &'p mut Program<'a>,
+        path: &'a str,
+        source: &'a str,
+        language: Language,
+    ) -> Self {
+        let file = FileId(program.files.len() as u32);
+        let top = ScopeId(program.scopes.len() as u32);
+        program.scopes.push(Scope {
+            parent: None,
+            owner: Owner::File(file),
+        });
+        program.files.push(File {
+            path,
+            source,
+            language,
+            has_syntax_error: false,
+            sees_reexports: false,
+            exports: top,
+            reexports: Vec::new(),
+            uses_fastmcp: None,
+        });
+        Self {
+            program,
+            scope: top,
+            file,
+            top,
+            label: None,
+            imports: Vec::new(),
+            changes: Vec::new(),
+        }
+    }
+
+    pub(crate) fn file(&mut self) -> &mut File<'a> {
+        &mut self.program.files[self.file.0 as usize]
+    }
+
+    pub(crate) fn add(&mut self, node: Node) -> NodeId {
+        self.program.nodes.push(node);
+        NodeId(self.program.nodes.len() as u32 - 1)
+    }
+
+    pub(crate) fn add_site(&mut self, node: Node, offset: u32) -> NodeId {
+        let is_empty =
+            matches!(&node, Node::Object(items) | Node::Call(_, items) if items.is_empty());
+        let node = self.add(node);
+        if !is_empty {
+            self.program.sites.push(Site {
+                node,
+                file: self.file,
+                offset,
+                label: self.label,
+            });
+        }
+        node
+    }
+
+    pub(crate) fn text(&mut self, text: &str) -> NodeId {
+        if let Some(&known) = self.program.texts.get(text) {
+            return known;
+        }
+        let text: Rc<str> = text.into();
+        let node = self.add(Node::Text(text.clone()));
+        self.program.texts.insert(text, node);
+        node
+    }
+
+    pub(crate) fn name(&mut self, name: &str) -> NodeId {
+        let name = self.text(name);
+        self.add(Node::Name(name, self.scope))
+    }
+
+    pub(crate) fn member(&mut self, object: NodeId, key: &str) -> NodeId {
+        let key = self.text(key);
+        self.add(Node::Member(object, key))
+    }
+
+    /// External until the loader finds the module among the files.
+    pub(crate) fn import(&mut self, specifier: &str) -> NodeId {
+        let node = self.add(Node::External);
+        self.imports.push((node, specifier.to_owned()));
+        node
+    }
+
+    pub(crate) fn position(&self) -> Position {
+        Position(self.scope, self.label)
+    }
+
+    pub(crate) fn leave(&mut self, position: Position) {
+        Position(self.scope, self.label) = position;
+    }
+
+    pub(crate) fn enter_label(&mut self, name: NodeId, role: Role) -> Position {
+        let before = self.position();
+        self.program.labels.push(Label {
+            name,
+            role,
+            outer: self.label,
+        });
+        self.label = Some(LabelId(self.program.labels.len() as u32 - 1));
+        before
+    }
+
+    /// The name that an anonymous function or class gets from its variable or key.
+    pub(crate) fn given_name(&self) -> NodeId {
+        let label = self.label.map(|label| self.program[label]);
+        label
+            .filter(|label| matches!(label.role, Role::Variable | Role::Key))
+            .map_or(UNKNOWN, |label| label.name)
+    }
+
+    pub(crate) fn new_scope(&mut self, owner: Owner) -> ScopeId {
+        self.program.scopes.push(Scope {
+            parent: Some(self.scope),
+            owner,
+        });
+        ScopeId(self.program.scopes.len() as u32 - 1)
+    }
+
+    pub(crate) fn enter_scope(&mut self, owner: Owner) -> Position {
+        let before = self.position();
+        self.scope = self.new_scope(owner);
+        before
+    }
+
+    /// Also returns the loop's variable.
+    pub(crate) fn enter_loop(&mut self, list: NodeId) -> (NodeId, Position) {
+        let before = self.enter_scope(Owner::Loop(list));
+        (self.add(Node::Slot(self.scope, 0)), before)
+    }
+
+    pub(crate) fn enter_function(&mut self, name: NodeId) -> (FunctionId, Position) {
+        let id = FunctionId(self.program.functions.len() as u32);
+        let before = self.enter_label(name, Role::Body);
+        self.scope = self.new_scope(Owner::Function(id));
+        self.program.functions.push(Function {
+            name,
+            scope: self.scope,
+            ..Function::default()
+        });
+        (id, before)
+    }
+
+    pub(crate) fn enter_class(
+        &mut self,
+        name: NodeId,
+        base: Option<NodeId>,
+    ) -> (ClassId, Position) {
+        let id = ClassId(self.program.classes.len() as u32);
+        let before = self.enter_label(name, Role::Body);
+        self.scope = self.new_scope(Owner::Class(id));
+        let members = self.new_scope(Owner::Block);
+        self.program.classes.push(Class {
+            name,
+            base,
+            scope: self.scope,
+            members,
+            ..Class::default()
+        });
+        (id, before)
+    }
+
+    pub(crate) fn function(&mut self, id: FunctionId) -> &mut Function {
+        &mut self.program.functions[id.0 as usize]
+    }
+
+    pub(crate) fn class(&mut self, id: ClassId) -> &mut Class {
+        &mut self.program.classes[id.0 as usize]
+    }
+
+    fn owners(&self) -> impl Iterator<Item = Owner> {
+        self.program
+            .enclosing(self.scope)
+            .map(|scope| self.program[scope].owner)
+    }
+
+    fn current_function(&self) -> Option<FunctionId> {
+        self.owners().find_map(|owner| {
+            if let Owner::Function(function) = owner {
+                Some(function)
+            } else {
+                None
+            }
+        })
+    }
+
+    pub(crate) fn current_class(&self) -> Option<ClassId> {
+        self.owners().find_map(|owner| {
+            if let Owner::Class(class) = owner {
+                Some(class)
+            } else {
+                None
+            }
+        })
+    }
+
+    pub(crate) fn function_scope(&self) -> ScopeId {
+        self.current_function()
+            .map_or(self.top, |function| self.program[function].scope)
+    }
+
+    pub(crate) fn this(&mut self) -> NodeId {
+        self.current_class().map_or(UNKNOWN, |class| {
+            self.add(Node::Slot(self.program[class].scope, 0))
+        })
+    }
+
+    /// Returns the parameter's value.
+    pub(crate) fn add_parameter(&mut self, function: FunctionId, parameter: Parameter) -> NodeId {
+        let function = self.function(function);
+        let slot = Node::Slot(function.scope, function.parameters.len() as u32);
+        function.parameters.push(parameter);
+        let slot = self.add(slot);
+        parameter
+            .default
+            .map_or(slot, |default| self.add(Node::Fallback(slot, default)))
+    }
+
+    pub(crate) fn add_return(&mut self, value: NodeId) {
+        if let Some(function) = self.current_function() {
+            self.function(function).returns.push(value);
+        }
+    }
+
+    /// What a call of the base class's constructor calls.
+    pub(crate) fn base(&self) -> NodeId {
+        self.current_class()
+            .and_then(|class| self.program[class].base)
+            .unwrap_or(UNKNOWN)
+    }
+
+    pub(crate) fn call(&mut self, callee: NodeId, arguments: Vec<NodeId>, offset: u32) -> NodeId {
+        if let Node::Member(receiver, method) = self.program[callee] {
+            match (self.program.literal(method), arguments.as_slice()) {
+                ("push" | "append", _) => {
+                    let items = self.add(Node::List(arguments.as_slice().into()));
+                    self.add_to(receiver, items);
+                }
+                ("extend" | "update", &[items]) => self.add_to(receiver, items),
+                _ => {}
+            }
+        }
+        let call = self.add_site(Node::Call(callee, arguments.into()), offset);
+        if let Some(class) = self
+            .current_class()
+            .filter(|&class| self.program[class].base == Some(callee))
+        {
+            self.class(class).super_call = Some(call);
+        }
+        call
+    }
+
+    /// Declares the name. `NULL` is no value: it stands for "not yet set".
+    pub(crate) fn declare(&mut self, scope: ScopeId, name: NodeId, value: NodeId) {
+        let values = &mut self
+            .program
+            .bindings
+            .entry((scope, name))
+            .or_default()
+            .values;
+        if value != NULL && values.last() != Some(&value) {
+            values.reserve_exact(usize::from(values.is_empty()));
+            values.push(value);
+        }
+    }
+
+    /// Assigns to a name or to a member of one.
+    pub(crate) fn assign(&mut self, target: NodeId, value: NodeId) {
+        let Node::Member(object, key) = self.program[target] else {
+            return self.changes.push((target, Change::Assign(value)));
+        };
+        self.changes.push((object, Change::SetMember(key, value)));
+    }
+
+    pub(crate) fn add_to(&mut self, target: NodeId, value: NodeId) {
+        self.changes.push((target, Change::Add(value)));
+    }
+
+    /// An object of all the members that the function just lowered sets on a name of its own.
+    pub(crate) fn members_set_on_parameter(&mut self, function: FunctionId) -> NodeId {
+        let scope = self.program[function].scope;
+        let mut fields = Vec::new();
+        while let Some(&(target, Change::SetMember(key, value))) = self.changes.last()
+            && matches!(self.program[target], Node::Name(_, used_in) if used_in == scope)
+        {
+            self.changes.pop();
+            fields.push(self.add(Node::Field(key, value)));
+        }
+        self.add(Node::Object(fields.into_iter().rev().collect()))
+    }
+
+    /// Applies the changes, and returns the file's imports.
+    pub(crate) fn finish(mut self) -> Vec<(NodeId, String)> {
+        let (assignments, others): (Vec<_>, Vec<_>) = std::mem::take(&mut self.changes)
+            .into_iter()
+            .partition(|(_, change)| matches!(change, Change::Assign(_)));
+        for (target, change) in assignments.into_iter().chain(others) {
+            self.apply(target, change);
+        }
+        self.imports
+    }
+
+    fn apply(&mut self, target: NodeId, change: Change) {
+        if let Change::SetMember(key, value) = change {
+            match self.program[self.sole_value(target)] {
+                Node::Class(class) => return self.declare(self.program[class].members, key, value),
+                Node::Slot(scope, _) => {
+                    if let Owner::Class(class) = self.program[scope].owner {
+                        return self.declare(self.program[class].members, key, value);
+                    }
+                }
+                Node::Function(function) if self.program.literal(key) == "__doc__" => {
+                    let earlier = self.program[function].docstring.unwrap_or(NULL);
+                    let either = self.add(Node::Choice {
+                        test: UNKNOWN,
+                        then: earlier,
+                        otherwise: value,
+                    });
+                    return self.function(function).docstring = Some(either);
+                }
+                _ => {}
+            }
+        }
+        let Node::Name(name, used_in) = self.program[target] else {
+            return;
+        };
+        let scope = self
+            .program
+            .lookup(name, used_in)
+            .map_or(self.top, |(scope, _)| scope);
+        let addition = match change {
+            Change::Assign(value) => return self.declare(scope, name, value),
+            Change::Add(value) => value,
+            Change::SetMember(key, value) => {
+                let field = self.add(Node::Field(key, value));
+                self.add(Node::Object([field].into()))
+            }
+        };
+        self.program
+            .bindings
+            .entry((scope, name))
+            .or_default()
+            .additions
+            .push(addition);
+    }
+
+    fn sole_value(&self, target: NodeId) -> NodeId {
+        let Node::Name(name, scope) = self.program[target] else {
+            return target;
+        };
+        match self
+            .program
+            .lookup(name, scope)
+            .map(|(_, binding)| binding.values.as_slice())
+        {
+            Some(&[value]) => value,
+            _ => target,
+        }
+    }
+}

@@ -1,0 +1,304 @@
+//! One small form for every language: the expressions that can make a tool's definition, and the
+//! names between them.
+//!
+//! Control flow is gone. A name has all the values that are ever assigned to it, and a function all
+//! that it returns.
+
+mod builder;
+mod load;
+
+use std::collections::{BTreeMap, HashMap};
+use std::ops::Index;
+use std::rc::Rc;
+
+use rustc_hash::FxHashMap;
+
+use crate::Language;
+use crate::files::Files;
+pub(crate) use builder::Builder;
+pub(crate) use load::load;
+
+macro_rules! ids {
+    ($($id:ident => $table:ident: $item:ty,)*) => {$(
+        #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Hash)]
+        pub(crate) struct $id(pub(crate) u32);
+
+        impl<'a> Index<$id> for Program<'a> {
+            type Output = $item;
+
+            fn index(&self, id: $id) -> &$item {
+                &self.$table[id.0 as usize]
+            }
+        }
+    )*};
+}
+
+ids! {
+    NodeId => nodes: Node,
+    ScopeId => scopes: Scope,
+    FunctionId => functions: Function,
+    ClassId => classes: Class,
+    LabelId => labels: Label,
+    FileId => files: File<'a>,
+}
+
+/// Every program starts with these two nodes.
+pub(crate) const UNKNOWN: NodeId = NodeId(0);
+pub(crate) const NULL: NodeId = NodeId(1);
+
+#[derive(Debug)]
+pub(crate) enum Unreadable {
+    Syntax,
+    TooDeep,
+}
+
+/// Equal texts share one node, so names and keys are `Text` nodes too.
+#[derive(Debug)]
+pub(crate) enum Node {
+    Unknown,
+    Null,
+    Bool(bool),
+    Number(f64),
+    Text(Rc<str>),
+    Name(NodeId, ScopeId),
+    /// A parameter, a loop's variable or `this`: what the owner of the scope supplies at this
+    /// position.
+    Slot(ScopeId, u32),
+    /// Operands of `+`, or the parts of a template.
+    Join(Box<[NodeId]>),
+    List(Box<[NodeId]>),
+    /// A list comprehension: its loop and its element.
+    Each(ScopeId, NodeId),
+    /// Its items are `Field` and `Spread`.
+    Object(Box<[NodeId]>),
+    /// A key and a value; in a call, a keyword argument.
+    Field(NodeId, NodeId),
+    Spread(NodeId),
+    Member(NodeId, NodeId),
+    /// Also `new`, and a Python decorator applied to its function.
+    Call(NodeId, Box<[NodeId]>),
+    Choice {
+        test: NodeId,
+        then: NodeId,
+        otherwise: NodeId,
+    },
+    Or(NodeId, NodeId),
+    And(NodeId, NodeId),
+    /// `??`, and a default value.
+    Fallback(NodeId, NodeId),
+    Not(NodeId),
+    Equal(NodeId, NodeId),
+    Function(FunctionId),
+    Class(ClassId),
+    Module(FileId),
+    /// A module that is not among the files.
+    External,
+}
+
+#[derive(Debug)]
+pub(crate) struct Scope {
+    pub(crate) parent: Option<ScopeId>,
+    pub(crate) owner: Owner,
+}
+
+#[derive(Clone, Copy, Debug)]
+pub(crate) enum Owner {
+    Block,
+    File(FileId),
+    Function(FunctionId),
+    Class(ClassId),
+    /// A loop over this list.
+    Loop(NodeId),
+}
+
+#[derive(Debug, Default)]
+pub(crate) struct Binding {
+    pub(crate) values: Vec<NodeId>,
+    /// What `+=`, `push` or setting a property may add.
+    pub(crate) additions: Vec<NodeId>,
+}
+
+#[derive(Debug, Default)]
+pub(crate) struct Function {
+    pub(crate) name: NodeId,
+    pub(crate) scope: ScopeId,
+    pub(crate) parameters: Vec<Parameter>,
+    pub(crate) returns: Vec<NodeId>,
+    pub(crate) docstring: Option<NodeId>,
+    /// The function whose name and docstring `functools.wraps` gives it.
+    pub(crate) wraps: Option<NodeId>,
+}
+
+/// A parameter, or a field of a Python class.
+#[derive(Clone, Copy, Debug, Default)]
+pub(crate) struct Parameter {
+    pub(crate) name: NodeId,
+    pub(crate) takes: Takes,
+    pub(crate) annotation: Option<NodeId>,
+    pub(crate) default: Option<NodeId>,
+}
+
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
+pub(crate) enum Takes {
+    #[default]
+    One,
+    OtherArguments,
+    OtherKeywords,
+}
+
+#[derive(Debug, Default)]
+pub(crate) struct Class {
+    pub(crate) name: NodeId,
+    /// The scope whose slot is `this`.
+    pub(crate) scope: ScopeId,
+    pub(crate) members: ScopeId,
+    pub(crate) fields: Vec<Parameter>,
+    pub(crate) base: Option<NodeId>,
+    pub(crate) constructor: Option<FunctionId>,
+    pub(crate) super_call: Option<NodeId>,
+    pub(crate) docstring: Option<NodeId>,
+}
+
+#[derive(Debug)]
+pub(crate) struct File<'a> {
+    pub(crate) path: &'a str,
+    pub(crate) source: &'a str,
+    pub(crate) language: Language,
+    pub(crate) has_syntax_error: bool,
+    pub(crate) exports: ScopeId,
+    /// Modules or objects whose members it exports as well.
+    pub(crate) reexports: Vec<NodeId>,
+    /// Whether its own code can use those members too, as after Python's `import *`.
+    pub(crate) sees_reexports: bool,
+    /// Whether it imports the `fastmcp` package (true) or the SDK's server (false).
+    pub(crate) uses_fastmcp: Option<bool>,
+}
+
+/// An object, a call or a class: a place that may define a tool.
+#[derive(Clone, Copy, Debug)]
+pub(crate) struct Site {
+    pub(crate) node: NodeId,
+    pub(crate) file: FileId,
+    pub(crate) offset: u32,
+    pub(crate) label: Option<LabelId>,
+}
+
+/// What the code around a site calls it, from the inside out.
+#[derive(Clone, Copy, Debug)]
+pub(crate) struct Label {
+    pub(crate) name: NodeId,
+    pub(crate) role: Role,
+    pub(crate) outer: Option<LabelId>,
+}
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub(crate) enum Role {
+    Key,
+    Variable,
+    FirstArgument,
+    LaterArgument,
+    Element,
+    Body,
+}
+
+pub(crate) struct Program<'a> {
+    nodes: Vec<Node>,
+    scopes: Vec<Scope>,
+    functions: Vec<Function>,
+    classes: Vec<Class>,
+    labels: Vec<Label>,
+    files: Vec<File<'a>>,
+    texts: HashMap<Rc<str>, NodeId>,
+    bindings: FxHashMap<(ScopeId, NodeId), Binding>,
+    pub(crate) sites: Vec<Site>,
+    /// Each module that is not among the files, and the first file that imports it.
+    pub(crate) external_imports: BTreeMap<String, FileId>,
+    /// All the files, lowered or not.
+    pub(crate) shipped: &'a Files,
+}
+
+impl<'a> Program<'a> {
+    fn new(shipped: &'a Files) -> Self {
+        Self {
+            nodes: vec![Node::Unknown, Node::Null],
+            scopes: Vec::new(),
+            functions: Vec::new(),
+            classes: Vec::new(),
+            labels: Vec::new(),
+            files: Vec::new(),
+            texts: HashMap::new(),
+            bindings: FxHashMap::default(),
+            sites: Vec::new(),
+            external_imports: BTreeMap::new(),
+            shipped,
+        }
+    }
+
+    pub(crate) fn source_size(&self) -> usize {
+        self.files.iter().map(|file| file.source.len()).sum()
+    }
+
+    pub(crate) fn files(&self) -> impl Iterator<Item = &File<'a>> {
+        self.files.iter()
+    }
+
+    /// Whether any code reads or sets a member of this name.
+    pub(crate) fn touches_member(&self, name: &str) -> bool {
+        self.text_node(name).is_some_and(|name| {
+            self.nodes
+                .iter()
+                .any(|node| matches!(*node, Node::Member(_, key) if key == name))
+        })
+    }
+
+    pub(crate) fn texts(&self) -> impl Iterator<Item = &str> {
+        self.texts.keys().map(|text| &**text)
+    }
+
+    pub(crate) fn text_node(&self, text: &str) -> Option<NodeId> {
+        self.texts.get(text).copied()
+    }
+
+    /// The text of a `Text` node, and nothing for any other.
+    pub(crate) fn literal(&self, id: NodeId) -> &str {
+        if let Node::Text(text) = &self[id] {
+            text
+        } else {
+            ""
+        }
+    }
+
+    /// The last name in an expression: `tool` for `server.tool`.
+    pub(crate) fn last_name(&self, id: NodeId) -> &str {
+        match self[id] {
+            Node::Name(name, _) | Node::Member(_, name) => self.literal(name),
+            _ => self.literal(id),
+        }
+    }
+
+    /// The scope, then those around it.
+    pub(crate) fn enclosing(&self, scope: ScopeId) -> impl Iterator<Item = ScopeId> {
+        std::iter::successors(Some(scope), |&scope| self[scope].parent)
+    }
+
+    pub(crate) fn lookup(&self, name: NodeId, scope: ScopeId) -> Option<(ScopeId, &Binding)> {
+        self.enclosing(scope)
+            .find_map(|scope| Some((scope, self.bindings.get(&(scope, name))?)))
+    }
+
+    /// A binding in exactly this scope, such as a class's member or a module's export.
+    pub(crate) fn member(&self, scope: ScopeId, name: &str) -> Option<(NodeId, &Binding)> {
+        let name = self.text_node(name)?;
+        Some((name, self.bindings.get(&(scope, name))?))
+    }
+
+    pub(crate) fn file_of(&self, scope: ScopeId) -> Option<FileId> {
+        self.enclosing(scope).find_map(|scope| {
+            if let Owner::File(file) = self[scope].owner {
+                Some(file)
+            } else {
+                None
+            }
+        })
+    }
+}
