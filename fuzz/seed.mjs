@@ -14,12 +14,12 @@ function literals(path) {
 
 /** @param {string} name */
 const examples = (name) => read(`crates/detect/tests/examples/${name}.txt`).split("\n").map((line) => line.split(" | ")[1]).filter(Boolean);
-const scripts = literals("crates/inspect/tests/javascript.rs");
+const scripts = literals("crates/inspect/tests/reading/javascript.rs");
 
 const seeds = {
   pasted_text: read("fuzz/pasted.txt").split("\n\n"),
   text_scanners: [...examples("attacks"), ...examples("honest"), ...literals("crates/detect/tests/text.rs")],
-  tool_extraction: [...scripts, ...scripts.map((source) => `\t${source}`), ...literals("crates/inspect/tests/python.rs").map((source) => `#\n${source}`)],
+  tool_extraction: [...scripts, ...scripts.map((source) => `\t${source}`), ...literals("crates/inspect/tests/reading/python.rs").map((source) => `#\n${source}`)],
 };
 
 for (const [target, texts] of Object.entries(seeds)) {

@@ -22,5 +22,5 @@ pub use judge::{judge, preview, replay, scan};
 pub use mcp_vet_detect::reveal;
 pub use message::{Language, Message};
 #[doc(hidden)]
-pub use source_files::language_of;
+pub use source_files::{is_beside_the_server, language_of, likeliest_source_files};
 pub use subject::{Forge, Origin, PackageRef, Registry, RepositoryRef, Subject, encode_component};

@@ -1,22 +1,274 @@
 //! Which files of a repository are worth reading for its tools.
 
-/// Each language that can be read, and its files' extensions.
-const LANGUAGES: &[(&str, &[&str])] = &[
+use std::cmp::Reverse;
+use std::collections::BTreeSet;
+
+const FILE_LIMIT: usize = 200;
+const BYTE_LIMIT: u64 = 8_000_000;
+/// Manifests and OpenAPI documents must not crowd out the code.
+const MANIFEST_LIMIT: usize = 12;
+const DATA_LIMIT: usize = 12;
+/// A larger file is generated or vendored, and says no more about the main language than this.
+const TELLING_BYTES: u64 = 30_000;
+
+struct SourceLanguage {
+    name: &'static str,
+    extensions: &'static [&'static str],
+    /// The files that tell the reader what the code can import.
+    manifests: &'static [&'static str],
+    /// The file at the root of a module whose commands all share its code.
+    module_file: Option<&'static str>,
+}
+
+const LANGUAGES: &[SourceLanguage] = &[
+    SourceLanguage {
+        name: "javascript",
+        extensions: &["js", "mjs", "cjs", "jsx", "ts", "mts", "cts", "tsx"],
+        manifests: &["package.json"],
+        module_file: None,
+    },
+    SourceLanguage {
+        name: "python",
+        extensions: &["py"],
+        manifests: &["pyproject.toml", "requirements.txt"],
+        module_file: None,
+    },
+    SourceLanguage {
+        name: "go",
+        extensions: &["go"],
+        manifests: &["go.mod"],
+        module_file: Some("go.mod"),
+    },
+    SourceLanguage {
+        name: "rust",
+        extensions: &["rs"],
+        manifests: &[],
+        module_file: None,
+    },
+    SourceLanguage {
+        name: "csharp",
+        extensions: &["cs"],
+        manifests: &[],
+        module_file: None,
+    },
+    SourceLanguage {
+        name: "java",
+        extensions: &["java"],
+        manifests: &[],
+        module_file: None,
+    },
+];
+
+/// Folders that hold something other than the server, separated by spaces.
+const ASIDE_FOLDERS: &str = "__fixtures__ __mocks__ __snapshots__ __test__ __tests__ bench \
+    benches benchmarks coverage demo demos e2e eval evals example examples fixtures its mocks \
+    node_modules sample samples site-packages test testdata tests vendor";
+const ASIDE_MARKS: &str = ".test. .spec. .example. .stories. .d.ts .d.mts .d.cts -lock.json \
+    _test.go _test.rs _tests.rs";
+
+/// What a word in a path says about the chance that the file defines tools.
+const WORD_WEIGHTS: &[(i32, &str)] = &[
+    (8, "tool tools toolset toolsets"),
+    (4, "mcp server"),
     (
-        "javascript",
-        &["js", "mjs", "cjs", "jsx", "ts", "mts", "cts", "tsx"],
+        3,
+        "prompt prompts instructions description descriptions register registry",
     ),
-    ("python", &["py"]),
-    ("go", &["go"]),
-    ("rust", &["rs"]),
-    ("csharp", &["cs"]),
-    ("java", &["java"]),
+    (
+        2,
+        "main index lib program handler handlers constants schema schemas resources",
+    ),
+    (-3, "response util utils logging telemetry errors exception"),
+    (
+        -12,
+        "gen generated pb mock script scripts ui web website frontend migrations dist config",
+    ),
 ];
 
 /// The language of a source file, by its extension. TypeScript counts as `javascript`.
 pub fn language_of(path: &str) -> Option<&'static str> {
+    row_of(path).map(|language| language.name)
+}
+
+fn row_of(path: &str) -> Option<&'static SourceLanguage> {
     let (_, extension) = path.rsplit_once('.')?;
     let mut languages = LANGUAGES.iter();
-    let (name, _) = languages.find(|(_, extensions)| extensions.contains(&extension))?;
-    Some(name)
+    languages.find(|language| language.extensions.contains(&extension))
+}
+
+/// Whether the file is a test, an example or a vendored package, rather than the server's own.
+pub fn is_beside_the_server(path: &str) -> bool {
+    let (folder, name) = split(path);
+    let is_aside = |folder: &str| {
+        let is_test_project = folder.contains('.') && folder.ends_with("Tests");
+        is_test_project || has_word(ASIDE_FOLDERS, folder)
+    };
+    // Tools about tests or samples are often filed as `tools/tests/…`, and a Java package is often
+    // called `com.example.demo`.
+    let mut above_code = folder
+        .split('/')
+        .take_while(|it| !["tools", "java"].contains(it));
+    let is_python_test = name.starts_with("test_") || name.ends_with("_test.py");
+    above_code.any(is_aside)
+        || folder
+            .split('/')
+            .any(|it| (it.starts_with("__") || it.contains('.')) && is_aside(it))
+        || ["docs/", "doc/"].iter().any(|top| path.starts_with(top))
+        || ASIDE_MARKS.split(' ').any(|mark| name.contains(mark))
+        || ["conftest.py", "tests.rs", "build.rs"].contains(&name)
+        || (is_python_test && !folder.contains("tools"))
+}
+
+/// The files to read for the server in `subfolder`, out of a repository's paths and sizes.
+///
+/// They are at most 200 files and 8 MB, the likeliest first: the code in the server's main
+/// language without its tests, the manifests, OpenAPI documents, and files of tool text.
+pub fn likeliest_source_files(tree: &[(String, u64)], subfolder: &str) -> Vec<String> {
+    let subfolder = subfolder.trim_matches('/');
+    let Some(language) = main_language(&own_files(tree, subfolder)) else {
+        return Vec::new();
+    };
+    let root = module_root(tree, subfolder, language);
+    let mut files = own_files(tree, root);
+    files.retain(|file| root == subfolder || !is_other_command(file.path, subfolder));
+    files.sort_by_cached_key(|file| (Reverse(weight(file.inside)), Reverse(file.size), file.path));
+
+    let is_manifest = |file: &&File| language.manifests.contains(&split(file.path).1);
+    let mut manifests: Vec<_> = files.iter().filter(is_manifest).collect();
+    manifests.sort_by_key(|file| file.path.matches('/').count());
+    manifests.truncate(MANIFEST_LIMIT);
+    let data = files.iter().filter(|file| is_tool_data(file.inside));
+    let code = files
+        .iter()
+        .filter(|file| language_of(file.path) == Some(language.name));
+    // One file of code comes before the data, which may be large enough to use up the bytes.
+    let mut code = code.fuse();
+    let first = code.next();
+    within_limits(
+        manifests
+            .into_iter()
+            .chain(first)
+            .chain(data.take(DATA_LIMIT))
+            .chain(code),
+    )
+}
+
+struct File<'a> {
+    path: &'a str,
+    /// The path below the server's folder.
+    inside: &'a str,
+    size: u64,
+}
+
+fn own_files<'a>(tree: &'a [(String, u64)], folder: &str) -> Vec<File<'a>> {
+    let own = |(path, size): &'a (String, u64)| {
+        let inside = below(folder, path)?;
+        let is_hidden = inside.starts_with('.') || inside.contains("/.");
+        let size = *size;
+        (!is_hidden && !is_beside_the_server(inside)).then_some(File { path, inside, size })
+    };
+    tree.iter().filter_map(own).collect()
+}
+
+fn main_language(files: &[File]) -> Option<&'static SourceLanguage> {
+    let share = |language: &SourceLanguage| -> u64 {
+        let own = files
+            .iter()
+            .filter(|file| language_of(file.path) == Some(language.name));
+        let emphasis = |file: &File| match weight(file.inside) {
+            ..0 => 1,
+            0..4 => 10,
+            4.. => 40,
+        };
+        own.map(|file| file.size.clamp(1, TELLING_BYTES) * emphasis(file))
+            .sum()
+    };
+    let shares = LANGUAGES.iter().map(|language| (share(language), language));
+    let (share, language) = shares.max_by_key(|&(share, _)| share)?;
+    (share > 0).then_some(language)
+}
+
+/// A Go command in `cmd/server` has its tools elsewhere in its module.
+fn module_root<'a>(
+    tree: &[(String, u64)],
+    subfolder: &'a str,
+    language: &SourceLanguage,
+) -> &'a str {
+    let is_module_file = |path: &&str| Some(split(path).1) == language.module_file;
+    let paths = tree.iter().map(|(path, _)| path.as_str());
+    let roots: BTreeSet<_> = paths
+        .filter(is_module_file)
+        .map(|path| split(path).0)
+        .collect();
+    let mut outwards = std::iter::successors(Some(subfolder), |folder| {
+        (!folder.is_empty()).then(|| split(folder).0)
+    });
+    outwards
+        .find(|folder| roots.contains(folder))
+        .unwrap_or(subfolder)
+}
+
+/// A folder beside the server's own may be another server, whose tools must not count as its.
+fn is_other_command(path: &str, subfolder: &str) -> bool {
+    let parent = split(subfolder).0;
+    !parent.is_empty() && below(parent, path).is_some() && below(subfolder, path).is_none()
+}
+
+fn is_tool_data(path: &str) -> bool {
+    let words = words(path);
+    let has = |list| words.iter().any(|word| has_word(list, word));
+    match words.last().map(String::as_str) {
+        Some("json" | "yaml" | "yml") => {
+            let names_tools = split(path).1.contains("tools") && !path.contains("dotnet-tools");
+            has("openapi swagger") || names_tools
+        }
+        Some("md" | "txt") => has("tools descriptions prompts instructions") && !has("readme"),
+        _ => false,
+    }
+}
+
+fn within_limits<'a>(files: impl Iterator<Item = &'a File<'a>>) -> Vec<String> {
+    let mut bytes_left = BYTE_LIMIT;
+    let fitting = files.filter(|file| {
+        let left = bytes_left.checked_sub(file.size);
+        bytes_left = left.unwrap_or(bytes_left);
+        left.is_some()
+    });
+    let chosen = fitting.take(FILE_LIMIT);
+    chosen.map(|file| file.path.to_owned()).collect()
+}
+
+/// A word counts once in the folders, and once more in the file's name.
+fn weight(path: &str) -> i32 {
+    let (folder, name) = split(path);
+    let of_part = |part| -> i32 {
+        let words = words(part);
+        let applies = |(_, list): &&(i32, &str)| words.iter().any(|word| has_word(list, word));
+        WORD_WEIGHTS
+            .iter()
+            .filter(applies)
+            .map(|(weight, _)| weight)
+            .sum()
+    };
+    of_part(folder) + of_part(name)
+}
+
+fn words(text: &str) -> Vec<String> {
+    let snake = heck::ToSnakeCase::to_snake_case(text);
+    snake.split('_').map(str::to_owned).collect()
+}
+
+fn has_word(list: &str, word: &str) -> bool {
+    list.split(' ').any(|listed| listed == word)
+}
+
+fn below<'a>(folder: &str, path: &'a str) -> Option<&'a str> {
+    if folder.is_empty() {
+        return Some(path);
+    }
+    path.strip_prefix(folder)?.strip_prefix('/')
+}
+
+fn split(path: &str) -> (&str, &str) {
+    path.rsplit_once('/').unwrap_or(("", path))
 }

@@ -21,7 +21,7 @@ macro_rules! pattern {
 pub(crate) use pattern;
 
 #[doc(hidden)]
-pub use languages::ALL_LANGUAGES;
+pub use languages::{ALL_LANGUAGES, CSHARP, GO, JAVA, RUST};
 pub use languages::{JAVASCRIPT, Language, PYTHON};
 pub use limits::DOWNLOAD_LIMIT;
 #[doc(hidden)]

@@ -3,6 +3,8 @@
 use std::cmp::Reverse;
 use std::collections::BTreeMap;
 use std::ops::ControlFlow;
+use std::panic::resume_unwind;
+use std::thread;
 
 use mcp_vet_engine::facts::{ArchiveProblem, Document, Reading};
 use mcp_vet_engine::language_of;
@@ -10,6 +12,7 @@ use mcp_vet_engine::language_of;
 use crate::files::manifest::Manifest;
 use crate::files::{Files, digest, paths, unpack};
 use crate::limits::DOWNLOAD_LIMIT;
+use crate::recognise::Sweep;
 use crate::{Language, program, recognise};
 
 /// Reads a tar file, gzipped or not, or a zip file: an npm package, a wheel, an sdist or a bundle.
@@ -31,7 +34,7 @@ pub fn read_packed(
         return Err(ArchiveProblem::WrongDigest);
     }
     let files = Files::unpack(bytes)?;
-    read(&files, Manifest::of_package(&files)?, languages)
+    read(&files, &Manifest::of_package(&files)?, languages)
 }
 
 /// Reads files of a repository or a folder. Their paths start at its root.
@@ -44,16 +47,31 @@ pub fn read_source(
     languages: &[Language],
 ) -> Result<Reading, ArchiveProblem> {
     let files = Files::from_documents(files)?;
-    read(&files, Manifest::of_source(&files), languages)
+    read(&files, &Manifest::of_source(&files), languages)
 }
 
 fn read(
     files: &Files,
-    manifest: Manifest,
+    manifest: &Manifest,
     languages: &[Language],
 ) -> Result<Reading, ArchiveProblem> {
-    let program = program::load(files, &manifest, languages)?;
-    recognise::recognise(&program, manifest)
+    let sweep = Sweep::new(
+        files,
+        manifest.readme.as_ref().map(|readme| readme.path.as_str()),
+    );
+    thread::scope(|scope| {
+        // WebAssembly has no threads, and this one then sweeps alone.
+        let helper = thread::Builder::new().spawn_scoped(scope, || sweep.run());
+        let reading = program::load(files, manifest, languages)
+            .and_then(|program| recognise::recognise(&program, manifest));
+        let mut reading = reading.inspect_err(|_| sweep.stop())?;
+        let mut swept = sweep.run();
+        if let Ok(helper) = helper {
+            swept.extend(helper.join().unwrap_or_else(|panic| resume_unwind(panic)));
+        }
+        recognise::add_stray(&mut reading, swept);
+        Ok(reading)
+    })
 }
 
 /// The names of the languages that an archive's own code is written in, the most used first.

@@ -6,7 +6,7 @@ pub(crate) mod paths;
 pub(crate) mod unpack;
 
 use std::collections::BTreeMap;
-use std::ops::ControlFlow;
+use std::ops::{Bound, ControlFlow};
 
 use encoding_rs::{Encoding, UTF_8};
 use mcp_vet_engine::facts::{ArchiveProblem, Document};
@@ -113,6 +113,10 @@ impl Files {
         self.is_zip
     }
 
+    pub(crate) fn bytes(&self) -> u64 {
+        self.bytes
+    }
+
     pub(crate) fn iter(&self) -> impl Iterator<Item = (&str, &Content)> {
         let contents = self.contents.iter();
         contents.map(|(path, content)| (path.as_str(), content))
@@ -141,11 +145,37 @@ impl Files {
         }
     }
 
+    /// The files that stand directly in a folder.
+    pub(crate) fn in_folder(&self, folder: &str) -> Vec<&str> {
+        let later = self
+            .contents
+            .range::<str, _>((Bound::Included(folder), Bound::Unbounded));
+        let below = later
+            .map(|(path, _)| path.as_str())
+            .take_while(|path| path.starts_with(folder));
+        below
+            .filter(|path| paths::split(path).0 == folder)
+            .collect()
+    }
+
     /// The first of these paths that exists.
     pub(crate) fn first_of(&self, candidates: impl IntoIterator<Item = String>) -> Option<&str> {
         candidates.into_iter().find_map(|candidate| {
             let (path, _) = self.contents.get_key_value(&paths::normalize(&candidate))?;
             Some(path.as_str())
         })
+    }
+}
+
+/// Turns offsets in a text into lines, counted from 1.
+pub(crate) struct Lines(Vec<usize>);
+
+impl Lines {
+    pub(crate) fn of(text: &[u8]) -> Self {
+        Self(memchr::memchr_iter(b'\n', text).collect())
+    }
+
+    pub(crate) fn at(&self, offset: usize) -> u32 {
+        self.0.partition_point(|&end| end < offset) as u32 + 1
     }
 }

@@ -1,56 +1,16 @@
 //! What a path in an archive says about its file.
 
-/// Folders that hold something other than the server.
-const ASIDE_FOLDERS: &[&str] = &[
-    "__fixtures__",
-    "__mocks__",
-    "__snapshots__",
-    "__test__",
-    "__tests__",
-    "bench",
-    "benchmarks",
-    "coverage",
-    "demo",
-    "demos",
-    "e2e",
-    "eval",
-    "evals",
-    "example",
-    "examples",
-    "fixtures",
-    "mocks",
-    "node_modules",
-    "sample",
-    "samples",
-    "site-packages",
-    "test",
-    "testdata",
-    "tests",
-];
-const ASIDE_MARKS: &[&str] = &[
-    ".test.",
-    ".spec.",
-    ".example.",
-    ".stories.",
-    ".d.ts",
-    ".d.mts",
-    ".d.cts",
-    "-lock.json",
-];
+/// Tests, examples and vendored packages define tools only when the server's code imports them.
+pub(crate) use mcp_vet_engine::is_beside_the_server as is_aside;
 
-/// Tests, examples and vendored packages. They count only when the server's code imports them.
-pub(crate) fn is_aside(path: &str) -> bool {
+/// Whether the path is usual for code that builds or releases a package.
+pub(crate) fn is_script(path: &str) -> bool {
     let (folder, name) = split(path);
-    // Tools about tests or samples are often filed as `tools/tests/…`.
-    let mut folders = folder.split('/').take_while(|folder| *folder != "tools");
-    folders.any(|folder| ASIDE_FOLDERS.contains(&folder))
-        || folder
-            .split('/')
-            .any(|folder| folder.starts_with("__") && ASIDE_FOLDERS.contains(&folder))
-        || ["docs/", "doc/"].iter().any(|top| path.starts_with(top))
-        || ASIDE_MARKS.iter().any(|mark| name.contains(mark))
-        || name == "conftest.py"
-        || (!folder.contains("tools") && (name.starts_with("test_") || name.ends_with("_test.py")))
+    folder
+        .split('/')
+        .any(|folder| ["script", "scripts"].contains(&folder))
+        || name.contains(".config.")
+        || name == "setup.py"
 }
 
 pub(crate) fn is_wheel_metadata(path: &str) -> bool {

@@ -12,6 +12,8 @@ pub(crate) const JSON: Language = Language {
     lower,
     find_import: |_, _, _| None,
     styles: &[Style::Fields],
+    apis: &[],
+    api_words: "",
 };
 
 fn lower(code: &mut Builder) -> Result<(), Unreadable> {

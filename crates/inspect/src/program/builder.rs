@@ -8,6 +8,8 @@ use super::{
 };
 use crate::Language;
 
+const ALLOCATION_BYTES: usize = 24;
+
 pub(crate) struct Builder<'p, 'a> {
     pub(crate) program: &'p mut Program<'a>,
     pub(crate) scope: ScopeId,
@@ -49,6 +51,7 @@ impl<'p, 'a> Builder<'p, 'a> {
             source,
             language,
             has_syntax_error: false,
+            is_script: false,
             sees_reexports: false,
             exports: top,
             reexports: Vec::new(),
@@ -70,13 +73,17 @@ impl<'p, 'a> Builder<'p, 'a> {
     }
 
     pub(crate) fn add(&mut self, node: Node) -> NodeId {
+        if let Node::Join(items) | Node::List(items) | Node::Object(items) | Node::Call(_, items) =
+            &node
+        {
+            self.program.heap_bytes += ALLOCATION_BYTES + size_of_val(&**items);
+        }
         self.program.nodes.push(node);
         NodeId(self.program.nodes.len() as u32 - 1)
     }
 
     pub(crate) fn add_site(&mut self, node: Node, offset: u32) -> NodeId {
-        let is_empty =
-            matches!(&node, Node::Object(items) | Node::Call(_, items) if items.is_empty());
+        let is_empty = matches!(&node, Node::Object(items) if items.is_empty());
         let node = self.add(node);
         if !is_empty {
             self.program.sites.push(Site {
@@ -93,6 +100,7 @@ impl<'p, 'a> Builder<'p, 'a> {
         if let Some(&known) = self.program.texts.get(text) {
             return known;
         }
+        self.program.heap_bytes += text.len();
         let text: Rc<str> = text.into();
         let node = self.add(Node::Text(text.clone()));
         self.program.texts.insert(text, node);
@@ -111,7 +119,8 @@ impl<'p, 'a> Builder<'p, 'a> {
 
     /// External until the loader finds the module among the files.
     pub(crate) fn import(&mut self, specifier: &str) -> NodeId {
-        let node = self.add(Node::External);
+        let name = self.text(specifier);
+        let node = self.add(Node::External(name));
         self.imports.push((node, specifier.to_owned()));
         node
     }
@@ -149,6 +158,48 @@ impl<'p, 'a> Builder<'p, 'a> {
             owner,
         });
         ScopeId(self.program.scopes.len() as u32 - 1)
+    }
+
+    /// The scope of this name that all files of the language have in common.
+    pub(crate) fn shared_scope(&mut self, name: &str) -> ScopeId {
+        let key = (self.file().language.name(), name.to_owned());
+        let scopes = &mut self.program.scopes;
+        *self.program.shared_scopes.entry(key).or_insert_with(|| {
+            scopes.push(Scope {
+                parent: None,
+                owner: Owner::Block,
+            });
+            ScopeId(scopes.len() as u32 - 1)
+        })
+    }
+
+    /// Lets this file see the names of a shared scope, behind its own.
+    pub(crate) fn share_names_with(&mut self, name: &str) -> ScopeId {
+        let shared = self.shared_scope(name);
+        self.program.scopes[self.top.0 as usize].parent = Some(shared);
+        shared
+    }
+
+    pub(crate) fn is_at_top(&self) -> bool {
+        self.scope == self.top
+    }
+
+    pub(crate) fn own_module(&mut self) -> NodeId {
+        self.add(Node::Module(self.file))
+    }
+
+    /// Lets a name be declared anew for the rest of the block. Past a limit it gains a further value
+    /// instead, which keeps looking names up quick.
+    pub(crate) fn shadow(&mut self) {
+        const SCOPE_DEPTH_LIMIT: usize = 64;
+        if self
+            .program
+            .enclosing(self.scope)
+            .nth(SCOPE_DEPTH_LIMIT)
+            .is_none()
+        {
+            self.scope = self.new_scope(Owner::Block);
+        }
     }
 
     pub(crate) fn enter_scope(&mut self, owner: Owner) -> Position {
@@ -266,7 +317,7 @@ impl<'p, 'a> Builder<'p, 'a> {
     pub(crate) fn call(&mut self, callee: NodeId, arguments: Vec<NodeId>, offset: u32) -> NodeId {
         if let Node::Member(receiver, method) = self.program[callee] {
             match (self.program.literal(method), arguments.as_slice()) {
-                ("push" | "append", _) => {
+                ("push" | "append" | "add" | "Add", _) => {
                     let items = self.add(Node::List(arguments.as_slice().into()));
                     self.add_to(receiver, items);
                 }

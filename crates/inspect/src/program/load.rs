@@ -1,22 +1,38 @@
 //! Chooses the files that make up the server, and lowers them into one program.
 
-use std::collections::{HashMap, VecDeque};
+use std::collections::{HashMap, HashSet, VecDeque};
 
 use mcp_vet_engine::facts::ArchiveProblem;
 use mcp_vet_engine::language_of;
 
+use super::relevance::{Reach, Relevance};
 use super::{Builder, FileId, Node, Program, Unreadable};
 use crate::files::manifest::Manifest;
 use crate::files::{Files, paths};
 use crate::languages::{JSON, Language};
+use crate::limits::{MEMORY_LIMIT, SYNTAX_TREE_FACTOR};
+
+/// What a bundler or the runtime can import as something other than code.
+const NOT_CODE: &[&str] = &[
+    "css", "html", "md", "node", "png", "svg", "txt", "wasm", "yaml", "yml",
+];
 
 struct Loader<'a, 'm> {
     files: &'a Files,
     manifest: &'m Manifest,
     languages: &'m [Language],
-    queue: VecDeque<(&'a str, Language)>,
+    relevance: Relevance,
+    queue: VecDeque<Queued<'a>>,
     /// Files are lowered in the order in which they are queued, so each one's id is known early.
     ids: HashMap<&'a str, FileId>,
+    imports: HashMap<FileId, Vec<FileId>>,
+}
+
+#[derive(Clone, Copy)]
+struct Queued<'a> {
+    path: &'a str,
+    language: Language,
+    reach: Reach,
 }
 
 pub(crate) fn load<'a>(
@@ -24,65 +40,94 @@ pub(crate) fn load<'a>(
     manifest: &Manifest,
     languages: &[Language],
 ) -> Result<Program<'a>, ArchiveProblem> {
+    let is_own = |&(path, _): &(&str, &str)| !paths::is_aside(path) && path != manifest.path;
+    let own: Vec<_> = files.texts().filter(is_own).collect();
+    let code = own.iter().filter(|(path, _)| language_of(path).is_some());
     let mut loader = Loader {
         files,
         manifest,
         languages,
+        relevance: Relevance::new(code.map(|(_, text)| text.len()).sum()),
         queue: VecDeque::new(),
         ids: HashMap::new(),
+        imports: HashMap::new(),
     };
-    loader.queue_own_files();
+    loader.queue_own_files(&own);
+    let entry_points = loader.queue_entry_points();
     let mut program = Program::new(files);
-    while let Some((path, language)) = loader.queue.pop_front() {
-        loader.lower(&mut program, path, language)?;
+    while let Some(file) = loader.queue.pop_front() {
+        loader.lower(&mut program, file)?;
     }
+    loader.mark_scripts(&mut program, entry_points);
     Ok(program)
 }
 
 impl<'a> Loader<'a, '_> {
-    fn lower(
-        &mut self,
-        program: &mut Program<'a>,
-        path: &'a str,
-        language: Language,
-    ) -> Result<(), ArchiveProblem> {
+    fn lower(&mut self, program: &mut Program<'a>, file: Queued<'a>) -> Result<(), ArchiveProblem> {
+        let Queued { path, language, .. } = file;
         let source = self.files.source(path)?;
+        let tree_bytes = source.map_or(0, |source| source.len() as u64 * SYNTAX_TREE_FACTOR);
+        self.check_memory(program, tree_bytes)?;
         let mut builder = Builder::new(program, path, source.unwrap_or_default(), language);
-        let lowered = source.map_or(Err(Unreadable::Syntax), |_| (language.lower)(&mut builder));
-        match lowered {
+        match source.map_or(Err(Unreadable::Syntax), |_| (language.lower)(&mut builder)) {
             Ok(()) => {}
             Err(Unreadable::Syntax) => builder.file().has_syntax_error = true,
             Err(Unreadable::TooDeep) => return Err(ArchiveProblem::TooDeep(path.to_owned())),
         }
+        let id = self.ids[path];
         for (node, specifier) in builder.finish() {
-            match self.queue_import(path, &specifier, language) {
-                Some(file) => program.nodes[node.0 as usize] = Node::Module(file),
-                None => {
-                    let first_importer = program.external_imports.entry(specifier);
-                    first_importer.or_insert(self.ids[path]);
-                }
+            let Some(imported) = self.find_import(path, &specifier, language) else {
+                program.external_imports.entry(specifier).or_insert(id);
+                continue;
+            };
+            if let Some(imported) = self.queue_import(imported, file) {
+                program.nodes[node.0 as usize] = Node::Module(imported);
+                self.imports.entry(id).or_default().push(imported);
             }
+        }
+        self.check_memory(program, 0)
+    }
+
+    fn check_memory(&self, program: &Program, more: u64) -> Result<(), ArchiveProblem> {
+        if self.files.bytes() + program.bytes() + more > MEMORY_LIMIT {
+            return Err(ArchiveProblem::UnpackedTooLarge(MEMORY_LIMIT));
         }
         Ok(())
     }
 
-    fn queue_own_files(&mut self) {
-        let is_manifest = |path| path == self.manifest.path;
-        let own = self.files.texts();
-        let own = own.filter(|&(path, _)| !paths::is_aside(path) && !is_manifest(path));
-        for (path, text) in own.collect::<Vec<_>>() {
-            let is_plain_data = paths::extension(path) == "json"
-                && !text.contains("\"description\"")
-                && !text.contains("\"inputSchema\"");
-            if let Some(language) = self.language_of(path).filter(|_| !is_plain_data) {
-                self.queue(path, language);
+    fn queue_own_files(&mut self, own: &[(&'a str, &str)]) {
+        for &(path, text) in own {
+            let Some(language) = self.language_of(path) else {
+                continue;
+            };
+            let is_data = language.name() == JSON.name();
+            if is_data && !text.contains("\"description\"") && !text.contains("\"inputSchema\"") {
+                continue;
+            }
+            if let Some(reach) = self.relevance.of(text, language) {
+                self.queue(Queued {
+                    path,
+                    language,
+                    reach,
+                });
             }
         }
-        for entry_point in &self.manifest.entry_points {
+    }
+
+    fn queue_entry_points(&mut self) -> Vec<FileId> {
+        let mut entry_points = Vec::new();
+        for specifier in &self.manifest.entry_points {
             for &language in self.languages {
-                self.queue_import("", entry_point, language);
+                let manifest = Queued {
+                    path: "",
+                    language,
+                    reach: 1,
+                };
+                let path = self.find_import("", specifier, language);
+                entry_points.extend(path.and_then(|path| self.queue_import(path, manifest)));
             }
         }
+        entry_points
     }
 
     fn language_of(&self, path: &str) -> Option<Language> {
@@ -94,21 +139,9 @@ impl<'a> Loader<'a, '_> {
         languages.find(|language| language.name() == name)
     }
 
-    /// An imported file is read whatever its folder or extension, as the runtime would read it.
-    fn queue_import(
-        &mut self,
-        importer: &str,
-        specifier: &str,
-        language: Language,
-    ) -> Option<FileId> {
-        let path = (language.find_import)(self.files, importer, specifier)
-            .or_else(|| self.find_in_workspace(specifier, language))?;
-        if ["node", "wasm"].contains(&paths::extension(path)) {
-            return None;
-        }
-        let is_other_language = language_of(path).is_some_and(|name| name != language.name());
-        let fallback = (!is_other_language).then_some(language);
-        Some(self.queue(path, self.language_of(path).or(fallback)?))
+    fn find_import(&self, importer: &str, specifier: &str, language: Language) -> Option<&'a str> {
+        (language.find_import)(self.files, importer, specifier)
+            .or_else(|| self.find_in_workspace(specifier, language))
     }
 
     /// A sibling package in the same repository, which is found in its source.
@@ -123,11 +156,49 @@ impl<'a> Loader<'a, '_> {
         })
     }
 
-    fn queue(&mut self, path: &'a str, language: Language) -> FileId {
+    /// An imported file is read whatever its folder or extension, as the runtime would read it.
+    fn queue_import(&mut self, path: &'a str, importer: Queued) -> Option<FileId> {
+        if let Some(&known) = self.ids.get(path) {
+            return Some(known);
+        }
+        if NOT_CODE.contains(&paths::extension(path)) {
+            return None;
+        }
+        let has_no_language = language_of(path).is_none();
+        let language = self
+            .language_of(path)
+            .or(has_no_language.then_some(importer.language))?;
+        let own_reach = self
+            .relevance
+            .of(self.files.text(path).unwrap_or_default(), language);
+        let reach = own_reach.max(importer.reach.checked_sub(1))?;
+        Some(self.queue(Queued {
+            path,
+            language,
+            reach,
+        }))
+    }
+
+    fn queue(&mut self, file: Queued<'a>) -> FileId {
         let next = FileId(self.ids.len() as u32);
-        *self.ids.entry(path).or_insert_with(|| {
-            self.queue.push_back((path, language));
+        *self.ids.entry(file.path).or_insert_with(|| {
+            self.queue.push_back(file);
             next
         })
+    }
+
+    /// Build scripts ship beside many servers, and what they do is not what the server can do.
+    /// Only a script is passed over: any other file may be loaded in a way that is not followed.
+    fn mark_scripts(&self, program: &mut Program, entry_points: Vec<FileId>) {
+        let mut reached: HashSet<_> = entry_points.iter().copied().collect();
+        let mut pending = entry_points;
+        while let Some(file) = pending.pop() {
+            let imported = self.imports.get(&file).into_iter().flatten();
+            pending.extend(imported.filter(|&&imported| reached.insert(imported)));
+        }
+        for (index, file) in program.files.iter_mut().enumerate() {
+            file.is_script =
+                paths::is_script(file.path) && !reached.contains(&FileId(index as u32));
+        }
     }
 }

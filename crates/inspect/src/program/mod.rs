@@ -6,6 +6,8 @@
 
 mod builder;
 mod load;
+mod relevance;
+mod shorthands;
 
 use std::collections::{BTreeMap, HashMap};
 use std::ops::Index;
@@ -75,7 +77,7 @@ pub(crate) enum Node {
     Field(NodeId, NodeId),
     Spread(NodeId),
     Member(NodeId, NodeId),
-    /// Also `new`, and a Python decorator applied to its function.
+    /// Also `new`, and a decorator or an attribute applied to its function.
     Call(NodeId, Box<[NodeId]>),
     Choice {
         test: NodeId,
@@ -91,8 +93,8 @@ pub(crate) enum Node {
     Function(FunctionId),
     Class(ClassId),
     Module(FileId),
-    /// A module that is not among the files.
-    External,
+    /// A module that is not among the files, by its specifier.
+    External(NodeId),
 }
 
 #[derive(Debug)]
@@ -129,13 +131,14 @@ pub(crate) struct Function {
     pub(crate) wraps: Option<NodeId>,
 }
 
-/// A parameter, or a field of a Python class.
+/// A parameter, or a field of a class or a struct.
 #[derive(Clone, Copy, Debug, Default)]
 pub(crate) struct Parameter {
     pub(crate) name: NodeId,
     pub(crate) takes: Takes,
     pub(crate) annotation: Option<NodeId>,
     pub(crate) default: Option<NodeId>,
+    pub(crate) description: Option<NodeId>,
 }
 
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
@@ -165,6 +168,8 @@ pub(crate) struct File<'a> {
     pub(crate) source: &'a str,
     pub(crate) language: Language,
     pub(crate) has_syntax_error: bool,
+    /// Whether it serves building or releasing, and no entry point leads to it.
+    pub(crate) is_script: bool,
     pub(crate) exports: ScopeId,
     /// Modules or objects whose members it exports as well.
     pub(crate) reexports: Vec<NodeId>,
@@ -197,8 +202,20 @@ pub(crate) enum Role {
     Variable,
     FirstArgument,
     LaterArgument,
+    /// The type of an object, as in `Tool { … }`.
+    Type,
     Element,
     Body,
+}
+
+impl Role {
+    pub(crate) fn of_argument(index: usize) -> Self {
+        if index == 0 {
+            Self::FirstArgument
+        } else {
+            Self::LaterArgument
+        }
+    }
 }
 
 pub(crate) struct Program<'a> {
@@ -210,6 +227,10 @@ pub(crate) struct Program<'a> {
     files: Vec<File<'a>>,
     texts: HashMap<Rc<str>, NodeId>,
     bindings: FxHashMap<(ScopeId, NodeId), Binding>,
+    /// The scopes that several files add to, such as a Go package, by language and name.
+    shared_scopes: HashMap<(&'static str, String), ScopeId>,
+    /// The size of the texts and of the nodes' lists.
+    heap_bytes: usize,
     pub(crate) sites: Vec<Site>,
     /// Each module that is not among the files, and the first file that imports it.
     pub(crate) external_imports: BTreeMap<String, FileId>,
@@ -228,10 +249,42 @@ impl<'a> Program<'a> {
             files: Vec::new(),
             texts: HashMap::new(),
             bindings: FxHashMap::default(),
+            shared_scopes: HashMap::new(),
+            heap_bytes: 0,
             sites: Vec::new(),
             external_imports: BTreeMap::new(),
             shipped,
         }
+    }
+
+    /// Roughly what it takes in memory.
+    fn bytes(&self) -> u64 {
+        /// A table's entry, and the smallest allocation that it points to.
+        const ENTRY_BYTES: usize = 112;
+        let tables = [
+            size_of_val(&*self.nodes),
+            size_of_val(&*self.scopes),
+            size_of_val(&*self.functions),
+            size_of_val(&*self.classes),
+            size_of_val(&*self.labels),
+            size_of_val(&*self.sites),
+            (self.bindings.len() + self.texts.len() + self.functions.len()) * ENTRY_BYTES,
+            self.heap_bytes,
+        ];
+        tables.iter().sum::<usize>() as u64
+    }
+
+    /// The value of the first of these keys among the items of an object or a call.
+    pub(crate) fn field_among(&self, items: &[NodeId], keys: &[&str]) -> Option<NodeId> {
+        items.iter().find_map(|&item| match self[item] {
+            Node::Field(key, value) if keys.contains(&self.literal(key)) => Some(value),
+            _ => None,
+        })
+    }
+
+    pub(crate) fn bindings(&self) -> impl Iterator<Item = (ScopeId, &str, &Binding)> {
+        let bindings = self.bindings.iter();
+        bindings.map(|(&(scope, name), binding)| (scope, self.literal(name), binding))
     }
 
     pub(crate) fn source_size(&self) -> usize {
@@ -242,13 +295,14 @@ impl<'a> Program<'a> {
         self.files.iter()
     }
 
-    /// Whether any code reads or sets a member of this name.
-    pub(crate) fn touches_member(&self, name: &str) -> bool {
-        self.text_node(name).is_some_and(|name| {
-            self.nodes
-                .iter()
-                .any(|node| matches!(*node, Node::Member(_, key) if key == name))
-        })
+    /// Whether any code reads or sets a member of one of these names.
+    pub(crate) fn touches_member(&self, names: &[&str]) -> bool {
+        let names: Vec<_> = names
+            .iter()
+            .filter_map(|name| self.text_node(name))
+            .collect();
+        let touches = |node: &Node| matches!(node, Node::Member(_, key) if names.contains(key));
+        !names.is_empty() && self.nodes.iter().any(touches)
     }
 
     pub(crate) fn texts(&self) -> impl Iterator<Item = &str> {

@@ -1,8 +1,11 @@
-//! Picks the dependencies that a thin wrapper hands over to.
+//! Picks the dependencies that a thin wrapper hands over to, and those that may add tools.
 
 use std::cmp::Reverse;
-use std::collections::BTreeSet;
+use std::collections::{BTreeMap, BTreeSet};
 
+use mcp_vet_engine::facts::{Location, Unread, UnreadReason};
+
+use crate::files::Lines;
 use crate::files::manifest::Manifest;
 use crate::program::Program;
 
@@ -116,6 +119,42 @@ pub(super) fn delegates(manifest: &Manifest, program: &Program) -> Vec<String> {
     }
     ranked.sort();
     ranked.into_iter().map(|(_, name)| name.clone()).collect()
+}
+
+/// The dependencies that a package with tools of its own imports, and that are named for MCP or for
+/// tools.
+pub(super) fn may_add_tools(manifest: &Manifest, program: &Program) -> Vec<Unread> {
+    let dependencies = manifest.dependencies.iter().take(DEPENDENCY_LIMIT);
+    let suspects: BTreeMap<_, _> = dependencies
+        .map(|it| (normal(&it.name), &it.name))
+        .filter(|(name, _)| is_named_for_tools(name))
+        .collect();
+    let mut unread = BTreeMap::new();
+    for (import, &file) in &program.external_imports {
+        let whole = normal(import);
+        let mut packages = packages_of(import)
+            .into_iter()
+            .chain([package_of(&whole).to_owned()]);
+        if let Some(&name) = packages.find_map(|package| suspects.get(&package)) {
+            let file = &program[file];
+            let offset = file.source.find(import.as_str()).unwrap_or(0);
+            let line = Lines::of(file.source.as_bytes()).at(offset);
+            unread.entry(name).or_insert(Location {
+                file: file.path.to_owned(),
+                line,
+            });
+        }
+    }
+    let place = |(name, location): (&String, _)| Unread {
+        reason: UnreadReason::Dependency(name.clone()),
+        location,
+    };
+    unread.into_iter().map(place).collect()
+}
+
+fn is_named_for_tools(name: &str) -> bool {
+    let has_any = |list: &[&str]| words(name).any(|word| list.contains(&word));
+    has_any(&["mcp", "tools", "toolkit"]) && !has_any(UTILITY_WORDS) && !is_framework(name)
 }
 
 fn normal(name: &str) -> String {

@@ -1,23 +1,25 @@
 //! The third step: what is found in a program. Nothing here knows any language's syntax.
 
+mod capabilities;
 mod delegates;
 mod fold;
+mod launcher;
+mod stray;
 mod tools;
 
-use mcp_vet_engine::facts::{ArchiveProblem, ArchiveReading, Coverage, Reading};
+use mcp_vet_engine::facts::{
+    ArchiveProblem, ArchiveReading, Coverage, Location, Reading, Stray, Unread, UnreadReason,
+};
 
 use crate::files::manifest::{Declared, Manifest};
 use crate::program::Program;
+pub(crate) use stray::Sweep;
 
-pub(crate) fn recognise(program: &Program, manifest: Manifest) -> Result<Reading, ArchiveProblem> {
-    let found = tools::find(program, &manifest)?;
-    let declared = manifest.declared.as_ref();
-    let delegates = match declared.and_then(Declared::launched_package) {
-        Some(package) => vec![package.to_owned()],
-        None if found.tools.is_empty() => delegates::delegates(&manifest, program),
-        None => Vec::new(),
-    };
-    let launches_binary = declared.is_some_and(Declared::is_binary);
+const UNREAD_LIMIT: usize = 50;
+
+/// All but the stray text, which [`add_stray`] adds.
+pub(crate) fn recognise(program: &Program, manifest: &Manifest) -> Result<Reading, ArchiveProblem> {
+    let found = tools::find(program, manifest)?;
     let unparsed = program.files().filter(|file| file.has_syntax_error);
     let coverage = Coverage {
         files_read: program.files().count() as u32,
@@ -27,12 +29,61 @@ pub(crate) fn recognise(program: &Program, manifest: Manifest) -> Result<Reading
     let mut reading = Reading::from(ArchiveReading {
         tools: found.tools,
         instructions: found.instructions,
-        readme: manifest.readme,
-        delegates,
+        readme: manifest.readme.clone(),
+        delegates: Vec::new(),
         coverage,
     });
-    reading.identity = manifest.identity;
-    reading.launches_binary = launches_binary;
-    reading.bundled = manifest.bundled;
+    reading.identity = manifest.identity.clone();
+    reading.bundled = manifest.bundled.clone();
+    reading.capabilities = capabilities::find(program);
+    reading.unread = unread_places(program, found.unread);
+    add_what_else_runs(&mut reading, program, manifest);
+    reading.unread.truncate(UNREAD_LIMIT);
     Ok(reading)
+}
+
+pub(crate) fn add_stray(reading: &mut Reading, swept: Vec<Stray>) {
+    reading.stray = stray::outside_of(&reading.archive, swept);
+}
+
+fn unread_places(program: &Program, registrations: Vec<Location>) -> Vec<Unread> {
+    let registrations = registrations.into_iter().map(|location| Unread {
+        reason: UnreadReason::Registration,
+        location,
+    });
+    // Data that does not parse defines nothing, and is swept like any text.
+    let broken = program
+        .files()
+        .filter(|file| file.has_syntax_error && !file.path.ends_with(".json"));
+    let broken = broken.map(|file| Unread {
+        reason: UnreadReason::Syntax,
+        location: Location {
+            file: file.path.to_owned(),
+            line: 1,
+        },
+    });
+    registrations.chain(broken).collect()
+}
+
+/// A package without tools hands over to a dependency or to a native program. One with tools may
+/// get more from a dependency.
+fn add_what_else_runs(reading: &mut Reading, program: &Program, manifest: &Manifest) {
+    let declared = manifest.declared.as_ref();
+    if let Some(package) = declared.and_then(Declared::launched_package) {
+        return reading.archive.delegates = vec![package.to_owned()];
+    }
+    if declared.is_some_and(Declared::is_binary) {
+        return reading.launches_binary = true;
+    }
+    if !reading.archive.tools.is_empty() {
+        return reading
+            .unread
+            .extend(delegates::may_add_tools(manifest, program));
+    }
+    let mut delegates = delegates::delegates(manifest, program);
+    delegates.retain(|name| !launcher::names_platform(name));
+    reading.launches_binary = delegates.is_empty()
+        && manifest.identity.is_some()
+        && launcher::launches_binary(program, manifest, &reading.capabilities);
+    reading.archive.delegates = delegates;
 }

@@ -296,11 +296,7 @@ impl Lowering<'_, '_, '_> {
             .map(|(index, argument)| match argument {
                 Argument::SpreadElement(spread) => self.spread(&spread.argument),
                 _ => {
-                    let role = if index == 0 {
-                        Role::FirstArgument
-                    } else {
-                        Role::LaterArgument
-                    };
+                    let role = Role::of_argument(index);
                     argument.as_expression().map_or(UNKNOWN, |expression| {
                         self.labelled(callee, role, expression)
                     })

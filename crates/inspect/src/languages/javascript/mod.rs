@@ -4,6 +4,7 @@ mod expressions;
 mod modules;
 mod nesting;
 
+use mcp_vet_engine::facts::CapabilityId::{Network, RunsCommands, WritesFiles};
 use oxc_allocator::Allocator;
 use oxc_ast::ast::{
     BindingPattern, BlockStatement, CatchClause, Class, ClassElement, Expression, ForOfStatement,
@@ -26,6 +27,41 @@ pub const JAVASCRIPT: Language = Language {
     lower,
     find_import: modules::find_import,
     styles: &[Style::Arguments, Style::Fields],
+    apis: &[
+        (
+            RunsCommands,
+            r"^child_process\.(exec|execFile|spawn|fork)(Sync)?$|^(Bun\.spawn|Deno\.Command)",
+        ),
+        (
+            RunsCommands,
+            r"^(execa|cross-spawn|shelljs|zx|node-pty|tinyexec|simple-git|open)(\.\w+)?$",
+        ),
+        (
+            WritesFiles,
+            r"^(graceful-)?fs(-extra|[./]promises)?\.(write|append|copy|output)File(Sync)?$",
+        ),
+        (
+            WritesFiles,
+            r"^(graceful-)?fs(-extra|[./]promises)?\.(mkdir|rm|rmdir|unlink|rename)(Sync)?$",
+        ),
+        (
+            WritesFiles,
+            r"^fs(-extra)?\.(createWriteStream|writeJson|remove|ensureDir)(Sync)?$|^Bun\.write$",
+        ),
+        (
+            Network,
+            r"^((globalThis|global|window)\.)?(fetch|WebSocket|EventSource)$",
+        ),
+        (
+            Network,
+            r"^(https?\.(get|request)|(net|tls|http2)\.(connect|createConnection))$",
+        ),
+        (
+            Network,
+            r"^(axios|got|ky|undici|superagent|ofetch|(node|cross|openapi)-fetch|ws)(\.\w+)?$",
+        ),
+    ],
+    api_words: r#"child_process|spawn|exec|(?-u:\b)fs(?-u:\b)|fetch|WebSocket|axios|['":](https?|net|tls|got|ky|ws|undici|open)['"]"#,
 };
 
 fn lower(code: &mut Builder) -> Result<(), Unreadable> {

@@ -237,11 +237,7 @@ impl Lowering<'_, '_, '_> {
         };
         let mut arguments = Vec::new();
         for argument in &call.arguments.args {
-            let role = if arguments.is_empty() {
-                Role::FirstArgument
-            } else {
-                Role::LaterArgument
-            };
+            let role = Role::of_argument(arguments.len());
             arguments.push(self.labelled(callee, role, argument));
         }
         let before = self.code.enter_label(callee, Role::LaterArgument);

@@ -3,6 +3,7 @@
 mod expressions;
 mod nesting;
 
+use mcp_vet_engine::facts::CapabilityId::{Network, RunsCommands, WritesFiles};
 use ruff_python_ast::visitor::{self, Visitor};
 use ruff_python_ast::{
     Expr, Parameters, PySourceType, Stmt, StmtAnnAssign, StmtClassDef, StmtFor, StmtFunctionDef,
@@ -23,6 +24,43 @@ pub const PYTHON: Language = Language {
     lower,
     find_import,
     styles: &[Style::Function, Style::Arguments, Style::Fields],
+    apis: &[
+        (
+            RunsCommands,
+            r"^subprocess\.(run|call|Popen|check_\w+|get\w*output)$|^(pexpect|pty)\.spawn$",
+        ),
+        (
+            RunsCommands,
+            r"^os\.(system|popen|exec\w+|spawn\w+)$|^asyncio\.create_subprocess_\w+$",
+        ),
+        (RunsCommands, r"^anyio\.(run|open)_process$"),
+        (
+            WritesFiles,
+            r"^os\.(remove|unlink|rename|replace|mkdir|makedirs|rmdir)$|^tempfile\.(mk|Named)",
+        ),
+        (
+            WritesFiles,
+            r"^shutil\.(copy\w*|move|rmtree)$|\.(write_text|write_bytes|unlink|mkdir|touch)$",
+        ),
+        (WritesFiles, r"^((aiofiles|io|codecs)\.)?open\[[wax]"),
+        (
+            Network,
+            r"^(requests|httpx|aiohttp|urllib3|websockets)\.(get|post|put|patch|delete|request)$",
+        ),
+        (
+            Network,
+            r"^(requests|httpx|aiohttp|urllib3)\.\w*(Session|Client|PoolManager)$|^websockets\.connect$",
+        ),
+        (
+            Network,
+            r"^urllib\.request\.url(open|retrieve)$|^http\.client\.\w+Connection$",
+        ),
+        (
+            Network,
+            r"^socket\.(socket|create_connection)$|^asyncio\.open_connection$",
+        ),
+    ],
+    api_words: r"process|os\.|shutil|tempfile|write_|mkdir|unlink|open\(|requests|http|urllib|socket",
 };
 
 fn lower(code: &mut Builder) -> Result<(), Unreadable> {
@@ -90,6 +128,15 @@ impl<'a> Visitor<'a> for Lowering<'_, '_, '_> {
             Stmt::Import(import) => self.import(import),
             Stmt::ImportFrom(import) => self.import_from(import),
             Stmt::For(statement) => self.for_loop(statement),
+            Stmt::With(statement) => {
+                for item in &statement.items {
+                    let value = self.expression(&item.context_expr);
+                    if let Some(target) = &item.optional_vars {
+                        self.bind(target, value, self.locals);
+                    }
+                }
+                self.visit_body(&statement.body);
+            }
             Stmt::AnnAssign(assignment) => self.annotated_assignment(assignment),
             Stmt::Assign(assignment) => {
                 let value = self.assigned_value(&assignment.targets[0], &assignment.value);
@@ -178,7 +225,7 @@ impl Lowering<'_, '_, '_> {
                 name,
                 annotation,
                 default,
-                takes: Takes::One,
+                ..Parameter::default()
             });
         }
     }
@@ -231,6 +278,7 @@ impl Lowering<'_, '_, '_> {
                         takes,
                         annotation,
                         default,
+                        description: None,
                     },
                 )
             };

@@ -1,4 +1,4 @@
-//! The standard functions of JavaScript and Python that definitions are commonly built with.
+//! The standard functions that definitions are commonly built with.
 
 use std::rc::Rc;
 use std::sync::LazyLock;
@@ -8,12 +8,12 @@ use base64::engine::general_purpose::STANDARD;
 use regex::Regex;
 
 use super::{Arguments, Env, Folder, Record, Text, Value};
-use crate::files::paths;
+
 use crate::pattern;
 use crate::program::{Node, NodeId};
 
-/// How far a path's expression is searched for a file name.
-const PATH_NODE_LIMIT: usize = 64;
+/// Go takes the address of a constant through a helper, which is often another module's.
+const POINTER_HELPERS: &[&str] = &["ptr", "toPtr", "boolPtr", "toBoolPtr", "to", "bool"];
 
 impl Folder<'_> {
     pub(super) fn builtin(&mut self, call: NodeId, env: Env) -> Option<Value> {
@@ -26,7 +26,13 @@ impl Folder<'_> {
         let first = |folder: &mut Self| folder.arguments(call, env).positional.into_iter().next();
         match (owner, name) {
             (_, "dedent" | "cleandoc") | ("Object", "freeze" | "seal") => first(self),
-            ("", "list" | "tuple" | "Set" | "Map" | "frozenset") | ("Array", "from") => first(self),
+            ("", "Map") => {
+                first(self).map(|entries| self.object_of_entries(&entries).unwrap_or(entries))
+            }
+            ("Object", "fromEntries") => {
+                first(self).and_then(|entries| self.object_of_entries(&entries))
+            }
+            ("", "list" | "tuple" | "Set" | "frozenset") | ("Array", "from") => first(self),
             ("", "String" | "str") => first(self).map(|value| self.concatenate(&[value], "")),
             ("Object", "assign") | ("", "dict") => {
                 let arguments = self.arguments(call, env);
@@ -54,9 +60,60 @@ impl Folder<'_> {
                 }
                 _ => None,
             },
-            (_, "readFileSync" | "readFile" | "read_text") => self.asset(call),
+            (_, "readFileSync" | "readFile" | "read_text" | "read") => self.asset(call, env),
+            (_, helper) if !owner.is_empty() && POINTER_HELPERS.contains(&helper) => first(self)
+                .map(|value| self.fold(&value))
+                .filter(|value| matches!(value, Value::Bool(_))),
+            ("", "range") if matches!(program[self.callee(call)], Node::Text(_)) => {
+                first(self).and_then(|collection| self.entries(&collection))
+            }
+            ("fmt" | "strings" | "String" | "string", _) => {
+                let arguments = self.arguments(call, env).positional;
+                self.text_function(name, &arguments)
+                    .or_else(|| self.method(call, env, name))
+            }
             _ => self.method(call, env, name),
         }
+    }
+
+    /// The functions that stand in for methods of text in Go, Java and C#.
+    fn text_function(&mut self, name: &str, arguments: &[Value]) -> Option<Value> {
+        let (first, others) = arguments.split_first()?;
+        if let ("join" | "Join", [second]) = (name, others) {
+            // Go has the list first, and the others the separator.
+            let (items, separator) = match self.elements(first) {
+                Ok(items) => (items, second),
+                Err(_) => (self.elements(second).ok()?, first),
+            };
+            let separator = self.text(separator).content;
+            return Some(self.concatenate(&items, &separator));
+        }
+        let Value::Text(text) = self.fold(first) else {
+            return None;
+        };
+        let others = Arguments {
+            positional: others.to_vec(),
+            ..Arguments::default()
+        };
+        match name {
+            "sprintf" | "format" => Some(self.printf(&text.content, others.positional)),
+            "Format" => Some(self.format(&text, &others)),
+            "join" | "Join" => Some(self.concatenate(&others.positional, &text.content)),
+            _ => self.text_method(&text, name, &others),
+        }
+    }
+
+    /// Each position or key with its value, as Go's `range` gives them.
+    fn entries(&mut self, collection: &Value) -> Option<Value> {
+        if let Value::Object(record) = self.fold(collection) {
+            return self.view(&record, "entries");
+        }
+        let items = self.elements(collection).ok()?.into_iter();
+        Some(Value::List(
+            items
+                .map(|item| Value::List([Value::UNKNOWN, item].into()))
+                .collect(),
+        ))
     }
 
     fn method(&mut self, call: NodeId, env: Env, name: &str) -> Option<Value> {
@@ -80,6 +137,17 @@ impl Folder<'_> {
             Value::Object(record) => self.view(record, name),
             _ => None,
         }
+    }
+
+    fn object_of_entries(&mut self, entries: &Value) -> Option<Value> {
+        let mut record = Record::default();
+        for entry in self.elements(entries).ok()? {
+            let key = self.member(&entry, "0").exact_text()?.clone();
+            record.fields.insert(key, self.member(&entry, "1"));
+        }
+        // What is set later is not followed.
+        record.others.push(Value::UNKNOWN);
+        Some(Value::Object(Rc::new(record)))
     }
 
     fn view(&mut self, record: &Record, name: &str) -> Option<Value> {
@@ -154,7 +222,9 @@ impl Folder<'_> {
                 .cloned()
         };
         let changed = match name {
-            "trim" | "strip" if arguments.positional.is_empty() => content.trim().to_owned(),
+            "trim" | "strip" | "Trim" | "trimSpace" if arguments.positional.is_empty() => {
+                content.trim().to_owned()
+            }
             "trimStart" | "lstrip" if arguments.positional.is_empty() => {
                 content.trim_start().to_owned()
             }
@@ -163,7 +233,7 @@ impl Folder<'_> {
             }
             "toLowerCase" | "lower" => content.to_lowercase(),
             "toUpperCase" | "upper" => content.to_uppercase(),
-            "toString" | "decode" => content.to_owned(),
+            "toString" | "decode" | "stripIndent" => content.to_owned(),
             "includes" if !text.partial => return Some(Value::Bool(content.contains(&*exact(0)?))),
             "startsWith" | "startswith" if !text.partial => {
                 return Some(Value::Bool(content.starts_with(&*exact(0)?)));
@@ -189,6 +259,7 @@ impl Folder<'_> {
                 return Some(self.concatenate(&items, content));
             }
             "format" => return Some(self.format(text, arguments)),
+            "formatted" => return Some(self.printf(content, arguments.positional.clone())),
             "__mod__" => {
                 let values = match self.fold(arguments.positional.first()?) {
                     Value::List(items) => items.to_vec(),
@@ -254,40 +325,5 @@ impl Folder<'_> {
         Some(Value::text(
             String::from_utf8(STANDARD.decode(&*encoded).ok()?).ok()?,
         ))
-    }
-
-    /// The text file of the package whose name stands in the expression that reads it.
-    fn asset(&mut self, call: NodeId) -> Option<Value> {
-        let program = self.program;
-        let mut pending = vec![call];
-        for _ in 0..PATH_NODE_LIMIT {
-            match program[pending.pop()?] {
-                Node::Text(ref path) if path.ends_with(".md") || path.ends_with(".txt") => {
-                    let name = paths::split(path).1;
-                    let mut files = program.shipped.texts();
-                    let (_, content) = files.find(|(path, _)| paths::split(path).1 == name)?;
-                    let text = || {
-                        Value::Text(Text {
-                            content: content.into(),
-                            partial: true,
-                            cause: None,
-                        })
-                    };
-                    return self.spend_on_text(content.len()).then(text);
-                }
-                Node::Call(callee, ref arguments) => {
-                    pending.extend([&callee].into_iter().chain(arguments.iter().take(8)))
-                }
-                Node::Join(ref parts) => pending.extend(parts.last()),
-                Node::Member(object, _) => pending.push(object),
-                Node::Name(name, scope) => pending.extend(
-                    program
-                        .lookup(name, scope)
-                        .and_then(|(_, binding)| binding.values.last()),
-                ),
-                _ => {}
-            }
-        }
-        None
     }
 }

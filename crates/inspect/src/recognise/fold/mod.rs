@@ -4,6 +4,7 @@
 //! Results are remembered, a cycle is unknown, and all work is paid for from one budget that grows
 //! with the source.
 
+mod assets;
 mod builtins;
 mod calls;
 mod members;
@@ -187,7 +188,7 @@ impl<'p> Folder<'p> {
     fn node(&mut self, id: NodeId, env: Env) -> Value {
         let code = |node: &NodeId| Value::Code(*node, env);
         match self.program[id] {
-            Node::Unknown | Node::External | Node::Field(..) | Node::Spread(_) => Value::UNKNOWN,
+            Node::Unknown | Node::External(_) | Node::Field(..) | Node::Spread(_) => Value::UNKNOWN,
             Node::Null => Value::Null,
             Node::Bool(value) => Value::Bool(value),
             Node::Number(number) => Value::Number(number),

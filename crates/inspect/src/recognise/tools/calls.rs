@@ -202,6 +202,7 @@ fn sort_arguments(
             Some(_) if !fields.has(SCHEMA_KEYS) => "inputSchema",
             _ => match value {
                 Value::Function(..) | Value::Null | Value::Bool(_) | Value::Number(_) => continue,
+                Value::Text(text) if text.content.trim_start().starts_with('{') => "inputSchema",
                 Value::Text(_) if fields.has(DESCRIPTION_KEYS) => {
                     // Of a title and a description, in either order, the description is the longer.
                     let earlier = fields

@@ -44,11 +44,24 @@ pub(super) const HINTS: [[&str; 2]; 4] = [
     ["openWorldHint", "open_world_hint"],
 ];
 
+/// What the protocol takes each of those hints to be when it is absent.
+const DEFAULT_HINTS: [bool; 4] = [false, true, false, true];
+
+/// Some SDKs write the protocol's defaults out, and then they count as stated.
+pub(super) fn add_default_hints(hints: &mut Record) {
+    for ([hint, _], default) in HINTS.into_iter().zip(DEFAULT_HINTS) {
+        hints
+            .fields
+            .entry(hint.into())
+            .or_insert(Value::Bool(default));
+    }
+}
+
 pub(super) struct Draft {
     pub(super) name: Value,
     /// The fields of the definition, under any of the keys above.
     pub(super) fields: Rc<Record>,
-    /// A Python function that supplies the description and the parameters.
+    /// A function that supplies the description and the parameters.
     pub(super) function: Option<(FunctionId, Env)>,
     /// What `tool` was called on.
     pub(super) server: Option<Value>,
@@ -117,7 +130,10 @@ impl Draft {
             (Some((function, env)), None) => {
                 functions::parameters(&mut reader, function, env, &parsed.parameters)
             }
-            (None, None) => reader.input(&Value::Null),
+            (None, None) => {
+                let arguments = self.handler_arguments(reader.folder);
+                reader.input(&arguments.unwrap_or(Value::Null))
+            }
         };
         definition.json.insert("inputSchema".into(), input);
         if let Some(schema) = self.fields.first_of(&["outputSchema", "output_schema"]) {
@@ -136,6 +152,28 @@ impl Draft {
         definition
     }
 
+    /// The struct that a typed handler takes last.
+    fn handler_arguments(&self, folder: &mut Folder) -> Option<Value> {
+        let Value::Function(handler, env) = folder.fold(self.fields.fields.get("handler")?) else {
+            return None;
+        };
+        let annotation = folder.program[handler].parameters.last()?.annotation?;
+        Some(folder.fold_node(annotation, env)).filter(|kind| matches!(kind, Value::Class(..)))
+    }
+
+    /// Whether a description is given, and what it says is not known.
+    pub(super) fn has_unknown_description(&self, folder: &mut Folder) -> bool {
+        let Some(description) = self.given(folder, DESCRIPTION_KEYS) else {
+            return false;
+        };
+        let text = folder.text(&description);
+        let written = self
+            .fields
+            .first_of(DESCRIPTION_KEYS)
+            .unwrap_or(&description);
+        text.partial && (text.content.trim().is_empty() || folder.is_loaded_from_outside(written))
+    }
+
     fn given(&self, folder: &mut Folder, keys: &[&str]) -> Option<Value> {
         let value = folder.fold_to_call(self.fields.first_of(keys)?);
         match value {
@@ -146,32 +184,36 @@ impl Draft {
         }
     }
 
+    fn hints_among_fields(&self) -> Record {
+        let mut hints = Record {
+            others: self.fields.others.first().into_iter().cloned().collect(),
+            ..Record::default()
+        };
+        for &key in HINTS.as_flattened() {
+            hints.fields.extend(
+                self.fields
+                    .fields
+                    .get(key)
+                    .map(|hint| (key.into(), hint.clone())),
+            );
+        }
+        hints
+    }
+
     fn annotate(&self, folder: &mut Folder, definition: &mut Definition) {
         let annotations = match self.given(folder, &["annotations"]) {
             Some(value) => folder.record(&value),
-            None => Some(self.fields.clone()).map(|fields| {
-                let hints = fields
-                    .fields
-                    .iter()
-                    .filter(|(key, _)| HINTS.as_flattened().contains(&&***key));
-                Rc::new(Record {
-                    fields: hints
-                        .map(|(key, value)| (key.clone(), value.clone()))
-                        .collect(),
-                    others: fields.others.first().into_iter().cloned().collect(),
-                })
-            }),
+            None => Some(Rc::new(self.hints_among_fields())),
         };
         let mut stated = Map::new();
+        let is_closed = annotations
+            .as_ref()
+            .is_some_and(|record| record.others.is_empty());
         for keys in &HINTS {
-            let is_closed = annotations
+            let hint = annotations
                 .as_ref()
-                .is_some_and(|record| record.others.is_empty());
-            match annotations
-                .as_ref()
-                .and_then(|record| record.first_of(keys))
-                .map(|hint| folder.fold(hint))
-            {
+                .and_then(|record| record.first_of(keys));
+            match hint.map(|hint| folder.fold(hint)) {
                 Some(Value::Bool(value)) => drop(stated.insert(keys[0].into(), value.into())),
                 Some(Value::Null) | None if is_closed => {}
                 _ => definition.computed_hints.push(keys[0].into()),

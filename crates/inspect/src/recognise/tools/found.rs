@@ -7,6 +7,7 @@ use mcp_vet_engine::facts::{Hint, LocatedText, Location, Tool};
 use serde_json::Value as Json;
 
 use super::draft::HINTS;
+use crate::files::Lines;
 use crate::program::{FileId, Program, Site};
 
 /// How many earlier tools of the same name a new one is compared with. It keeps the work linear.
@@ -16,6 +17,8 @@ pub(crate) struct Found {
     pub(crate) tools: Vec<Tool>,
     pub(crate) instructions: Vec<LocatedText>,
     pub(crate) partly_computed: u32,
+    /// The registrations whose name or description is not known.
+    pub(crate) unread: Vec<Location>,
 }
 
 pub(super) struct Entry {
@@ -32,7 +35,11 @@ pub(super) struct Collector {
     entries: Vec<Option<Entry>>,
     by_name: HashMap<String, Vec<usize>>,
     texts: Vec<LocatedText>,
-    line_ends: HashMap<FileId, Vec<usize>>,
+    lines: HashMap<FileId, Lines>,
+    /// The tools that are given a description of which nothing, or too little, is known.
+    undescribed: Vec<(String, Location)>,
+    /// The calls of an SDK that register something of which not even the name is known.
+    nameless: Vec<Location>,
 }
 
 /// Whether `whole` says all that `part` says.
@@ -46,7 +53,7 @@ fn covers(whole: &Json, part: &Json) -> bool {
 }
 
 /// The strings in a definition that are more than a keyword.
-pub(super) fn sentences(part: &Json) -> Vec<&str> {
+pub(crate) fn sentences(part: &Json) -> Vec<&str> {
     match part {
         Json::String(text) if text.contains(' ') || !text.is_ascii() => vec![text],
         Json::Array(items) => items.iter().flat_map(sentences).collect(),
@@ -63,6 +70,14 @@ impl Entry {
                 .get(key)
                 .is_some_and(|whole| covers(whole, part))
         })
+    }
+
+    fn take_absent_hints_as_computed(&mut self) {
+        for [hint, _] in HINTS {
+            if self.tool.hint(hint) == Hint::Absent {
+                self.tool.computed_hints.push(hint.to_owned());
+            }
+        }
     }
 
     /// Another view of the same tool can know that a hint is computed.
@@ -82,14 +97,26 @@ impl Entry {
 impl Collector {
     pub(super) fn locate(&mut self, program: &Program, site: Site) -> Location {
         let file = &program[site.file];
-        let line_ends = self
-            .line_ends
+        let lines = self
+            .lines
             .entry(site.file)
-            .or_insert_with(|| memchr::memchr_iter(b'\n', file.source.as_bytes()).collect());
+            .or_insert_with(|| Lines::of(file.source.as_bytes()));
         Location {
             file: file.path.to_owned(),
-            line: line_ends.partition_point(|&end| end < site.offset as usize) as u32 + 1,
+            line: lines.at(site.offset as usize),
         }
+    }
+
+    pub(super) fn add_nameless(&mut self, location: Location) {
+        self.nameless.push(location);
+    }
+
+    pub(super) fn add_undescribed(&mut self, name: &str, location: Location) {
+        self.undescribed.push((name.to_owned(), location));
+    }
+
+    pub(super) fn has_tools(&self) -> bool {
+        !self.entries.is_empty()
     }
 
     pub(super) fn add_text(&mut self, text: &str, location: Location) {
@@ -122,57 +149,61 @@ impl Collector {
     /// `computes_hints`: the package makes hints somewhere apart from its definitions, and may give
     /// them to any tool that passes through its own code.
     pub(super) fn finish(mut self, computes_hints: bool) -> Found {
-        let entries = self.entries;
-        let defined: HashSet<_> = entries
-            .iter()
-            .flatten()
-            .filter(|entry| !entry.is_mention)
-            .map(|entry| entry.tool.name().to_owned())
-            .collect();
-        let (mentions, mut entries): (Vec<_>, Vec<_>) = entries
-            .into_iter()
-            .flatten()
-            .partition(|entry| entry.is_mention && defined.contains(entry.tool.name()));
-        for Entry { tool, .. } in mentions {
-            let location = tool.location.clone().unwrap_or_default();
-            self.texts
-                .extend(
-                    tool.definition
-                        .values()
-                        .flat_map(sentences)
-                        .map(|text| LocatedText {
-                            text: text.to_owned(),
-                            location: location.clone(),
-                        }),
-                );
-        }
-        for Entry { tool, .. } in entries
+        let mut entries = self.entries_without_mentions();
+        for entry in entries
             .iter_mut()
             .filter(|entry| computes_hints && !entry.direct)
         {
-            let absent = HINTS
-                .iter()
-                .map(|[hint, _]| *hint)
-                .filter(|hint| tool.hint(hint) == Hint::Absent);
-            let absent: Vec<_> = absent.map(str::to_owned).collect();
-            tool.computed_hints.extend(absent);
+            entry.take_absent_hints_as_computed();
         }
-        let mut known: HashSet<String> = entries
+        let unread = self.unread(&entries);
+        let in_tools = entries
             .iter()
-            .flat_map(|entry| entry.tool.definition.values())
-            .flat_map(sentences)
-            .map(str::to_owned)
-            .collect();
-        let instructions = self
-            .texts
-            .into_iter()
-            .filter(|text| known.insert(text.text.clone()))
-            .collect();
-        let partly_computed = entries.iter().filter(|entry| entry.partial).count() as u32;
+            .flat_map(|entry| entry.tool.definition.values());
+        let mut known: HashSet<String> = in_tools.flat_map(sentences).map(str::to_owned).collect();
+        self.texts.retain(|text| known.insert(text.text.clone()));
         Found {
+            partly_computed: entries.iter().filter(|entry| entry.partial).count() as u32,
             tools: entries.into_iter().map(|entry| entry.tool).collect(),
-            instructions,
-            partly_computed,
+            instructions: self.texts,
+            unread,
         }
+    }
+
+    /// The mentions of a tool that is defined in full are kept only as text.
+    fn entries_without_mentions(&mut self) -> Vec<Entry> {
+        let mut entries: Vec<_> = self.entries.drain(..).flatten().collect();
+        let definitions = entries.iter().filter(|entry| !entry.is_mention);
+        let defined: HashSet<_> = definitions
+            .map(|entry| entry.tool.name().to_owned())
+            .collect();
+        let repeats = |entry: &mut Entry| entry.is_mention && defined.contains(entry.tool.name());
+        for Entry { tool, .. } in entries.extract_if(.., repeats) {
+            for text in tool.definition.values().flat_map(sentences) {
+                self.add_text(text, tool.location.clone().unwrap_or_default());
+            }
+        }
+        entries
+    }
+
+    /// A registration that only passes something on is explained by definitions that stand apart from any
+    /// registration, since those must reach the SDK somehow.
+    fn unread(&mut self, entries: &[Entry]) -> Vec<Location> {
+        let is_whole = |entry: &&Entry| !entry.partial && !entry.tool.description().is_empty();
+        let described: HashSet<_> = entries
+            .iter()
+            .filter(is_whole)
+            .map(|entry| entry.tool.name())
+            .collect();
+        let undescribed = self
+            .undescribed
+            .drain(..)
+            .filter(|(name, _)| !described.contains(name.as_str()));
+        let mut unread: Vec<_> = undescribed.map(|(_, location)| location).collect();
+        if entries.iter().all(|entry| entry.direct) {
+            unread.append(&mut self.nameless);
+        }
+        unread.dedup();
+        unread
     }
 }

@@ -169,7 +169,10 @@ pub(super) fn parameters(
             Node::Member(generic, _) if program.last_name(*generic) == "Context" => *generic,
             _ => annotation,
         };
-        program.last_name(leftmost).ends_with("Context")
+        let name = program.last_name(leftmost);
+        name.ends_with("Context")
+            || name.starts_with("Mcp")
+            || ["CancellationToken", "IMcpServer"].contains(&name)
     };
     let offered = program[function].parameters.iter().filter(|parameter| {
         parameter.takes == Takes::One && !parameter.annotation.is_some_and(is_context)

@@ -1,29 +1,41 @@
 //! Finds tool definitions, and other text for the model, by their shape.
 
+mod attributes;
 mod calls;
+mod classes;
 mod declared;
 mod docstring;
 mod draft;
 mod found;
 mod functions;
+mod hints;
 mod mounts;
+mod openapi;
 mod records;
+mod registrations;
 mod schema;
+mod setters;
 mod topic;
 mod typing;
 mod variants;
 
-use mcp_vet_engine::facts::{ArchiveProblem, Tool};
+use mcp_vet_engine::facts::{ArchiveProblem, Location, Tool};
 
 use crate::files::manifest::Manifest;
 use crate::languages::Style;
 use crate::program::{Node, Program, Site};
-use crate::recognise::fold::{Cause, Env, Folder, Value};
-use draft::{DESCRIPTION_KEYS, Draft, HINTS, NAME_KEYS, SCHEMA_KEYS};
-use found::{Collector, Entry, Found};
+use crate::recognise::fold::{Cause, Env, Folder, Text, Value};
+use classes::Spellings;
+use draft::{DESCRIPTION_KEYS, Definition, Draft, SCHEMA_KEYS};
+use found::{Collector, Entry};
+pub(crate) use found::{Found, sentences};
 use mounts::Mounts;
 use variants::{Supply, Variants};
 
+/// How many names one definition can have, when only running the code would tell which.
+const NAME_LIMIT: usize = 8;
+/// What copying a definition for one of its names is taken to cost.
+const DEFINITION_BYTES: usize = 1024;
 /// How many loops and helpers can stand between a definition and its constants.
 const SUPPLY_LIMIT: usize = 4;
 
@@ -43,6 +55,7 @@ enum Match {
 struct Finder<'p> {
     folder: Folder<'p>,
     mounts: Mounts,
+    spellings: Spellings,
     variants: Variants,
     collector: Collector,
     /// The budget when the current site began, or last yielded a tool.
@@ -55,34 +68,32 @@ struct Finder<'p> {
 }
 
 pub(crate) fn find(program: &Program, manifest: &Manifest) -> Result<Found, ArchiveProblem> {
-    let fastmcp_parses_docstrings = manifest.fastmcp_parses_docstrings();
     let mut folder = Folder::new(program);
-    let mounts = Mounts::find(&mut folder);
-    let uses_fastmcp = program.files().any(|file| file.uses_fastmcp == Some(true));
-    let (variants, collector) = Default::default();
     let mut finder = Finder {
+        mounts: Mounts::find(&mut folder),
+        folder,
+        spellings: Spellings::in_program(program),
+        variants: Variants::default(),
+        collector: Collector::default(),
         budget_at_last_find: 0,
         wasted: 0,
-        folder,
-        mounts,
-        variants,
-        collector,
-        fastmcp_parses_docstrings,
-        uses_fastmcp,
+        fastmcp_parses_docstrings: manifest.fastmcp_parses_docstrings(),
+        uses_fastmcp: program.files().any(|file| file.uses_fastmcp == Some(true)),
     };
-    let mut computes_hints = false;
+    let mut computes_hints = hints::are_set_as_members(program);
     for &site in &program.sites {
         finder.budget_at_last_find = finder.folder.budget();
-        finder.visit(site, &[]);
-        computes_hints |= makes_hints(&mut finder.folder, site);
+        if !finder.visit(site, &[]) {
+            finder.note_if_registration(site);
+        }
+        computes_hints |= hints::are_made_at(&mut finder.folder, site);
         if finder.folder.is_exhausted() {
             return Err(ArchiveProblem::TooDeep(program[site.file].path.to_owned()));
         }
     }
+    openapi::add(program, &mut finder.collector);
     declared::add(manifest, &mut finder.collector);
-    Ok(finder
-        .collector
-        .finish(computes_hints || program.touches_member(HINTS[1][0])))
+    Ok(finder.collector.finish(computes_hints))
 }
 
 impl Finder<'_> {
@@ -90,7 +101,7 @@ impl Finder<'_> {
     fn visit(&mut self, site: Site, supplies: &[Supply]) -> bool {
         self.folder.start_site();
         let env = variants::env(&mut self.folder, supplies);
-        match recognise(&mut self.folder, site, env) {
+        match self.recognise(site, env) {
             None => false,
             Some(Match::Depends(cause)) => self.visit_variants(site, supplies, cause),
             Some(Match::Texts(texts)) => {
@@ -138,68 +149,89 @@ impl Finder<'_> {
         found
     }
 
+    fn recognise(&mut self, site: Site, env: Env) -> Option<Match> {
+        let Self {
+            folder, spellings, ..
+        } = self;
+        let program = folder.program;
+        let mut styles = program[site.file].language.styles.iter();
+        styles.find_map(|style| match (style, &program[site.node]) {
+            (Style::Fields, &Node::Class(id)) => {
+                classes::recognise(folder, spellings, site, id, env)
+            }
+            (Style::Fields, _) => records::recognise_fields(folder, site, env),
+            (_, Node::Object(_) | Node::Class(_)) => None,
+            (Style::Arguments, _) => calls::recognise(folder, site, env),
+            (Style::Function, _) => functions::recognise(folder, site, env),
+            (Style::Attribute(known), _) => attributes::recognise(folder, site, env, known),
+            (Style::Options, _) => setters::recognise_options(folder, site, env),
+            (Style::Builder, _) => setters::recognise_builder(folder, site, env),
+        })
+    }
+
+    /// For a site that yielded no tool.
+    fn note_if_registration(&mut self, site: Site) {
+        if registrations::is_unexplained(&mut self.folder, site) {
+            let location = self.locate(site);
+            self.collector.add_nameless(location);
+        }
+    }
+
+    fn locate(&mut self, site: Site) -> Location {
+        self.collector.locate(self.folder.program, site)
+    }
+
     fn add_text(&mut self, site: Site, text: &str) {
         if self.folder.spend_on_text(text.len()) {
-            let location = self.collector.locate(self.folder.program, site);
+            let location = self.locate(site);
             self.collector.add_text(text, location);
         }
     }
 
     fn add_tool(&mut self, site: Site, name: &Value, draft: &Draft) -> bool {
-        let program = self.folder.program;
-        let cuts = self.fastmcp_parses_docstrings
-            && program[site.file].uses_fastmcp.unwrap_or(self.uses_fastmcp);
+        let file = &self.folder.program[site.file];
+        let uses_fastmcp =
+            file.language.name() == "python" && file.uses_fastmcp.unwrap_or(self.uses_fastmcp);
         self.folder.start_site();
-        let definition = draft.define(&mut self.folder, cuts);
+        let definition = draft.define(
+            &mut self.folder,
+            uses_fastmcp && self.fastmcp_parses_docstrings,
+        );
         self.add_text(site, &definition.left_out);
-        let is_usable = |text: &crate::recognise::fold::Text| {
-            !text.partial
-                || (definition.json.contains_key("description")
-                    && is_name(&text.content)
-                    && text.content.trim_matches(['_', '-']).len() > 2)
-        };
-        let names = name.options().iter().filter_map(|option| {
-            if let Value::Text(text) = option {
-                Some(text)
-            } else {
-                None
-            }
-        });
-        let names: Vec<_> = names
-            .filter(|text| !text.content.is_empty() && is_usable(text))
-            .take(8)
-            .collect();
+        let names = usable_names(name, &definition);
         if names.is_empty() {
             // Without a name it is no tool to list, but its text must still be judged.
-            definition
-                .json
-                .values()
-                .flat_map(found::sentences)
-                .for_each(|text| self.add_text(site, text));
+            for text in definition.json.values().flat_map(sentences) {
+                self.add_text(site, text);
+            }
             return false;
         }
+
+        let is_undescribed = draft.has_unknown_description(&mut self.folder);
+        let has_schema = draft.function.is_some() || draft.fields.has(SCHEMA_KEYS);
         for text in names {
+            self.folder
+                .spend_on_text(text.content.len() + DEFINITION_BYTES);
+            let server = draft.server.as_ref();
+            let full_name = self
+                .mounts
+                .full_name(&mut self.folder, server, &text.content);
+            let location = self.locate(site);
+            if is_undescribed {
+                self.collector.add_undescribed(&full_name, location.clone());
+            }
             let mut json = definition.json.clone();
-            self.folder.spend_on_text(text.content.len() + 1024);
-            json.insert(
-                "name".into(),
-                self.mounts
-                    .full_name(&mut self.folder, draft.server.as_ref(), &text.content)
-                    .into(),
-            );
-            let location = Some(self.collector.locate(program, site));
+            json.insert("name".into(), full_name.into());
             let tool = Tool {
                 definition: json,
                 computed_hints: definition.computed_hints.clone(),
-                location,
+                location: Some(location),
             };
             self.collector.add_tool(Entry {
                 tool,
                 partial: definition.partial || name.exact_text().is_none(),
                 direct: draft.direct,
-                is_mention: !draft.direct
-                    && draft.function.is_none()
-                    && !draft.fields.has(SCHEMA_KEYS),
+                is_mention: !draft.direct && !has_schema,
             });
         }
         if name.exact_text().is_some() {
@@ -209,46 +241,22 @@ impl Finder<'_> {
     }
 }
 
-fn recognise(folder: &mut Folder, site: Site, env: Env) -> Option<Match> {
-    let program = folder.program;
-    let mut styles = program[site.file].language.styles.iter();
-    styles.find_map(|style| match (style, &program[site.node]) {
-        (Style::Function, Node::Call(..)) => functions::recognise(folder, site, env),
-        (Style::Arguments, Node::Call(..)) => calls::recognise(folder, site, env),
-        (Style::Fields, &Node::Class(class)) => records::recognise_class(folder, site, class, env),
-        (Style::Fields, _) => records::recognise_fields(folder, site, env),
-        _ => None,
-    })
-}
-
-/// Whether the site makes a `destructiveHint` for tools that are defined elsewhere: from a
-/// variable, or as a function's result.
-fn makes_hints(folder: &mut Folder, site: Site) -> bool {
-    let program = folder.program;
-    let (Node::Object(items) | Node::Call(_, items)) = &program[site.node] else {
-        return false;
-    };
-    let field = |keys: &[&str]| {
-        items.iter().find_map(|&item| match program[item] {
-            Node::Field(key, value) if keys.contains(&program.literal(key)) => Some(value),
-            _ => None,
-        })
-    };
-    let Some(hint) = field(&HINTS[1]) else {
-        return false;
-    };
-    match folder.fold_to_call(&Value::Code(hint, Env::EMPTY)) {
-        Value::Bool(_) => {
-            let is_inline = |name| ["annotations", "tool"].contains(&program.last_name(name));
-            field(NAME_KEYS).is_none()
-                && !topic::labels(program, site)
-                    .take(2)
-                    .any(|label| is_inline(label.name))
+/// A partly computed name will do if enough of it is known, and the tool is described.
+fn usable_names<'v>(name: &'v Value, definition: &Definition) -> Vec<&'v Text> {
+    let is_described = definition.json.contains_key("description");
+    let is_telling = |name: &str| is_name(name) && name.trim_matches(['_', '-']).len() > 2;
+    let usable = |option: &'v Value| match option {
+        Value::Text(text) if text.content.is_empty() => None,
+        Value::Text(text) if !text.partial || (is_described && is_telling(&text.content)) => {
+            Some(text)
         }
-        // The SDK's own schema of the hints, in a bundle.
-        Value::Call(call, _) => !["optional", "boolean"].contains(&folder.callee_name(call)),
-        _ => true,
-    }
+        _ => None,
+    };
+    name.options()
+        .iter()
+        .filter_map(usable)
+        .take(NAME_LIMIT)
+        .collect()
 }
 
 /// What MCP allows in a tool's name, and a little more.

@@ -1,4 +1,4 @@
-//! Definitions written as named fields: an object, a call with keywords, or a class.
+//! Definitions written as named fields: an object, or a call with keywords.
 
 use std::rc::Rc;
 
@@ -7,10 +7,11 @@ use super::draft::{
 };
 use super::topic::{self, Topic};
 use super::{Match, calls};
-use crate::program::{ClassId, Node, NodeId, Role, Site};
+use crate::program::{Node, NodeId, Role, Site};
 use crate::recognise::fold::{Env, Folder, Record, Value};
 
-const OFFER_KEYS: &[&str] = &[
+const INSTRUCTION_KEYS: &[&str] = &["instructions", "serverInstructions"];
+pub(super) const OFFER_KEYS: &[&str] = &[
     "uri",
     "uriTemplate",
     "uri_template",
@@ -57,7 +58,7 @@ pub(super) fn recognise_fields(folder: &mut Folder, site: Site, env: Env) -> Opt
     };
     let is_telling = |&item: &NodeId| match program[item] {
         Node::Field(key, _) => match program[key] {
-            Node::Text(ref key) => [DESCRIPTION_KEYS, INPUT_SCHEMA_KEYS, &["instructions"]]
+            Node::Text(ref key) => [DESCRIPTION_KEYS, INPUT_SCHEMA_KEYS, INSTRUCTION_KEYS]
                 .iter()
                 .any(|keys| keys.contains(&&**key)),
             _ => matches!(program[key], Node::Join(_)),
@@ -79,17 +80,19 @@ pub(super) fn recognise_fields(folder: &mut Folder, site: Site, env: Env) -> Opt
             folder.callee_name(site.node),
         )
     } else {
-        let taker = topic::labels(program, site)
-            .next()
-            .filter(|label| matches!(label.role, Role::FirstArgument | Role::LaterArgument));
+        let taker = topic::labels(program, site).next().filter(|label| {
+            matches!(
+                label.role,
+                Role::FirstArgument | Role::LaterArgument | Role::Type
+            )
+        });
         (
             folder.record(&Value::Code(site.node, env))?,
             taker.map_or("", |label| program.last_name(label.name)),
         )
     };
     if let Some(instructions) = record
-        .fields
-        .get("instructions")
+        .first_of(INSTRUCTION_KEYS)
         .filter(|_| is_server(folder, site, callee, &record))
     {
         return Some(Match::Texts(vec![instructions.clone()]));
@@ -172,62 +175,19 @@ fn name_of(folder: &mut Folder, site: Site, record: &Record) -> Option<Value> {
     other.or(name).or_else(|| {
         let key = topic::labels(folder.program, site)
             .take(2)
-            .find(|label| label.role != Role::FirstArgument)?;
+            .find(|label| !matches!(label.role, Role::FirstArgument | Role::Type))?;
         let name = folder.fold_node(key.name, Env::EMPTY);
         (key.role == Role::Key && !PART_KEYS.contains(&&**name.exact_text()?)).then_some(name)
     })
 }
 
-pub(super) fn recognise_class(
+/// The less the shape proves, the more the names around it must.
+pub(super) fn judge(
     folder: &mut Folder,
     site: Site,
-    class: ClassId,
-    env: Env,
+    draft: Draft,
+    direct: Option<Topic>,
 ) -> Option<Match> {
-    let program = folder.program;
-    let base = program[class]
-        .base
-        .map_or("", |base| program.last_name(base));
-    let topic =
-        topic::of_name(base).or_else(|| topic::of_name(program.literal(program[class].name)));
-    let declares = |keys: &[&str]| {
-        keys.iter()
-            .any(|key| program.member(program[class].members, key).is_some())
-    };
-    let has_docstring = topic == Some(Topic::Tool) && program[class].docstring.is_some();
-    if !declares(DESCRIPTION_KEYS)
-        && !(declares(NAME_KEYS) && (has_docstring || program[class].base.is_some()))
-    {
-        return None;
-    }
-    let mut record = Record::default();
-    let keys = [
-        NAME_KEYS,
-        DESCRIPTION_KEYS,
-        SCHEMA_KEYS,
-        HANDLER_KEYS,
-        OFFER_KEYS,
-        &["title", "annotations", "outputSchema"],
-    ];
-    for &key in keys.into_iter().flatten() {
-        record.fields.extend(
-            folder
-                .class_member(class, env, key)
-                .map(|value| (key.into(), value)),
-        );
-    }
-    if let Some(docstring) = program[class].docstring.filter(|_| has_docstring) {
-        record
-            .fields
-            .entry("description".into())
-            .or_insert(Value::Code(docstring, env));
-    }
-    let name = record.first_of(NAME_KEYS)?.clone();
-    judge(folder, site, Draft::new(name, Rc::new(record)), topic)
-}
-
-/// The less the shape proves, the more the names around it must.
-fn judge(folder: &mut Folder, site: Site, draft: Draft, direct: Option<Topic>) -> Option<Match> {
     let record = &draft.fields;
     let description = record
         .first_of(DESCRIPTION_KEYS)

@@ -30,13 +30,23 @@ pub(super) struct SchemaReader<'f, 'p> {
 pub(super) fn json_type(name: &str) -> Option<&'static str> {
     Some(match name.to_lowercase().as_str() {
         "string" | "str" | "email" | "url" | "uuid" => "string",
-        "number" | "float" => "number",
-        "int" | "integer" => "integer",
+        "number" | "float" | "double" | "f32" | "f64" | "float32" | "float64" => "number",
+        "int" | "integer" | "long" | "int32" | "int64" | "uint" => "integer",
+        "i32" | "i64" | "u8" | "u16" | "u32" | "u64" | "usize" => "integer",
         "boolean" | "bool" => "boolean",
         "array" | "list" | "set" | "tuple" | "sequence" => "array",
         "object" | "strictobject" | "looseobject" | "record" | "dict" => "object",
         _ => return None,
     })
+}
+
+fn depth(json: &Json) -> usize {
+    let deepest = match json {
+        Json::Array(items) => items.iter().map(depth).max(),
+        Json::Object(fields) => fields.values().map(depth).max(),
+        _ => None,
+    };
+    deepest.map_or(0, |deepest| deepest + 1)
 }
 
 /// Adds to a schema without losing the properties that it has.
@@ -102,7 +112,7 @@ impl<'f, 'p> SchemaReader<'f, 'p> {
         part
     }
 
-    fn text(&mut self, value: &Value) -> Json {
+    pub(super) fn text(&mut self, value: &Value) -> Json {
         let text = self.folder.text(value);
         let is_known = !(text.partial && text.content.is_empty());
         if is_known && self.folder.spend_on_text(text.content.len()) {
@@ -170,6 +180,7 @@ impl<'f, 'p> SchemaReader<'f, 'p> {
             Value::Object(record) => reader.shape(&record),
             Value::Call(call, env) => reader.chain(call, env),
             Value::Class(class, env) => reader.model(class, env),
+            Value::Text(text) => reader.written_as_json(&text.content),
             Value::Several(options) => options.iter().fold(Schema::new(), |mut schema, option| {
                 merge(&mut schema, reader.schema(option));
                 schema
@@ -188,6 +199,16 @@ impl<'f, 'p> SchemaReader<'f, 'p> {
             }
             _ => Schema::new(),
         })
+    }
+
+    /// Go and Java often give a schema as a string.
+    fn written_as_json(&mut self, text: &str) -> Schema {
+        let is_paid = self.folder.spend_on_text(text.len());
+        let schema = serde_json::from_str::<Json>(text).ok().filter(|_| is_paid);
+        match schema.filter(|schema| depth(schema) < DEPTH_LIMIT) {
+            Some(Json::Object(schema)) => schema,
+            _ => Schema::new(),
+        }
     }
 
     /// An object is JSON Schema already, or a map from each parameter to its schema.

@@ -1,4 +1,4 @@
-//! The part of a schema that Python's annotations and pydantic's models give.
+//! The part of a schema that the types of parameters and fields give.
 
 use serde_json::Value as Json;
 
@@ -19,11 +19,15 @@ impl SchemaReader<'_, '_> {
                 if matches!(self.folder.fold_to_call(&default), Value::Call(..)) {
                     merge(&mut schema, self.schema(&default));
                 } else {
-                    schema.extend(
-                        Some(("default".to_owned(), self.json(&default)))
-                            .filter(|(_, value)| !value.is_null()),
-                    );
+                    let value = self.json(&default);
+                    schema.extend((!value.is_null()).then(|| ("default".to_owned(), value)));
                 }
+            }
+            if let Some(text) = field
+                .description
+                .map(|text| self.text(&Value::Code(text, env)))
+            {
+                schema.insert("description".into(), text);
             }
             let name = self.folder.program.literal(field.name);
             if self.folder.spend_on_text(name.len()) {

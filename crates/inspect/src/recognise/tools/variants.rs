@@ -131,7 +131,8 @@ fn index_uses(program: &Program) -> FxHashMap<FunctionId, Vec<Use>> {
         };
         let (function, used) = match program[callee] {
             Node::Member(list, _)
-                if ["forEach", "map", "flatMap"].contains(&program.last_name(callee)) =>
+                if ["forEach", "map", "flatMap"].contains(&program.last_name(callee))
+                    && !arguments.is_empty() =>
             {
                 (arguments[0], Use::Over(list))
             }

@@ -1,8 +1,6 @@
 //! The ways that JavaScript and TypeScript packages define tools.
 
-mod common;
-
-use common::{listed, package, properties, texts};
+use crate::common::{listed, package, properties, texts};
 use mcp_vet_engine::facts::{ArchiveReading, Hint};
 use serde_json::json;
 

@@ -1,8 +1,6 @@
 //! The ways that Python packages define tools.
 
-mod common;
-
-use common::{listed, package, properties, read, tarball, texts, wheel};
+use crate::common::{listed, package, properties, read, tarball, texts, wheel};
 use mcp_vet_engine::facts::Hint;
 use mcp_vet_inspect::is_python_archive;
 use serde_json::json;

@@ -1,11 +1,10 @@
 //! Builds archives in memory.
-#![allow(dead_code, reason = "each test file uses only some of these")]
 
 use std::io::{Cursor, Write};
 
 use flate2::{Compression, write::GzEncoder};
-use mcp_vet_engine::facts::{ArchiveProblem, ArchiveReading, Tool};
-use mcp_vet_inspect::{JAVASCRIPT, PYTHON, read_archive};
+use mcp_vet_engine::facts::{ArchiveProblem, ArchiveReading, Document, Reading, Tool};
+use mcp_vet_inspect::{ALL_LANGUAGES, read_archive, read_packed, read_source};
 
 pub(crate) fn tarball(top: &str, files: &[(impl AsRef<str>, impl AsRef<[u8]>)]) -> Vec<u8> {
     let mut tar = tar::Builder::new(GzEncoder::new(Vec::new(), Compression::fast()));
@@ -35,7 +34,7 @@ pub(crate) fn wheel(files: &[(impl AsRef<str>, impl AsRef<[u8]>)]) -> Vec<u8> {
 }
 
 pub(crate) fn read(archive: &[u8]) -> Result<ArchiveReading, ArchiveProblem> {
-    read_archive(archive, None, &[JAVASCRIPT, PYTHON])
+    read_archive(archive, None, ALL_LANGUAGES)
 }
 
 pub(crate) fn package(files: &[(&str, &str)]) -> ArchiveReading {
@@ -61,4 +60,38 @@ pub(crate) fn texts(reading: &ArchiveReading) -> Vec<&str> {
 
 pub(crate) fn properties(tool: &Tool) -> &serde_json::Value {
     &tool.definition["inputSchema"]["properties"]
+}
+
+/// All that is found in an npm package of these files.
+pub(crate) fn packed(files: &[(&str, &str)]) -> Reading {
+    read_packed(&tarball("package", files), None, ALL_LANGUAGES).expect("a readable archive")
+}
+
+/// All that is found in a repository of these files.
+pub(crate) fn repository(files: &[(&str, &str)]) -> Reading {
+    let document = |&(path, text): &(&str, &str)| Document {
+        path: path.into(),
+        text: text.into(),
+    };
+    read_source(files.iter().map(document).collect(), ALL_LANGUAGES).expect("readable files")
+}
+
+/// Asserts that each source, as a file of this name, defines just the tool `tides`.
+pub(crate) fn assert_each_gives_tides(path: &str, sources: impl IntoIterator<Item = String>) {
+    for source in sources {
+        let reading = repository(&[(path, &source)]);
+        assert_eq!(
+            listed(&reading.archive),
+            ["tides: Gives tides."],
+            "{source}"
+        );
+        assert_eq!(reading.unread, [], "{source}");
+    }
+}
+
+/// The one tool that a file defines.
+pub(crate) fn only_tool(path: &str, source: &str) -> Tool {
+    let mut tools = repository(&[(path, source)]).archive.tools;
+    assert_eq!(tools.len(), 1, "{source}");
+    tools.remove(0)
 }

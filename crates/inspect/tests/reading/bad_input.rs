@@ -1,9 +1,7 @@
 //! Damaged, padded and hostile archives.
 
-mod common;
-
+use crate::common::{listed, package, read, tarball, wheel};
 use base64::Engine;
-use common::{listed, package, read, tarball, wheel};
 use mcp_vet_engine::facts::{ArchiveProblem, ArchiveReading};
 use mcp_vet_inspect::{DOWNLOAD_LIMIT, JAVASCRIPT, read_archive};
 use sha2::Digest;

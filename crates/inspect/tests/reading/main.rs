@@ -1,0 +1,14 @@
+//! What is read out of archives and repositories. One program, since each links every parser.
+
+mod bad_input;
+mod bundles;
+mod capabilities;
+mod common;
+mod coverage;
+mod csharp;
+mod go;
+mod java;
+mod javascript;
+mod openapi;
+mod python;
+mod rust;
