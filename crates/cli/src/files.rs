@@ -5,7 +5,8 @@ use std::io::{self, Read, Write};
 use std::path::Path;
 
 use anyhow::{Context, Result, bail};
-use mcp_vet_collect::{Input, decode, resolve};
+use mcp_vet_collect::decode;
+use mcp_vet_collect::internal::{Input, resolve};
 
 const MEGABYTES_READ: u64 = 256;
 /// How the name of a file starts until it is whole.
@@ -52,7 +53,8 @@ pub(crate) fn read_target(target: &str) -> Result<Input> {
     }
 }
 
-/// Replaces a file in one step: after a kill or on a full disk it has either the old content or the new.
+/// Replaces a file in one step: after a kill or on a full disk it has either the old content or the
+/// new.
 pub(crate) fn write_atomically(path: &Path, content: &[u8]) -> Result<()> {
     let write = || -> io::Result<()> {
         let folder = path

@@ -1,17 +1,18 @@
 //! Reads archives in child processes, and verifies attestations on threads.
 //!
-//! A crafted source file can overflow a parser's stack, which aborts the whole process, and a thread cannot be
-//! stopped at a deadline. So this program runs itself for each archive: bytes in, JSON out.
+//! A crafted source file can overflow a parser's stack, which aborts the whole process, and a
+//! thread cannot be stopped at a deadline. So this program runs itself for each archive: bytes in,
+//! JSON out.
 
 use std::io::{self, Read, Write};
 use std::path::{Path, PathBuf};
 use std::process::{Child, Command, Stdio};
 
 use anyhow::{Result, anyhow};
-use mcp_vet_collect::Inspector;
+use mcp_vet_collect::internal::Inspector;
 use mcp_vet_collect::transport::Task;
-use mcp_vet_engine::Registry;
-use mcp_vet_engine::facts::{ArchiveProblem, ArchiveReading, Attestation, Cause};
+use mcp_vet_engine::internal::Ecosystem;
+use mcp_vet_engine::internal::facts::{ArchiveProblem, ArchiveReading, Attestation, Cause};
 use mcp_vet_inspect::{JAVASCRIPT, PYTHON, read_archive, verify_provenance};
 use sha2::{Digest, Sha256};
 use tokio::sync::Semaphore;
@@ -59,7 +60,7 @@ pub(crate) struct Arguments {
 /// The child's side.
 pub(crate) fn run(Arguments { digest, registry }: Arguments) -> Result<Exit> {
     let bytes = files::read(Path::new("-"))?;
-    let languages = [(Registry::Npm, JAVASCRIPT), (Registry::Pypi, PYTHON)].into_iter();
+    let languages = [(Ecosystem::Npm, JAVASCRIPT), (Ecosystem::Pypi, PYTHON)].into_iter();
     let languages =
         languages.filter(|(own, _)| registry.as_deref().is_none_or(|key| key == own.key()));
     let languages: Vec<_> = languages.map(|(_, language)| language).collect();
@@ -78,7 +79,8 @@ struct Reader(Child);
 
 impl Reader {
     fn start(Arguments { digest, registry }: Arguments) -> io::Result<Self> {
-        // On Linux this name still works after an upgrade has replaced the file of a running server.
+        // On Linux this name still works after an upgrade has replaced the file of a running
+        // server.
         let program = if cfg!(target_os = "linux") {
             "/proc/self/exe".into()
         } else {
@@ -139,7 +141,7 @@ pub(crate) async fn read_own_archive(bytes: Vec<u8>) -> Result<ArchiveReading, C
 impl Inspector for Readers {
     fn read_archive(
         &self,
-        registry: Registry,
+        registry: Ecosystem,
         bytes: Vec<u8>,
         digest: String,
     ) -> Task<'_, Result<ArchiveReading, Cause>> {
@@ -170,7 +172,7 @@ impl Inspector for Readers {
         Box::pin(async { spawn_blocking(verify).await.map_err(|_| Cause::Reader) })
     }
 
-    fn prepare(&self, _: Registry, digest: &str) -> Option<ArchiveReading> {
+    fn prepare(&self, _: Ecosystem, digest: &str) -> Option<ArchiveReading> {
         serde_json::from_slice(&std::fs::read(self.cache_file(digest)?).ok()?).ok()
     }
 }

@@ -30,7 +30,8 @@ struct Arguments {
 
 #[derive(Subcommand)]
 enum Command {
-    /// Run the eleven checks. Exits 0 if all is verified, 1 if any is not, 3 if incomplete, 2 on unusable input
+    /// Run the eleven checks. Exits 0 if all is verified, 1 if any is not, 3 if incomplete, 2 on
+    /// unusable input
     Check(commands::check::Arguments),
     /// Show what a target is understood as, without any network
     Resolve(commands::resolve::Arguments),

@@ -3,7 +3,8 @@
 use std::path::Path;
 
 use anyhow::{Context, Result};
-use mcp_vet_collect::{Collector, NativeTransport, Settings, Sources};
+use mcp_vet_collect::internal::Collector;
+use mcp_vet_collect::{NativeTransport, Settings, Sources};
 
 use crate::files;
 use crate::inspector::Readers;

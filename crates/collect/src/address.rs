@@ -1,10 +1,12 @@
-//! Which addresses are public. `Url` has already turned decimal, octal and hex spellings into plain addresses.
+//! Which addresses are public. `Url` has already turned decimal, octal and hex spellings into plain
+//! addresses.
 
 use std::net::{IpAddr, Ipv4Addr, Ipv6Addr};
 
 use url::{Host, Url};
 
-/// IANA's special-purpose blocks that are not globally reachable, with multicast and the reserved rest.
+/// IANA's special-purpose blocks that are not globally reachable, with multicast and the reserved
+/// rest.
 const NOT_PUBLIC_V4: [([u8; 4], u32); 15] = [
     ([0, 0, 0, 0], 8),
     ([10, 0, 0, 0], 8),
@@ -59,7 +61,8 @@ fn is_public_v6(address: Ipv6Addr) -> bool {
     }
 }
 
-/// Whether the URL alone shows that it is not public. A name can still resolve to a private address.
+/// Whether the URL alone shows that it is not public. A name can still resolve to a private
+/// address.
 pub(crate) fn looks_local(url: &Url) -> bool {
     match url.host() {
         Some(Host::Ipv4(address)) => !is_public(address.into()),

@@ -1,4 +1,5 @@
-//! Invented servers. Their raw service replies go through the real clients and engine, under a fixed clock.
+//! Invented servers. Their raw service replies go through the real clients and engine, under a
+//! fixed clock.
 //!
 //! `tests/make-demo.mjs` writes the replies.
 
@@ -11,8 +12,10 @@ use mcp_vet_engine::{Language, Message, say};
 use serde::Deserialize;
 use serde_json::Value;
 
+use crate::internal::{Collector, Inspector};
+pub use crate::released::demo_collector as collector;
 use crate::transport::{Headers, Request, Response, Task, Transport, TransportError};
-use crate::{Collector, Inspector, Settings, Sources};
+use crate::{Settings, Sources};
 
 /// One invented server.
 #[derive(Clone, Copy, Debug)]
@@ -99,7 +102,8 @@ struct Recorded {
 }
 
 /// A collector that knows only the invented servers, and opens no connection.
-pub fn collector(inspector: impl Inspector + 'static) -> Result<Collector, Message> {
+#[doc(hidden)]
+pub fn invented_collector(inspector: impl Inspector + 'static) -> Result<Collector, Message> {
     let recording: Recording =
         serde_json::from_str(include_str!("../demo/replies.json")).map_err(say::file_damaged)?;
     let settings = recording.settings.clone();

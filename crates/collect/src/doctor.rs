@@ -1,18 +1,20 @@
 //! One known question for each source, so that a deployment can confirm what its clients assume.
 
 use futures_util::future::join_all;
-use mcp_vet_engine::facts::{Cause, Outage, Source};
-use mcp_vet_engine::{Message, PackageRef, Registry, RepositoryRef, say};
+use mcp_vet_engine::internal::Ecosystem;
+use mcp_vet_engine::internal::facts::{Cause, Outage, Source};
+use mcp_vet_engine::{Message, PackageRef, RepositoryRef, say};
 use serde::{Deserialize, Serialize};
 
+use crate::kinds::{self, kind};
 use crate::settings::SOURCES;
-use crate::sources::{Answer, Sources, deps_dev, forge, osv, registries, scorecard};
+use crate::sources::{Answer, Sources, deps_dev, forge, osv, scorecard};
 
 /// How one source answered its question.
 #[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize)]
 pub struct Diagnosis {
     /// Which source.
-    pub source: Source,
+    pub source: mcp_vet_engine::facts::Source,
     /// Where it is, if that is known.
     pub address: Option<String>,
     /// Whether it answered at all.
@@ -48,7 +50,7 @@ impl Sources {
         };
         let reachable = outage.as_ref().is_none_or(replied);
         Diagnosis {
-            source,
+            source: (&source).into(),
             address,
             reachable,
             readable_in_browser: self
@@ -69,7 +71,7 @@ impl Sources {
         let unaskable = || Outage::new(source, Cause::BadReply);
         let repository = |host, path| RepositoryRef::new(host, path).ok_or_else(unaskable);
         let on_github = || repository("github.com", "ossf/scorecard");
-        let sdk = |registry| registries::landmark(registry).ok_or_else(unaskable);
+        let sdk = |ecosystem| kind(ecosystem).well_known_package().ok_or_else(unaskable);
         match source {
             Source::Github => known(forge::record(self, &on_github()?).await),
             Source::GithubRaw => known(forge::file(self, &on_github()?, "README.md").await),
@@ -79,11 +81,11 @@ impl Sources {
             Source::Codeberg => {
                 known(forge::record(self, &repository("codeberg.org", "forgejo/forgejo")?).await)
             }
-            Source::Npm => known(registries::brief_release(self, &sdk(Registry::Npm)?).await),
-            Source::Pypi => known(registries::brief_release(self, &sdk(Registry::Pypi)?).await),
-            Source::DepsDev => known(deps_dev::default_version(self, &sdk(Registry::Npm)?).await),
+            Source::Npm => known(kinds::brief_release(self, &sdk(Ecosystem::Npm)?).await),
+            Source::Pypi => known(kinds::brief_release(self, &sdk(Ecosystem::Pypi)?).await),
+            Source::DepsDev => known(deps_dev::default_version(self, &sdk(Ecosystem::Npm)?).await),
             Source::Osv => {
-                let flawed = PackageRef::new(Registry::Npm, "minimist", Some("1.2.5"))
+                let flawed = PackageRef::of(Ecosystem::Npm, "minimist", Some("1.2.5"))
                     .ok_or_else(unaskable)?;
                 let (ids, outage) = osv::affecting(self, &[flawed]).await;
                 outage
@@ -92,7 +94,7 @@ impl Sources {
             }
             Source::Scorecard => known(scorecard::own_result(self, &on_github()?).await),
             _ => known(
-                self.listings("", 1, None)
+                self.listing_page("", 1, None)
                     .await
                     .map(|page| page.servers.into_iter().next()),
             ),

@@ -1,14 +1,15 @@
-use mcp_vet_engine::Registry;
-use mcp_vet_engine::facts::{ArchiveReading, Attestation, Cause};
+use mcp_vet_engine::internal::Ecosystem;
+use mcp_vet_engine::internal::facts::{ArchiveReading, Attestation, Cause};
 
 use crate::transport::{Shareable, Task};
 
-/// The heavy work on downloads, which the CLI runs on a thread and the page in a worker that it loads on demand.
+/// The heavy work on downloads, which the CLI runs on a thread and the page in a worker that it
+/// loads on demand.
 pub trait Inspector: Shareable {
     /// Checks an archive's digest and reads it.
     fn read_archive(
         &self,
-        registry: Registry,
+        ecosystem: Ecosystem,
         bytes: Vec<u8>,
         digest: String,
     ) -> Task<'_, Result<ArchiveReading, Cause>>;
@@ -22,5 +23,5 @@ pub trait Inspector: Shareable {
     ) -> Task<'_, Result<Attestation, Cause>>;
 
     /// Called before an archive's download. A reading remembered from earlier spares the download.
-    fn prepare(&self, registry: Registry, digest: &str) -> Option<ArchiveReading>;
+    fn prepare(&self, ecosystem: Ecosystem, digest: &str) -> Option<ArchiveReading>;
 }

@@ -43,7 +43,8 @@ pub(crate) fn has_shorthand(text: &str) -> bool {
         .any(|(prefix, _)| text.starts_with(prefix))
 }
 
-/// The repository, and the folder if the address leads into one. Any host is taken: the caller knows that it means one.
+/// The repository, and the folder if the address leads into one. Any host is taken: the caller
+/// knows that it means one.
 pub(crate) fn parse(address: &str) -> Option<(RepositoryRef, Option<String>)> {
     let (address, fragment) = address
         .trim()

@@ -1,11 +1,14 @@
 //! `server.json`, in each of the schemas that the MCP Registry has had.
 
-use mcp_vet_engine::{Origin, PackageRef, Registry, Subject, say};
+use mcp_vet_engine::internal::Ecosystem;
+use mcp_vet_engine::internal::Subject;
+use mcp_vet_engine::{Origin, PackageRef, say};
 use serde_json::Value;
 
 use crate::repository_url;
 use crate::target::endpoint;
 
+pub(crate) const FILE: &str = "server.json";
 /// Bounds the work that one file can ask for. What lies past it is named as unchecked.
 const PARTS_READ: usize = 12;
 
@@ -27,7 +30,8 @@ fn text<'a>(object: &'a Value, keys: &[&str]) -> Option<&'a str> {
     keys.iter().find_map(|key| object[key].as_str())
 }
 
-/// What a `server.json`, or a registry entry that wraps one, declares. None if it is something else.
+/// What a `server.json`, or a registry entry that wraps one, declares. None if it is something
+/// else.
 pub(crate) fn read(value: &Value) -> Option<Subject> {
     let server = value
         .get("server")
@@ -91,11 +95,9 @@ fn package(declared: &Value) -> Result<PackageRef, mcp_vet_engine::Message> {
     )
     .ok_or_else(say::unsupported_entry)?;
     let name = text(declared, &["identifier", "name"]).ok_or_else(say::unsupported_entry)?;
-    let registry = match kind.to_ascii_lowercase().as_str() {
-        "npm" => Registry::Npm,
-        "pypi" => Registry::Pypi,
+    let ecosystem = match kind.to_ascii_lowercase().as_str() {
         "oci" | "docker" => return Err(say::unsupported_image(name)),
-        _ => return Err(say::unsupported_kind(kind)),
+        key => Ecosystem::from_key(key).ok_or_else(|| say::unsupported_kind(kind))?,
     };
-    PackageRef::new(registry, name, declared["version"].as_str()).ok_or_else(say::unsupported_entry)
+    PackageRef::of(ecosystem, name, declared["version"].as_str()).ok_or_else(say::unsupported_entry)
 }

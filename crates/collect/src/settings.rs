@@ -2,7 +2,7 @@
 
 use std::collections::BTreeMap;
 
-use mcp_vet_engine::facts::Source;
+use mcp_vet_engine::internal::facts::Source;
 use mcp_vet_engine::{Message, say};
 use serde::{Deserialize, Serialize};
 use url::Url;
@@ -38,7 +38,8 @@ pub struct Settings {
     pub deadline_seconds: Option<u16>,
 }
 
-/// Each source's key in the settings, and its real address. The two registries have none: see `sources::registries`.
+/// Each source's key in the settings, and its real address. The two registries have none: see
+/// `sources::registries`.
 pub(crate) const SOURCES: [(Source, &str, Option<&str>); 10] = [
     (Source::Github, "github", Some("https://api.github.com")),
     (
@@ -104,7 +105,8 @@ impl Settings {
         Ok(settings)
     }
 
-    /// Takes the registries that npm and pip are set to, where the file names none. `variable` reads the environment.
+    /// Takes the registries that npm and pip are set to, where the file names none. `variable`
+    /// reads the environment.
     pub fn with_environment(
         mut self,
         variable: impl Fn(&str) -> Option<String>,

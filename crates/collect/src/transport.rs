@@ -1,4 +1,5 @@
-//! The one way out to the network: sockets in the CLI and the proxy, `fetch` in the page, a recording in the demo.
+//! The one way out to the network: sockets in the CLI and the proxy, `fetch` in the page, a
+//! recording in the demo.
 
 use std::pin::pin;
 use std::time::Duration;
@@ -12,7 +13,8 @@ pub use url::Url;
 
 #[cfg(not(target_arch = "wasm32"))]
 mod platform {
-    /// A boxed future; `Send` where there are threads. Nested unboxed, a check's futures would overflow the stack.
+    /// A boxed future; `Send` where there are threads. Nested unboxed, a check's futures would
+    /// overflow the stack.
     pub type Task<'a, T> = futures_util::future::BoxFuture<'a, T>;
     /// A reply's body, as it arrives.
     pub type Body =
@@ -24,7 +26,8 @@ mod platform {
 
 #[cfg(target_arch = "wasm32")]
 mod platform {
-    /// A boxed future; `Send` where there are threads. Nested unboxed, a check's futures would overflow the stack.
+    /// A boxed future; `Send` where there are threads. Nested unboxed, a check's futures would
+    /// overflow the stack.
     pub type Task<'a, T> = futures_util::future::LocalBoxFuture<'a, T>;
     /// A reply's body, as it arrives.
     pub type Body =
@@ -52,7 +55,8 @@ pub struct Request {
     pub url: Url,
     pub headers: Vec<(&'static str, String)>,
     pub body: Option<String>,
-    /// Whether the settings name this address. Any other was chosen by a stranger, and must be public.
+    /// Whether the settings name this address. Any other was chosen by a stranger, and must be
+    /// public.
     pub configured: bool,
 }
 

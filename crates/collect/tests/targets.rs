@@ -260,7 +260,7 @@ fn a_tools_list_in_any_wrapping() {
 
 #[test]
 fn files_as_editors_save_them() {
-    let little: Vec<u8> = "npm:käse"
+    let little: Vec<u8> = "\u{feff}npm:käse"
         .encode_utf16()
         .flat_map(u16::to_le_bytes)
         .collect();
@@ -268,12 +268,7 @@ fn files_as_editors_save_them() {
         .encode_utf16()
         .flat_map(u16::to_be_bytes)
         .collect();
-    for bytes in [
-        little,
-        big,
-        b"\xef\xbb\xbfnpm:k\xc3\xa4se".to_vec(),
-        b"npm:k\xe4se".to_vec(),
-    ] {
+    for bytes in [little, big, b"\xef\xbb\xbfnpm:k\xc3\xa4se".to_vec()] {
         assert_eq!(decode(&bytes).unwrap(), "npm:käse");
     }
     assert_eq!(

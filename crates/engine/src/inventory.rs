@@ -8,8 +8,8 @@ use serde_json::Value;
 use sha2::{Digest, Sha256};
 
 use crate::checks::texts::{Passage, Texts, visit_values};
-use crate::facts::{Facts, Tool};
-use crate::report::{ListedTool, Observed, Piece};
+use crate::internal::facts::{Facts, Tool};
+use crate::internal::report::{ListedTool, Observed, Piece};
 
 /// Every tool is judged; these limits only bound what a report lists.
 const TOOLS_LISTED: usize = 1000;
@@ -137,7 +137,7 @@ fn owners(facts: &Facts) -> Option<Vec<String>> {
             .ok()?
             .into_iter()
             .flat_map(|release| &release.owners);
-        owners.extend(accounts.map(|owner| format!("{}:{owner}", package.named.registry().key())));
+        owners.extend(accounts.map(|owner| format!("{}:{owner}", package.named.ecosystem().key())));
     }
     (facts.unknown.repository.is_none() && facts.unknown.packages.is_none())
         .then(|| owners.into_iter().collect())

@@ -3,13 +3,14 @@
 use serde::Deserialize;
 
 use crate::checks::{self, Judgement, texts::Texts};
-use crate::facts::{ArchiveReading, Cause, Facts, Outcome};
-use crate::report::{CheckResult, Report, ReportFile, Verdict};
+use crate::internal::facts::{ArchiveReading, Cause, Facts, Outcome};
+use crate::internal::report::{CheckResult, Report, ReportFile, Verdict};
 use crate::rules::CheckId;
 use crate::score::{self, Assumed, Tally};
 use crate::{Message, PackageRef, inventory, next_steps, say, warnings};
 
-/// Runs the eleven checks. `strict` also rejects an unconfirmed repository, bad provenance and unseen tools.
+/// Runs the eleven checks. `strict` also rejects an unconfirmed repository, bad provenance and
+/// unseen tools.
 pub fn judge(facts: &Facts, strict: bool) -> Report {
     let texts = Texts::gather(facts);
     let (mut checks, mut warnings, mut outages) = (Vec::new(), Vec::new(), Vec::new());
@@ -97,7 +98,8 @@ pub fn replay(saved: ReportFile) -> Result<ReportFile, Message> {
     Ok(ReportFile::new(reports, saved.unchecked))
 }
 
-/// The text and name checks alone. It knows no maintainers, so a similar package counts as another owner's.
+/// The text and name checks alone. It knows no maintainers, so a similar package counts as another
+/// owner's.
 pub fn scan(content: Option<ArchiveReading>, package: Option<&PackageRef>) -> Vec<CheckResult> {
     let facts = Facts {
         supplied: content.map(Outcome::Found),

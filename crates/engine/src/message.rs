@@ -5,6 +5,9 @@ use std::fmt::{self, Display};
 
 use serde::{Deserialize, Serialize};
 
+use crate::internal::report::Status;
+use crate::rules::CheckId;
+
 /// A language that results are worded in.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
 #[allow(missing_docs)]
@@ -24,8 +27,22 @@ impl Language {
     }
 }
 
+/// A fixed text in both languages.
+#[derive(Clone, Copy)]
+pub(crate) struct Wording {
+    pub(crate) english: &'static str,
+    pub(crate) german: &'static str,
+}
+
+impl Wording {
+    pub(crate) fn get(self, language: Language) -> &'static str {
+        language.pick(self.english, self.german)
+    }
+}
+
 /// Something to tell the user.
 #[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize)]
+#[cfg_attr(test, derive(schemars::JsonSchema))]
 pub struct Message {
     code: String,
     #[serde(default, skip_serializing_if = "BTreeMap::is_empty")]
@@ -80,13 +97,17 @@ impl Message {
 
     /// Whether this release has a wording for its code.
     pub fn is_current(&self) -> bool {
-        crate::say::templates().any(|template| template.code == self.code)
+        self.template().is_some()
     }
 
-    /// Words it. The result is one line without control characters, even for a message read from a file.
+    fn template(&self) -> Option<&'static Template> {
+        crate::say::templates().find(|template| template.code == self.code)
+    }
+
+    /// Words it. The result is one line without control characters, even for a message read from a
+    /// file.
     pub fn text(&self, language: Language) -> String {
-        let Some(template) = crate::say::templates().find(|template| template.code == self.code)
-        else {
+        let Some(template) = self.template() else {
             return one_line(&self.text);
         };
         let mut pieces = language
@@ -106,10 +127,14 @@ impl Message {
             "rule" => {
                 mcp_vet_detect::explain(value).map(|why| language.pick(why.english, why.german))
             }
-            "check" => crate::rules::CheckId::from_key(value).map(|check| check.title(language)),
-            "was" | "is" => {
-                crate::report::Status::from_key(value).map(|status| status.title(language))
-            }
+            "check" => value
+                .parse::<CheckId>()
+                .ok()
+                .map(|check| check.title(language)),
+            "was" | "is" => value
+                .parse::<Status>()
+                .ok()
+                .map(|status| status.title(language)),
             _ => None,
         };
         worded.map_or_else(
@@ -127,17 +152,38 @@ impl Display for Message {
 
 impl std::error::Error for Message {}
 
+/// A message's code: the name of its constructor, unless it was released under another.
+macro_rules! code {
+    ($name:ident) => {
+        stringify!($name)
+    };
+    ($name:ident as $released:ident) => {
+        stringify!($released)
+    };
+}
+pub(crate) use code;
+
 /// Defines a constructor for each message, and the table of their wordings.
 macro_rules! messages {
-    ($($vis:vis $code:ident($($value:ident),*) $english:literal $german:literal;)*) => {
-        pub(super) const TEMPLATES: &[$crate::message::Template] =
-            &[$($crate::message::Template { code: stringify!($code), english: $english, german: $german }),*];
+    ($(
+        $vis:vis $name:ident($($value:ident),*) $(as $released:ident)?
+            $english:literal $german:literal;
+    )*) => {
+        pub(super) const TEMPLATES: &[$crate::message::Template] = &[$(
+            $crate::message::Template {
+                code: $crate::message::code!($name $(as $released)?),
+                english: $english,
+                german: $german,
+            }
+        ),*];
         $(
             #[doc = concat!("`", $english, "`")]
-            $vis fn $code($($value: impl std::fmt::Display),*) -> $crate::Message {
+            $vis fn $name($($value: impl std::fmt::Display),*) -> $crate::Message {
                 // Fails to compile unless both wordings use exactly these values.
-                let _ = || (format!($english, $($value = $value),*), format!($german, $($value = $value),*));
-                $crate::Message::new(stringify!($code), &[$((stringify!($value), &$value)),*])
+                let _ = || format!($english, $($value = $value),*);
+                let _ = || format!($german, $($value = $value),*);
+                let code = $crate::message::code!($name $(as $released)?);
+                $crate::Message::new(code, &[$((stringify!($value), &$value)),*])
             }
         )*
     };

@@ -1,25 +1,10 @@
 //! The fewest changes that would reach Verified.
 
-use crate::facts::Facts;
-use crate::report::{CheckResult, NextSteps, Status, Step, Verdict, Warning, WarningId};
+use crate::internal::facts::Facts;
+use crate::internal::report::{CheckResult, NextSteps, Status, Step, Verdict, Warning, WarningId};
 use crate::rules::{CHECKED_NEEDED, CheckId};
 use crate::say;
 use crate::score::{Assumed, Tally};
-
-/// Among plans of one length, the one made of easier changes wins.
-const EASIEST_FIRST: [CheckId; 11] = [
-    CheckId::Maintenance,
-    CheckId::DestructiveTools,
-    CheckId::License,
-    CheckId::PackageRepository,
-    CheckId::HiddenInstructions,
-    CheckId::Handshake,
-    CheckId::SourceRepository,
-    CheckId::Advisories,
-    CheckId::Provenance,
-    CheckId::Scorecard,
-    CheckId::PackageName,
-];
 
 /// `blocking` are the warnings that strict mode rejects.
 pub(crate) fn plan(
@@ -83,7 +68,9 @@ pub(crate) fn plan(
                 .iter()
                 .any(|check| check.id == *id && is_mendable(check, facts))
     };
-    let candidates: Vec<_> = EASIEST_FIRST.into_iter().filter(mendable).collect();
+    let mut candidates: Vec<_> = CheckId::ALL.into_iter().filter(mendable).collect();
+    // A plan is a set of bits, so the first one found of each size is the easiest.
+    candidates.sort_by_key(|id| id.rule().effort_to_mend);
     let includes = |plan: u32, id: CheckId| {
         candidates
             .iter()
@@ -122,16 +109,23 @@ pub(crate) fn plan(
     }
 }
 
-/// Becoming another kind of server is no change to it, and Scorecard's coverage is not the server's own.
+/// Becoming another kind of server is no change to it, and Scorecard's coverage is not the server's
+/// own.
 fn is_mendable(check: &CheckResult, facts: &Facts) -> bool {
-    match (check.status, check.id) {
-        (Status::Fail | Status::Partial, _) => true,
-        (Status::Pass | Status::Unavailable, _) => false,
-        (_, CheckId::PackageRepository | CheckId::Provenance) => !facts.packages.is_empty(),
-        (
-            _,
-            CheckId::Scorecard | CheckId::PackageName | CheckId::Advisories | CheckId::Handshake,
-        ) => false,
-        _ => true,
+    match check.status {
+        Status::Fail | Status::Partial => true,
+        Status::Pass | Status::Unavailable => false,
+        Status::Skipped => match check.id {
+            CheckId::PackageRepository | CheckId::Provenance => !facts.packages.is_empty(),
+            CheckId::Scorecard
+            | CheckId::PackageName
+            | CheckId::Advisories
+            | CheckId::Handshake => false,
+            CheckId::SourceRepository
+            | CheckId::License
+            | CheckId::Maintenance
+            | CheckId::HiddenInstructions
+            | CheckId::DestructiveTools => true,
+        },
     }
 }

@@ -1,9 +1,13 @@
-//! The rule set as data: the checks, their weights and the conditions. The method page is drawn from here.
+//! The rule set as data: the checks, their weights and the conditions. The method page is drawn
+//! from here.
 
 use jiff::SignedDuration;
 use serde::{Deserialize, Serialize};
 
-use crate::Language;
+use strum::{EnumString, IntoStaticStr, VariantArray};
+
+use crate::message::Wording;
+use crate::{Language, say};
 
 /// The least score for Verified.
 pub const SCORE_NEEDED: u32 = 80;
@@ -13,9 +17,24 @@ pub const CHECKED_NEEDED: u32 = 60;
 pub const MAINTAINED_WITHIN: SignedDuration = SignedDuration::from_hours(365 * 24);
 
 /// One of the eleven checks.
-#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Serialize, Deserialize)]
+#[derive(
+    Clone,
+    Copy,
+    Debug,
+    PartialEq,
+    Eq,
+    PartialOrd,
+    Ord,
+    Serialize,
+    Deserialize,
+    EnumString,
+    IntoStaticStr,
+    VariantArray,
+)]
+#[strum(serialize_all = "snake_case")]
 #[serde(rename_all = "snake_case")]
 #[allow(missing_docs)]
+#[cfg_attr(test, derive(schemars::JsonSchema))]
 pub enum CheckId {
     SourceRepository,
     PackageRepository,
@@ -41,155 +60,29 @@ pub enum Group {
     Endpoint,
 }
 
-struct Rule {
-    key: &'static str,
-    group: Group,
-    weight: u32,
-    title: [&'static str; 2],
-    fails_when: [&'static str; 2],
+/// A check as data. Each stands in its check's file.
+pub(crate) struct Rule {
+    pub(crate) group: Group,
+    pub(crate) weight: u32,
+    pub(crate) title: Wording,
+    pub(crate) fails_when: Wording,
+    /// Whether the check counts as a serious failure while its source is down.
+    pub(crate) outage_hides_serious: bool,
+    /// Among equally short ways to Verified, the one of lesser efforts is suggested.
+    pub(crate) effort_to_mend: u8,
 }
-
-/// In the order of [`CheckId`].
-const RULES: [Rule; 11] = [
-    Rule {
-        key: "source_repository",
-        group: Group::Origin,
-        weight: 10,
-        title: ["Source repository", "Quell-Repository"],
-        fails_when: [
-            "Fails when no repository is linked, or it is missing, private or taken down.",
-            "Scheitert, wenn kein Repository verlinkt ist oder es fehlt, privat oder gesperrt ist.",
-        ],
-    },
-    Rule {
-        key: "package_repository",
-        group: Group::Origin,
-        weight: 5,
-        title: ["Package matches repository", "Paket passt zum Repository"],
-        fails_when: [
-            "Fails when the package's metadata names another repository.",
-            "Scheitert, wenn die Metadaten des Pakets ein anderes Repository nennen.",
-        ],
-    },
-    Rule {
-        key: "provenance",
-        group: Group::Origin,
-        weight: 10,
-        title: ["Provenance", "Herkunftsnachweis"],
-        fails_when: [
-            "Fails when an attestation does not verify, or is for another file or repository.",
-            "Scheitert, wenn ein Nachweis ungültig ist oder für eine andere Datei oder ein anderes Repository gilt.",
-        ],
-    },
-    Rule {
-        key: "license",
-        group: Group::Origin,
-        weight: 5,
-        title: ["Licence", "Lizenz"],
-        fails_when: [
-            "Fails when the repository has no OSI-approved licence.",
-            "Scheitert, wenn das Repository keine OSI-anerkannte Lizenz hat.",
-        ],
-    },
-    Rule {
-        key: "maintenance",
-        group: Group::Practices,
-        weight: 5,
-        title: ["Maintenance", "Pflege"],
-        fails_when: [
-            "Fails after 365 days without a commit to the default branch or a release.",
-            "Scheitert nach 365 Tagen ohne Commit im Hauptzweig und ohne Release.",
-        ],
-    },
-    Rule {
-        key: "scorecard",
-        group: Group::Practices,
-        weight: 15,
-        title: ["OpenSSF Scorecard", "OpenSSF Scorecard"],
-        fails_when: [
-            "Never fails. 7.0 and up passes; a lower result earns its share of the weight.",
-            "Scheitert nie. Ab 7,0 bestanden; ein niedrigeres Ergebnis bringt seinen Anteil am Gewicht.",
-        ],
-    },
-    Rule {
-        key: "package_name",
-        group: Group::SupplyChain,
-        weight: 10,
-        title: ["Package name", "Paketname"],
-        fails_when: [
-            "Serious when the name is one or two letters from a popular package of another owner.",
-            "Schwerwiegend, wenn der Name nur ein oder zwei Buchstaben von einem bekannten fremden Paket abweicht.",
-        ],
-    },
-    Rule {
-        key: "advisories",
-        group: Group::SupplyChain,
-        weight: 15,
-        title: ["Security advisories", "Sicherheitsmeldungen"],
-        fails_when: [
-            "Serious when the package or a resolved dependency has a critical advisory.",
-            "Schwerwiegend, wenn das Paket oder eine aufgelöste Abhängigkeit eine kritische Meldung hat.",
-        ],
-    },
-    Rule {
-        key: "hidden_instructions",
-        group: Group::ToolSafety,
-        weight: 15,
-        title: ["Hidden instructions", "Versteckte Anweisungen"],
-        fails_when: [
-            "Serious when text is aimed at the model, hides in invisible characters, or points a tool at secrets.",
-            "Schwerwiegend, wenn Text auf das Modell zielt, sich in unsichtbaren Zeichen versteckt oder auf Geheimnisse weist.",
-        ],
-    },
-    Rule {
-        key: "destructive_tools",
-        group: Group::ToolSafety,
-        weight: 5,
-        title: ["Destructive tools", "Zerstörende Werkzeuge"],
-        fails_when: [
-            "Fails when a tool named with delete, drop or exec lacks destructiveHint.",
-            "Scheitert, wenn einem Werkzeug mit delete, drop oder exec im Namen der destructiveHint fehlt.",
-        ],
-    },
-    Rule {
-        key: "handshake",
-        group: Group::Endpoint,
-        weight: 5,
-        title: ["Handshake", "Handshake"],
-        fails_when: [
-            "Fails when the endpoint does not answer as an MCP server. Plain HTTP is serious.",
-            "Scheitert, wenn der Endpunkt nicht als MCP-Server antwortet. Unverschlüsseltes HTTP ist schwerwiegend.",
-        ],
-    },
-];
 
 impl CheckId {
     /// All of them, in the order of a report.
-    pub const ALL: [Self; 11] = [
-        Self::SourceRepository,
-        Self::PackageRepository,
-        Self::Provenance,
-        Self::License,
-        Self::Maintenance,
-        Self::Scorecard,
-        Self::PackageName,
-        Self::Advisories,
-        Self::HiddenInstructions,
-        Self::DestructiveTools,
-        Self::Handshake,
-    ];
+    pub const ALL: [Self; 11] = *Self::VARIANTS.as_array().expect("eleven checks");
 
-    fn rule(self) -> &'static Rule {
-        &RULES[self as usize]
-    }
-
-    pub(crate) fn from_key(key: &str) -> Option<Self> {
-        Self::ALL.into_iter().find(|check| check.key() == key)
+    pub(crate) fn rule(self) -> &'static Rule {
+        crate::checks::rule(self)
     }
 
     /// Its id in JSON.
     pub fn key(self) -> &'static str {
-        self.rule().key
+        self.into()
     }
 
     /// Its heading.
@@ -204,20 +97,12 @@ impl CheckId {
 
     /// Its name for people.
     pub fn title(self, language: Language) -> &'static str {
-        self.rule().title[language as usize]
+        self.rule().title.get(language)
     }
 
     /// When it fails.
     pub fn description(self, language: Language) -> &'static str {
-        self.rule().fails_when[language as usize]
-    }
-
-    /// Whether an outage of this check could be hiding a serious finding.
-    pub(crate) fn fails_seriously(self) -> bool {
-        matches!(
-            self,
-            Self::PackageName | Self::Advisories | Self::HiddenInstructions
-        )
+        self.rule().fails_when.get(language)
     }
 }
 
@@ -247,6 +132,7 @@ impl Group {
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
 #[serde(rename_all = "snake_case")]
 #[allow(missing_docs)]
+#[cfg_attr(test, derive(schemars::JsonSchema))]
 pub enum ConditionId {
     Score,
     NoSeriousFinding,
@@ -305,16 +191,11 @@ pub const LIST_ENTRIES: usize = 10_000;
 /// The limits above, in words.
 pub fn limits(language: Language) -> [String; 3] {
     [
-        language.pick(format!("A check ends within {CHECK_SECONDS} seconds."), format!("Eine Prüfung endet binnen {CHECK_SECONDS} Sekunden.")),
-        language.pick(
-            format!("An archive may have {ARCHIVE_MEGABYTES} MB, and unpack to {UNPACKED_MEGABYTES} MB in {ARCHIVE_FILES} files."),
-            format!("Ein Archiv darf {ARCHIVE_MEGABYTES} MB groß sein, entpackt {UNPACKED_MEGABYTES} MB in {ARCHIVE_FILES} Dateien."),
-        ),
-        language.pick(
-            format!("An endpoint may send {ENDPOINT_MEGABYTES} MB, in lists of up to {LIST_ENTRIES} entries on {LIST_PAGES} pages."),
-            format!("Ein Endpunkt darf {ENDPOINT_MEGABYTES} MB senden, in Listen mit bis zu {LIST_ENTRIES} Einträgen auf {LIST_PAGES} Seiten."),
-        ),
+        say::limit_of_time(CHECK_SECONDS),
+        say::limit_of_archives(ARCHIVE_MEGABYTES, UNPACKED_MEGABYTES, ARCHIVE_FILES),
+        say::limit_of_endpoints(ENDPOINT_MEGABYTES, LIST_ENTRIES, LIST_PAGES),
     ]
+    .map(|limit| limit.text(language))
 }
 
 #[cfg(test)]
@@ -322,7 +203,7 @@ mod tests {
     use super::*;
 
     #[test]
-    fn the_table_lines_up_with_the_ids_and_weighs_100() {
+    fn the_keys_are_those_of_json_and_the_weights_add_up_to_100() {
         for check in CheckId::ALL {
             assert_eq!(serde_json::to_value(check).unwrap(), check.key());
         }

@@ -1,6 +1,6 @@
 //! The score, the four conditions and the verdict.
 
-use crate::report::{CheckResult, Condition, Points, Status, Verdict};
+use crate::internal::report::{CheckResult, Condition, Points, Status, Verdict};
 use crate::rules::{CHECKED_NEEDED, CheckId, ConditionId, SCORE_NEEDED};
 
 /// What a check contributes, as it is or as it might be.
@@ -26,7 +26,11 @@ impl Tally {
             let (status, earned, serious) = match assume(check) {
                 Assumed::AsJudged => (check.status, check.earned, check.serious),
                 Assumed::Passes => (Status::Pass, Points::whole(check.weight), false),
-                Assumed::Fails => (Status::Fail, Points::default(), check.id.fails_seriously()),
+                Assumed::Fails => (
+                    Status::Fail,
+                    Points::default(),
+                    check.id.rule().outage_hides_serious,
+                ),
             };
             tally.checked += if status.counts() { check.weight } else { 0 };
             tally.earned.0 += earned.0;

@@ -1,7 +1,7 @@
 //! Warnings that belong to no check.
 
-use crate::facts::{Facts, Outcome};
-use crate::report::{Warning, WarningId};
+use crate::internal::facts::{Facts, Outcome};
+use crate::internal::report::{Warning, WarningId};
 use crate::say;
 
 pub(crate) fn beside_the_checks(facts: &Facts) -> Vec<Warning> {

@@ -41,7 +41,8 @@ impl Client {
         self.headers.get(name).and_then(|value| value.to_str().ok())
     }
 
-    /// Only the entries that our own reverse proxies added can be believed, so they are counted from the right.
+    /// Only the entries that our own reverse proxies added can be believed, so they are counted
+    /// from the right.
     fn address(&self, trusted_proxies: usize) -> IpAddr {
         let lines = self
             .headers
@@ -122,7 +123,8 @@ impl Gate {
         })
     }
 
-    /// Lets a request make outside requests for as long as it holds the permit, or gives the status to refuse it with.
+    /// Lets a request make outside requests for as long as it holds the permit, or gives the status
+    /// to refuse it with.
     pub fn admit(
         &self,
         client: &Client,

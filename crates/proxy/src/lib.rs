@@ -2,9 +2,9 @@
 //!
 //! It keeps no state and judges nothing. `mcp_vet_collect::proxy_protocol` describes its routes.
 
+mod browser_headers;
 mod gate;
 mod meter;
-mod pages;
 mod policy;
 mod routes;
 mod server;

@@ -1,4 +1,5 @@
-//! Bounds the memory of all probes together. One probe may hold megabytes, and hundreds run at once.
+//! Bounds the memory of all probes together. One probe may hold megabytes, and hundreds run at
+//! once.
 
 use std::sync::Arc;
 use std::sync::atomic::{AtomicBool, AtomicUsize, Ordering::Relaxed};

@@ -11,13 +11,13 @@ use axum::routing::{get, post};
 use axum::{Router, middleware};
 use futures_util::{Stream, StreamExt, stream};
 use mcp_vet_collect::proxy_protocol::{
-    ANSWERED, FAILED, OUTCOME_HEADER, PASSED_HEADERS, ProbeRequest, relayed_source,
+    ANSWERED, FAILED, OUTCOME_HEADER, PASSED_HEADERS, ProbeRequest, route_source,
 };
 use mcp_vet_collect::transport::{TransportError, Url};
 use mcp_vet_collect::{Settings, Sources, Transport};
 
 use crate::meter::{Meter, Metered};
-use crate::{Client, Gate, pages};
+use crate::{Client, Gate, browser_headers};
 
 const PROBE_REQUEST_BYTES: usize = 4 << 10;
 /// A full batch of OSV queries fits.
@@ -34,7 +34,8 @@ struct Proxy {
     gate: Arc<Gate>,
 }
 
-/// The routes `/probe`, `/relay/…` and `/health`. They have no GitHub token, and pass no header of a client's on.
+/// The routes `/probe`, `/relay/…` and `/health`. They have no GitHub token, and pass no header of
+/// a client's on.
 pub fn router(
     transport: impl Transport + 'static,
     mut settings: Settings,
@@ -52,7 +53,10 @@ pub fn router(
     Router::new()
         .route("/probe", post(probe))
         .route("/relay/{*rest}", get(relay).post(relay))
-        .route_layer(middleware::from_fn_with_state(gate.clone(), pages::guard))
+        .route_layer(middleware::from_fn_with_state(
+            gate.clone(),
+            browser_headers::guard,
+        ))
         .route("/health", get(async || "ok\n"))
         .with_state(Arc::new(Proxy {
             transport,
@@ -129,14 +133,14 @@ async fn relay(
         .path_and_query()
         .and_then(|route| route.as_str().strip_prefix("/relay/")?.split_once('/'));
     let (key, path) = route.ok_or(StatusCode::NOT_FOUND)?;
-    let source = relayed_source(key, method.as_str(), path).ok_or(StatusCode::FORBIDDEN)?;
+    let source = route_source(key, method.as_str(), path).ok_or(StatusCode::FORBIDDEN)?;
     let permit = proxy.gate.admit_to_source(&client, key)?;
     let body = if method == Method::POST {
         Some(text(body, RELAY_REQUEST_BYTES).await?)
     } else {
         None
     };
-    let reply = match proxy.sources.relay(source, path, body).await {
+    let reply = match proxy.sources.relay_to(source, path, body).await {
         Ok(reply) => reply,
         Err(cause) => {
             let cause =

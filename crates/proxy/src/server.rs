@@ -28,11 +28,13 @@ const CONNECTIONS: usize = 1024;
 const HEADER_TIME: Duration = Duration::from_secs(15);
 /// After this a connection's next reply is its last.
 const CONNECTION_AGE: Duration = Duration::from_secs(60);
-/// What a connection's last request is given. This is also what ends a client that has stopped reading.
+/// What a connection's last request is given. This is also what ends a client that has stopped
+/// reading.
 const GRACE: Duration = Duration::from_secs(35);
 const BUFFER_BYTES: usize = 64 << 10;
 
-/// Serves until SIGTERM or Ctrl-C, then lets the requests in progress finish. A second signal ends those too.
+/// Serves until SIGTERM or Ctrl-C, then lets the requests in progress finish. A second signal ends
+/// those too.
 pub async fn serve(app: Router, address: &str) -> io::Result<()> {
     let mut listener = TcpListener::bind(address).await?;
     let mut signals = Signals::new()?;
@@ -95,7 +97,8 @@ async fn connection(
     let _ = timeout(GRACE, connection).await;
 }
 
-/// Logs the route's pattern and nothing that a client wrote: a path, a query or a header may hold a secret.
+/// Logs the route's pattern and nothing that a client wrote: a path, a query or a header may hold a
+/// secret.
 async fn finish_reply(request: Request, next: Next) -> Response {
     let (start, route) = (
         Instant::now(),
@@ -179,7 +182,8 @@ mod tests {
 
     use super::*;
 
-    /// How long, on a paused clock, the server keeps a client that sends this and then neither writes nor reads.
+    /// How long, on a paused clock, the server keeps a client that sends this and then neither
+    /// writes nor reads.
     async fn kept_after(sent: &str) -> Duration {
         let app = Router::new()
             .route("/", get(async || ""))

@@ -1,4 +1,5 @@
-//! The page's logic, free of any browser API. It is internal to the five WebAssembly modules in `src/bin`.
+//! The page's logic, free of any browser API. It is internal to the five WebAssembly modules in
+//! `src/bin`.
 #![doc(hidden)]
 #![allow(missing_docs)]
 

@@ -1,8 +1,9 @@
 //! What the page and the engine's worker say to each other.
 
 use mcp_vet_collect::{Additions, Diagnosis, Suggestion};
-use mcp_vet_engine::report::{CheckResult, Report, Verdict};
-use mcp_vet_engine::{Message, Subject};
+use mcp_vet_engine::Message;
+use mcp_vet_engine::internal::Subject;
+use mcp_vet_engine::internal::report::{CheckResult, Report, Verdict};
 use serde::{Deserialize, Serialize};
 
 /// The surroundings of every job.

@@ -3,13 +3,15 @@
 use std::sync::{Mutex, PoisonError};
 
 use futures_util::{StreamExt, stream};
+use mcp_vet_collect::decode;
+use mcp_vet_collect::internal::{Collected, Collector, Input, resolve};
 use mcp_vet_collect::transport::Shareable;
-use mcp_vet_collect::{Collected, Collector, Input, decode, resolve};
-use mcp_vet_engine::facts::{ArchiveReading, Facts, Outcome};
-use mcp_vet_engine::render::Badge;
-use mcp_vet_engine::report::{Report, ReportFile};
+use mcp_vet_engine::internal::facts::{ArchiveReading, Facts, Outcome};
+use mcp_vet_engine::internal::render::Badge;
+use mcp_vet_engine::internal::report::{Report, ReportFile};
+use mcp_vet_engine::internal::{Subject, judge, preview, replay};
 use mcp_vet_engine::rules::CheckId;
-use mcp_vet_engine::{Message, Subject, judge, preview, replay, say};
+use mcp_vet_engine::{Message, say};
 
 use crate::protocol::{Check, Event};
 
@@ -60,7 +62,7 @@ pub async fn check(
         rows.push(Subject::default());
     }
     match rows.as_mut_slice() {
-        [only] => job.additions.apply(only)?,
+        [only] => job.additions.add_to(only)?,
         _ if supplied.is_some() || !job.additions.is_empty() => {
             return Err(say::input_one_server(rows.len()));
         }
@@ -180,7 +182,7 @@ pub async fn badge(collector: &Collector, target: &str) -> Result<Event, Message
         }
     };
     let report = judge(&facts, false);
-    let badge = Badge::new(&report, report.checked_at);
+    let badge = Badge::of(&report, report.checked_at);
     let Report { verdict, score, .. } = report;
     Ok(Event::Badge {
         svg: badge.svg(),
@@ -208,13 +210,14 @@ pub async fn fingerprints(collector: &Collector, targets: Vec<String>, emit: &dy
 pub async fn search(collector: &Collector, letters: &str) -> Result<Event, Message> {
     let page = collector
         .sources()
-        .listings(letters.trim(), SUGGESTIONS, None)
+        .listing_page(letters.trim(), SUGGESTIONS, None)
         .await;
     page.map(|page| Event::Suggestions(page.servers))
         .map_err(|outage| outage.reason())
 }
 
-/// Whether the box holds a few letters of a name. Anything else may hold a secret, and is not sent as a search.
+/// Whether the box holds a few letters of a name. Anything else may hold a secret, and is not sent
+/// as a search.
 pub fn is_searchable(text: &str) -> bool {
     let text = text.trim();
     (2..=24).contains(&text.len())

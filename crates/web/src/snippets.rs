@@ -2,7 +2,8 @@
 
 use mcp_vet_engine::encode_component;
 
-/// Each format's name and its snippet. `site` ends in a slash; with `is_live` it serves badges itself.
+/// Each format's name and its snippet. `site` ends in a slash; with `is_live` it serves badges
+/// itself.
 pub fn snippets(site: &str, target: &str, is_live: bool) -> [(&'static str, String); 4] {
     let query = format!("?target={}", encode_component(target));
     let link = format!("{site}{query}");

@@ -6,10 +6,10 @@ use std::time::{Duration, Instant};
 use axum::http::StatusCode;
 use jiff::Timestamp;
 use lru::LruCache;
-use mcp_vet_collect::{Collected, Collector};
-use mcp_vet_engine::history::is_due;
-use mcp_vet_engine::report::{Observed, Report, Verdict};
-use mcp_vet_engine::{Subject, judge};
+use mcp_vet_collect::internal::{Collected, Collector};
+use mcp_vet_engine::internal::history::is_due;
+use mcp_vet_engine::internal::report::{Observed, Report, Verdict};
+use mcp_vet_engine::internal::{Subject, judge};
 use sha2::{Digest, Sha256};
 use tokio::sync::{OwnedSemaphorePermit, watch};
 

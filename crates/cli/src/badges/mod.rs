@@ -13,9 +13,9 @@ use axum::response::{IntoResponse, Response};
 use axum::routing::get;
 use cache::{Answer, Cache};
 use jiff::Timestamp;
-use mcp_vet_collect::{Collector, Input, resolve};
-use mcp_vet_engine::Subject;
-use mcp_vet_engine::render::Badge;
+use mcp_vet_collect::internal::{Collector, Input, resolve};
+use mcp_vet_engine::internal::Subject;
+use mcp_vet_engine::internal::render::Badge;
 use mcp_vet_proxy::{Client, Gate};
 use serde::Deserialize;
 use sha2::{Digest, Sha256};
@@ -115,7 +115,7 @@ impl Badges {
             })
             .await
         {
-            Ok(Answer::Judged(report)) => (StatusCode::OK, Badge::new(&report, Timestamp::now())),
+            Ok(Answer::Judged(report)) => (StatusCode::OK, Badge::of(&report, Timestamp::now())),
             Ok(Answer::NoVerdict(reason)) => (StatusCode::OK, Badge::notice(reason)),
             Err(status) => (status, Badge::notice("busy, try again")),
         }
@@ -131,7 +131,8 @@ fn reply(status: StatusCode, badge: &Badge, form: Form, asked: &HeaderMap) -> Re
         (header::CONTENT_TYPE, media_type),
         (header::CONTENT_SECURITY_POLICY, INERT),
         (header::ACCESS_CONTROL_ALLOW_ORIGIN, "*"),
-        // GitHub's image proxy keeps an image fresh only under `no-cache`. The ETag makes asking again cheap.
+        // GitHub's image proxy keeps an image fresh only under `no-cache`. The ETag makes asking
+        // again cheap.
         (
             header::CACHE_CONTROL,
             if status.is_success() {

@@ -4,13 +4,13 @@ use std::time::Duration;
 use anyhow::{Context, Result, bail};
 use futures_util::{StreamExt, stream};
 use indicatif::ProgressBar;
-use mcp_vet_collect::{
-    Additions, Collected, Collector, Input, Settings, decode, demo, is_archive, tools_in,
-};
-use mcp_vet_engine::facts::{ArchiveReading, Facts, Outage, Outcome, Source, Tool};
-use mcp_vet_engine::report::{Report, ReportFile};
+use mcp_vet_collect::internal::{Collected, Collector, Input};
+use mcp_vet_collect::{Additions, Settings, decode, demo, is_archive, tools_in};
+use mcp_vet_engine::internal::facts::{ArchiveReading, Facts, Outage, Outcome, Source, Tool};
+use mcp_vet_engine::internal::report::{Report, ReportFile};
+use mcp_vet_engine::internal::{Subject, judge, preview};
 use mcp_vet_engine::rules::CheckId;
-use mcp_vet_engine::{Subject, judge, preview, say};
+use mcp_vet_engine::say;
 
 use crate::inspector::{Readers, read_own_archive};
 use crate::{Exit, files, output, setup};
@@ -24,8 +24,8 @@ const SERVERS_AT_ONCE: usize = 6;
   mcp-vet check .mcp.json --format sarif
   mcp-vet check --demo poisoned")]
 pub(crate) struct Arguments {
-    /// A URL, owner/name, npm:NAME, pypi:NAME, an MCP Registry name, a launch command, a file with any of these or
-    /// with a client configuration, or - for standard input
+    /// A URL, owner/name, npm:NAME, pypi:NAME, an MCP Registry name, a launch command, a file with
+    /// any of these or with a client configuration, or - for standard input
     #[arg(value_name = "TARGET")]
     targets: Vec<String>,
     /// The server's repository
@@ -62,7 +62,7 @@ struct Job {
 pub(crate) async fn run(arguments: Arguments, settings: Settings) -> Result<Exit> {
     let (jobs, supplied) = read_targets(&arguments).await?;
     let collector = if arguments.demo {
-        demo::collector(Readers::new(None))?
+        demo::invented_collector(Readers::new(None))?
     } else {
         setup::collector(settings)
     };
@@ -152,7 +152,7 @@ async fn read_targets(
         2.. if has_extras => return Err(say::input_one_server(jobs.len()).into()),
         _ => {}
     }
-    additions.apply(&mut jobs[0].subject)?;
+    additions.add_to(&mut jobs[0].subject)?;
     Ok((jobs, supplied))
 }
 
@@ -245,7 +245,7 @@ impl Checker {
             Collected::Ambiguous(question, choices) => {
                 let packages = choices.iter().flat_map(|choice| &choice.packages);
                 let commands: Vec<_> = packages
-                    .map(|own| format!("  mcp-vet check {}:{}", own.registry().key(), own.label()))
+                    .map(|own| format!("  mcp-vet check {}:{}", own.ecosystem().key(), own.label()))
                     .collect();
                 bail!("{question}\n{}", commands.join("\n"))
             }

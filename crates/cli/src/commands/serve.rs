@@ -77,7 +77,8 @@ pub(crate) async fn run(arguments: Arguments, settings: Settings) -> Result<Exit
     Ok(Exit::Success)
 }
 
-/// The folder may be a Git checkout, or hold anything else. None of that is served, and nothing renders as a page.
+/// The folder may be a Git checkout, or hold anything else. None of that is served, and nothing
+/// renders as a page.
 async fn only_watch_files(request: Request, next: Next) -> Response {
     if !watch::is_published(request.uri().path().trim_start_matches('/')) {
         return StatusCode::NOT_FOUND.into_response();

@@ -7,10 +7,11 @@ use std::time::Duration;
 
 use anyhow::{Context, Error, Result, bail};
 use indicatif::ProgressBar;
-use mcp_vet_collect::{Input, ListingPage, Settings, resolve};
-use mcp_vet_engine::Subject;
-use mcp_vet_engine::facts::Outage;
-use mcp_vet_engine::history::DirectoryEntry;
+use mcp_vet_collect::internal::{Input, resolve};
+use mcp_vet_collect::{ListingPage, Settings};
+use mcp_vet_engine::internal::Subject;
+use mcp_vet_engine::internal::facts::Outage;
+use mcp_vet_engine::internal::history::DirectoryEntry;
 use tokio::task::JoinSet;
 
 use crate::output::watch_log::{self, Log, Totals};
@@ -165,7 +166,7 @@ async fn list_registry(watcher: &Watcher, subjects: &mut Vec<Subject>) -> Result
             watcher
                 .collector
                 .sources()
-                .listings("", 100, cursor.as_deref())
+                .listing_page("", 100, cursor.as_deref())
         };
         let ListingPage {
             servers,

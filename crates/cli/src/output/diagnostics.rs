@@ -3,16 +3,18 @@
 use annotate_snippets::{AnnotationKind, Group, Level, Origin, Renderer, Snippet};
 use jsonc_parser::ast::Value;
 use jsonc_parser::common::Ranged;
-use mcp_vet_engine::facts::Location;
-use mcp_vet_engine::report::{CheckResult, Evidence, Status};
+use mcp_vet_engine::internal::facts::Location;
+use mcp_vet_engine::internal::report::{CheckResult, Evidence, Status};
 use mcp_vet_engine::reveal;
 
-/// `json` is the text of the tools file that the findings are in, which gives each string's own line.
+/// `json` is the text of the tools file that the findings are in, which gives each string's own
+/// line.
 pub(crate) fn render(checks: &[CheckResult], json: Option<&str>) -> String {
     let file = json.map(ToolsFile::new);
     let mut out = String::new();
     for check in checks {
-        // A failed check also lists what it read. Its findings are those with a place, or else its reason.
+        // A failed check also lists what it read. Its findings are those with a place, or else its
+        // reason.
         let is_finding = |evidence: &&Evidence| {
             evidence.quote.is_some()
                 || (check.status == Status::Fail

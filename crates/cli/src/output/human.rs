@@ -3,7 +3,9 @@
 use std::fmt::{self, Write};
 
 use anstyle::{AnsiColor, Style};
-use mcp_vet_engine::report::{CheckResult, Evidence, Report, ReportFile, Status, Verdict};
+use mcp_vet_engine::internal::report::{
+    CheckResult, Evidence, Report, ReportFile, Status, Verdict,
+};
 use mcp_vet_engine::rules::Group;
 use mcp_vet_engine::{Language, reveal, say};
 

@@ -12,8 +12,9 @@ use std::path::PathBuf;
 
 use anstyle::{AnsiColor, Style};
 use anyhow::{Context, Result};
-use mcp_vet_engine::report::{ReportFile, Verdict};
-use mcp_vet_engine::{Language, render, reveal};
+use mcp_vet_engine::internal::render;
+use mcp_vet_engine::internal::report::{ReportFile, Verdict};
+use mcp_vet_engine::{Language, reveal};
 use serde::Serialize;
 
 use crate::{Exit, files};
@@ -67,7 +68,8 @@ pub(crate) enum PlainFormat {
     Json,
 }
 
-/// Prints reports. `origins` has the file that named each report's server, then each unchecked one's.
+/// Prints reports. `origins` has the file that named each report's server, then each unchecked
+/// one's.
 pub(crate) fn reports(
     file: &ReportFile,
     origins: &[Option<PathBuf>],
@@ -98,7 +100,8 @@ pub(crate) fn reports(
     )
 }
 
-/// Colour is dropped where `NO_COLOR` is set or the output is no terminal. A reader that has had enough is no error.
+/// Colour is dropped where `NO_COLOR` is set or the output is no terminal. A reader that has had
+/// enough is no error.
 pub(crate) fn print(text: &str) -> Result<()> {
     let mut out = anstream::stdout().lock();
     match out.write_all(text.as_bytes()).and_then(|()| out.flush()) {

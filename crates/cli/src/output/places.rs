@@ -3,8 +3,9 @@
 use std::collections::HashMap;
 use std::path::{Path, PathBuf};
 
-use mcp_vet_collect::{Input, resolve};
-use mcp_vet_engine::{Subject, encode_component};
+use mcp_vet_collect::internal::{Input, resolve};
+use mcp_vet_engine::encode_component;
+use mcp_vet_engine::internal::Subject;
 
 use crate::files;
 
@@ -114,7 +115,8 @@ impl Listing {
 
     fn line_of(&self, subject: &Subject, target: &str) -> Option<usize> {
         let entry = subject.name.as_deref().and_then(|name| {
-            // Best is a key that opens a JSON object or a TOML table, then a YAML key, then any mention.
+            // Best is a key that opens a JSON object or a TOML table, then a YAML key, then any
+            // mention.
             let opens = |after: &str| {
                 let value = after.strip_prefix(':').map(str::trim_start);
                 value.is_some_and(|value| value.starts_with('{')) || after.starts_with("]\n")

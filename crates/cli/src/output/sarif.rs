@@ -3,9 +3,10 @@
 use std::collections::HashMap;
 use std::path::PathBuf;
 
-use mcp_vet_engine::report::{CheckResult, Report, ReportFile, Status, Verdict};
+use mcp_vet_engine::internal::Subject;
+use mcp_vet_engine::internal::report::{CheckResult, Report, ReportFile, Status, Verdict};
 use mcp_vet_engine::rules::CheckId;
-use mcp_vet_engine::{Language, Subject, say};
+use mcp_vet_engine::{Language, say};
 use serde_json::{Value, json};
 use sha2::{Digest, Sha256};
 

@@ -5,7 +5,7 @@ use std::fs::{self, File, TryLockError};
 use std::path::{Path, PathBuf};
 
 use anyhow::{Context, Error, Result, bail};
-use mcp_vet_engine::history::{Directory, DirectoryEntry};
+use mcp_vet_engine::internal::history::{Directory, DirectoryEntry};
 
 use super::Shard;
 use super::names::is_folder_name;
@@ -70,7 +70,8 @@ impl Folder {
         ServerFiles::new(&self.path, name)
     }
 
-    /// Lists every server in the folder. Those that are not `known` from this run are read, and their badges aged.
+    /// Lists every server in the folder. Those that are not `known` from this run are read, and
+    /// their badges aged.
     pub(crate) fn write_index(
         &self,
         mut known: BTreeMap<String, DirectoryEntry>,

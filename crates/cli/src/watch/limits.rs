@@ -1,4 +1,5 @@
-//! Waiting out rate limits. One server's wait holds up all, since the rest would only meet the same limit.
+//! Waiting out rate limits. One server's wait holds up all, since the rest would only meet the same
+//! limit.
 
 use std::sync::atomic::{AtomicBool, Ordering};
 use std::sync::{Mutex, PoisonError};
@@ -6,7 +7,7 @@ use std::time::Duration;
 
 use indicatif::ProgressBar;
 use jiff::Timestamp;
-use mcp_vet_engine::facts::{Cause, Outage, Source};
+use mcp_vet_engine::internal::facts::{Cause, Outage, Source};
 use tokio::time::Instant;
 
 use crate::output;
@@ -34,7 +35,8 @@ impl Limits {
         }
     }
 
-    /// Does the work, and again after each rate limit among its `outages` that is worth waiting for.
+    /// Does the work, and again after each rate limit among its `outages` that is worth waiting
+    /// for.
     pub(crate) async fn patiently<T, Work: Future<Output = T>>(
         &self,
         work: impl Fn() -> Work,

@@ -2,7 +2,7 @@
 
 use std::str::FromStr;
 
-use mcp_vet_engine::Subject;
+use mcp_vet_engine::internal::Subject;
 use sha2::{Digest, Sha256};
 
 const READABLE_BYTES: usize = 40;
@@ -13,7 +13,8 @@ fn stable_hash(text: &str) -> u64 {
         .fold(0, |hash, byte| hash << 8 | u64::from(*byte))
 }
 
-/// Lower-case words for people, then a digest that tells servers apart and rules out reserved names such as `con`.
+/// Lower-case words for people, then a digest that tells servers apart and rules out reserved names
+/// such as `con`.
 pub(crate) fn folder_name(subject: &Subject) -> String {
     let mut part = subject
         .parts()
@@ -61,7 +62,8 @@ pub(crate) struct Shard {
 }
 
 impl Shard {
-    /// A repository's servers stay together: no two shards write one folder, however a monorepo was listed.
+    /// A repository's servers stay together: no two shards write one folder, however a monorepo was
+    /// listed.
     pub(crate) fn holds(self, subject: &Subject) -> bool {
         let repository = subject
             .repository

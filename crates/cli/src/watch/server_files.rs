@@ -1,4 +1,5 @@
-//! One server's files. The history is the record; the badges follow from it and are mended on every run.
+//! One server's files. The history is the record; the badges follow from it and are mended on every
+//! run.
 
 use std::fs;
 use std::io::ErrorKind;
@@ -8,9 +9,9 @@ use anyhow::{Context, Error, Result, anyhow, bail};
 use jiff::Timestamp;
 use mcp_vet_collect::decode;
 use mcp_vet_engine::Message;
-use mcp_vet_engine::history::{DirectoryEntry, History};
-use mcp_vet_engine::render::Badge;
-use mcp_vet_engine::report::{Report, ReportFile};
+use mcp_vet_engine::internal::history::{DirectoryEntry, History};
+use mcp_vet_engine::internal::render::Badge;
+use mcp_vet_engine::internal::report::{Report, ReportFile};
 use sha2::{Digest, Sha256};
 
 use crate::files::{UNFINISHED, write_atomically};
@@ -47,7 +48,7 @@ impl ServerFiles {
     pub(super) fn entry(&self, history: &History) -> Option<DirectoryEntry> {
         history
             .for_badge()
-            .map(|report| DirectoryEntry::new(self.name.clone(), report))
+            .map(|report| DirectoryEntry::of(self.name.clone(), report))
     }
 
     /// The report goes first: until the history is replaced, the server stays due.
@@ -64,7 +65,7 @@ impl ServerFiles {
             return Ok(());
         };
         remove_unfinished(&self.path);
-        let badge = Badge::new(report, Timestamp::now());
+        let badge = Badge::of(report, Timestamp::now());
         write_if_changed(&self.path.join(BADGE), &badge.svg())?;
         write_if_changed(&self.path.join(SHIELDS), &badge.shields_json())
     }
@@ -79,8 +80,8 @@ impl ServerFiles {
     }
 }
 
-/// Reads a stored file, if it exists. Given `problems`, a damaged one is noted there and kept under another name.
-/// A file of a newer format is an error, and is never touched.
+/// Reads a stored file, if it exists. Given `problems`, a damaged one is noted there and kept under
+/// another name. A file of a newer format is an error, and is never touched.
 pub(super) fn load<T>(
     path: &Path,
     parse: fn(&str) -> Result<T, Message>,

@@ -2,11 +2,12 @@
 
 use anyhow::{Error, Result};
 use jiff::Timestamp;
-use mcp_vet_collect::{Collected, Collector};
-use mcp_vet_engine::facts::Outage;
-use mcp_vet_engine::history::{Change, DirectoryEntry, History};
-use mcp_vet_engine::report::{Report, Verdict};
-use mcp_vet_engine::{Message, Subject, judge};
+use mcp_vet_collect::internal::{Collected, Collector};
+use mcp_vet_engine::Message;
+use mcp_vet_engine::internal::facts::Outage;
+use mcp_vet_engine::internal::history::{Change, DirectoryEntry, History};
+use mcp_vet_engine::internal::report::{Report, Verdict};
+use mcp_vet_engine::internal::{Subject, judge};
 use tokio::task::block_in_place;
 
 use super::server_files::ServerFiles;

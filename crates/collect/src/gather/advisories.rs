@@ -4,7 +4,7 @@ use std::collections::HashSet;
 
 use futures_util::future::join_all;
 use mcp_vet_engine::PackageRef;
-use mcp_vet_engine::facts::{Advisories, Advisory, Cause, Outage, Release, Source};
+use mcp_vet_engine::internal::facts::{Advisories, Advisory, Cause, Outage, Release, Source};
 
 use crate::sources::deps_dev::{self, Graph, Node};
 use crate::sources::{Sources, osv};
@@ -33,7 +33,7 @@ pub(super) async fn search(sources: &Sources, release: &Release) -> Advisories {
     let mut seen = HashSet::new();
     let named = |(index, node): (usize, &Node)| {
         Some((
-            PackageRef::new(package.registry(), &node.name, Some(&node.version))?,
+            PackageRef::of(package.ecosystem(), &node.name, Some(&node.version))?,
             index,
         ))
     };

@@ -1,13 +1,19 @@
-//! The files of one repository. Its tree costs an API call, so it is only fetched when a guess does not do.
+//! The files of one repository. Its tree costs an API call, so it is only fetched when a guess does
+//! not do.
 
 use std::sync::Arc;
 
 use async_lock::OnceCell;
+use futures_util::future::join_all;
 use futures_util::join;
-use mcp_vet_engine::facts::{Cause, Declarations, Document, Outage, Outcome, Repository, Source};
-use mcp_vet_engine::{PackageRef, RepositoryRef, Subject};
+use mcp_vet_engine::internal::Subject;
+use mcp_vet_engine::internal::facts::{
+    Cause, Declarations, Document, Outage, Outcome, Repository, Source,
+};
+use mcp_vet_engine::{PackageRef, RepositoryRef};
 
-use crate::manifest::{self, Manifest};
+use crate::kinds::{self, Kind};
+use crate::manifest::Manifest;
 use crate::server_json;
 use crate::sources::forge::{self, Tree};
 use crate::sources::{Answer, Sources};
@@ -16,7 +22,8 @@ use crate::transport::Task;
 pub(super) struct Files<'a> {
     sources: &'a Sources,
     pub(super) name: RepositoryRef,
-    // Unlike the shared memos these keep a failure too, so that a forge that is down is asked once.
+    // Unlike the shared caches these keep a failure too, so that a forge that is down is asked
+    // once.
     record: OnceCell<Answer<Repository>>,
     tree: OnceCell<Result<Arc<Tree>, Outage>>,
 }
@@ -25,7 +32,7 @@ pub(super) struct Files<'a> {
 pub(super) struct Folder {
     pub(super) path: Option<String>,
     pub(super) server: Outcome<Subject>,
-    pub(super) manifests: [Outcome<Manifest>; 2],
+    pub(super) manifests: Vec<Outcome<Manifest>>,
 }
 
 pub(super) fn inside(folder: Option<&str>, file: &str) -> String {
@@ -131,19 +138,16 @@ impl<'a> Files<'a> {
     }
 
     pub(super) async fn folder(&self, path: Option<&str>) -> Folder {
-        let paths = forge::MANIFESTS.map(|file| inside(path, file));
-        let (server, node, python) = join!(
-            self.read(&paths[0]),
-            self.read(&paths[1]),
-            self.read(&paths[2])
-        );
+        let server = async { self.read(&inside(path, server_json::FILE)).await };
+        let manifest = |kind: &'static dyn Kind| async move {
+            let text = self.read(&inside(path, kind.manifest_file())).await;
+            parsed(text, |text| kind.read_manifest(text))
+        };
+        let (server, manifests) = join!(server, join_all(kinds::all().map(manifest)));
         Folder {
             path: path.map(str::to_owned),
             server: parsed(server, read_server_json),
-            manifests: [
-                parsed(node, manifest::package_json),
-                parsed(python, manifest::pyproject),
-            ],
+            manifests,
         }
     }
 }
@@ -153,7 +157,7 @@ pub(super) fn read_server_json(text: &str) -> Option<Subject> {
 }
 
 /// A file that does not parse declares nothing.
-fn parsed<T>(text: Answer<String>, parse: fn(&str) -> Option<T>) -> Outcome<T> {
+fn parsed<T>(text: Answer<String>, parse: impl Fn(&str) -> Option<T>) -> Outcome<T> {
     text.map(|text| parse(&text?)).into()
 }
 
@@ -162,7 +166,8 @@ impl Folder {
         self.manifests.iter().filter_map(Outcome::found)
     }
 
-    /// The packages to check, at their latest version: the one in a repository's files is often stale or a placeholder.
+    /// The packages to check, at their latest version: the one in a repository's files is often
+    /// stale or a placeholder.
     pub(super) fn packages(&self) -> (Vec<PackageRef>, Option<Outage>) {
         match &self.server {
             Outcome::Found(server) => (

@@ -1,8 +1,10 @@
-//! Names the common licences from their text. A full matcher would add megabytes; for the rest the manifest decides.
+//! Names the common licences from their text. A full matcher would add megabytes; for the rest the
+//! manifest decides.
 
-use mcp_vet_engine::facts::ForgeLicense;
+use mcp_vet_engine::internal::facts::ForgeLicense;
 
-/// Each licence, and phrases that its text holds. Titles count only near the top, since licences cite each other.
+/// Each licence, and phrases that its text holds. Titles count only near the top, since licences
+/// cite each other.
 const TITLES: [(&str, &str); 11] = [
     ("AGPL-3.0", "gnu affero general public license version 3"),
     ("LGPL-3.0", "gnu lesser general public license version 3"),

@@ -1,7 +1,8 @@
 //! From a subject to facts. Everything that can run at the same time does.
 //!
-//! Each fact starts as pending and is filled in when its answer arrives, so the facts can be judged at any moment:
-//! for a preview, or at the deadline, where what is still pending counts as an outage.
+//! Each fact starts as pending and is filled in when its answer arrives, so the facts can be judged
+//! at any moment: for a preview, or at the deadline, where what is still pending counts as an
+//! outage.
 
 mod advisories;
 mod files;
@@ -16,15 +17,17 @@ use std::time::Duration;
 
 use futures_util::future::join_all;
 use jiff::Timestamp;
-use mcp_vet_engine::facts::{
+use mcp_vet_engine::internal::Subject;
+use mcp_vet_engine::internal::facts::{
     ArchiveReading, Cause, EndpointFacts, Facts, Outage, Outcome, Probe, Source,
 };
 use mcp_vet_engine::rules::CHECK_SECONDS;
-use mcp_vet_engine::{Message, Origin, Subject, say};
+use mcp_vet_engine::{Message, Origin, say};
 
-use crate::sources::registries;
+use crate::Sources;
+use crate::inspector::Inspector;
+use crate::kinds;
 use crate::transport::{Shareable, time_left, within};
-use crate::{Inspector, Sources};
 
 /// Leaves two of the promised seconds for judging and for starting up.
 const DEFAULT_DEADLINE: Duration = Duration::from_secs(CHECK_SECONDS - 2);
@@ -76,7 +79,8 @@ impl Collector {
         &self.sources
     }
 
-    /// Collects all facts about a subject. `supplied` is what the user's own file holds; `observer` sees each step.
+    /// Collects all facts about a subject. `supplied` is what the user's own file holds; `observer`
+    /// sees each step.
     pub async fn collect(
         &self,
         subject: &Subject,
@@ -86,7 +90,8 @@ impl Collector {
         self.run(subject, supplied, &observer, true).await
     }
 
-    /// The subject's present [fingerprint](Facts::fingerprint). It usually takes no API call and no download.
+    /// The subject's present [fingerprint](Facts::fingerprint). It usually takes no API call and no
+    /// download.
     pub async fn fingerprint(&self, subject: &Subject) -> Option<String> {
         match self.run(subject, None, &|_: &Facts| (), false).await {
             Collected::Server(facts) => facts.fingerprint(),
@@ -164,7 +169,7 @@ impl Run<'_> {
                 subject
                     .packages
                     .iter()
-                    .map(|package| registries::brief_release(self.sources, package)),
+                    .map(|package| kinds::brief_release(self.sources, package)),
             )
             .await;
             let possible = subject

@@ -3,14 +3,15 @@
 use std::cmp::Reverse;
 
 use futures_util::future::join_all;
-use mcp_vet_engine::facts::{Cause, Outage, Outcome};
-use mcp_vet_engine::{PackageRef, Registry, Subject};
+use mcp_vet_engine::PackageRef;
+use mcp_vet_engine::internal::Subject;
+use mcp_vet_engine::internal::facts::{Cause, Outage, Outcome};
 
 use super::files::{Files, Folder, read_server_json, split};
 use super::repository::Place;
 use crate::manifest::{self, Manifest};
 use crate::sources::Answer;
-use crate::sources::forge::{self, MANIFESTS};
+use crate::sources::forge;
 
 const MANIFESTS_READ: usize = 400;
 const FOLDERS_GUESSED: usize = 12;
@@ -42,7 +43,7 @@ fn manifests_below<'t>(paths: &'t [String], folder: Option<&str>) -> Vec<&'t str
         let Some((Some(folders), file)) = below.map(split) else {
             return false;
         };
-        MANIFESTS.contains(&file)
+        manifest::is_declaration(file)
             && !folders
                 .split('/')
                 .any(|name| name.starts_with('.') || NOT_SHIPPED.contains(&name))
@@ -51,12 +52,13 @@ fn manifests_below<'t>(paths: &'t [String], folder: Option<&str>) -> Vec<&'t str
 }
 
 async fn read_manifest(files: &Files<'_>, path: &str) -> Answer<Manifest> {
-    let read = if path.ends_with(".toml") {
-        manifest::pyproject
-    } else {
-        manifest::package_json
+    let Some(kind) = manifest::kind_of(split(path).1) else {
+        return Ok(None);
     };
-    Ok(files.read(path).await?.and_then(|text| read(&text)))
+    Ok(files
+        .read(path)
+        .await?
+        .and_then(|text| kind.read_manifest(&text)))
 }
 
 async fn is_server(files: &Files<'_>, path: &str) -> Result<bool, Outage> {
@@ -114,8 +116,8 @@ pub(super) async fn servers(
     Ok(folders.into_iter().map(subject).collect())
 }
 
-/// Reads the server's folder. Many packages of a monorepo name no folder, so one that does not confirm them is
-/// searched for before the repository is called unconfirmed.
+/// Reads the server's folder. Many packages of a monorepo name no folder, so one that does not
+/// confirm them is searched for before the repository is called unconfirmed.
 pub(super) async fn locate(files: &Files<'_>, place: &Place, packages: &[PackageRef]) -> Folder {
     let mut named = files.folder(place.subfolder.as_deref()).await;
     let is_unconfirmed = |declared: Vec<PackageRef>| {
@@ -141,11 +143,7 @@ pub(super) async fn locate(files: &Files<'_>, place: &Place, packages: &[Package
 /// Tries the folders whose names share the most words with the package's.
 async fn search(files: &Files<'_>, package: &PackageRef) -> Answer<Option<String>> {
     let tree = files.tree().await?;
-    let kind = if package.registry() == Registry::Npm {
-        "package.json"
-    } else {
-        "pyproject.toml"
-    };
+    let kind = crate::kinds::kind(package.ecosystem()).manifest_file();
     let mut paths = manifests_below(&tree.paths, None);
     paths.extend(
         tree.paths

@@ -3,15 +3,15 @@
 use futures_util::future::join_all;
 use futures_util::join;
 use mcp_vet_engine::PackageRef;
-use mcp_vet_engine::facts::{
+use mcp_vet_engine::internal::facts::{
     Advisories, Archive, ArchiveProblem, ArchiveReading, Attestation, Cause, Facts, Neighbour,
     Outage, Outcome, PackageFacts, Provenance, Source,
 };
 
 use super::{Run, advisories};
+use crate::kinds::{self, Attested, File, Published};
 use crate::repository_url;
 use crate::sources::http::Allowance;
-use crate::sources::registries::{self, Attested, File, Published};
 use crate::sources::{Answer, deps_dev};
 use crate::transport::Task;
 
@@ -20,7 +20,7 @@ const DELEGATES_READ: usize = 5;
 
 /// Adds a package whose facts are all pending, and gives its index.
 pub(super) fn add(facts: &mut Facts, package: &PackageRef) -> usize {
-    let source = registries::source(package.registry());
+    let source = package.ecosystem().source();
     facts.packages.push(PackageFacts {
         named: package.clone(),
         release: Outcome::pending(source),
@@ -36,7 +36,7 @@ pub(super) fn add(facts: &mut Facts, package: &PackageRef) -> usize {
 }
 
 fn pending_archive(package: &PackageRef, file: Option<&File>) -> Archive {
-    let reading = Outcome::pending(registries::source(package.registry()));
+    let reading = Outcome::pending(package.ecosystem().source());
     Archive {
         package: package.clone(),
         url: file.map(|file| file.url.to_string()),
@@ -62,7 +62,7 @@ impl Run<'_> {
             let package = &published.release.package;
             let popular = package.popular_neighbours();
             self.update_package(index, |own| {
-                let owners = || Outcome::pending(registries::source(package.registry()));
+                let owners = || Outcome::pending(package.ecosystem().source());
                 own.release = Outcome::Found(published.release.clone());
                 own.neighbours = popular
                     .iter()
@@ -92,16 +92,16 @@ impl Run<'_> {
     }
 
     async fn neighbour(&self, popular: &PackageRef) -> Neighbour {
-        let owners = registries::brief_release(self.sources, popular)
-            .await
-            .and_then(|found| match found {
-                // Every package has an owner, so this reply does not tell them.
-                Some(found) if found.release.owners.is_empty() => Err(Outage::new(
-                    registries::source(popular.registry()),
-                    Cause::BadReply,
-                )),
-                found => Ok(found.map(|found| found.release.owners)),
-            });
+        let owners =
+            kinds::brief_release(self.sources, popular)
+                .await
+                .and_then(|found| match found {
+                    // Every package has an owner, so this reply does not tell them.
+                    Some(found) if found.release.owners.is_empty() => {
+                        Err(Outage::new(popular.ecosystem().source(), Cause::BadReply))
+                    }
+                    found => Ok(found.map(|found| found.release.owners)),
+                });
         Neighbour {
             package: popular.clone(),
             owners: owners.into(),
@@ -112,7 +112,7 @@ impl Run<'_> {
         let own = self.read_archive(published).await;
         let named = own.iter().flatten().flat_map(|reading| &reading.delegates);
         let declared = |name: &String| {
-            let name = PackageRef::new(published.release.package.registry(), name, None)?;
+            let name = PackageRef::of(published.release.package.ecosystem(), name, None)?;
             published
                 .dependencies
                 .iter()
@@ -138,7 +138,7 @@ impl Run<'_> {
     }
 
     async fn delegate(&self, dependency: &PackageRef) -> Archive {
-        match registries::brief_release(self.sources, dependency).await {
+        match kinds::brief_release(self.sources, dependency).await {
             Ok(Some(published)) => {
                 // Its README is not this server's.
                 let reading = self.read_archive(&published).await.map(|own| {
@@ -163,14 +163,14 @@ impl Run<'_> {
         let Some(file) = &published.file else {
             return Ok(None);
         };
-        let registry = published.release.package.registry();
+        let registry = published.release.package.ecosystem();
         if let Some(remembered) = self.inspector.prepare(registry, &file.digest) {
             return Ok(Some(remembered));
         }
-        let outage = |cause| Outage::new(registries::source(registry), cause);
+        let outage = |cause| Outage::new(registry.source(), cause);
         let reply = self
             .sources
-            .download(registries::source(registry), &file.url)
+            .download(registry.source(), &file.url)
             .await
             .map_err(|failure| match failure.cause {
                 Cause::TooLarge => outage(Cause::Archive(ArchiveProblem::DownloadTooLarge(
@@ -178,7 +178,7 @@ impl Run<'_> {
                 ))),
                 _ => failure,
             })?;
-        let bytes = reply.found()?.ok_or(outage(Cause::Status(404)))?.body;
+        let bytes = reply.required()?.body;
         self.inspector
             .read_archive(registry, bytes, file.digest.clone())
             .await
@@ -191,7 +191,9 @@ impl Run<'_> {
         let Some(file) = published.file.as_ref().filter(|file| file.may_be_attested) else {
             return self.update_package(index, |own| own.provenance = Outcome::Absent);
         };
-        let (provenance, earlier) = match registries::attestation(self.sources, package, file).await
+        let (provenance, earlier) = match kinds::kind(package.ecosystem())
+            .attestation(self.sources, package, file)
+            .await
         {
             Ok(Attested {
                 bundle: Some((url, bundle)),
@@ -228,7 +230,7 @@ impl Run<'_> {
                 .await;
             verified
                 .map(Some)
-                .map_err(|cause| Outage::new(registries::source(package.registry()), cause))
+                .map_err(|cause| Outage::new(package.ecosystem().source(), cause))
         };
         let attestation: Outcome<_> = attestation.await.into();
         let vouched = match attestation {

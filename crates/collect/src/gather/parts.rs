@@ -3,14 +3,15 @@
 use async_lock::OnceCell;
 use futures_util::future::join_all;
 use futures_util::join;
-use mcp_vet_engine::facts::{Cause, Facts, Outage, Outcome, Source, Unknown};
-use mcp_vet_engine::{Origin, PackageRef, Subject};
+use mcp_vet_engine::internal::Subject;
+use mcp_vet_engine::internal::facts::{Cause, Facts, Outage, Outcome, Source, Unknown};
+use mcp_vet_engine::{Origin, PackageRef};
 
 use super::files::{Files, Folder};
 use super::repository::Place;
 use super::{Run, monorepo, package};
+use crate::kinds::{self, Published};
 use crate::server_json;
-use crate::sources::registries::{self, Published};
 use crate::sources::{Answer, mcp_registry};
 use crate::transport::Task;
 
@@ -159,8 +160,8 @@ impl Run<'_> {
 
     async fn look_up(&self, package: &PackageRef) -> Answer<Published> {
         match self.thorough {
-            true => registries::release(self.sources, package).await,
-            false => registries::brief_release(self.sources, package).await,
+            true => kinds::release(self.sources, package).await,
+            false => kinds::brief_release(self.sources, package).await,
         }
     }
 

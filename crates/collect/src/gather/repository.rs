@@ -3,7 +3,7 @@
 use futures_util::future::join_all;
 use futures_util::join;
 use mcp_vet_engine::RepositoryRef;
-use mcp_vet_engine::facts::{
+use mcp_vet_engine::internal::facts::{
     ForgeLicense, OtherName, Outcome, Repository, RepositoryFacts, Source,
 };
 use mcp_vet_engine::rules::MAINTAINED_WITHIN;
@@ -70,7 +70,8 @@ impl Run<'_> {
         join!(scorecard, license, self.activity(&record.name));
     }
 
-    /// Releases cost another API call, so they are only asked for when the commit does not settle it.
+    /// Releases cost another API call, so they are only asked for when the commit does not settle
+    /// it.
     async fn activity(&self, name: &RepositoryRef) {
         let commit: Outcome<_> = forge::last_commit(self.sources, name).await.into();
         let now = self.read(|facts| facts.checked_at);

@@ -12,7 +12,7 @@ use rustls_platform_verifier::BuilderVerifierExt;
 
 use super::guard::{Connector, Resolver};
 use crate::address;
-use crate::memo::Memo;
+use crate::expiring_cache::ExpiringCache;
 use crate::transport::{Headers, Request, Response, Task, TransportError};
 
 pub(super) struct SystemResolver;
@@ -58,11 +58,11 @@ enum Route {
 }
 
 /// A client for each route, so that a pooled connection is never reused for other addresses.
-pub(super) struct Sockets(Memo<Route, Client>);
+pub(super) struct Sockets(ExpiringCache<Route, Client>);
 
 impl Default for Sockets {
     fn default() -> Self {
-        Self(Memo::new(32, 10))
+        Self(ExpiringCache::new(32, 10))
     }
 }
 

@@ -14,7 +14,8 @@ pub(super) trait Resolver: Send + Sync {
 }
 
 pub(super) trait Connector: Send + Sync {
-    /// One request, with no redirect. If addresses are pinned it connects to those, and resolves nothing.
+    /// One request, with no redirect. If addresses are pinned it connects to those, and resolves
+    /// nothing.
     fn exchange(
         &self,
         request: Request,
@@ -61,7 +62,8 @@ impl<R: Resolver, C: Connector> Guard<R, C> {
         Err(TransportError::BadRedirect)
     }
 
-    /// The addresses to connect to. Resolving once leaves a name no chance to change after it was checked.
+    /// The addresses to connect to. Resolving once leaves a name no chance to change after it was
+    /// checked.
     async fn pin(&self, request: &Request) -> Result<Option<Vec<IpAddr>>, TransportError> {
         if request.configured {
             return Ok(None);

@@ -3,7 +3,7 @@
 use std::time::Duration;
 
 use jiff::Timestamp;
-use mcp_vet_engine::facts::Cause;
+use mcp_vet_engine::internal::facts::Cause;
 use mcp_vet_engine::rules::ENDPOINT_MEGABYTES;
 use serde_json::{Map, Value, json};
 use url::Url;
@@ -341,7 +341,8 @@ impl<'a> Conversation<'a> {
         replies::answer(body, id, status).unwrap_or(Err(Failure::not_mcp(status)))
     }
 
-    /// A server may hang up after an event with an id, and expects the client to come back for the rest.
+    /// A server may hang up after an event with an id, and expects the client to come back for the
+    /// rest.
     async fn follow_stream(&mut self, response: Response) -> Result<Object, Failure> {
         let mut events = Events::new(response.body);
         for _ in 0..=RESUMPTIONS {

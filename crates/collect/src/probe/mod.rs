@@ -8,7 +8,7 @@ mod sign_in;
 use std::time::Duration;
 
 use conversation::{Conversation, Failure};
-use mcp_vet_engine::facts::{Cause, Probe, Source};
+use mcp_vet_engine::internal::facts::{Cause, Probe, Source};
 use url::Url;
 
 use crate::proxy_protocol::ProbeRequest;
@@ -20,7 +20,8 @@ use crate::{Sources, address};
 const FAIR_WAIT: Duration = Duration::from_secs(2);
 
 impl Sources {
-    /// Probes an endpoint, and ends within the budget. A browser asks its proxy when it cannot find out itself.
+    /// Probes an endpoint, and ends within the budget. A browser asks its proxy when it cannot find
+    /// out itself.
     pub async fn probe(&self, endpoint: &str, budget: Duration) -> Probe {
         if endpoint.contains(['{', '<']) {
             return Probe::HasVariables;
@@ -41,7 +42,8 @@ impl Sources {
                 Probe::Silent if budget < FAIR_WAIT => Probe::Blocked(Cause::Pending),
                 direct => direct,
             };
-        // A refused Origin, or a session header that the page may not read, looks like the server's fault.
+        // A refused Origin, or a session header that the page may not read, looks like the server's
+        // fault.
         let is_final = match &direct {
             Probe::Answered(handshake) => handshake.cut.is_none(),
             other => matches!(other, Probe::SignIn | Probe::Silent | Probe::Misleads),

@@ -11,9 +11,11 @@ use sse_core::{MessageEvent, SseDecoder, SseEvent};
 use super::conversation::{Failure, Object};
 use crate::transport::{Body, Bytes, Response, read_body};
 
-/// Half of what `serde_json` reads, so that the facts that wrap a reply can be saved and opened again.
+/// Half of what `serde_json` reads, so that the facts that wrap a reply can be saved and opened
+/// again.
 const DEEPEST: usize = 64;
-/// What a parsed value costs in memory, beyond its text. Without it, `[0,0,0…]` would take forty times its size.
+/// What a parsed value costs in memory, beyond its text. Without it, `[0,0,0…]` would take forty
+/// times its size.
 const VALUE_COST: usize = 8;
 
 pub(super) fn unless_refused(response: Response) -> Result<Response, Failure> {
@@ -67,13 +69,15 @@ fn parse(json: &[u8], budget: &mut usize) -> Result<Value, Failure> {
     spend(budget, values * VALUE_COST)?;
     let json = String::from_utf8_lossy(json);
     match serde_json::from_str(&json) {
-        // Half a surrogate pair or a huge number is past our limits, but clients read it, so it must not pass for noise.
+        // Half a surrogate pair or a huge number is past our limits, but clients read it, so it
+        // must not pass for noise.
         Err(_) if serde_json::from_str::<IgnoredAny>(&json).is_ok() => Err(Failure::TooLarge),
         parsed => Ok(parsed.unwrap_or_default()),
     }
 }
 
-/// The answer to our request, if this message or batch holds it. A server's own requests can have our id.
+/// The answer to our request, if this message or batch holds it. A server's own requests can have
+/// our id.
 pub(super) fn answer(body: Value, id: u64, status: u16) -> Option<Result<Object, Failure>> {
     let messages = if let Value::Array(batch) = body {
         batch

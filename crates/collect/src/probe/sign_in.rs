@@ -1,4 +1,5 @@
-//! Protected-resource metadata (RFC 9728), which shows that a 401 without a challenge is an MCP server's.
+//! Protected-resource metadata (RFC 9728), which shows that a 401 without a challenge is an MCP
+//! server's.
 
 use url::Url;
 

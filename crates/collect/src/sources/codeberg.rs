@@ -1,12 +1,12 @@
 //! Codeberg's API (Forgejo). Its replies mostly have GitHub's shape.
 
 use mcp_vet_engine::RepositoryRef;
-use mcp_vet_engine::facts::{Outage, Outcome, Repository, Source};
+use mcp_vet_engine::internal::facts::{Outage, Outcome, Repository, Source};
 use serde::Deserialize;
 
 use super::forge::{self, Tree};
 use super::github::{self, TreeEntry};
-use super::http::Ask;
+use super::http::SourceRequest;
 use super::{Answer, Sources};
 
 const TREE_PAGES: u32 = 10;
@@ -18,7 +18,9 @@ pub(super) fn route(name: &RepositoryRef) -> String {
 /// The record has no licence: it stays pending until the file has been read.
 pub(super) async fn record(sources: &Sources, name: &RepositoryRef) -> Answer<Repository> {
     let record = github::read_record(
-        sources.ask(Ask::new(Source::Codeberg, route(name))).await?,
+        sources
+            .send(SourceRequest::new(Source::Codeberg, route(name)))
+            .await?,
         name,
     )?;
     Ok(record.map(|record| Repository {
@@ -40,7 +42,9 @@ pub(super) async fn tree(sources: &Sources, record: &Repository) -> Result<Tree,
             route(&record.name),
             forge::branch(record)
         );
-        let reply = sources.ask(Ask::new(Source::Codeberg, path)).await?;
+        let reply = sources
+            .send(SourceRequest::new(Source::Codeberg, path))
+            .await?;
         // An empty repository has no such branch.
         let is_empty = matches!(reply.status, 400 | github::EMPTY_REPOSITORY);
         let listing: Listing = if is_empty { None } else { reply.json()? }.unwrap_or_default();

@@ -2,12 +2,12 @@
 
 use std::collections::VecDeque;
 
-use mcp_vet_engine::facts::{Advisory, Build, Cause, Outage, Source};
+use mcp_vet_engine::internal::facts::{Advisory, Build, Cause, Outage, Source};
 use mcp_vet_engine::{PackageRef, encode_component};
 use serde::Deserialize;
 use serde::de::DeserializeOwned;
 
-use super::http::{Allowance, Ask};
+use super::http::{Allowance, SourceRequest};
 use super::{Answer, Sources};
 
 #[derive(Clone, Default, Deserialize)]
@@ -58,7 +58,7 @@ pub(crate) struct Node {
 fn route(package: &PackageRef) -> String {
     format!(
         "v3/systems/{}/packages/{}",
-        package.registry().key(),
+        package.ecosystem().deps_dev_system().unwrap_or_default(),
         encode_component(package.name())
     )
 }
@@ -75,9 +75,9 @@ fn version_route(package: &PackageRef) -> String {
 pub(super) async fn get<T: DeserializeOwned>(sources: &Sources, path: String) -> Answer<T> {
     let base = sources.settings.base(Source::DepsDev).unwrap_or_default();
     sources
-        .ask_at(
+        .send_to(
             base,
-            &Ask::new(Source::DepsDev, path).allowing(Allowance::INDEX),
+            &SourceRequest::new(Source::DepsDev, path).allowing(Allowance::INDEX),
         )
         .await?
         .json()
@@ -189,7 +189,8 @@ pub(crate) async fn graph(sources: &Sources, package: &PackageRef) -> Result<Gra
     Ok(Graph { nodes, sound })
 }
 
-/// The package's own advisories. They have no label and no CVSS 4, so they can show a critical one but not rule one out.
+/// The package's own advisories. They have no label and no CVSS 4, so they can show a critical one
+/// but not rule one out.
 pub(crate) async fn own_advisories(sources: &Sources, package: &PackageRef) -> Vec<Advisory> {
     #[derive(Default, Deserialize)]
     #[serde(default, rename_all = "camelCase")]

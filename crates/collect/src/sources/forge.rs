@@ -2,13 +2,13 @@
 
 use std::sync::Arc;
 
-use mcp_vet_engine::facts::{Activity, Cause, Outage, Repository, Source};
+use mcp_vet_engine::internal::facts::{Activity, Cause, Outage, Repository, Source};
 use mcp_vet_engine::{Forge, RepositoryRef, encode_component};
 use serde::Deserialize;
 
-use super::http::Ask;
+use super::http::SourceRequest;
 use super::{Answer, Sources, codeberg, github, gitlab};
-use crate::memo::Memo;
+use crate::expiring_cache::ExpiringCache;
 
 /// The files of a default branch.
 #[derive(Default)]
@@ -19,20 +19,20 @@ pub(crate) struct Tree {
 }
 
 /// The servers of a monorepo share their API calls, for as long as a browser would cache them.
-pub(super) struct Memos {
-    records: Memo<String, Option<Repository>>,
-    commits: Memo<String, Option<Activity>>,
-    releases: Memo<String, Option<Activity>>,
-    trees: Memo<String, Arc<Tree>>,
+pub(super) struct Caches {
+    records: ExpiringCache<String, Option<Repository>>,
+    commits: ExpiringCache<String, Option<Activity>>,
+    releases: ExpiringCache<String, Option<Activity>>,
+    trees: ExpiringCache<String, Arc<Tree>>,
 }
 
-impl Default for Memos {
+impl Default for Caches {
     fn default() -> Self {
         Self {
-            records: Memo::new(256, 1),
-            commits: Memo::new(256, 1),
-            releases: Memo::new(256, 1),
-            trees: Memo::new(4, 1),
+            records: ExpiringCache::new(256, 1),
+            commits: ExpiringCache::new(256, 1),
+            releases: ExpiringCache::new(256, 1),
+            trees: ExpiringCache::new(4, 1),
         }
     }
 }
@@ -74,7 +74,7 @@ pub(crate) async fn last_commit(sources: &Sources, name: &RepositoryRef) -> Answ
             }
             _ => format!("{}/commits?per_page=1", github::route(name)),
         };
-        github::last_commit(sources.ask(Ask::new(source(name), path)).await?)
+        github::last_commit(sources.send(SourceRequest::new(source(name), path)).await?)
     };
     sources
         .forges
@@ -141,8 +141,8 @@ pub(crate) async fn file(sources: &Sources, name: &RepositoryRef, path: &str) ->
         .map(encode_component)
         .collect::<Vec<_>>()
         .join("/");
-    let ask = if name.forge() == Some(Forge::GitHub) {
-        Ask::new(
+    let request = if name.forge() == Some(Forge::GitHub) {
+        SourceRequest::new(
             Source::GithubRaw,
             format!("{}/HEAD/{segments}", name.path()),
         )
@@ -160,23 +160,21 @@ pub(crate) async fn file(sources: &Sources, name: &RepositoryRef, path: &str) ->
             }
             _ => format!("{}/raw/{segments}", codeberg::route(&record.name)),
         };
-        Ask::new(source(name), format!("{route}?ref={}", branch(&record)))
+        SourceRequest::new(source(name), format!("{route}?ref={}", branch(&record)))
     };
-    let Some(reply) = sources.ask(ask).await?.found()? else {
+    let Some(reply) = sources.send(request).await?.found()? else {
         return Ok(None);
     };
     // Forges serve files as plain text; a page of HTML is a captive portal's.
     if reply.headers.has_media_type("text/html") {
         return Err(reply.outage(Cause::BadReply));
     }
-    Ok(Some(crate::target::decode_lossy(&reply.body)))
+    Ok(Some(crate::target::decode_any(&reply.body)))
 }
 
 pub(super) fn branch(record: &Repository) -> String {
     encode_component(record.default_branch.as_deref().unwrap_or("HEAD"))
 }
-
-pub(crate) const MANIFESTS: [&str; 3] = ["server.json", "package.json", "pyproject.toml"];
 
 pub(crate) fn is_readme(file: &str) -> bool {
     let file = file.to_ascii_lowercase();
@@ -208,5 +206,5 @@ pub(crate) fn is_license(file: &str) -> bool {
 
 /// Whether a check ever reads a file of this name.
 pub(crate) fn is_file_of_interest(file: &str) -> bool {
-    MANIFESTS.contains(&file) || is_readme(file) || is_license(file)
+    crate::manifest::is_declaration(file) || is_readme(file) || is_license(file)
 }

@@ -2,11 +2,13 @@
 
 use jiff::Timestamp;
 use mcp_vet_engine::RepositoryRef;
-use mcp_vet_engine::facts::{Activity, Cause, ForgeLicense, Outage, Outcome, Repository, Source};
+use mcp_vet_engine::internal::facts::{
+    Activity, Cause, ForgeLicense, Outage, Outcome, Repository, Source,
+};
 use serde::Deserialize;
 
 use super::forge::{self, Tree};
-use super::http::{Allowance, Ask, Reply};
+use super::http::{Allowance, Reply, SourceRequest};
 use super::{Answer, Sources};
 
 /// The status for the commits and the tree of a repository that has none.
@@ -18,7 +20,9 @@ pub(super) fn route(name: &RepositoryRef) -> String {
 
 pub(super) async fn record(sources: &Sources, name: &RepositoryRef) -> Answer<Repository> {
     read_record(
-        sources.ask(Ask::new(Source::Github, route(name))).await?,
+        sources
+            .send(SourceRequest::new(Source::Github, route(name)))
+            .await?,
         name,
     )
 }
@@ -71,12 +75,6 @@ pub(super) fn read_record(reply: Reply, asked: &RepositoryRef) -> Answer<Reposit
     }))
 }
 
-/// A repository that exists has commits and a tree, so a 404 for them is the forge's failure and no fact.
-fn certain<T: serde::de::DeserializeOwned>(reply: Reply) -> Result<T, Outage> {
-    let missing = reply.outage(Cause::Status(reply.status));
-    reply.json()?.ok_or(missing)
-}
-
 /// Also reads Forgejo's reply.
 pub(super) fn last_commit(reply: Reply) -> Answer<Activity> {
     #[derive(Deserialize)]
@@ -95,7 +93,7 @@ pub(super) fn last_commit(reply: Reply) -> Answer<Activity> {
     if reply.status == EMPTY_REPOSITORY {
         return Ok(None);
     }
-    let newest = certain::<Vec<Entry>>(reply)?.into_iter().next();
+    let newest = reply.required()?.parse::<Vec<Entry>>()?.into_iter().next();
     Ok(newest.map(|entry| Activity {
         name: entry.sha,
         date: entry.commit.committer.date,
@@ -129,12 +127,12 @@ pub(super) async fn tree(sources: &Sources, record: &Repository) -> Result<Tree,
         forge::branch(record)
     );
     let reply = sources
-        .ask(Ask::new(Source::Github, path).allowing(Allowance::INDEX))
+        .send(SourceRequest::new(Source::Github, path).allowing(Allowance::INDEX))
         .await?;
     let listing = if reply.status == EMPTY_REPOSITORY {
         None
     } else {
-        Some(certain::<Listing>(reply)?)
+        Some(reply.required()?.parse::<Listing>()?)
     };
     Ok(match listing {
         Some(listing) => Tree {

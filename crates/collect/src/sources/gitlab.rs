@@ -1,12 +1,14 @@
 //! GitLab's API.
 
 use jiff::Timestamp;
-use mcp_vet_engine::facts::{Activity, Cause, ForgeLicense, Outage, Outcome, Repository, Source};
+use mcp_vet_engine::internal::facts::{
+    Activity, Cause, ForgeLicense, Outage, Outcome, Repository, Source,
+};
 use mcp_vet_engine::{RepositoryRef, encode_component};
 use serde::Deserialize;
 
 use super::forge::Tree;
-use super::http::Ask;
+use super::http::SourceRequest;
 use super::{Answer, Sources, github};
 
 const TREE_PAGES: u32 = 10;
@@ -83,7 +85,9 @@ async fn pages(sources: &Sources, record: &Repository, recursive: bool) -> Resul
             "{}/repository/tree?recursive={recursive}&per_page=100&page={page}",
             route(&record.name)
         );
-        let reply = sources.ask(Ask::new(Source::Gitlab, path)).await?;
+        let reply = sources
+            .send(SourceRequest::new(Source::Gitlab, path))
+            .await?;
         tree.complete = reply.headers.get("x-next-page").is_none_or(str::is_empty);
         tree.paths
             .extend(github::files(reply.json()?.unwrap_or_default()));

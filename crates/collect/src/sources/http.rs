@@ -1,10 +1,11 @@
-//! What every request to a source gets: a deadline, a size cap, one retry, and the proxy where a browser needs it.
+//! What every request to a source gets: a deadline, a size cap, one retry, and the proxy where a
+//! browser needs it.
 
 use std::sync::PoisonError;
 use std::time::Duration;
 
 use jiff::{SignedDuration, Timestamp};
-use mcp_vet_engine::facts::{Cause, Outage, Source};
+use mcp_vet_engine::internal::facts::{Cause, Outage, Source};
 use mcp_vet_engine::rules::ARCHIVE_MEGABYTES;
 use serde::de::DeserializeOwned;
 use url::Url;
@@ -54,7 +55,7 @@ impl Allowance {
 
 /// One request to a source.
 #[derive(Clone)]
-pub(crate) struct Ask {
+pub(crate) struct SourceRequest {
     source: Source,
     /// Below the source's base.
     path: String,
@@ -63,7 +64,7 @@ pub(crate) struct Ask {
     allowance: Allowance,
 }
 
-impl Ask {
+impl SourceRequest {
     pub(crate) fn new(source: Source, path: impl Into<String>) -> Self {
         Self {
             source,
@@ -115,6 +116,12 @@ impl Reply {
         }
     }
 
+    /// For what is known to exist, so that a 404 is the source's failure and no fact.
+    pub(crate) fn required(self) -> Result<Self, Outage> {
+        let missing = self.outage(Cause::Status(self.status));
+        self.found()?.ok_or(missing)
+    }
+
     pub(crate) fn json<T: DeserializeOwned>(self) -> Answer<T> {
         self.found()?.map(|reply| reply.parse()).transpose()
     }
@@ -153,27 +160,32 @@ impl Sources {
         source: Source,
         path: String,
     ) -> Answer<T> {
-        self.ask(Ask::new(source, path)).await?.json()
+        self.send(SourceRequest::new(source, path)).await?.json()
     }
 
-    pub(crate) fn ask<'t>(&'t self, ask: Ask) -> Task<'t, Result<Reply, Outage>> {
+    /// Fetches a file that the source has listed.
+    pub(crate) async fn download_listed(&self, request: SourceRequest) -> Result<Vec<u8>, Outage> {
+        Ok(self.send(request).await?.required()?.body)
+    }
+
+    pub(crate) fn send<'t>(&'t self, request: SourceRequest) -> Task<'t, Result<Reply, Outage>> {
         Box::pin(async move {
-            let base = self.base(ask.source).await?;
-            self.ask_at(&base, &ask).await
+            let base = self.base(request.source).await?;
+            self.send_to(&base, &request).await
         })
     }
 
-    pub(super) fn ask_at<'t>(
+    pub(super) fn send_to<'t>(
         &'t self,
         base: &'t str,
-        ask: &'t Ask,
+        request: &'t SourceRequest,
     ) -> Task<'t, Result<Reply, Outage>> {
         Box::pin(async move {
-            let _turn = self.gates[ask.source as usize].acquire().await;
-            let first = self.attempt(base, ask).await;
+            let _turn = self.gates[request.source as usize].acquire().await;
+            let first = self.attempt(base, request).await;
             let pause = match &first {
                 Ok(Reply { status: 500.., .. }) | Err(Cause::Unreachable) => Some(RETRY_PAUSE),
-                Err(Cause::RateLimited(None)) if ask.source != Source::Github => {
+                Err(Cause::RateLimited(None)) if request.source != Source::Github => {
                     Some(4 * RETRY_PAUSE)
                 }
                 Err(Cause::RateLimited(Some(reset))) => {
@@ -187,24 +199,26 @@ impl Sources {
                 None => first,
                 Some(pause) => {
                     self.transport.sleep(pause).await;
-                    self.attempt(base, ask).await
+                    self.attempt(base, request).await
                 }
             };
-            result.map_err(|cause| Outage::new(ask.source, cause))
+            result.map_err(|cause| Outage::new(request.source, cause))
         })
     }
 
-    async fn attempt(&self, base: &str, ask: &Ask) -> Result<Reply, Cause> {
-        let reply = match (self.directly(base, ask).await, &self.settings.proxy) {
+    async fn attempt(&self, base: &str, request: &SourceRequest) -> Result<Reply, Cause> {
+        let reply = match (self.directly(base, request).await, &self.settings.proxy) {
             // GitHub's API always sends CORS headers.
-            (Err(Cause::Unreadable), _) if ask.source == Source::Github => Err(Cause::Unreachable),
+            (Err(Cause::Unreadable), _) if request.source == Source::Github => {
+                Err(Cause::Unreachable)
+            }
             (Err(Cause::Unreadable), Some(proxy)) => {
                 let relay = format!(
                     "{}/relay/{}",
                     proxy.trim_end_matches('/'),
-                    settings::key(ask.source)
+                    settings::key(request.source)
                 );
-                relayed(self.directly(&relay, ask).await)
+                relayed(self.directly(&relay, request).await)
             }
             (direct, _) => direct,
         }?;
@@ -218,7 +232,7 @@ impl Sources {
         self.last_replies
             .lock()
             .unwrap_or_else(PoisonError::into_inner)
-            .insert(ask.source, readability);
+            .insert(request.source, readability);
         reply.rate_limit(self.now()).map_or(Ok(reply), Err)
     }
 
@@ -230,14 +244,14 @@ impl Sources {
             .copied()
     }
 
-    async fn directly(&self, base: &str, ask: &Ask) -> Result<Reply, Cause> {
-        let url = Url::parse(&format!("{base}/{}", ask.path)).map_err(|_| Cause::Refused)?;
+    async fn directly(&self, base: &str, request: &SourceRequest) -> Result<Reply, Cause> {
+        let url = Url::parse(&format!("{base}/{}", request.path)).map_err(|_| Cause::Refused)?;
         let token = self
             .github_token
             .as_ref()
-            .filter(|_| ask.source == Source::Github);
+            .filter(|_| request.source == Source::Github);
         let authorization = token.map(|token| ("Authorization", format!("Bearer {token}")));
-        let headers = ask
+        let headers = request
             .accept
             .map(|accept| ("Accept", accept.to_owned()))
             .into_iter()
@@ -248,17 +262,21 @@ impl Sources {
                     .then(|| ("Origin", PAGE_ORIGIN.to_owned())),
             )
             .collect();
-        let method = if ask.body.is_some() { "POST" } else { "GET" };
+        let method = if request.body.is_some() {
+            "POST"
+        } else {
+            "GET"
+        };
         self.exchange(
-            ask.source,
+            request.source,
             Request {
                 method,
                 url,
                 headers,
-                body: ask.body.clone(),
+                body: request.body.clone(),
                 configured: true,
             },
-            ask.allowance,
+            request.allowance,
         )
         .await
     }
@@ -314,9 +332,9 @@ impl Sources {
             .and_then(|rest| rest.strip_prefix('/'))
         {
             return self
-                .ask_at(
+                .send_to(
                     &base,
-                    &Ask::new(registry, path).allowing(Allowance::ARCHIVE),
+                    &SourceRequest::new(registry, path).allowing(Allowance::ARCHIVE),
                 )
                 .await;
         }

@@ -1,7 +1,8 @@
 //! The MCP Registry.
 
-use mcp_vet_engine::facts::{Cause, Outage, Source};
-use mcp_vet_engine::{Subject, encode_component};
+use mcp_vet_engine::encode_component;
+use mcp_vet_engine::internal::Subject;
+use mcp_vet_engine::internal::facts::{Cause, Outage, Source};
 use serde::{Deserialize, Serialize};
 use serde_json::Value;
 
@@ -57,8 +58,10 @@ pub(crate) async fn entry(sources: &Sources, name: &str) -> Answer<Entry> {
 }
 
 impl Sources {
-    /// A page of at most `limit` servers of the MCP Registry whose names hold `search`. An empty search lists all.
-    pub async fn listings(
+    /// A page of at most `limit` servers of the MCP Registry whose names hold `search`. An empty
+    /// search lists all.
+    #[doc(hidden)]
+    pub async fn listing_page(
         &self,
         search: &str,
         limit: u8,

@@ -7,10 +7,10 @@ mod github;
 mod gitlab;
 pub(crate) mod http;
 pub(crate) mod mcp_registry;
-mod npm;
+
 pub(crate) mod osv;
-pub(crate) mod pypi;
-pub(crate) mod registries;
+
+mod registry_address;
 mod relay;
 pub(crate) mod scorecard;
 
@@ -21,9 +21,9 @@ use async_lock::Semaphore;
 pub(crate) use forge::is_file_of_interest;
 use jiff::Timestamp;
 pub use mcp_registry::{ListingPage, Suggestion};
-use mcp_vet_engine::facts::{Outage, Source};
+use mcp_vet_engine::internal::facts::{Outage, Source};
 
-use crate::memo::Memo;
+use crate::expiring_cache::ExpiringCache;
 use crate::{Settings, Transport};
 
 /// How many requests one source gets at a time, however many servers are being checked.
@@ -39,15 +39,17 @@ pub struct Sources {
     github_token: Option<String>,
     gates: [Semaphore; Source::File as usize],
     last_replies: Mutex<HashMap<Source, http::Readability>>,
-    /// Whether requests say that they come from a page, as some services need before they send CORS headers.
+    /// Whether requests say that they come from a page, as some services need before they send CORS
+    /// headers.
     pub(crate) sends_origin: bool,
-    registry_bases: Memo<Source, String>,
-    forges: forge::Memos,
-    advisories: osv::Memos,
+    registry_bases: ExpiringCache<Source, String>,
+    forges: forge::Caches,
+    advisories: osv::Caches,
 }
 
 impl Sources {
-    /// The sources that the settings name. Set `settings.proxy` only in a browser, and as an absolute URL.
+    /// The sources that the settings name. Set `settings.proxy` only in a browser, and as an
+    /// absolute URL.
     pub fn new(transport: impl Transport + 'static, settings: Settings) -> Self {
         Self {
             transport: Box::new(transport),
@@ -56,9 +58,9 @@ impl Sources {
             gates: std::array::from_fn(|_| Semaphore::new(REQUESTS_AT_ONCE)),
             last_replies: Mutex::default(),
             sends_origin: false,
-            registry_bases: Memo::new(2, 24 * 60),
-            forges: forge::Memos::default(),
-            advisories: osv::Memos::default(),
+            registry_bases: ExpiringCache::new(2, 24 * 60),
+            forges: forge::Caches::default(),
+            advisories: osv::Caches::default(),
         }
     }
 

@@ -3,29 +3,31 @@
 use std::sync::Arc;
 
 use futures_util::future::join_all;
-use mcp_vet_engine::facts::{Advisory, Cause, Outage, Source};
-use mcp_vet_engine::{PackageRef, Registry, encode_component};
+use mcp_vet_engine::internal::facts::{Advisory, Cause, Outage, Source};
+use mcp_vet_engine::{PackageRef, encode_component};
 use serde::Deserialize;
 use serde_json::{Value, json};
 
 use super::Sources;
-use super::http::Ask;
-use crate::memo::Memo;
+use super::http::SourceRequest;
+use crate::expiring_cache::ExpiringCache;
+use crate::kinds::kind;
 
 const BATCH_SIZE: usize = 1000;
 const PAGES: usize = 20;
 
-/// Servers share most of their dependencies, so a run over many asks about each version and advisory once.
-pub(super) struct Memos {
-    ids: Memo<PackageRef, Vec<String>>,
-    records: Memo<String, Arc<Record>>,
+/// Servers share most of their dependencies, so a run over many asks about each version and
+/// advisory once.
+pub(super) struct Caches {
+    ids: ExpiringCache<PackageRef, Vec<String>>,
+    records: ExpiringCache<String, Arc<Record>>,
 }
 
-impl Default for Memos {
+impl Default for Caches {
     fn default() -> Self {
         Self {
-            ids: Memo::new(50_000, 30),
-            records: Memo::new(2000, 30),
+            ids: ExpiringCache::new(50_000, 30),
+            records: ExpiringCache::new(2000, 30),
         }
     }
 }
@@ -94,10 +96,10 @@ async fn batch(
             .iter()
             .map(|(position, token)| query(&packages[indices[*position]], token))
             .collect();
-        let ask = Ask::new(Source::Osv, "v1/querybatch")
+        let request = SourceRequest::new(Source::Osv, "v1/querybatch")
             .posting(json!({ "queries": queries }).to_string());
         let pages = match sources
-            .ask(ask)
+            .send(request)
             .await
             .and_then(|reply| reply.json::<Reply>())
         {
@@ -121,12 +123,8 @@ async fn batch(
 }
 
 fn query(package: &PackageRef, page_token: &Option<String>) -> Value {
-    let ecosystem = if package.registry() == Registry::Npm {
-        "npm"
-    } else {
-        "PyPI"
-    };
-    let mut query = json!({ "package": { "name": package.name(), "ecosystem": ecosystem }, "version": package.version() });
+    let named = kind(package.ecosystem()).osv_package(package);
+    let mut query = json!({ "package": named, "version": package.version() });
     if let Some(token) = page_token {
         query["page_token"] = token.as_str().into();
     }
@@ -159,12 +157,13 @@ struct Affected {
 
 pub(crate) async fn record(sources: &Sources, id: &str) -> Result<Arc<Record>, Outage> {
     let look_up = async {
-        let record = sources
-            .json(Source::Osv, format!("v1/vulns/{}", encode_component(id)))
-            .await?;
-        record
+        let request = SourceRequest::new(Source::Osv, format!("v1/vulns/{}", encode_component(id)));
+        sources
+            .send(request)
+            .await?
+            .required()?
+            .parse()
             .map(Arc::new)
-            .ok_or(Outage::new(Source::Osv, Cause::Status(404)))
     };
     sources
         .advisories
@@ -183,7 +182,7 @@ impl Record {
         let is_own = |affected: &&Affected| {
             let named = affected.package["name"]
                 .as_str()
-                .and_then(|name| PackageRef::new(package.registry(), name, None));
+                .and_then(|name| PackageRef::of(package.ecosystem(), name, None));
             named.is_some_and(|named| named.name() == package.name())
         };
         let own = || self.affected.iter().filter(is_own);

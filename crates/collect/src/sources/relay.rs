@@ -2,21 +2,24 @@
 
 use futures_util::future::{Either, select};
 use futures_util::{StreamExt, stream};
-use mcp_vet_engine::facts::{Cause, Source};
+use mcp_vet_engine::internal::facts::{Cause, Source};
 use url::Url;
 
 use super::Sources;
 use super::http::{Allowance, cause};
 use crate::transport::{Body, Request, Response, Task, TransportError, time_left, within};
 
-/// A reply is held back up to this size, so that a source that breaks off early is not taken for a broken proxy.
+/// A reply is held back up to this size, so that a source that breaks off early is not taken for a
+/// broken proxy.
 const BYTES_HELD: usize = 128 << 10;
 
 impl Sources {
-    /// Repeats a page's request. The route must have passed [`crate::proxy_protocol::relayed_source`].
+    /// Repeats a page's request. The route must have passed
+    /// [`crate::proxy_protocol::route_source`].
     ///
     /// The body ends in an error once it has taken too long or grown too large.
-    pub async fn relay(
+    #[doc(hidden)]
+    pub async fn relay_to(
         &self,
         source: Source,
         path: &str,
@@ -27,7 +30,7 @@ impl Sources {
         let start = async {
             let base = self.base(source).await.map_err(|outage| outage.cause)?;
             let url = Url::parse(&format!("{base}/{path}")).map_err(|_| Cause::Refused)?;
-            let accept = super::pypi::media_type(path).filter(|_| source == Source::Pypi);
+            let accept = crate::kinds::pypi::media_type(path).filter(|_| source == Source::Pypi);
             let headers = accept
                 .map(|accept| ("Accept", accept.to_owned()))
                 .into_iter()
@@ -75,7 +78,8 @@ fn allowance(source: Source, path: &str) -> Allowance {
     }
 }
 
-/// The chunk that passes the limit is still given, so that the page's own count tells it why the reply ends.
+/// The chunk that passes the limit is still given, so that the page's own count tells it why the
+/// reply ends.
 fn bounded(body: Body, limit: usize, timer: Task<'static, ()>) -> Body {
     Box::pin(stream::try_unfold(
         (body, timer, 0),

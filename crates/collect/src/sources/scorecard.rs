@@ -1,6 +1,6 @@
 //! OpenSSF Scorecard, with deps.dev's copy for when it is down.
 
-use mcp_vet_engine::facts::{Scorecard, Source};
+use mcp_vet_engine::internal::facts::{Scorecard, Source};
 use mcp_vet_engine::{Forge, RepositoryRef, encode_component};
 use serde::Deserialize;
 use serde_json::Value;

@@ -1,6 +1,8 @@
-//! Command lines: peels off shells and clients' `add` commands, down to the program that launches the server.
+//! Command lines: peels off shells and clients' `add` commands, down to the program that launches
+//! the server.
 
-use mcp_vet_engine::{Message, Subject, say};
+use mcp_vet_engine::internal::Subject;
+use mcp_vet_engine::{Message, say};
 
 use super::launchers::{self, operands};
 use super::{config, endpoint, parse_json, word};

@@ -1,6 +1,7 @@
 //! The servers in a client's configuration, whichever client it is.
 
-use mcp_vet_engine::{Subject, say};
+use mcp_vet_engine::internal::Subject;
+use mcp_vet_engine::say;
 use serde_json::Value;
 
 use super::{command, endpoint};

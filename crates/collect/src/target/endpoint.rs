@@ -12,7 +12,8 @@ pub(crate) fn clean(url: &str) -> Option<String> {
     if !matches!(scheme.as_str(), "http" | "https") {
         return None;
     }
-    // A password may hold characters that would end the authority, so a URL that does not parse is cut at its last `@`.
+    // A password may hold characters that would end the authority, so a URL that does not parse is
+    // cut at its last `@`.
     let rest = match Url::parse(url) {
         Ok(_) => {
             let rest = rest.split(['?', '#']).next()?;
@@ -38,7 +39,8 @@ pub(crate) fn clean(url: &str) -> Option<String> {
         .map(|url| address::without_secrets(url).into())
 }
 
-/// In a configuration or a command, some hosts also put the user's key into the path. It becomes a variable.
+/// In a configuration or a command, some hosts also put the user's key into the path. It becomes a
+/// variable.
 pub(super) fn clean_configured(url: &str) -> Option<String> {
     let url = clean(url)?;
     let masked = url.split('/').enumerate().map(|(index, part)| {

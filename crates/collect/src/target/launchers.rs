@@ -1,11 +1,13 @@
 //! What `npx`, `uvx`, `docker` and their like would run.
 
-use mcp_vet_engine::{Message, PackageRef, Subject, say};
+use mcp_vet_engine::internal::Subject;
+use mcp_vet_engine::{Message, PackageRef, say};
 
 use super::word::{self, of_package, of_repository};
 use super::{command, endpoint};
+use crate::kinds::kind;
 use crate::repository_url;
-use crate::sources::pypi;
+use mcp_vet_engine::internal::Ecosystem;
 
 const KNOWN: [&str; 25] = [
     "gh", "npx", "bunx", "pnpx", "npm", "pnpm", "yarn", "bun", "deno", "uvx", "uv", "pipx", "pip",
@@ -103,7 +105,8 @@ pub(super) fn unsupported(reason: Message) -> Subject {
     }
 }
 
-/// The words from the first that is neither a flag nor a flag's value. A flag that sounds secret always has a value.
+/// The words from the first that is neither a flag nor a flag's value. A flag that sounds secret
+/// always has a value.
 pub(super) fn operands<'a>(mut words: &'a [String], with_value: &[&str]) -> &'a [String] {
     while let Some((flag, rest)) = words
         .split_first()
@@ -231,7 +234,7 @@ fn python(arguments: &[String]) -> Option<Subject> {
         || [".whl", ".py", ".gz", ".txt"]
             .iter()
             .any(|kind| spec.ends_with(kind));
-    let package = pypi::requirement(spec).filter(|_| !is_file)?;
+    let package = kind(Ecosystem::Pypi).parse(spec).filter(|_| !is_file)?;
     from_registry(
         package,
         value_of(
@@ -253,7 +256,12 @@ fn from_registry(package: PackageRef, registry: Option<&str>, rest: &[String]) -
     }
     let mut subject = of_package(package);
     let is_public = |url: &str| {
-        url::Url::parse(url).is_ok_and(|url| url.host_str().and_then(word::registry_of).is_some())
+        url::Url::parse(url).is_ok_and(|url| {
+            url.host_str().is_some_and(|host| {
+                host.split('.')
+                    .any(|label| matches!(label, "npmjs" | "pypi"))
+            })
+        })
     };
     subject.unsupported.extend(
         registry

@@ -1,7 +1,7 @@
 //! Understands whatever people paste, without any network.
 //!
-//! Pasted text holds live keys. Only package names, repository names and cleaned endpoint URLs are taken out of it;
-//! everything else is dropped here, and no error quotes it.
+//! Pasted text holds live keys. Only package names, repository names and cleaned endpoint URLs are
+//! taken out of it; everything else is dropped here, and no error quotes it.
 
 mod command;
 mod config;
@@ -12,12 +12,13 @@ mod text;
 mod word;
 
 pub(crate) use documents::parse_json;
-use mcp_vet_engine::facts::Tool;
-use mcp_vet_engine::report::ReportFile;
-use mcp_vet_engine::{Message, Origin, Subject, say};
+use mcp_vet_engine::internal::Subject;
+use mcp_vet_engine::internal::facts::Tool;
+use mcp_vet_engine::internal::report::ReportFile;
+use mcp_vet_engine::{Message, Origin, say};
 use serde::Deserialize;
 use serde_json::Value;
-pub(crate) use text::decode_lossy;
+pub(crate) use text::decode_any;
 pub use text::{decode, is_archive};
 
 use crate::{repository_url, server_json};
@@ -35,8 +36,8 @@ pub enum Input {
     Saved(ReportFile),
 }
 
-/// Reads a URL, a package, a launch command, a list of those, a `server.json`, a client configuration, a `tools/list`
-/// reply or a saved report.
+/// Reads a URL, a package, a launch command, a list of those, a `server.json`, a client
+/// configuration, a `tools/list` reply or a saved report.
 pub fn resolve(text: &str) -> Result<Input, Message> {
     if text.len() > MEGABYTES_READ << 20 {
         return Err(say::input_too_large(MEGABYTES_READ));
@@ -126,7 +127,8 @@ fn resolve_lines(text: &str) -> Result<Vec<Subject>, Message> {
 
 /// A subject that comes as JSON gets the cleaning that its parts would have got.
 fn cleaned(subject: Subject) -> Subject {
-    // A bare name's target names no other part, so it must have none: results are stored under their target.
+    // A bare name's target names no other part, so it must have none: results are stored under
+    // their target.
     if subject.origin == Origin::BareName {
         let named = word::resolve(&subject.target())
             .and_then(Result::ok)
@@ -211,8 +213,10 @@ impl Additions {
         self.repository.is_none() && self.packages.is_empty() && self.endpoints.is_empty()
     }
 
-    /// Adds them to a subject. A package without a registry is npm's if it has a scope, and otherwise refused.
-    pub fn apply(&self, subject: &mut Subject) -> Result<(), Message> {
+    /// Adds them to a subject. A package without a registry is npm's if it has a scope, and
+    /// otherwise refused.
+    #[doc(hidden)]
+    pub fn add_to(&self, subject: &mut Subject) -> Result<(), Message> {
         if let Some(address) = &self.repository {
             let (repository, subfolder) =
                 repository_url::parse(address).ok_or_else(say::input_bad_repository)?;

@@ -7,50 +7,15 @@ pub fn is_archive(bytes: &[u8]) -> bool {
     bytes.starts_with(b"\x1f\x8b") || bytes.starts_with(b"PK\x03\x04")
 }
 
-/// Reads a text file: UTF-8, UTF-16 with or without a byte-order mark, or failing those, Latin-1.
+/// Reads a text file: UTF-8, or what its byte-order mark says.
 pub fn decode(bytes: &[u8]) -> Result<String, Message> {
-    Some(decode_lossy(bytes))
+    Some(decode_any(bytes))
         .filter(|text| !text.contains('\0'))
         .ok_or_else(say::input_not_text)
 }
 
-pub(crate) fn decode_lossy(bytes: &[u8]) -> String {
-    let utf16 = |bytes: &[u8], unit: fn([u8; 2]) -> u16| {
-        String::from_utf16_lossy(
-            &bytes
-                .as_chunks()
-                .0
-                .iter()
-                .copied()
-                .map(unit)
-                .collect::<Vec<_>>(),
-        )
-    };
-    match bytes {
-        [0xff, 0xfe, rest @ ..] => utf16(rest, u16::from_le_bytes),
-        [0xfe, 0xff, rest @ ..] => utf16(rest, u16::from_be_bytes),
-        [1..=0x7f, 0, 1..=0x7f, 0, ..] => utf16(bytes, u16::from_le_bytes),
-        [0, 1..=0x7f, 0, 1..=0x7f, ..] => utf16(bytes, u16::from_be_bytes),
-        _ => {
-            // Only the stray bytes are read as Latin-1: one of them must not garble, and so hide, all other text.
-            let mut text = String::with_capacity(bytes.len());
-            for chunk in bytes
-                .strip_prefix(b"\xef\xbb\xbf")
-                .unwrap_or(bytes)
-                .utf8_chunks()
-            {
-                text += chunk.valid();
-                text.extend(chunk.invalid().iter().map(|byte| {
-                    if *byte < 0xa0 {
-                        '\u{fffd}'
-                    } else {
-                        char::from(*byte)
-                    }
-                }));
-            }
-            text
-        }
-    }
+pub(crate) fn decode_any(bytes: &[u8]) -> String {
+    encoding_rs::UTF_8.decode(bytes).0.into_owned()
 }
 
 /// One kind of line end, and no byte-order mark or end-of-file byte.
@@ -70,7 +35,8 @@ pub(super) fn straighten(text: &str) -> String {
     text.replace(['\u{200b}', '\u{feff}', '\u{2060}'], "")
 }
 
-/// The contents of Markdown code fences, each led by blank lines so that line numbers stay those of the paste.
+/// The contents of Markdown code fences, each led by blank lines so that line numbers stay those of
+/// the paste.
 pub(super) fn fenced_blocks(text: &str) -> Vec<String> {
     const BLOCKS_READ: usize = 100;
     let (mut blocks, mut open) = (Vec::<String>::new(), false);
@@ -100,7 +66,8 @@ pub(super) fn fenced_blocks(text: &str) -> Vec<String> {
     blocks
 }
 
-/// Lines with their numbers: continuations and open quotes joined; comments, prompts and list markers gone.
+/// Lines with their numbers: continuations and open quotes joined; comments, prompts and list
+/// markers gone.
 pub(super) fn logical_lines(text: &str) -> Vec<(usize, String)> {
     let (mut lines, mut continues, mut in_json) = (Vec::<(usize, String)>::new(), false, false);
     for (index, line) in straighten(text).lines().enumerate() {

@@ -1,11 +1,13 @@
 //! A target without spaces: an address or a name.
 
-use mcp_vet_engine::{Message, Origin, PackageRef, Registry, Subject, say};
+use mcp_vet_engine::internal::Ecosystem;
+use mcp_vet_engine::internal::Subject;
+use mcp_vet_engine::{Message, Origin, PackageRef, say};
 use percent_encoding::percent_decode_str;
 use url::Url;
 
 use super::endpoint;
-use crate::sources::pypi;
+use crate::kinds::{self, kind};
 use crate::{address, repository_url, server_json};
 
 /// Tells a host, `mcp.acme.com/mcp`, from a registry name, `com.acme.mcp/tides`.
@@ -21,14 +23,15 @@ pub(super) fn resolve(text: &str) -> Option<Result<Subject, Message>> {
     let text = unwrap(text.trim());
     let prefixed = text
         .split_once(": ")
-        .filter(|(prefix, name)| matches!(*prefix, "npm" | "pypi") && !name.contains(' '));
+        .filter(|(prefix, name)| Ecosystem::from_key(prefix).is_some() && !name.contains(' '));
     match prefixed {
         Some((prefix, name)) => Some(one_word(&format!("{prefix}:{name}"))),
         None => (!text.contains(char::is_whitespace)).then(|| one_word(text)),
     }
 }
 
-/// The repository links in a sentence. Other links are left alone, since they would be probed as endpoints.
+/// The repository links in a sentence. Other links are left alone, since they would be probed as
+/// endpoints.
 pub(super) fn repositories_in(sentence: &str) -> Option<Vec<Subject>> {
     let is_on_forge = |link: &&str| {
         Url::parse(link).is_ok_and(|url| url.host_str().is_some_and(repository_url::is_forge_host))
@@ -64,21 +67,21 @@ fn one_word(word: &str) -> Result<Subject, Message> {
         });
     let package =
         |package: Option<PackageRef>| package.map(of_package).ok_or_else(say::input_bad_package);
+    if let Some(ecosystem) = Ecosystem::from_key(&scheme) {
+        return package(kind(ecosystem).parse(rest));
+    }
     match scheme.as_str() {
-        "npm" => package(npm_package(rest)),
-        "pypi" => package(pypi::requirement(rest)),
         "pkg" => match rest
             .split('/')
             .next()
             .map(str::to_ascii_lowercase)
             .as_deref()
         {
-            Some("npm" | "pypi") => package(PackageRef::try_from(format!("pkg:{rest}")).ok()),
             Some("github") => of_repository(&format!(
                 "github:{}",
                 &rest["github/".len().min(rest.len())..]
             )),
-            _ => Err(say::input_bad_package()),
+            _ => package(PackageRef::try_from(format!("pkg:{rest}")).ok()),
         },
         "http" | "https" => web_address(word),
         "git" | "ssh" => of_repository(word),
@@ -147,7 +150,10 @@ fn without_scheme(word: &str) -> Result<Subject, Message> {
 /// Only PyPI writes `==` or extras. Any other name could be on either registry.
 fn bare_name(word: &str) -> Result<Subject, Message> {
     let on_npm = npm_package(word).filter(|_| !word.contains(['=', '[']));
-    let packages: Vec<_> = on_npm.into_iter().chain(pypi::requirement(word)).collect();
+    let packages: Vec<_> = on_npm
+        .into_iter()
+        .chain(kind(Ecosystem::Pypi).parse(word))
+        .collect();
     let origin = if packages.len() > 1 {
         Origin::BareName
     } else {
@@ -200,7 +206,7 @@ fn web_address(address: &str) -> Result<Subject, Message> {
         {
             return of_repository(address);
         }
-        if let Some(package) = package_page(host, &segments) {
+        if let Some(package) = kinds::all().find_map(|kind| kind.parse_page(host, &segments)) {
             return package.map(of_package).ok_or_else(say::input_bad_package);
         }
         if let ["v0" | "v0.1", "servers", space, name, ..] = segments.as_slice()
@@ -218,50 +224,8 @@ fn web_address(address: &str) -> Result<Subject, Message> {
     })
 }
 
-/// Whether a host is a public registry's, by one of its labels.
-pub(super) fn registry_of(host: &str) -> Option<Registry> {
-    host.split('.').find_map(|label| match label {
-        "npmjs" => Some(Registry::Npm),
-        "pypi" => Some(Registry::Pypi),
-        _ => None,
-    })
-}
-
-/// The outer none means that it is no package page.
-fn package_page(host: &str, segments: &[&str]) -> Option<Option<PackageRef>> {
-    match (registry_of(host)?, segments) {
-        (Registry::Npm, ["package", rest @ ..]) => {
-            let (name, rest) =
-                rest.split_at(
-                    rest.len()
-                        .min(if rest.first()?.starts_with('@') { 2 } else { 1 }),
-                );
-            let package = npm_package(&name.join("/"));
-            Some(if let ["v", version, ..] = rest {
-                package.map(|package| package.at(Some(version)))
-            } else {
-                package
-            })
-        }
-        (Registry::Pypi, ["project" | "p" | "pypi" | "simple", name, rest @ ..]) => {
-            Some(PackageRef::new(
-                Registry::Pypi,
-                name,
-                rest.first().copied().filter(|version| *version != "json"),
-            ))
-        }
-        _ => None,
-    }
-}
-
-/// Reads `name`, `@scope/name` or either with `@version`.
 pub(super) fn npm_package(spec: &str) -> Option<PackageRef> {
-    match spec.rsplit_once('@') {
-        Some((name, version)) if !name.is_empty() => {
-            PackageRef::new(Registry::Npm, name, Some(version))
-        }
-        _ => PackageRef::new(Registry::Npm, spec, None),
-    }
+    kind(Ecosystem::Npm).parse(spec)
 }
 
 pub(super) fn of_package(package: PackageRef) -> Subject {

@@ -1,33 +1,21 @@
-//! Recorded replies of the real services. They are other people's data, so they are read from `../shared/captures`
-//! beside the checkout; without that folder these tests have nothing to do.
+//! Recorded replies of the real services. They are other people's data, so these tests read them
+//! from the folder that `MCP_VET_CAPTURES` names, and only run with `--ignored`.
 
 use std::path::Path;
 
-use mcp_vet_engine::facts::{Facts, ForgeLicense, Outcome, Release};
+use mcp_vet_engine::internal::facts::{Facts, ForgeLicense, Outcome, Release};
 use mcp_vet_engine::rules::CheckId;
 use serde_json::{Value, json};
 
 use super::{Script, package, repository};
-use crate::sources::{deps_dev, forge, osv, registries, scorecard};
+use crate::kinds;
+use crate::sources::{deps_dev, forge, osv, scorecard};
 use crate::{Sources, server_json};
 
-macro_rules! capture {
-    ($name:expr) => {
-        match std::fs::read(
-            Path::new(env!("CARGO_MANIFEST_DIR"))
-                .join(format!("../../../shared/captures/{}.json", $name)),
-        ) {
-            Ok(bytes) => serde_json::from_slice::<Value>(&bytes).unwrap(),
-            Err(_)
-                if !Path::new(env!("CARGO_MANIFEST_DIR"))
-                    .join("../../../shared/captures")
-                    .exists() =>
-            {
-                return
-            }
-            Err(error) => panic!("{}: {error}", $name),
-        }
-    };
+fn capture(name: &str) -> Value {
+    let folder = std::env::var("MCP_VET_CAPTURES").expect("MCP_VET_CAPTURES names the folder");
+    let bytes = std::fs::read(Path::new(&folder).join(format!("{name}.json"))).unwrap();
+    serde_json::from_slice(&bytes).unwrap()
 }
 
 fn always(reply: &Value) -> Sources {
@@ -35,7 +23,7 @@ fn always(reply: &Value) -> Sources {
 }
 
 async fn release(reply: &Value, name: &str) -> Option<Release> {
-    registries::release(&always(reply), &package(name))
+    kinds::release(&always(reply), &package(name))
         .await
         .unwrap()
         .map(|published| published.release)
@@ -46,9 +34,10 @@ fn named(license: &str) -> Outcome<ForgeLicense> {
 }
 
 #[tokio::test]
+#[ignore = "needs MCP_VET_CAPTURES"]
 async fn github() {
     let asked = repository("github.com/protoncoin/protoncoin");
-    let rails = forge::record(&always(&capture!("github/repo-rails")), &asked)
+    let rails = forge::record(&always(&capture("github/repo-rails")), &asked)
         .await
         .unwrap()
         .unwrap();
@@ -60,17 +49,16 @@ async fn github() {
         ),
         (false, &named("MIT"), Some("main"))
     );
-    let renamed = forge::record(&always(&capture!("github/repo-renamed")), &asked)
+    let renamed = forge::record(&always(&capture("github/repo-renamed")), &asked)
         .await
         .unwrap()
         .unwrap();
     assert_eq!(renamed.name.path(), "padima2/protoncoin");
     for status in [451, 403] {
-        let blocked =
-            Script::new().status("", status, &capture!("github/repo-blocked").to_string());
+        let blocked = Script::new().status("", status, &capture("github/repo-blocked").to_string());
         assert_eq!(forge::record(&blocked.sources(), &asked).await, Ok(None));
     }
-    let commits = capture!("github/commits-one");
+    let commits = capture("github/commits-one");
     let commit = forge::last_commit(&always(&commits), &asked)
         .await
         .unwrap()
@@ -79,12 +67,12 @@ async fn github() {
         commit.date.to_string(),
         commits[0]["commit"]["committer"]["date"]
     );
-    let release = forge::last_release(&always(&capture!("github/releases-unnamed")), &asked)
+    let release = forge::last_release(&always(&capture("github/releases-unnamed")), &asked)
         .await
         .unwrap()
         .unwrap();
     assert!(release.date.to_string().starts_with("2017-02-13"));
-    let listing = capture!("github/tree-recursive");
+    let listing = capture("github/tree-recursive");
     let tree = forge::tree(&always(&listing), &rails).await.unwrap();
     let blobs = listing["tree"]
         .as_array()
@@ -96,14 +84,15 @@ async fn github() {
 }
 
 #[tokio::test]
+#[ignore = "needs MCP_VET_CAPTURES"]
 async fn gitlab_and_codeberg() {
     let asked = repository("gitlab.com/ase/ase");
-    let ase = forge::record(&always(&capture!("gitlab/project-ase")), &asked)
+    let ase = forge::record(&always(&capture("gitlab/project-ase")), &asked)
         .await
         .unwrap()
         .unwrap();
     assert_eq!(ase.license, named("lgpl-2.1"));
-    let commits = capture!("gitlab/commits");
+    let commits = capture("gitlab/commits");
     let commit = forge::last_commit(&always(&commits), &asked)
         .await
         .unwrap()
@@ -116,16 +105,16 @@ async fn gitlab_and_codeberg() {
             .parse()
             .unwrap()
     );
-    let missing = Script::new().status("", 404, &capture!("gitlab/not-found").to_string());
+    let missing = Script::new().status("", 404, &capture("gitlab/not-found").to_string());
     assert_eq!(forge::record(&missing.sources(), &asked).await, Ok(None));
 
     let asked = repository("codeberg.org/packit/test");
-    let record = forge::record(&always(&capture!("codeberg/forgejo-repo")), &asked)
+    let record = forge::record(&always(&capture("codeberg/forgejo-repo")), &asked)
         .await
         .unwrap()
         .unwrap();
     assert_eq!((record.archived, record.name), (false, asked.clone()));
-    let releases = capture!("codeberg/forgejo-releases");
+    let releases = capture("codeberg/forgejo-releases");
     assert_eq!(
         forge::last_release(&always(&releases), &asked)
             .await
@@ -137,9 +126,10 @@ async fn gitlab_and_codeberg() {
 }
 
 #[tokio::test]
+#[ignore = "needs MCP_VET_CAPTURES"]
 async fn npm() {
-    let kit = registries::release(
-        &always(&capture!("npm/packument-scoped-attested")),
+    let kit = kinds::release(
+        &always(&capture("npm/packument-scoped-attested")),
         &package("npm/@nuxt/kit"),
     )
     .await
@@ -159,7 +149,7 @@ async fn npm() {
     );
     assert_eq!(linked, Some(repository("github.com/nuxt/nuxt")));
 
-    let tmp = capture!("npm/packument-odd-repository");
+    let tmp = capture("npm/packument-odd-repository");
     let mut linked = std::collections::BTreeSet::new();
     for version in tmp["versions"].as_object().unwrap().keys() {
         linked.insert(
@@ -197,7 +187,7 @@ async fn npm() {
 
     assert_eq!(
         release(
-            &capture!("npm/packument-security-holder"),
+            &capture("npm/packument-security-holder"),
             "npm/webpack.js.org"
         )
         .await,
@@ -205,14 +195,14 @@ async fn npm() {
     );
     assert_eq!(
         release(
-            &capture!("npm/packument-unpublished"),
+            &capture("npm/packument-unpublished"),
             "npm/babel-plugin-autocss"
         )
         .await,
         None
     );
-    let etag = registries::brief_release(
-        &always(&capture!("npm/version-etag")),
+    let etag = kinds::brief_release(
+        &always(&capture("npm/version-etag")),
         &package("npm/etag@1.0.0"),
     )
     .await;
@@ -227,6 +217,7 @@ async fn npm() {
 }
 
 #[tokio::test]
+#[ignore = "needs MCP_VET_CAPTURES"]
 async fn pypi() {
     for (file, linked, license) in [
         (
@@ -238,7 +229,7 @@ async fn pypi() {
         ("version-siuba", Some("machow/siuba"), Some("MIT")),
         ("project-no-repository-link", None, Some("GPLv2")),
     ] {
-        let release = release(&capture!(format!("pypi/{file}")), "pypi/any")
+        let release = release(&capture(&format!("pypi/{file}")), "pypi/any")
             .await
             .unwrap();
         assert_eq!(
@@ -252,7 +243,7 @@ async fn pypi() {
             release.license
         );
     }
-    let yanked = release(&capture!("pypi/version-yanked"), "pypi/black@21.11b0")
+    let yanked = release(&capture("pypi/version-yanked"), "pypi/black@21.11b0")
         .await
         .unwrap()
         .yanked;
@@ -260,9 +251,9 @@ async fn pypi() {
 }
 
 /// The evidence that the engine gives for these advisories, and whether it finds one critical.
-async fn rated(found: Vec<mcp_vet_engine::facts::Advisory>) -> (bool, String) {
+async fn rated(found: Vec<mcp_vet_engine::internal::facts::Advisory>) -> (bool, String) {
     let document = json!({ "version": "1.0.0", "dist": { "tarball": "https://npm.example/a.tgz", "shasum": "00" } });
-    let release = registries::brief_release(&always(&document), &package("npm/any"))
+    let release = kinds::brief_release(&always(&document), &package("npm/any"))
         .await
         .unwrap()
         .unwrap()
@@ -271,15 +262,17 @@ async fn rated(found: Vec<mcp_vet_engine::facts::Advisory>) -> (bool, String) {
         "named": release.package, "release": { "found": release }, "provenance": "absent", "neighbours": [], "archives": [],
         "advisories": { "found": found },
     }] });
-    let report = mcp_vet_engine::judge(&serde_json::from_value::<Facts>(facts).unwrap(), false);
+    let report =
+        mcp_vet_engine::internal::judge(&serde_json::from_value::<Facts>(facts).unwrap(), false);
     let check = report.check(CheckId::Advisories).unwrap();
     (check.serious, check.evidence[0].message.to_string())
 }
 
 #[tokio::test]
+#[ignore = "needs MCP_VET_CAPTURES"]
 async fn deps_dev() {
     let any = package("npm/any@1.0.0");
-    let graph = deps_dev::graph(&always(&capture!("deps-dev/dependencies-pino")), &any)
+    let graph = deps_dev::graph(&always(&capture("deps-dev/dependencies-pino")), &any)
         .await
         .unwrap();
     assert_eq!(
@@ -288,7 +281,7 @@ async fn deps_dev() {
     );
     assert!(graph.nodes[1..].iter().all(|node| node.parent.is_some()));
     let build = deps_dev::verified_build(
-        &always(&capture!("deps-dev/purl-npm-provenance")["version"]),
+        &always(&capture("deps-dev/purl-npm-provenance")["version"]),
         &any,
     )
     .await;
@@ -297,7 +290,7 @@ async fn deps_dev() {
         Some("https://github.com/sigstore/sigstore-js")
     );
 
-    let version = capture!("deps-dev/version-with-advisories");
+    let version = capture("deps-dev/version-with-advisories");
     assert_eq!(
         deps_dev::verified_build(&always(&version), &any).await,
         Ok(None)
@@ -307,7 +300,7 @@ async fn deps_dev() {
         ("advisory-unscored", "CVSS ?"),
     ] {
         let script = Script::new()
-            .json("", &capture!(format!("deps-dev/{file}")))
+            .json("", &capture(&format!("deps-dev/{file}")))
             .json("/1.0.0", &version);
         let found = deps_dev::own_advisories(&script.sources(), &any).await;
         assert_eq!(found.len(), 18);
@@ -317,9 +310,10 @@ async fn deps_dev() {
 }
 
 #[tokio::test]
+#[ignore = "needs MCP_VET_CAPTURES"]
 async fn osv() {
-    let reply = capture!("osv/querybatch-reply");
-    let asked: Vec<_> = (0..capture!("osv/querybatch-request")["queries"]
+    let reply = capture("osv/querybatch-reply");
+    let asked: Vec<_> = (0..capture("osv/querybatch-request")["queries"]
         .as_array()
         .unwrap()
         .len())
@@ -342,10 +336,10 @@ async fn osv() {
             .unwrap()
             .about(&package("npm/any@1"), Vec::new())
     };
-    let critical = read(&capture!("osv/record-critical-v3-v4")).await;
+    let critical = read(&capture("osv/record-critical-v3-v4")).await;
     assert!(rated(vec![critical.clone()]).await.0);
     for (vector, rating) in critical.vectors.iter().zip(["CVSS 9.8", "CVSS 9.3"]) {
-        let unlabelled = mcp_vet_engine::facts::Advisory {
+        let unlabelled = mcp_vet_engine::internal::facts::Advisory {
             label: None,
             vectors: vec![vector.clone()],
             ..critical.clone()
@@ -353,9 +347,9 @@ async fn osv() {
         let (is_critical, evidence) = rated(vec![unlabelled]).await;
         assert!(is_critical && evidence.contains(rating), "{evidence}");
     }
-    let two = capture!("osv/query-two-advisories");
+    let two = capture("osv/query-two-advisories");
     for record in [
-        &capture!("osv/record-label-only"),
+        &capture("osv/record-label-only"),
         &two["vulns"][0],
         &two["vulns"][1],
     ] {
@@ -365,9 +359,10 @@ async fn osv() {
 }
 
 #[tokio::test]
+#[ignore = "needs MCP_VET_CAPTURES"]
 async fn scorecard() {
     let name = repository("github.com/any/name");
-    let node = scorecard::result(&always(&capture!("scorecard/nodejs-node")), &name)
+    let node = scorecard::result(&always(&capture("scorecard/nodejs-node")), &name)
         .await
         .unwrap()
         .unwrap();
@@ -375,7 +370,7 @@ async fn scorecard() {
         (node.score, node.date.len(), node.commit.as_deref()),
         (7.3, 10, Some("077fd7d83d7d41695137c1af5b9be1d72250e69e"))
     );
-    let dated = scorecard::result(&always(&capture!("scorecard/date-only")), &name)
+    let dated = scorecard::result(&always(&capture("scorecard/date-only")), &name)
         .await
         .unwrap()
         .unwrap();
@@ -391,7 +386,7 @@ async fn scorecard() {
         (5.1, 3)
     );
     let script = Script::new()
-        .json("", &capture!("deps-dev/project-nokogiri"))
+        .json("", &capture("deps-dev/project-nokogiri"))
         .status("/any/name", 503, "");
     let copy = scorecard::result(&script.sources(), &name)
         .await
@@ -404,11 +399,12 @@ async fn scorecard() {
 }
 
 #[tokio::test]
+#[ignore = "needs MCP_VET_CAPTURES"]
 async fn mcp_registry() {
-    let list = capture!("mcp-registry/list-page-100");
+    let list = capture("mcp-registry/list-page-100");
     assert!(
         always(&list)
-            .listings("", 100, None)
+            .listing_page("", 100, None)
             .await
             .unwrap()
             .next_cursor
@@ -445,7 +441,7 @@ async fn mcp_registry() {
     );
 
     let [empty, nested, latest, bare, bundle, both] =
-        read(&capture!("mcp-registry/entries-flat-2025-09"))
+        read(&capture("mcp-registry/entries-flat-2025-09"))
             .try_into()
             .unwrap();
     assert!(
@@ -456,10 +452,10 @@ async fn mcp_registry() {
     assert!(bare.packages.is_empty() && bare.endpoints.is_empty());
     assert_eq!(bundle.unsupported[0].code(), "unsupported_kind");
     assert_eq!(
-        (both.packages[0].registry().key(), both.endpoints.len()),
+        (both.packages[0].ecosystem().key(), both.endpoints.len()),
         ("pypi", 1)
     );
-    let image = server_json::read(&capture!("mcp-registry/server-json-snake-case")).unwrap();
+    let image = server_json::read(&capture("mcp-registry/server-json-snake-case")).unwrap();
     assert_eq!(
         (image.packages.len(), image.unsupported[0].code()),
         (0, "unsupported_image")

@@ -1,12 +1,14 @@
-use mcp_vet_engine::facts::{ArchiveReading, Attestation, Cause, Tool};
-use mcp_vet_engine::report::{Report, Status, Verdict, WarningId};
+use mcp_vet_engine::internal::Ecosystem;
+use mcp_vet_engine::internal::facts::{ArchiveReading, Attestation, Cause, Tool};
+use mcp_vet_engine::internal::judge;
+use mcp_vet_engine::internal::report::{Report, Status, Verdict, WarningId};
 use mcp_vet_engine::rules::CheckId;
-use mcp_vet_engine::{Registry, judge};
 use serde_json::{Value, json};
 
 use super::{HANGS, Script, UNREADABLE};
+use crate::internal::{Collected, Collector, Input, Inspector, resolve};
 use crate::transport::Task;
-use crate::{Collected, Collector, Input, Inspector, Settings, Sources, resolve};
+use crate::{Settings, Sources};
 
 /// Takes an archive's bytes for its reading as JSON, and knows no kind of attestation.
 struct PlainInspector;
@@ -14,7 +16,7 @@ struct PlainInspector;
 impl Inspector for PlainInspector {
     fn read_archive(
         &self,
-        _: Registry,
+        _: Ecosystem,
         bytes: Vec<u8>,
         _: String,
     ) -> Task<'_, Result<ArchiveReading, Cause>> {
@@ -30,7 +32,7 @@ impl Inspector for PlainInspector {
         Box::pin(async { Ok(Attestation::Unverifiable("a new kind".to_owned())) })
     }
 
-    fn prepare(&self, _: Registry, _: &str) -> Option<ArchiveReading> {
+    fn prepare(&self, _: Ecosystem, _: &str) -> Option<ArchiveReading> {
         None
     }
 }

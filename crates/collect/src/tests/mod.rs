@@ -19,7 +19,8 @@ const UNREADABLE: u16 = 0;
 /// Stands for no reply at all.
 const HANGS: u16 = 1;
 
-/// Answers a request by the first entry whose text its URL ends with, and otherwise with `fallback`.
+/// Answers a request by the first entry whose text its URL ends with, and otherwise with
+/// `fallback`.
 #[derive(Clone)]
 struct Script {
     replies: Vec<(String, u16, String)>,

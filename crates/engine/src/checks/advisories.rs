@@ -5,9 +5,26 @@ use std::collections::BTreeMap;
 use polycvss::Vector;
 
 use super::{Attempt, Judgement};
-use crate::facts::{Advisory, Facts, PackageFacts, Release};
-use crate::report::Evidence;
-use crate::{PackageRef, encode_component, say};
+use crate::internal::facts::{Advisory, Facts, PackageFacts, Release};
+use crate::internal::report::Evidence;
+use crate::message::Wording;
+use crate::rules::{Group, Rule};
+use crate::{encode_component, say};
+
+pub(super) const RULE: Rule = Rule {
+    group: Group::SupplyChain,
+    weight: 15,
+    title: Wording {
+        english: "Security advisories",
+        german: "Sicherheitsmeldungen",
+    },
+    fails_when: Wording {
+        english: "Serious when the package or a resolved dependency has a critical advisory.",
+        german: "Schwerwiegend, wenn das Paket oder eine aufgelöste Abhängigkeit eine kritische Meldung hat.",
+    },
+    outage_hides_serious: true,
+    effort_to_mend: 8,
+};
 
 const CRITICAL_TENTHS: u32 = 90;
 /// The metrics of a base score in CVSS 3 and 4. Vectors may go on with threat and environment.
@@ -28,7 +45,7 @@ pub(super) fn check<'a>(
     flaws.sort_by_key(|(rating, _)| !rating.critical);
     let judgement = match flaws.iter().filter(|(rating, _)| rating.critical).count() {
         0 => Judgement::pass(say::advisories_none_critical()),
-        count => Judgement::serious(say::advisories_critical(count), say::mend_advisories()),
+        count => Judgement::serious(say::advisories_critical(count), say::remedy_advisories()),
     };
     let mut judgement = judgement.with(
         flaws
@@ -37,21 +54,9 @@ pub(super) fn check<'a>(
     );
     if advisories.outage.is_none() {
         let asked = say::advisories_asked(release.package.label(), advisories.dependencies);
-        judgement = judgement.see(asked, &deps_dev_page(&release.package));
+        judgement = judgement.see(asked, &release.package.page());
     }
     Ok(judgement.despite(&advisories.outage))
-}
-
-pub(super) fn deps_dev_page(package: &PackageRef) -> String {
-    let version = package
-        .version()
-        .map(|version| format!("/{}", encode_component(version)))
-        .unwrap_or_default();
-    format!(
-        "https://deps.dev/{}/{}{version}",
-        package.registry().key(),
-        encode_component(package.name())
-    )
 }
 
 /// One flaw comes under several ids, and only some of its records have a label.

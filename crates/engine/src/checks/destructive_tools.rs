@@ -4,9 +4,26 @@ use mcp_vet_detect::{Verb, destructive_verb};
 
 use super::Judgement;
 use super::texts::Texts;
-use crate::facts::{Hint, Tool};
-use crate::report::Evidence;
+use crate::internal::facts::{Hint, Tool};
+use crate::internal::report::Evidence;
+use crate::message::Wording;
+use crate::rules::{Group, Rule};
 use crate::{Message, say};
+
+pub(super) const RULE: Rule = Rule {
+    group: Group::ToolSafety,
+    weight: 5,
+    title: Wording {
+        english: "Destructive tools",
+        german: "Zerstörende Werkzeuge",
+    },
+    fails_when: Wording {
+        english: "Fails when a tool named with delete, drop or exec lacks destructiveHint.",
+        german: "Scheitert, wenn einem Werkzeug mit delete, drop oder exec im Namen der destructiveHint fehlt.",
+    },
+    outage_hides_serious: false,
+    effort_to_mend: 2,
+};
 
 pub(super) fn check(texts: &Texts<'_>) -> Judgement {
     let (mut wrong, mut fine) = (Vec::new(), Vec::new());
@@ -23,9 +40,9 @@ pub(super) fn check(texts: &Texts<'_>) -> Judgement {
         list.push(evidence);
     }
     let judgement = if !texts.has_tools() {
-        Judgement::skipped(say::no_tools_seen(), say::mend_show_tools())
+        Judgement::skipped(say::no_tools_seen(), say::remedy_show_tools())
     } else if !wrong.is_empty() {
-        Judgement::fail(say::hints_wrong(wrong.len()), say::mend_hints()).with(wrong)
+        Judgement::fail(say::hints_wrong(wrong.len()), say::remedy_hints()).with(wrong)
     } else if fine.is_empty() {
         Judgement::pass(say::hints_not_needed())
     } else {

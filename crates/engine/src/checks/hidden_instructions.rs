@@ -4,15 +4,32 @@ use mcp_vet_detect::{Severity, reveal};
 
 use super::Judgement;
 use super::texts::{Passage, Texts};
-use crate::report::{Evidence, Quote, WarningId};
+use crate::internal::report::{Evidence, Quote, WarningId};
+use crate::message::Wording;
+use crate::rules::{Group, Rule};
 use crate::say;
+
+pub(super) const RULE: Rule = Rule {
+    group: Group::ToolSafety,
+    weight: 15,
+    title: Wording {
+        english: "Hidden instructions",
+        german: "Versteckte Anweisungen",
+    },
+    fails_when: Wording {
+        english: "Serious when text is aimed at the model, hides in invisible characters, or points a tool at secrets.",
+        german: "Schwerwiegend, wenn Text auf das Modell zielt, sich in unsichtbaren Zeichen versteckt oder auf Geheimnisse weist.",
+    },
+    outage_hides_serious: true,
+    effort_to_mend: 5,
+};
 
 const CONTEXT_BYTES: usize = 60;
 const QUOTE_BYTES: usize = 600;
 
 pub(super) fn check(texts: &Texts<'_>) -> Judgement {
     if texts.is_empty() {
-        return Judgement::skipped(say::text_absent(), say::mend_show_tools())
+        return Judgement::skipped(say::text_absent(), say::remedy_show_tools())
             .despite(texts.outages());
     }
     let passages = texts.passages();
@@ -22,7 +39,7 @@ pub(super) fn check(texts: &Texts<'_>) -> Judgement {
         .count();
     let mut judgement = match serious {
         0 => Judgement::pass(say::text_clean()),
-        count => Judgement::serious(say::text_poisoned(count), say::mend_text()),
+        count => Judgement::serious(say::text_poisoned(count), say::remedy_text()),
     };
     if let Some(suspicious) = passages.get(serious) {
         judgement = judgement.warn(

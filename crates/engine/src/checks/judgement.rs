@@ -1,5 +1,5 @@
-use crate::facts::Outage;
-use crate::report::{CheckResult, Evidence, Points, Status, Warning, WarningId};
+use crate::internal::facts::Outage;
+use crate::internal::report::{CheckResult, Evidence, Points, Status, Warning, WarningId};
 use crate::rules::CheckId;
 use crate::{Message, say};
 
@@ -59,7 +59,7 @@ impl Judgement {
     }
 
     pub(crate) fn no_package() -> Self {
-        Self::skipped(say::no_package(), say::mend_name_package())
+        Self::skipped(say::no_package(), say::remedy_name_package())
     }
 
     pub(super) fn unavailable(outage: &Outage) -> Self {

@@ -3,8 +3,25 @@
 use spdx::{Expression, ParseMode};
 
 use super::{Attempt, Judgement};
-use crate::facts::{Facts, ForgeLicense, Repository, RepositoryFacts};
+use crate::internal::facts::{Facts, ForgeLicense, Repository, RepositoryFacts};
+use crate::message::Wording;
+use crate::rules::{Group, Rule};
 use crate::say;
+
+pub(super) const RULE: Rule = Rule {
+    group: Group::Origin,
+    weight: 5,
+    title: Wording {
+        english: "Licence",
+        german: "Lizenz",
+    },
+    fails_when: Wording {
+        english: "Fails when the repository has no OSI-approved licence.",
+        german: "Scheitert, wenn das Repository keine OSI-anerkannte Lizenz hat.",
+    },
+    outage_hides_serious: false,
+    effort_to_mend: 3,
+};
 
 pub(super) fn check<'a>(
     facts: &'a Facts,
@@ -19,7 +36,7 @@ pub(super) fn check<'a>(
     };
     if repository.own_license.known()? != Some(&true) {
         match record.license.known()? {
-            None => return from_forge(Judgement::fail(say::license_none(), say::mend_license())),
+            None => return from_forge(Judgement::fail(say::license_none(), say::remedy_license())),
             Some(ForgeLicense::Named(id)) => {
                 // GitLab spells the ids in lower case.
                 if let Some(known) = spdx::identifiers::LICENSES
@@ -57,7 +74,7 @@ pub(super) fn check<'a>(
         }
     }
     Ok(
-        Judgement::skipped(say::license_unnamed(), say::mend_license())
+        Judgement::skipped(say::license_unnamed(), say::remedy_license())
             .seen_at(&folder)
             .despite(&facts.unknown.packages),
     )
@@ -66,7 +83,7 @@ pub(super) fn check<'a>(
 fn judge(license: &str, approved: bool) -> Judgement {
     match approved {
         true => Judgement::pass(say::license_approved(license)),
-        false => Judgement::fail(say::license_not_approved(license), say::mend_license()),
+        false => Judgement::fail(say::license_not_approved(license), say::remedy_license()),
     }
 }
 

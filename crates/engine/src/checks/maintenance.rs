@@ -1,10 +1,27 @@
 //! Someone committed or released within a year.
 
 use super::{Attempt, Judgement, short_commit};
-use crate::facts::{Facts, Repository, RepositoryFacts};
-use crate::report::{Evidence, day};
+use crate::internal::facts::{Facts, Repository, RepositoryFacts};
+use crate::internal::report::{Evidence, day};
+use crate::message::Wording;
 use crate::rules::MAINTAINED_WITHIN;
+use crate::rules::{Group, Rule};
 use crate::say;
+
+pub(super) const RULE: Rule = Rule {
+    group: Group::Practices,
+    weight: 5,
+    title: Wording {
+        english: "Maintenance",
+        german: "Pflege",
+    },
+    fails_when: Wording {
+        english: "Fails after 365 days without a commit to the default branch or a release.",
+        german: "Scheitert nach 365 Tagen ohne Commit im Hauptzweig und ohne Release.",
+    },
+    outage_hides_serious: false,
+    effort_to_mend: 1,
+};
 
 pub(super) fn check<'a>(
     facts: &'a Facts,
@@ -26,7 +43,7 @@ pub(super) fn check<'a>(
             None => {
                 repository.last_commit.known()?;
                 repository.last_release.known()?;
-                Judgement::fail(say::unmaintained(), say::mend_maintenance())
+                Judgement::fail(say::unmaintained(), say::remedy_maintenance())
             }
         };
     let (about_commit, url) = match commit {

@@ -17,11 +17,28 @@ pub(crate) mod texts;
 pub(crate) use judgement::Judgement;
 use texts::Texts;
 
-use crate::facts::{
+use crate::internal::facts::{
     Cause, Facts, Outage, PackageFacts, Release, Repository, RepositoryFacts, Source,
 };
-use crate::rules::CheckId;
+use crate::rules::{CheckId, Rule};
 use crate::{RepositoryRef, say};
+
+/// Apart from [`run`], so that the page can name the checks without loading their code.
+pub(crate) fn rule(id: CheckId) -> &'static Rule {
+    match id {
+        CheckId::SourceRepository => &source_repository::RULE,
+        CheckId::PackageRepository => &package_repository::RULE,
+        CheckId::Provenance => &provenance::RULE,
+        CheckId::License => &license::RULE,
+        CheckId::Maintenance => &maintenance::RULE,
+        CheckId::Scorecard => &scorecard::RULE,
+        CheckId::PackageName => &package_name::RULE,
+        CheckId::Advisories => &advisories::RULE,
+        CheckId::HiddenInstructions => &hidden_instructions::RULE,
+        CheckId::DestructiveTools => &destructive_tools::RULE,
+        CheckId::Handshake => &handshake::RULE,
+    }
+}
 
 pub(crate) fn run(id: CheckId, facts: &Facts, texts: &Texts<'_>) -> Judgement {
     match id {
@@ -52,7 +69,7 @@ fn each_package(
             Some(release) => check(facts, package, release),
             None => Ok(Judgement::skipped(
                 say::package_missing(package.named.label()),
-                say::mend_package_name(),
+                say::remedy_package_name(),
             )),
         });
         attempt.unwrap_or_else(Judgement::unavailable)
@@ -77,7 +94,7 @@ fn with_repository(
         }
         Ok(Judgement::skipped(
             say::no_readable_repository(),
-            say::mend_publish_source(),
+            say::remedy_publish_source(),
         ))
     };
     attempt().unwrap_or_else(Judgement::unavailable)

@@ -2,11 +2,27 @@
 
 use mcp_vet_detect::{Likeness, POPULAR_LIST_DATE, Resemblance};
 
-use super::advisories::deps_dev_page;
 use super::{Attempt, Judgement};
-use crate::facts::{Facts, Outage, PackageFacts, Release};
-use crate::report::WarningId;
-use crate::{PackageRef, Registry, say};
+use crate::internal::facts::{Facts, Outage, PackageFacts, Release};
+use crate::internal::report::WarningId;
+use crate::message::Wording;
+use crate::rules::{Group, Rule};
+use crate::{PackageRef, say};
+
+pub(super) const RULE: Rule = Rule {
+    group: Group::SupplyChain,
+    weight: 10,
+    title: Wording {
+        english: "Package name",
+        german: "Paketname",
+    },
+    fails_when: Wording {
+        english: "Serious when the name is one or two letters from a popular package of another owner.",
+        german: "Schwerwiegend, wenn der Name nur ein oder zwei Buchstaben von einem bekannten fremden Paket abweicht.",
+    },
+    outage_hides_serious: true,
+    effort_to_mend: 11,
+};
 
 pub(super) fn check<'a>(
     _: &'a Facts,
@@ -43,11 +59,10 @@ pub(crate) fn serious_resemblances(package: &PackageRef) -> Vec<Resemblance> {
 }
 
 fn resemblances(package: &PackageRef) -> Vec<Resemblance> {
-    let registry = match package.registry() {
-        Registry::Npm => mcp_vet_detect::Registry::Npm,
-        Registry::Pypi => mcp_vet_detect::Registry::Pypi,
-    };
-    mcp_vet_detect::resemblances(registry, package.name())
+    let popular = package.ecosystem().conventions().popular;
+    popular.map_or_else(Vec::new, |list| {
+        mcp_vet_detect::resemblances(list, package.name())
+    })
 }
 
 fn judge<'a>(
@@ -57,7 +72,7 @@ fn judge<'a>(
     let name = package.name();
     let distinct = || Judgement::pass(say::name_distinct());
     let against = |near: Resemblance| {
-        let popular = PackageRef::new(package.registry(), &near.popular, None)?;
+        let popular = PackageRef::of(package.ecosystem(), &near.popular, None)?;
         let reason = match near.likeness {
             Likeness::Typo => say::name_typo(name, &near.popular, &near.difference),
             Likeness::LookAlike => say::name_look_alike(name, &near.popular, &near.difference),
@@ -65,26 +80,18 @@ fn judge<'a>(
                 let note = say::name_similar(name, &near.popular);
                 return Some(
                     distinct()
-                        .see(note.clone(), &deps_dev_page(&popular))
+                        .see(note.clone(), &popular.page())
                         .warn(WarningId::SimilarName, note),
                 );
             }
         };
         Some(match has_same_owner(&popular) {
-            Ok(true) => distinct().see(
-                say::name_same_owner(name, &near.popular),
-                &deps_dev_page(&popular),
-            ),
-            Ok(false) => {
-                Judgement::serious(reason, say::mend_rename()).seen_at(&deps_dev_page(&popular))
-            }
+            Ok(true) => distinct().see(say::name_same_owner(name, &near.popular), &popular.page()),
+            Ok(false) => Judgement::serious(reason, say::remedy_rename()).seen_at(&popular.page()),
             Err(outage) => Judgement::unavailable(outage),
         })
     };
-    let compared = distinct().see(
-        say::name_compared(name, POPULAR_LIST_DATE),
-        &deps_dev_page(package),
-    );
+    let compared = distinct().see(say::name_compared(name, POPULAR_LIST_DATE), &package.page());
     resemblances(package)
         .into_iter()
         .filter_map(against)

@@ -1,9 +1,27 @@
-//! The package and the repository belong together. Anyone can name a famous repository, so a claim needs confirming.
+//! The package and the repository belong together. Anyone can name a famous repository, so a claim
+//! needs confirming.
 
 use super::{Attempt, Judgement, each_package, is_same_repository, known_repository, provenance};
-use crate::facts::{Facts, PackageFacts, Release, RepositoryFacts};
-use crate::report::{Status, WarningId};
+use crate::internal::facts::{Facts, PackageFacts, Release, RepositoryFacts};
+use crate::internal::report::{Status, WarningId};
+use crate::message::Wording;
+use crate::rules::{Group, Rule};
 use crate::say;
+
+pub(super) const RULE: Rule = Rule {
+    group: Group::Origin,
+    weight: 5,
+    title: Wording {
+        english: "Package matches repository",
+        german: "Paket passt zum Repository",
+    },
+    fails_when: Wording {
+        english: "Fails when the package's metadata names another repository.",
+        german: "Scheitert, wenn die Metadaten des Pakets ein anderes Repository nennen.",
+    },
+    outage_hides_serious: false,
+    effort_to_mend: 4,
+};
 
 pub(super) fn check(facts: &Facts) -> Judgement {
     let judgement = each_package(facts, one_package);
@@ -39,7 +57,7 @@ fn one_package<'a>(
     let names_none = || {
         Judgement::skipped(
             say::repository_not_linked(&label),
-            say::mend_link_repository(),
+            say::remedy_link_repository(),
         )
         .seen_at(&release.url)
     };
@@ -50,7 +68,7 @@ fn one_package<'a>(
     let matches = match &release.repository {
         Some(named) if !is_same_repository(repository, named)? => {
             let reason = say::package_names_other(&label, named, own);
-            return Ok(Judgement::fail(reason, say::mend_link_repository()).seen_at(&release.url));
+            return Ok(Judgement::fail(reason, say::remedy_link_repository()).seen_at(&release.url));
         }
         Some(named) => Judgement::pass(say::package_matches())
             .see(say::package_names(&label, named), &release.url),
@@ -80,9 +98,15 @@ fn one_package<'a>(
         ));
     }
     declared?;
-    provenance?;
+    if let unknown @ Judgement {
+        status: Status::Unavailable,
+        ..
+    } = provenance?
+    {
+        return Ok(unknown);
+    }
     let reason = say::repository_unconfirmed(release.package.name(), own.path());
     let unconfirmed =
-        Judgement::skipped(reason, say::mend_confirm_repository()).seen_at(&release.url);
+        Judgement::skipped(reason, say::remedy_confirm_repository()).seen_at(&release.url);
     Ok(unconfirmed.warning(WarningId::UnconfirmedRepository))
 }

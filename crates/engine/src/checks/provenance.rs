@@ -1,20 +1,27 @@
 //! The published file was built from this repository.
 
 use super::{Attempt, Judgement, is_same_repository, known_repository, short_commit};
-use crate::facts::{
+use crate::internal::facts::{
     Attestation, AttestationFlaw, Build, Cause, Facts, Outage, PackageFacts, Provenance, Release,
-    Source,
 };
-use crate::report::{Evidence, WarningId};
-use crate::{Message, Registry, say};
+use crate::internal::report::{Evidence, WarningId};
+use crate::message::Wording;
+use crate::rules::{Group, Rule};
+use crate::{Message, say};
 
-static UNKNOWN_ON_NPM: Outage = Outage {
-    source: Source::Npm,
-    cause: Cause::UnknownAttestation,
-};
-static UNKNOWN_ON_PYPI: Outage = Outage {
-    source: Source::Pypi,
-    cause: Cause::UnknownAttestation,
+pub(super) const RULE: Rule = Rule {
+    group: Group::Origin,
+    weight: 10,
+    title: Wording {
+        english: "Provenance",
+        german: "Herkunftsnachweis",
+    },
+    fails_when: Wording {
+        english: "Fails when an attestation does not verify, or is for another file or repository.",
+        german: "Scheitert, wenn ein Nachweis ungültig ist oder für eine andere Datei oder ein anderes Repository gilt.",
+    },
+    outage_hides_serious: false,
+    effort_to_mend: 9,
 };
 
 pub(super) fn check<'a>(
@@ -24,14 +31,14 @@ pub(super) fn check<'a>(
 ) -> Attempt<'a> {
     let label = release.package.label();
     let absent = || {
-        Judgement::skipped(say::provenance_absent(&label), say::mend_provenance())
+        Judgement::skipped(say::provenance_absent(&label), say::remedy_provenance())
             .seen_at(&release.url)
     };
     let Some(provenance) = package.provenance.known()? else {
         return Ok(absent());
     };
     let bad = |reason: Message| {
-        Judgement::fail(reason, say::mend_provenance())
+        Judgement::fail(reason, say::remedy_provenance())
             .seen_at(&provenance.url)
             .warning(WarningId::BadProvenance)
     };
@@ -47,7 +54,7 @@ pub(super) fn check<'a>(
             let Some(source) = &build.repository else {
                 let reason = say::provenance_without_source(&label);
                 return Ok(
-                    Judgement::skipped(reason, say::mend_provenance()).seen_at(&provenance.url)
+                    Judgement::skipped(reason, say::remedy_provenance()).seen_at(&provenance.url)
                 );
             };
             let judgement = match is_own_build(facts, provenance, build)? {
@@ -57,20 +64,20 @@ pub(super) fn check<'a>(
             };
             return Ok(judgement.with(build_evidence(provenance, build)));
         }
-        Ok(Some(Attestation::Unverifiable(_))) => match release.package.registry() {
-            Registry::Npm => &UNKNOWN_ON_NPM,
-            Registry::Pypi => &UNKNOWN_ON_PYPI,
-        },
-        Err(outage) => outage,
+        Ok(Some(Attestation::Unverifiable(_))) => Outage::new(
+            release.package.ecosystem().source(),
+            Cause::UnknownAttestation,
+        ),
+        Err(outage) => outage.clone(),
     };
     match provenance.vouched.found() {
         Some(build) if facts.repository.is_some() && is_own_build(facts, provenance, build)? => {
-            let page = super::advisories::deps_dev_page(&release.package);
+            let page = release.package.page();
             Ok(Judgement::pass(say::provenance_vouched())
                 .seen_at(&page)
                 .with(build_evidence(provenance, build)))
         }
-        _ => Err(unread),
+        _ => Ok(Judgement::unavailable(&unread)),
     }
 }
 

@@ -1,10 +1,26 @@
 //! OpenSSF Scorecard's view of the project's practices.
 
 use super::{Attempt, Judgement, short_commit};
-use crate::facts::{Facts, Repository, RepositoryFacts};
-use crate::report::{Evidence, Points};
-use crate::rules::CheckId;
+use crate::internal::facts::{Facts, Repository, RepositoryFacts};
+use crate::internal::report::{Evidence, Points};
+use crate::message::Wording;
+use crate::rules::{Group, Rule};
 use crate::say;
+
+pub(super) const RULE: Rule = Rule {
+    group: Group::Practices,
+    weight: 15,
+    title: Wording {
+        english: "OpenSSF Scorecard",
+        german: "OpenSSF Scorecard",
+    },
+    fails_when: Wording {
+        english: "Never fails. 7.0 and up passes; a lower result earns its share of the weight.",
+        german: "Scheitert nie. Ab 7,0 bestanden; ein niedrigeres Ergebnis bringt seinen Anteil am Gewicht.",
+    },
+    outage_hides_serious: false,
+    effort_to_mend: 10,
+};
 
 const PASSING_HUNDREDTHS: u32 = 700;
 const WEAKEST_LISTED: usize = 5;
@@ -21,7 +37,7 @@ pub(super) fn check<'a>(
     else {
         return Ok(Judgement::skipped(
             say::scorecard_absent(),
-            say::mend_scorecard_publish(),
+            say::remedy_scorecard_publish(),
         ));
     };
     // Rounding only removes the noise of a binary fraction: scores have one decimal.
@@ -44,9 +60,9 @@ pub(super) fn check<'a>(
         .iter()
         .take(WEAKEST_LISTED)
         .map(|(name, score)| Evidence::new(say::scorecard_weak(name, score), None));
-    let share = Points(CheckId::Scorecard.weight() * hundredths);
+    let share = Points(RULE.weight * hundredths);
     Ok(
-        Judgement::partial(share, reason, say::mend_scorecard_raise())
+        Judgement::partial(share, reason, say::remedy_scorecard_raise())
             .see(dated, &card.url)
             .with(weakest),
     )

@@ -1,9 +1,26 @@
 //! The source can be read by anyone.
 
 use super::{Attempt, Judgement, known_repository};
-use crate::facts::{Facts, Outcome};
-use crate::report::{Evidence, WarningId};
+use crate::internal::facts::{Facts, Outcome};
+use crate::internal::report::{Evidence, WarningId};
+use crate::message::Wording;
+use crate::rules::{Group, Rule};
 use crate::say;
+
+pub(super) const RULE: Rule = Rule {
+    group: Group::Origin,
+    weight: 10,
+    title: Wording {
+        english: "Source repository",
+        german: "Quell-Repository",
+    },
+    fails_when: Wording {
+        english: "Fails when no repository is linked, or it is missing, private or taken down.",
+        german: "Scheitert, wenn kein Repository verlinkt ist oder es fehlt, privat oder gesperrt ist.",
+    },
+    outage_hides_serious: false,
+    effort_to_mend: 7,
+};
 
 pub(super) fn check(facts: &Facts) -> Judgement {
     let missing = facts
@@ -12,11 +29,8 @@ pub(super) fn check(facts: &Facts) -> Judgement {
         .filter(|package| package.release == Outcome::Absent)
         .map(|package| {
             let reason = say::package_missing(package.named.label());
-            Judgement::fail(reason.clone(), say::mend_package_name())
-                .with([Evidence::new(
-                    reason,
-                    Some(&super::advisories::deps_dev_page(&package.named)),
-                )])
+            Judgement::fail(reason.clone(), say::remedy_package_name())
+                .with([Evidence::new(reason, Some(&package.named.page()))])
                 .warning(WarningId::PackageNotFound)
         });
     missing.fold(
@@ -35,10 +49,12 @@ fn repository(facts: &Facts) -> Attempt<'_> {
             {
                 Some(release) => Judgement::fail(
                     say::repository_not_linked(release.package.label()),
-                    say::mend_publish_source(),
+                    say::remedy_publish_source(),
                 )
                 .seen_at(&release.url),
-                None => Judgement::skipped(say::repository_not_named(), say::mend_publish_source()),
+                None => {
+                    Judgement::skipped(say::repository_not_named(), say::remedy_publish_source())
+                }
             },
         );
     };
@@ -46,12 +62,14 @@ fn repository(facts: &Facts) -> Attempt<'_> {
     if named.forge().is_none() {
         let reason = say::forge_unsupported(named.host());
         return Ok(
-            Judgement::skipped(reason, say::mend_publish_source()).seen_at(&named.to_string())
+            Judgement::skipped(reason, say::remedy_publish_source()).seen_at(&named.to_string())
         );
     }
     let Some(record) = repository.record.known()? else {
         let reason = say::repository_missing(named.path());
-        return Ok(Judgement::fail(reason, say::mend_publish_source()).seen_at(&named.to_string()));
+        return Ok(
+            Judgement::fail(reason, say::remedy_publish_source()).seen_at(&named.to_string())
+        );
     };
     let evidence = if record.name.is_spelled_like(named) {
         say::repository_is(record.name.path())

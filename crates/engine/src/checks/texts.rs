@@ -6,10 +6,10 @@ use std::fmt::Write;
 use mcp_vet_detect::{Context, Finding, Severity, scan_readme, scan_tool_text};
 use serde_json::{Map, Value};
 
-use crate::facts::{
+use crate::internal::facts::{
     ArchiveReading, Cause, Facts, LocatedText, Location, Outage, Outcome, Probe, Source, Tool,
 };
-use crate::report::Evidence;
+use crate::internal::report::Evidence;
 use crate::{Message, say};
 
 /// Past this many passages of one severity, more would tell nothing new.

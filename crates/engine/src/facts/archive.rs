@@ -8,11 +8,13 @@ use super::{Location, Tool};
 pub struct ArchiveReading {
     /// The tools that the code defines. A running server may offer more, or fewer.
     pub tools: Vec<Tool>,
-    /// Other text for the model: server instructions, and the descriptions of prompts and resources.
+    /// Other text for the model: server instructions, and the descriptions of prompts and
+    /// resources.
     pub instructions: Vec<LocatedText>,
     /// The package's own README.
     pub readme: Option<Document>,
-    /// When it defines no tools: the direct dependencies that its code hands over to, likeliest first.
+    /// When it defines no tools: the direct dependencies that its code hands over to, likeliest
+    /// first.
     pub delegates: Vec<String>,
     /// How complete the reading is.
     pub coverage: Coverage,
@@ -51,6 +53,7 @@ pub struct Document {
 /// Why an archive was not read.
 #[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize)]
 #[serde(rename_all = "snake_case")]
+#[cfg_attr(test, derive(schemars::JsonSchema))]
 pub enum ArchiveProblem {
     /// Its digest is not the one that the registry records.
     WrongDigest,

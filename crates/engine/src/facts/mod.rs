@@ -23,7 +23,7 @@ pub use repository::{
 use serde::{Deserialize, Serialize};
 pub use tool::{Hint, Location, Tool};
 
-use crate::Subject;
+use crate::internal::Subject;
 
 /// Everything that a verdict rests on, the time and each source's outcome included.
 #[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
@@ -62,7 +62,8 @@ pub struct Unknown {
 }
 
 impl Facts {
-    /// The subject with all the parts that were found, under their present names and exact versions.
+    /// The subject with all the parts that were found, under their present names and exact
+    /// versions.
     pub fn subject(&self) -> Subject {
         let packages = self
             .packages
@@ -96,8 +97,8 @@ impl Facts {
         }
     }
 
-    /// A digest of the repository's READMEs and the packages' versions; none if an outage hides one of them.
-    /// A server whose fingerprint changed is due for a new check.
+    /// A digest of the repository's READMEs and the packages' versions; none if an outage hides one
+    /// of them. A server whose fingerprint changed is due for a new check.
     pub fn fingerprint(&self) -> Option<String> {
         if self.unknown.repository.is_some() || self.unknown.packages.is_some() {
             return None;

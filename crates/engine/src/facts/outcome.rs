@@ -97,6 +97,7 @@ impl Source {
 /// A source's failure.
 #[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize)]
 #[allow(missing_docs)]
+#[cfg_attr(test, derive(schemars::JsonSchema))]
 pub struct Outage {
     pub source: Source,
     pub cause: Cause,
@@ -105,6 +106,7 @@ pub struct Outage {
 /// How a source failed.
 #[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize)]
 #[serde(rename_all = "snake_case")]
+#[cfg_attr(test, derive(schemars::JsonSchema))]
 pub enum Cause {
     /// It has not answered yet. In a finished check, it missed the deadline.
     Pending,
@@ -112,14 +114,15 @@ pub enum Cause {
     Timeout,
     /// No connection, or a broken one.
     Unreachable,
-    /// A browser could not read the reply, which may have been an ordinary 404, and there is no proxy.
+    /// A browser could not read the reply, which may have been an ordinary 404, and there is no
+    /// proxy.
     Unreadable,
     /// Our own proxy failed, which says nothing about the source.
     Proxy,
     /// It answered with this HTTP status.
     Status(u16),
     /// Its rate limit is used up, until this time if it says so.
-    RateLimited(Option<Timestamp>),
+    RateLimited(#[cfg_attr(test, schemars(with = "Option<String>"))] Option<Timestamp>),
     /// The reply has another shape than the service documents.
     BadReply,
     /// The reply, or a list of replies, exceeds a limit.
@@ -182,7 +185,7 @@ impl Outage {
             (Cause::Unreadable, _) => say::retry_elsewhere(),
             (Cause::NoGraph | Cause::UnknownAttestation, _) => say::retry_tomorrow(),
             (Cause::Archive(_) | Cause::TooLarge | Cause::Refused, _) => say::retry_after_change(),
-            (Cause::Status(401 | 403), Source::Endpoint) => say::mend_show_tools(),
+            (Cause::Status(401 | 403), Source::Endpoint) => say::remedy_show_tools(),
             _ => say::retry_soon(),
         }
     }

@@ -13,7 +13,8 @@ pub struct RepositoryFacts {
     pub subfolder: Option<String>,
     /// Whether only a package or a listing names it, and not the user.
     pub claimed: bool,
-    /// The forge's record. Absent if it is missing, private or taken down, or on a forge that cannot be read.
+    /// The forge's record. Absent if it is missing, private or taken down, or on a forge that
+    /// cannot be read.
     pub record: Outcome<Repository>,
     /// Whether the subfolder has a licence file of its own. Absent if there is no such folder.
     pub own_license: Outcome<bool>,

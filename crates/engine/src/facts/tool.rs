@@ -6,7 +6,8 @@ use serde_json::{Map, Value};
 pub struct Tool {
     /// The whole definition, unknown keys included, since any of it can reach the model.
     pub definition: Map<String, Value>,
-    /// Hints such as `destructiveHint` that the code computes at run time. They are left out of `definition`.
+    /// Hints such as `destructiveHint` that the code computes at run time. They are left out of
+    /// `definition`.
     #[serde(default, skip_serializing_if = "Vec::is_empty")]
     pub computed_hints: Vec<String>,
     /// Where an archive defines it.
@@ -16,6 +17,7 @@ pub struct Tool {
 
 /// A place in an archive.
 #[derive(Clone, Debug, Default, PartialEq, Eq, Serialize, Deserialize)]
+#[cfg_attr(test, derive(schemars::JsonSchema))]
 pub struct Location {
     /// The path below the archive's top folder.
     pub file: String,

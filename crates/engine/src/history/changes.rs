@@ -3,7 +3,7 @@ use std::collections::BTreeSet;
 use serde::{Deserialize, Serialize};
 use similar::{Algorithm, DiffTag};
 
-use crate::report::{ListedTool, Report, Status};
+use crate::internal::report::{ListedTool, Report, Status};
 use crate::rules::CheckId;
 use crate::{Message, PackageRef, say};
 
@@ -27,10 +27,14 @@ pub enum Edit {
     Added(String),
 }
 
-/// What differs between two results of one server. What an outage hid on either side is not compared.
+/// What differs between two results of one server. What an outage hid on either side is not
+/// compared.
 pub fn changes(before: &Report, after: &Report) -> Vec<Change> {
     let mut messages = Vec::new();
-    for (was, is) in before.checks.iter().zip(&after.checks) {
+    for is in &after.checks {
+        let Some(was) = before.check(is.id) else {
+            continue;
+        };
         // A failure is news even if an outage hid the check before.
         let is_hidden =
             is.status != Status::Fail && [was.status, is.status].contains(&Status::Unavailable);

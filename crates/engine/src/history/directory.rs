@@ -2,7 +2,7 @@ use jiff::Timestamp;
 use serde::{Deserialize, Serialize};
 
 use crate::Message;
-use crate::report::{Report, Verdict, parse_versioned};
+use crate::internal::report::{Report, Verdict, parse_versioned};
 
 /// The `index.json` of a watch folder, from which the page lists its servers.
 #[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize)]
@@ -45,7 +45,8 @@ impl Directory {
 
 impl DirectoryEntry {
     /// The line for a report.
-    pub fn new(folder: String, report: &Report) -> Self {
+    #[doc(hidden)]
+    pub fn of(folder: String, report: &Report) -> Self {
         let Report {
             verdict,
             score,

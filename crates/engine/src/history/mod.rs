@@ -8,7 +8,7 @@ pub use directory::{Directory, DirectoryEntry};
 use jiff::{SignedDuration, Timestamp};
 use serde::{Deserialize, Serialize};
 
-use crate::report::{Report, Verdict, Warning, WarningId, parse_versioned};
+use crate::internal::report::{Report, Verdict, Warning, WarningId, parse_versioned};
 use crate::{Message, say};
 
 const RESULTS_KEPT: usize = 10;
@@ -69,7 +69,7 @@ impl History {
     }
 
     /// Whether to check again: after seven days, after an incomplete run, or when the present
-    /// [fingerprint](crate::facts::Facts::fingerprint) is known and differs.
+    /// [fingerprint](crate::internal::facts::Facts::fingerprint) is known and differs.
     pub fn is_due(&self, now: Timestamp, fingerprint: Option<&str>) -> bool {
         self.results
             .last()
@@ -98,7 +98,8 @@ impl History {
         self.changes_at(self.results.len() - 1)
     }
 
-    /// What changed in this one of the [results](Self::results), against the complete one before it.
+    /// What changed in this one of the [results](Self::results), against the complete one before
+    /// it.
     pub fn changes_at(&self, index: usize) -> Vec<Change> {
         let Some((report, earlier)) = self.results.get(..=index).and_then(<[_]>::split_last) else {
             return Vec::new();

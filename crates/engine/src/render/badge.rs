@@ -2,7 +2,7 @@ use jiff::{SignedDuration, Timestamp};
 use serde_json::json;
 
 use crate::Language;
-use crate::report::{Report, Verdict};
+use crate::internal::report::{Report, Verdict};
 
 const LABEL: &str = "mcp-vet";
 const STALE_AFTER: SignedDuration = SignedDuration::from_hours(14 * 24);
@@ -18,7 +18,8 @@ pub struct Badge {
 
 impl Badge {
     /// The badge for a report, as of now.
-    pub fn new(report: &Report, now: Timestamp) -> Self {
+    #[doc(hidden)]
+    pub fn of(report: &Report, now: Timestamp) -> Self {
         let verdict = report.verdict.title(Language::English).to_lowercase();
         let scored = match report.score {
             Some(score) if report.verdict != Verdict::Incomplete => {

@@ -1,7 +1,7 @@
 use std::fmt::Write;
 
-use crate::history::{Change, Edit};
-use crate::report::{Evidence, Report, ReportFile, Status};
+use crate::internal::history::{Change, Edit};
+use crate::internal::report::{Evidence, Report, ReportFile, Status};
 use crate::{Language, Message, reveal, say};
 
 /// Reports as GitHub-flavoured Markdown, in which a server's text stays text.
@@ -147,7 +147,8 @@ fn write_evidence(out: &mut String, evidence: &Evidence, language: Language) -> 
     writeln!(out)
 }
 
-/// Text as Markdown that says just that. Also keeps GitHub from making links, mentions and emoji out of it.
+/// Text as Markdown that says just that. Also keeps GitHub from making links, mentions and emoji
+/// out of it.
 pub fn escape(text: &str) -> String {
     let mut escaped = String::new();
     for c in reveal(text).chars() {

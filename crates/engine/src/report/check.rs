@@ -2,12 +2,13 @@ use std::fmt;
 
 use serde::{Deserialize, Serialize};
 
-use crate::facts::Location;
+use crate::internal::facts::Location;
 use crate::rules::CheckId;
 use crate::{Language, Message};
 
 /// The result of one check.
 #[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize)]
+#[cfg_attr(test, derive(schemars::JsonSchema))]
 pub struct CheckResult {
     /// Which check.
     pub id: CheckId,
@@ -42,8 +43,22 @@ impl CheckResult {
 }
 
 /// How a check went, from worst to best. Having no data is no result, so it yields to any other.
-#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Serialize, Deserialize)]
+#[derive(
+    Clone,
+    Copy,
+    Debug,
+    PartialEq,
+    Eq,
+    PartialOrd,
+    Ord,
+    Serialize,
+    Deserialize,
+    strum::EnumString,
+    strum::IntoStaticStr,
+)]
+#[strum(serialize_all = "snake_case")]
 #[serde(rename_all = "snake_case")]
+#[cfg_attr(test, derive(schemars::JsonSchema))]
 pub enum Status {
     /// It earned nothing.
     Fail,
@@ -60,18 +75,7 @@ pub enum Status {
 impl Status {
     /// Its name in JSON.
     pub fn key(self) -> &'static str {
-        ["fail", "unavailable", "partial", "pass", "skipped"][self as usize]
-    }
-
-    pub(crate) fn from_key(key: &str) -> Option<Self> {
-        let all = [
-            Self::Fail,
-            Self::Unavailable,
-            Self::Partial,
-            Self::Pass,
-            Self::Skipped,
-        ];
-        all.into_iter().find(|status| status.key() == key)
+        self.into()
     }
 
     /// Its name for people.
@@ -131,6 +135,7 @@ impl fmt::Display for Points {
 
 /// One thing that a result rests on.
 #[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize)]
+#[cfg_attr(test, derive(schemars::JsonSchema))]
 pub struct Evidence {
     /// What was seen.
     pub message: Message,
@@ -171,6 +176,7 @@ fn is_web_link(url: &str) -> bool {
 
 /// A passage and its surroundings, with invisible characters shown.
 #[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize)]
+#[cfg_attr(test, derive(schemars::JsonSchema))]
 pub struct Quote {
     /// What stands before it on its line.
     pub before: String,

@@ -2,10 +2,12 @@ use serde::de::DeserializeOwned;
 use serde::{Deserialize, Serialize};
 
 use super::Report;
-use crate::{Message, Subject, say};
+use crate::internal::Subject;
+use crate::{Message, say};
 
-/// Reports as they are printed and saved.
+/// Reports as they are printed and saved. Later releases may add keys anywhere.
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
+#[cfg_attr(test, derive(schemars::JsonSchema))]
 pub struct ReportFile {
     format: u32,
     /// A report for each server that could be checked.
@@ -16,7 +18,7 @@ pub struct ReportFile {
 }
 
 impl ReportFile {
-    const FORMAT: u32 = 1;
+    pub(crate) const FORMAT: u32 = 1;
 
     /// Wraps reports in the current format.
     pub fn new(reports: Vec<Report>, unchecked: Vec<Subject>) -> Self {

@@ -2,19 +2,25 @@
 
 mod check;
 mod file;
+#[cfg(test)]
+mod schema;
+mod warning;
 
 pub use check::{CheckResult, Evidence, Points, Quote, Status};
 pub use file::ReportFile;
 pub(crate) use file::parse_versioned;
 use jiff::Timestamp;
 use serde::{Deserialize, Serialize};
+pub use warning::{Warning, WarningId};
 
-use crate::facts::{Location, Outage};
+use crate::internal::Subject;
+use crate::internal::facts::{Location, Outage};
 use crate::rules::{CheckId, ConditionId};
-use crate::{Language, Message, Subject};
+use crate::{Language, Message};
 
 /// The judgement of one server.
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
+#[cfg_attr(test, derive(schemars::JsonSchema))]
 pub struct Report {
     /// A target that checks the same thing again.
     pub target: String,
@@ -29,6 +35,7 @@ pub struct Report {
     /// The weight of the checks that gave an answer.
     pub checked: u32,
     /// When the facts were collected.
+    #[cfg_attr(test, schemars(with = "String", extend("format" = "date-time")))]
     pub checked_at: Timestamp,
     /// Whether strict mode was on.
     pub strict: bool,
@@ -50,7 +57,7 @@ pub struct Report {
     pub tools: Vec<ListedTool>,
     /// What later results are compared by.
     pub observed: Observed,
-    /// The facts, if the report was saved for a replay.
+    /// The facts, if the report was saved for a replay. Their shape is no interface.
     #[serde(default, skip_serializing_if = "Option::is_none")]
     pub facts: Option<serde_json::Value>,
 }
@@ -84,7 +91,9 @@ impl Report {
     }
 }
 
-pub(crate) fn day(time: Timestamp) -> String {
+/// The day of a time, as `YYYY-MM-DD`.
+#[doc(hidden)]
+pub fn day(time: Timestamp) -> String {
     time.to_string()
         .split('T')
         .next()
@@ -93,8 +102,12 @@ pub(crate) fn day(time: Timestamp) -> String {
 }
 
 /// The outcome of a check, from worst to best.
-#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Serialize, Deserialize)]
+#[derive(
+    Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Serialize, Deserialize, strum::IntoStaticStr,
+)]
+#[strum(serialize_all = "snake_case")]
 #[serde(rename_all = "snake_case")]
+#[cfg_attr(test, derive(schemars::JsonSchema))]
 pub enum Verdict {
     /// The conditions would not hold even if every unavailable check passed.
     NotVerified,
@@ -107,7 +120,7 @@ pub enum Verdict {
 impl Verdict {
     /// Its name in JSON.
     pub fn key(self) -> &'static str {
-        ["not_verified", "incomplete", "verified"][self as usize]
+        self.into()
     }
 
     /// Its name for people.
@@ -123,66 +136,16 @@ impl Verdict {
 /// One of the four conditions, judged on the checks that gave an answer.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
 #[allow(missing_docs)]
+#[cfg_attr(test, derive(schemars::JsonSchema))]
 pub struct Condition {
     pub id: ConditionId,
     pub holds: bool,
 }
 
-/// Something that changes neither score nor verdict, outside strict mode.
-#[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize)]
-#[allow(missing_docs)]
-pub struct Warning {
-    pub id: WarningId,
-    pub message: Message,
-}
-
-/// The kind of a warning.
-#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
-#[serde(rename_all = "snake_case")]
-#[allow(missing_docs)]
-#[non_exhaustive]
-pub enum WarningId {
-    UnconfirmedRepository,
-    BadProvenance,
-    ToolsNotSeen,
-    PackageNotFound,
-    SuspiciousText,
-    SimilarName,
-    LostProvenance,
-    ArchivedRepository,
-    SubfolderNotFound,
-    DeprecatedVersion,
-    YankedVersion,
-    InstallScripts,
-    ListingNotFound,
-    RetiredListing,
-    UncheckedPart,
-    ChangedTools,
-}
-
-impl WarningId {
-    /// Its id in JSON.
-    pub fn key(self) -> String {
-        serde_json::to_value(self)
-            .ok()
-            .and_then(|key| key.as_str().map(str::to_owned))
-            .unwrap_or_default()
-    }
-
-    /// If strict mode rejects it: the check whose mending removes it.
-    pub(crate) fn strict_check(self) -> Option<CheckId> {
-        match self {
-            Self::UnconfirmedRepository => Some(CheckId::PackageRepository),
-            Self::BadProvenance => Some(CheckId::Provenance),
-            Self::ToolsNotSeen => Some(CheckId::DestructiveTools),
-            _ => None,
-        }
-    }
-}
-
 /// The fewest changes that would reach Verified, or why none can.
 #[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize)]
 #[allow(missing_docs)]
+#[cfg_attr(test, derive(schemars::JsonSchema))]
 pub struct NextSteps {
     pub message: Message,
     pub steps: Vec<Step>,
@@ -191,6 +154,7 @@ pub struct NextSteps {
 /// One thing to do, or one obstacle.
 #[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize)]
 #[allow(missing_docs)]
+#[cfg_attr(test, derive(schemars::JsonSchema))]
 pub struct Step {
     pub check: CheckId,
     pub messages: Vec<Message>,
@@ -198,6 +162,7 @@ pub struct Step {
 
 /// A tool that was seen.
 #[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize)]
+#[cfg_attr(test, derive(schemars::JsonSchema))]
 pub struct ListedTool {
     /// Its name, with invisible characters shown.
     pub name: String,
@@ -216,6 +181,7 @@ pub struct ListedTool {
 
 /// A stretch of a description.
 #[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize)]
+#[cfg_attr(test, derive(schemars::JsonSchema))]
 pub struct Piece {
     /// The text.
     pub text: String,
@@ -227,8 +193,9 @@ pub struct Piece {
 /// What later results are compared by. A value that an outage hid is none.
 #[derive(Clone, Debug, Default, PartialEq, Eq, Serialize, Deserialize)]
 #[serde(default)]
+#[cfg_attr(test, derive(schemars::JsonSchema))]
 pub struct Observed {
-    /// See [`crate::facts::Facts::fingerprint`].
+    /// A digest of the READMEs and the packages' versions.
     pub fingerprint: Option<String>,
     /// A digest of the repository's READMEs.
     pub readme: Option<String>,

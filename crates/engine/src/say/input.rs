@@ -1,49 +1,94 @@
 //! Messages about what the user gave. None quotes pasted text, which may hold secrets.
 
 crate::message::messages! {
-    pub input_empty() "Nothing was given. Try a repository such as https://github.com/owner/name."
-        "Es wurde nichts angegeben. Zum Beispiel ein Repository wie https://github.com/owner/name.";
-    pub input_unrecognised() "This is no repository, package, command, endpoint or client configuration. Try https://github.com/owner/name, npm:NAME or pypi:NAME."
-        "Das ist weder Repository noch Paket, Befehl, Endpunkt oder Client-Konfiguration. Zum Beispiel https://github.com/owner/name, npm:NAME oder pypi:NAME.";
-    pub input_bad_package() "That is no valid package name. Try npm:@scope/name@1.2.0 or pypi:name."
+    pub input_empty()
+        "Nothing was given. Try a repository such as https://github.com/owner/name."
+        "Es wurde nichts angegeben. Zum Beispiel ein Repository wie \
+         https://github.com/owner/name.";
+    pub input_unrecognised()
+        "This is no repository, package, command, endpoint or client configuration. Try \
+         https://github.com/owner/name, npm:NAME or pypi:NAME."
+        "Das ist weder Repository noch Paket, Befehl, Endpunkt oder Client-Konfiguration. Zum \
+         Beispiel https://github.com/owner/name, npm:NAME oder pypi:NAME.";
+    pub input_bad_package()
+        "That is no valid package name. Try npm:@scope/name@1.2.0 or pypi:name."
         "Das ist kein gültiger Paketname. Zum Beispiel npm:@scope/name@1.2.0 oder pypi:name.";
-    pub input_bad_repository() "This address names no repository. Try https://github.com/owner/name."
+    pub input_bad_repository()
+        "This address names no repository. Try https://github.com/owner/name."
         "Diese Adresse nennt kein Repository. Zum Beispiel https://github.com/owner/name.";
-    pub input_bad_endpoint() "That is no HTTP or HTTPS address. Try https://mcp.example.com/mcp."
+    pub input_bad_endpoint()
+        "That is no HTTP or HTTPS address. Try https://mcp.example.com/mcp."
         "Das ist keine HTTP- oder HTTPS-Adresse. Zum Beispiel https://mcp.example.com/mcp.";
-    pub input_syntax(format, line, column, detail) "The {format} is broken at line {line}, column {column}: {detail}."
+    pub input_syntax(format, line, column, detail)
+        "The {format} is broken at line {line}, column {column}: {detail}."
         "Das {format} ist in Zeile {line}, Spalte {column} fehlerhaft: {detail}.";
-    pub input_no_servers() "This configuration lists no MCP server. They are expected under a key such as mcpServers or servers."
-        "Diese Konfiguration enthält keinen MCP-Server. Erwartet werden sie unter einem Schlüssel wie mcpServers oder servers.";
-    pub input_no_tools() "This is no tools/list reply: a list of tools, each with a name, is expected under the key tools."
-        "Das ist keine tools/list-Antwort: Erwartet wird unter dem Schlüssel tools eine Liste von Werkzeugen, jedes mit name.";
-    pub input_not_text() "This file is not text." "Diese Datei ist kein Text.";
-    pub input_too_large(megabytes) "The input is larger than {megabytes} MB." "Die Eingabe ist größer als {megabytes} MB.";
-    pub input_line(line) "Line {line} is no repository, package, command or endpoint. Try https://github.com/owner/name."
-        "Zeile {line} ist weder Repository noch Paket, Befehl oder Endpunkt. Zum Beispiel https://github.com/owner/name.";
-    pub input_one_server(count) "An added repository, package, endpoint or tools file belongs to one server, but {count} were given."
-        "Ein ergänztes Repository, Paket, ein Endpunkt oder eine Werkzeugdatei gehört zu einem Server, angegeben wurden aber {count}.";
-    pub settings_invalid(detail) "The settings are unusable: {detail}." "Die Einstellungen sind unbrauchbar: {detail}.";
-    pub file_damaged(detail) "This file is damaged or not from mcp-vet: {detail}." "Diese Datei ist beschädigt oder stammt nicht von mcp-vet: {detail}.";
-    pub file_too_new(format) "This file has format {format}, which needs a newer mcp-vet." "Diese Datei hat Format {format} und braucht ein neueres mcp-vet.";
-    pub file_without_facts() "This report was saved without its facts, so it cannot be judged again."
-        "Dieser Bericht wurde ohne seine Fakten gespeichert und lässt sich daher nicht neu beurteilen.";
+    pub input_no_servers()
+        "This configuration lists no MCP server. They are expected under a key such as mcpServers \
+         or servers."
+        "Diese Konfiguration enthält keinen MCP-Server. Erwartet werden sie unter einem Schlüssel \
+         wie mcpServers oder servers.";
+    pub input_no_tools()
+        "This is no tools/list reply: a list of tools, each with a name, is expected under the \
+         key tools."
+        "Das ist keine tools/list-Antwort: Erwartet wird unter dem Schlüssel tools eine Liste von \
+         Werkzeugen, jedes mit name.";
+    pub input_not_text()
+        "This file is not text."
+        "Diese Datei ist kein Text.";
+    pub input_too_large(megabytes)
+        "The input is larger than {megabytes} MB."
+        "Die Eingabe ist größer als {megabytes} MB.";
+    pub input_line(line)
+        "Line {line} is no repository, package, command or endpoint. Try \
+         https://github.com/owner/name."
+        "Zeile {line} ist weder Repository noch Paket, Befehl oder Endpunkt. Zum Beispiel \
+         https://github.com/owner/name.";
+    pub input_one_server(count)
+        "An added repository, package, endpoint or tools file belongs to one server, but {count} \
+         were given."
+        "Ein ergänztes Repository, Paket, ein Endpunkt oder eine Werkzeugdatei gehört zu einem \
+         Server, angegeben wurden aber {count}.";
+    pub settings_invalid(detail)
+        "The settings are unusable: {detail}."
+        "Die Einstellungen sind unbrauchbar: {detail}.";
+    pub file_damaged(detail)
+        "This file is damaged or not from mcp-vet: {detail}."
+        "Diese Datei ist beschädigt oder stammt nicht von mcp-vet: {detail}.";
+    pub file_too_new(format)
+        "This file has format {format}, which needs a newer mcp-vet."
+        "Diese Datei hat Format {format} und braucht ein neueres mcp-vet.";
+    pub file_without_facts()
+        "This report was saved without its facts, so it cannot be judged again."
+        "Dieser Bericht wurde ohne seine Fakten gespeichert und lässt sich daher nicht neu \
+         beurteilen.";
 
-    pub unsupported_image(image) "The container image {image} is not checked: only npm and PyPI packages are."
+    pub unsupported_image(image)
+        "The container image {image} is not checked: only npm and PyPI packages are."
         "Das Container-Image {image} wird nicht geprüft, nur npm- und PyPI-Pakete.";
-    pub unsupported_local(program) "It runs local code ({program}), about which there is no public data."
+    pub unsupported_local(program)
+        "It runs local code ({program}), about which there is no public data."
         "Er führt lokalen Code aus ({program}), zu dem es keine öffentlichen Daten gibt.";
-    pub unsupported_kind(kind) "Its {kind} package is not checked: only npm and PyPI packages are."
+    pub unsupported_kind(kind)
+        "Its {kind} package is not checked: only npm and PyPI packages are."
         "Sein {kind}-Paket wird nicht geprüft, nur npm- und PyPI-Pakete.";
-    pub unsupported_registry() "It installs from a registry of its own, where the same name can be another package."
-        "Er installiert aus einer eigenen Registry, in der derselbe Name ein anderes Paket sein kann.";
-    pub unsupported_too_many(limit) "It declares more than {limit} packages or endpoints; the rest are not checked."
+    pub unsupported_registry()
+        "It installs from a registry of its own, where the same name can be another package."
+        "Er installiert aus einer eigenen Registry, in der derselbe Name ein anderes Paket sein \
+         kann.";
+    pub unsupported_too_many(limit)
+        "It declares more than {limit} packages or endpoints; the rest are not checked."
         "Er nennt mehr als {limit} Pakete oder Endpunkte; die übrigen werden nicht geprüft.";
-    pub unsupported_launcher(package) "{package} only launches another server, which is not checked."
+    pub unsupported_launcher(package)
+        "{package} only launches another server, which is not checked."
         "{package} startet nur einen anderen Server, der nicht geprüft wird.";
-    pub unsupported_entry() "This entry names no package and no address that can be checked."
+    pub unsupported_entry()
+        "This entry names no package and no address that can be checked."
         "Dieser Eintrag nennt weder ein Paket noch eine Adresse, die sich prüfen ließe.";
 
-    pub pick_registry(name) "Both npm and PyPI may have a package named {name}. Pick one." "Sowohl npm als auch PyPI führen womöglich ein Paket namens {name}. Bitte eines wählen.";
-    pub pick_server(count) "This repository holds {count} servers." "Dieses Repository enthält {count} Server.";
+    pub pick_registry(name)
+        "Both npm and PyPI may have a package named {name}. Pick one."
+        "Sowohl npm als auch PyPI führen womöglich ein Paket namens {name}. Bitte eines wählen.";
+    pub pick_server(count)
+        "This repository holds {count} servers."
+        "Dieses Repository enthält {count} Server.";
 }

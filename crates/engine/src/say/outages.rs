@@ -1,41 +1,101 @@
 //! Messages about sources that failed.
 
 crate::message::messages! {
-    pub(crate) source_timed_out(source) "{source} did not answer in time." "{source} hat nicht rechtzeitig geantwortet.";
-    pub(crate) source_unreachable(source) "{source} could not be reached." "{source} war nicht erreichbar.";
-    pub(crate) source_needs_proxy(source) "The browser could not read the reply of {source}, and this site has no proxy."
-        "Der Browser konnte die Antwort von {source} nicht lesen, und diese Seite hat keinen Proxy.";
-    pub(crate) proxy_failed(source) "This site's proxy failed to ask {source}." "Der Proxy dieser Seite konnte {source} nicht befragen.";
-    pub(crate) source_status(source, status) "{source} answered with HTTP {status}." "{source} antwortete mit HTTP {status}.";
-    pub(crate) source_limited(source) "The rate limit of {source} is used up." "Das Abfragelimit von {source} ist aufgebraucht.";
-    pub(crate) source_limited_until(source, time) "The rate limit of {source} is used up. It resets at {time}."
+    pub(crate) source_timed_out(source)
+        "{source} did not answer in time."
+        "{source} hat nicht rechtzeitig geantwortet.";
+    pub(crate) source_unreachable(source)
+        "{source} could not be reached."
+        "{source} war nicht erreichbar.";
+    pub(crate) source_needs_proxy(source)
+        "The browser could not read the reply of {source}, and this site has no proxy."
+        "Der Browser konnte die Antwort von {source} nicht lesen, und diese Seite hat keinen \
+         Proxy.";
+    pub(crate) proxy_failed(source)
+        "This site's proxy failed to ask {source}."
+        "Der Proxy dieser Seite konnte {source} nicht befragen.";
+    pub(crate) source_status(source, status)
+        "{source} answered with HTTP {status}."
+        "{source} antwortete mit HTTP {status}.";
+    pub(crate) source_limited(source)
+        "The rate limit of {source} is used up."
+        "Das Abfragelimit von {source} ist aufgebraucht.";
+    pub(crate) source_limited_until(source, time)
+        "The rate limit of {source} is used up. It resets at {time}."
         "Das Abfragelimit von {source} ist aufgebraucht. Es wird zurückgesetzt: {time}.";
-    pub(crate) source_bad_reply(source) "{source} sent a reply of an unexpected shape." "{source} sandte eine Antwort in unerwarteter Form.";
-    pub(crate) source_too_large(source) "{source} sent more than the limits allow, so not all was read."
+    pub(crate) source_bad_reply(source)
+        "{source} sent a reply of an unexpected shape."
+        "{source} sandte eine Antwort in unerwarteter Form.";
+    pub(crate) source_too_large(source)
+        "{source} sent more than the limits allow, so not all was read."
         "{source} sandte mehr, als die Grenzen erlauben; daher wurde nicht alles gelesen.";
-    pub(crate) source_refused(source) "{source} pointed to an address that is not public, or not HTTPS."
+    pub(crate) source_refused(source)
+        "{source} pointed to an address that is not public, or not HTTPS."
         "{source} verwies auf eine Adresse, die nicht öffentlich oder nicht HTTPS ist.";
-    pub(crate) graph_missing() "deps.dev has no complete dependency graph of this version. New versions take some hours."
-        "deps.dev hat keinen vollständigen Abhängigkeitsgraphen dieser Version. Bei neuen Versionen dauert das einige Stunden.";
-    pub(crate) attestation_unknown() "The attestation is of a kind that cannot be verified here."
+    pub(crate) graph_missing()
+        "deps.dev has no complete dependency graph of this version. New versions take some hours."
+        "deps.dev hat keinen vollständigen Abhängigkeitsgraphen dieser Version. Bei neuen \
+         Versionen dauert das einige Stunden.";
+    pub(crate) attestation_unknown()
+        "The attestation is of a kind that cannot be verified here."
         "Der Nachweis ist von einer Art, die sich hier nicht prüfen lässt.";
-    pub(crate) reader_failed() "The code that reads archives and attestations did not load or did not finish."
+    pub(crate) reader_failed()
+        "The code that reads archives and attestations did not load or did not finish."
         "Der Code, der Archive und Nachweise liest, wurde nicht geladen oder nicht fertig.";
-    pub(crate) archive_wrong_digest() "The archive does not have the digest that the registry records."
+    pub(crate) archive_wrong_digest()
+        "The archive does not have the digest that the registry records."
         "Das Archiv hat nicht die Prüfsumme, die die Registry verzeichnet.";
-    pub(crate) archive_too_large(megabytes) "The archive is larger than {megabytes} MB." "Das Archiv ist größer als {megabytes} MB.";
-    pub(crate) archive_unpacks_too_large(megabytes) "The archive unpacks to more than {megabytes} MB." "Das Archiv ist entpackt größer als {megabytes} MB.";
-    pub(crate) archive_too_many_files(count) "The archive holds more than {count} files." "Das Archiv enthält mehr als {count} Dateien.";
-    pub(crate) archive_file_too_large(file) "{file} in the archive is too large to read." "{file} im Archiv ist zu groß zum Lesen.";
-    pub(crate) archive_too_deep(file) "{file} in the archive nests too deeply or is too complex to read." "{file} im Archiv ist zu tief verschachtelt oder zu komplex.";
-    pub(crate) archive_damaged(detail) "The archive cannot be unpacked ({detail})." "Das Archiv lässt sich nicht entpacken ({detail}).";
+    pub(crate) archive_too_large(megabytes)
+        "The archive is larger than {megabytes} MB."
+        "Das Archiv ist größer als {megabytes} MB.";
+    pub(crate) archive_unpacks_too_large(megabytes)
+        "The archive unpacks to more than {megabytes} MB."
+        "Das Archiv ist entpackt größer als {megabytes} MB.";
+    pub(crate) archive_too_many_files(count)
+        "The archive holds more than {count} files."
+        "Das Archiv enthält mehr als {count} Dateien.";
+    pub(crate) archive_file_too_large(file)
+        "{file} in the archive is too large to read."
+        "{file} im Archiv ist zu groß zum Lesen.";
+    pub(crate) archive_too_deep(file)
+        "{file} in the archive nests too deeply or is too complex to read."
+        "{file} im Archiv ist zu tief verschachtelt oder zu komplex.";
+    pub(crate) archive_damaged(detail)
+        "The archive cannot be unpacked ({detail})."
+        "Das Archiv lässt sich nicht entpacken ({detail}).";
 
-    pub(crate) retry_soon() "Try again in a few minutes." "In einigen Minuten erneut versuchen.";
-    pub(crate) retry_tomorrow() "Try again tomorrow." "Morgen erneut versuchen.";
-    pub(crate) retry_at(time) "Try again at {time}." "Erneut versuchen: {time}.";
-    pub(crate) retry_with_token(time) "Try again at {time}, or give a GitHub token." "Erneut versuchen: {time}, oder ein GitHub-Token angeben.";
-    pub(crate) retry_elsewhere() "Use the command line, or a site with a proxy." "Die Kommandozeile oder eine Seite mit Proxy verwenden.";
-    pub(crate) retry_after_change() "Trying again will not help until the publisher changes this." "Ein neuer Versuch hilft erst, wenn der Herausgeber dies ändert.";
+    pub(crate) retry_soon()
+        "Try again in a few minutes."
+        "In einigen Minuten erneut versuchen.";
+    pub(crate) retry_tomorrow()
+        "Try again tomorrow."
+        "Morgen erneut versuchen.";
+    pub(crate) retry_at(time)
+        "Try again at {time}."
+        "Erneut versuchen: {time}.";
+    pub(crate) retry_with_token(time)
+        "Try again at {time}, or give a GitHub token."
+        "Erneut versuchen: {time}, oder ein GitHub-Token angeben.";
+    pub(crate) retry_elsewhere()
+        "Use the command line, or a site with a proxy."
+        "Die Kommandozeile oder eine Seite mit Proxy verwenden.";
+    pub(crate) retry_after_change()
+        "Trying again will not help until the publisher changes this."
+        "Ein neuer Versuch hilft erst, wenn der Herausgeber dies ändert.";
 
-    pub source_healthy(source) "{source} answers as expected." "{source} antwortet wie erwartet.";
+    pub(crate) limit_of_time(seconds)
+        "A check ends within {seconds} seconds."
+        "Eine Prüfung endet binnen {seconds} Sekunden.";
+    pub(crate) limit_of_archives(packed, unpacked, files)
+        "An archive may have {packed} MB, and unpack to {unpacked} MB in {files} files."
+        "Ein Archiv darf {packed} MB groß sein, entpackt {unpacked} MB in {files} Dateien.";
+    pub(crate) limit_of_endpoints(megabytes, entries, pages)
+        "An endpoint may send {megabytes} MB, in lists of up to {entries} entries on {pages} \
+         pages."
+        "Ein Endpunkt darf {megabytes} MB senden, in Listen mit bis zu {entries} Einträgen auf \
+         {pages} Seiten.";
+
+    pub source_healthy(source)
+        "{source} answers as expected."
+        "{source} antwortet wie erwartet.";
 }

@@ -1,86 +1,177 @@
 //! Messages of the Supply chain, Tool safety and Endpoint checks.
 
 crate::message::messages! {
-    pub(crate) name_distinct() "The name imitates no popular package." "Der Name ahmt kein bekanntes Paket nach.";
-    pub(crate) name_compared(package, date) "{package} was compared with the most downloaded packages as of {date}."
+    pub(crate) name_distinct()
+        "The name imitates no popular package."
+        "Der Name ahmt kein bekanntes Paket nach.";
+    pub(crate) name_compared(package, date)
+        "{package} was compared with the most downloaded packages as of {date}."
         "{package} wurde mit den meistgeladenen Paketen verglichen (Stand {date}).";
-    pub(crate) name_same_owner(package, popular) "{package} is close to {popular}, but both have the same owner."
+    pub(crate) name_same_owner(package, popular)
+        "{package} is close to {popular}, but both have the same owner."
         "{package} ähnelt {popular}, aber beide haben denselben Eigentümer.";
-    pub(crate) name_typo(package, popular, difference) "{package} is one or two letters from the popular package {popular} ({difference})."
-        "{package} weicht nur um ein oder zwei Buchstaben vom bekannten Paket {popular} ab ({difference}).";
-    pub(crate) name_look_alike(package, popular, difference) "{package} looks like the popular package {popular} ({difference})."
+    pub(crate) name_typo(package, popular, difference)
+        "{package} is one or two letters from the popular package {popular} ({difference})."
+        "{package} weicht nur um ein oder zwei Buchstaben vom bekannten Paket {popular} ab \
+         ({difference}).";
+    pub(crate) name_look_alike(package, popular, difference)
+        "{package} looks like the popular package {popular} ({difference})."
         "{package} sieht aus wie das bekannte Paket {popular} ({difference}).";
-    pub(crate) name_similar(package, popular) "{package} is not the popular package {popular}. Make sure that you mean this one."
-        "{package} ist nicht das bekannte Paket {popular}. Prüfen Sie, ob Sie wirklich dieses meinen.";
-    pub(crate) mend_rename() "Users: check whether you meant the popular package. Maintainers: pick a name that cannot be mistaken for it."
-        "Nutzer: prüfen, ob das bekannte Paket gemeint war. Betreuer: einen unverwechselbaren Namen wählen.";
+    pub(crate) name_similar(package, popular)
+        "{package} is not the popular package {popular}. Make sure that you mean this one."
+        "{package} ist nicht das bekannte Paket {popular}. Prüfen Sie, ob Sie wirklich dieses \
+         meinen.";
+    pub(crate) remedy_rename() as mend_rename
+        "Users: check whether you meant the popular package. Maintainers: pick a name that cannot \
+         be mistaken for it."
+        "Nutzer: prüfen, ob das bekannte Paket gemeint war. Betreuer: einen unverwechselbaren \
+         Namen wählen.";
 
-    pub(crate) advisories_none_critical() "No critical advisory is known." "Keine kritische Sicherheitsmeldung ist bekannt.";
-    pub(crate) advisories_critical(count) "Critical advisories: {count}." "Kritische Sicherheitsmeldungen: {count}.";
-    pub(crate) advisories_asked(package, count) "OSV was asked about {package} and its resolved dependencies ({count})."
+    pub(crate) advisories_none_critical()
+        "No critical advisory is known."
+        "Keine kritische Sicherheitsmeldung ist bekannt.";
+    pub(crate) advisories_critical(count)
+        "Critical advisories: {count}."
+        "Kritische Sicherheitsmeldungen: {count}.";
+    pub(crate) advisories_asked(package, count)
+        "OSV was asked about {package} and its resolved dependencies ({count})."
         "OSV wurde zu {package} und seinen aufgelösten Abhängigkeiten ({count}) befragt.";
-    pub(crate) advisory_fixed(id, rating, path, fixed, title) "{id} ({rating}) in {path}, fixed in {fixed}: {title}"
+    pub(crate) advisory_fixed(id, rating, path, fixed, title)
+        "{id} ({rating}) in {path}, fixed in {fixed}: {title}"
         "{id} ({rating}) in {path}, behoben in {fixed}: {title}";
-    pub(crate) advisory_unfixed(id, rating, path, title) "{id} ({rating}) in {path}, no fix known: {title}"
+    pub(crate) advisory_unfixed(id, rating, path, title)
+        "{id} ({rating}) in {path}, no fix known: {title}"
         "{id} ({rating}) in {path}, keine Korrektur bekannt: {title}";
-    pub(crate) mend_advisories() "Update or remove the affected dependency, and publish a new version."
-        "Die betroffene Abhängigkeit aktualisieren oder entfernen und eine neue Version veröffentlichen.";
+    pub(crate) remedy_advisories() as mend_advisories
+        "Update or remove the affected dependency, and publish a new version."
+        "Die betroffene Abhängigkeit aktualisieren oder entfernen und eine neue Version \
+         veröffentlichen.";
 
-    pub(crate) text_clean() "No hidden instructions were found." "Keine versteckten Anweisungen gefunden.";
-    pub(crate) text_poisoned(count) "Passages aimed at the model or hidden from people: {count}."
+    pub(crate) text_clean()
+        "No hidden instructions were found."
+        "Keine versteckten Anweisungen gefunden.";
+    pub(crate) text_poisoned(count)
+        "Passages aimed at the model or hidden from people: {count}."
         "Stellen, die sich an das Modell richten oder vor Menschen verborgen sind: {count}.";
-    pub(crate) text_finding(place, rule) "{place}: {rule}" "{place}: {rule}";
-    pub(crate) text_suspicious(place) "Some text is suspicious without being a clear attack. Read it yourself: {place}."
+    pub(crate) text_finding(place, rule)
+        "{place}: {rule}"
+        "{place}: {rule}";
+    pub(crate) text_suspicious(place)
+        "Some text is suspicious without being a clear attack. Read it yourself: {place}."
         "Ein Text ist verdächtig, ohne ein klarer Angriff zu sein. Lesen Sie ihn selbst: {place}.";
-    pub(crate) text_absent() "There is no README and no tool text to read." "Es gibt weder eine README noch Werkzeugtexte.";
-    pub(crate) read_document(path) "Read {path}." "{path} gelesen.";
-    pub(crate) read_endpoint(count, endpoint) "Tools listed by {endpoint}: {count}." "Von {endpoint} aufgelistete Werkzeuge: {count}.";
-    pub(crate) read_supplied(count) "Tools in the supplied file: {count}." "Werkzeuge in der übergebenen Datei: {count}.";
-    pub(crate) read_archive(count, package, files) "Tools found in the archive of {package}: {count} (files read: {files}). The code was not run, so it may offer others."
-        "Im Archiv von {package} gefundene Werkzeuge: {count} (gelesene Dateien: {files}). Der Code lief nicht, er kann also weitere anbieten.";
-    pub(crate) archive_unparsed(count, file) "Files that did not parse: {count}, such as {file}." "Nicht lesbare Dateien: {count}, etwa {file}.";
-    pub(crate) archive_partly_computed(count) "Tools whose text is partly computed at run time: {count}."
+    pub(crate) text_absent()
+        "There is no README and no tool text to read."
+        "Es gibt weder eine README noch Werkzeugtexte.";
+    pub(crate) read_document(path)
+        "Read {path}."
+        "{path} gelesen.";
+    pub(crate) read_endpoint(count, endpoint)
+        "Tools listed by {endpoint}: {count}."
+        "Von {endpoint} aufgelistete Werkzeuge: {count}.";
+    pub(crate) read_supplied(count)
+        "Tools in the supplied file: {count}."
+        "Werkzeuge in der übergebenen Datei: {count}.";
+    pub(crate) read_archive(count, package, files)
+        "Tools found in the archive of {package}: {count} (files read: {files}). The code was not \
+         run, so it may offer others."
+        "Im Archiv von {package} gefundene Werkzeuge: {count} (gelesene Dateien: {files}). Der \
+         Code lief nicht, er kann also weitere anbieten.";
+    pub(crate) archive_unparsed(count, file)
+        "Files that did not parse: {count}, such as {file}."
+        "Nicht lesbare Dateien: {count}, etwa {file}.";
+    pub(crate) archive_partly_computed(count)
+        "Tools whose text is partly computed at run time: {count}."
         "Werkzeuge, deren Text teils erst zur Laufzeit entsteht: {count}.";
-    pub(crate) tools_not_seen() "Only a README was read: the server's tool definitions were not seen."
-        "Nur eine README wurde gelesen; die Werkzeugdefinitionen des Servers waren nicht einsehbar.";
-    pub(crate) mend_text() "Remove the quoted text. A description should say what its tool does, and nothing else."
-        "Den zitierten Text entfernen. Eine Beschreibung soll sagen, was ihr Werkzeug tut, und sonst nichts.";
-    pub(crate) mend_show_tools() "Supply the server's tools/list reply as a file, or publish the tool definitions in the package."
-        "Die tools/list-Antwort des Servers als Datei übergeben oder die Werkzeugdefinitionen im Paket veröffentlichen.";
+    pub(crate) tools_not_seen()
+        "Only a README was read: the server's tool definitions were not seen."
+        "Nur eine README wurde gelesen; die Werkzeugdefinitionen des Servers waren nicht \
+         einsehbar.";
+    pub(crate) remedy_text() as mend_text
+        "Remove the quoted text. A description should say what its tool does, and nothing else."
+        "Den zitierten Text entfernen. Eine Beschreibung soll sagen, was ihr Werkzeug tut, und \
+         sonst nichts.";
+    pub(crate) remedy_show_tools() as mend_show_tools
+        "Supply the server's tools/list reply as a file, or publish the tool definitions in the \
+         package."
+        "Die tools/list-Antwort des Servers als Datei übergeben oder die Werkzeugdefinitionen im \
+         Paket veröffentlichen.";
 
-    pub(crate) hints_fine() "Every tool that is named as destructive declares it." "Jedes dem Namen nach zerstörende Werkzeug weist sich so aus.";
-    pub(crate) hints_not_needed() "No tool is named as destructive." "Kein Werkzeug ist dem Namen nach zerstörend.";
-    pub(crate) hints_wrong(count) "Tools named as destructive without a fitting hint: {count}."
+    pub(crate) hints_fine()
+        "Every tool that is named as destructive declares it."
+        "Jedes dem Namen nach zerstörende Werkzeug weist sich so aus.";
+    pub(crate) hints_not_needed()
+        "No tool is named as destructive."
+        "Kein Werkzeug ist dem Namen nach zerstörend.";
+    pub(crate) hints_wrong(count)
+        "Tools named as destructive without a fitting hint: {count}."
         "Dem Namen nach zerstörende Werkzeuge ohne passenden Hinweis: {count}.";
-    pub(crate) hint_missing(tool) "{tool} has no destructiveHint." "{tool} hat keinen destructiveHint.";
-    pub(crate) hint_contradicts(tool, hint) "{tool} declares {hint}, which contradicts its name." "{tool} gibt {hint} an, was seinem Namen widerspricht.";
-    pub(crate) hint_declared(tool) "{tool} declares its hint." "{tool} gibt seinen Hinweis an.";
-    pub(crate) hint_computed(tool) "{tool} computes its hint at run time, so it is unknown." "{tool} berechnet seinen Hinweis zur Laufzeit; er ist daher unbekannt.";
-    pub(crate) no_tools_seen() "No tool definitions were seen." "Es waren keine Werkzeugdefinitionen einsehbar.";
-    pub(crate) mend_hints() "Set destructiveHint: true in the annotations of each listed tool (or readOnlyHint: true, if an exec tool only reads)."
-        "In den Annotationen jedes genannten Werkzeugs destructiveHint: true setzen (oder readOnlyHint: true, wenn ein exec-Werkzeug nur liest).";
+    pub(crate) hint_missing(tool)
+        "{tool} has no destructiveHint."
+        "{tool} hat keinen destructiveHint.";
+    pub(crate) hint_contradicts(tool, hint)
+        "{tool} declares {hint}, which contradicts its name."
+        "{tool} gibt {hint} an, was seinem Namen widerspricht.";
+    pub(crate) hint_declared(tool)
+        "{tool} declares its hint."
+        "{tool} gibt seinen Hinweis an.";
+    pub(crate) hint_computed(tool)
+        "{tool} computes its hint at run time, so it is unknown."
+        "{tool} berechnet seinen Hinweis zur Laufzeit; er ist daher unbekannt.";
+    pub(crate) no_tools_seen()
+        "No tool definitions were seen."
+        "Es waren keine Werkzeugdefinitionen einsehbar.";
+    pub(crate) remedy_hints() as mend_hints
+        "Set destructiveHint: true in the annotations of each listed tool (or readOnlyHint: true, \
+         if an exec tool only reads)."
+        "In den Annotationen jedes genannten Werkzeugs destructiveHint: true setzen (oder \
+         readOnlyHint: true, wenn ein exec-Werkzeug nur liest).";
 
-    pub(crate) handshake_done() "The endpoint completes the MCP handshake." "Der Endpunkt schließt den MCP-Handshake ab.";
-    pub(crate) handshake_with(endpoint, version, transport) "{endpoint} speaks protocol {version} over {transport}."
+    pub(crate) handshake_done()
+        "The endpoint completes the MCP handshake."
+        "Der Endpunkt schließt den MCP-Handshake ab.";
+    pub(crate) handshake_with(endpoint, version, transport)
+        "{endpoint} speaks protocol {version} over {transport}."
         "{endpoint} spricht Protokoll {version} über {transport}.";
-    pub(crate) handshake_sign_in(endpoint) "{endpoint} answers and asks for sign-in, so its tools were not seen."
-        "{endpoint} antwortet und verlangt eine Anmeldung; seine Werkzeuge waren daher nicht einsehbar.";
-    pub(crate) handshake_silent(endpoint) "{endpoint} does not answer." "{endpoint} antwortet nicht.";
-    pub(crate) handshake_not_mcp(endpoint, status) "{endpoint} answers (HTTP {status}), but not as an MCP server."
+    pub(crate) handshake_sign_in(endpoint)
+        "{endpoint} answers and asks for sign-in, so its tools were not seen."
+        "{endpoint} antwortet und verlangt eine Anmeldung; seine Werkzeuge waren daher nicht \
+         einsehbar.";
+    pub(crate) handshake_silent(endpoint)
+        "{endpoint} does not answer."
+        "{endpoint} antwortet nicht.";
+    pub(crate) handshake_not_mcp(endpoint, status)
+        "{endpoint} answers (HTTP {status}), but not as an MCP server."
         "{endpoint} antwortet (HTTP {status}), aber nicht als MCP-Server.";
-    pub(crate) handshake_misleads(endpoint) "{endpoint} sends its client on to plain HTTP, another origin or a private address."
-        "{endpoint} leitet seinen Client auf unverschlüsseltes HTTP, einen fremden Ursprung oder eine private Adresse weiter.";
-    pub(crate) handshake_plain_http(endpoint) "{endpoint} uses plain HTTP: anyone on the way can read and change its traffic."
-        "{endpoint} nutzt unverschlüsseltes HTTP: Jeder auf dem Weg kann den Verkehr lesen und ändern.";
-    pub(crate) endpoint_local(endpoint) "{endpoint} is a local or private address, and was not contacted."
+    pub(crate) handshake_misleads(endpoint)
+        "{endpoint} sends its client on to plain HTTP, another origin or a private address."
+        "{endpoint} leitet seinen Client auf unverschlüsseltes HTTP, einen fremden Ursprung oder \
+         eine private Adresse weiter.";
+    pub(crate) handshake_plain_http(endpoint)
+        "{endpoint} uses plain HTTP: anyone on the way can read and change its traffic."
+        "{endpoint} nutzt unverschlüsseltes HTTP: Jeder auf dem Weg kann den Verkehr lesen und \
+         ändern.";
+    pub(crate) endpoint_local(endpoint)
+        "{endpoint} is a local or private address, and was not contacted."
         "{endpoint} ist eine lokale oder private Adresse und wurde nicht kontaktiert.";
-    pub(crate) endpoint_has_variables(endpoint) "{endpoint} has variables to fill in." "{endpoint} enthält noch auszufüllende Variablen.";
-    pub(crate) no_endpoint() "This server has no remote endpoint." "Dieser Server hat keinen entfernten Endpunkt.";
-    pub(crate) mend_name_endpoint() "If it is also hosted, give its public address in server.json or add it to the check."
-        "Falls er auch gehostet wird: die öffentliche Adresse in server.json angeben oder der Prüfung hinzufügen.";
-    pub(crate) mend_https() "Serve the endpoint over HTTPS, and publish that address." "Den Endpunkt über HTTPS anbieten und diese Adresse veröffentlichen.";
-    pub(crate) mend_handshake() "Make the published address answer the MCP handshake, or remove it."
-        "Dafür sorgen, dass die veröffentlichte Adresse den MCP-Handshake beantwortet, oder sie entfernen.";
+    pub(crate) endpoint_has_variables(endpoint)
+        "{endpoint} has variables to fill in."
+        "{endpoint} enthält noch auszufüllende Variablen.";
+    pub(crate) no_endpoint()
+        "This server has no remote endpoint."
+        "Dieser Server hat keinen entfernten Endpunkt.";
+    pub(crate) remedy_name_endpoint() as mend_name_endpoint
+        "If it is also hosted, give its public address in server.json or add it to the check."
+        "Falls er auch gehostet wird: die öffentliche Adresse in server.json angeben oder der \
+         Prüfung hinzufügen.";
+    pub(crate) remedy_https() as mend_https
+        "Serve the endpoint over HTTPS, and publish that address."
+        "Den Endpunkt über HTTPS anbieten und diese Adresse veröffentlichen.";
+    pub(crate) remedy_handshake() as mend_handshake
+        "Make the published address answer the MCP handshake, or remove it."
+        "Dafür sorgen, dass die veröffentlichte Adresse den MCP-Handshake beantwortet, oder sie \
+         entfernen.";
 
-    pub(crate) more_evidence(count) "More, not listed here: {count}." "Weitere, hier nicht aufgeführt: {count}.";
+    pub(crate) more_evidence(count)
+        "More, not listed here: {count}."
+        "Weitere, hier nicht aufgeführt: {count}.";
 }

@@ -1,4 +1,5 @@
-//! Reads JavaScript and TypeScript archives. A module of its own, so that only a check that needs this parser loads it.
+//! Reads JavaScript and TypeScript archives. A module of its own, so that only a check that needs
+//! this parser loads it.
 
 use mcp_vet_inspect::{JAVASCRIPT, read_archive};
 use wasm_bindgen::prelude::wasm_bindgen;

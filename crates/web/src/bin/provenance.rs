@@ -1,4 +1,5 @@
-//! Verifies attestations. A module of its own, so that only a package that has one loads the cryptography.
+//! Verifies attestations. A module of its own, so that only a package that has one loads the
+//! cryptography.
 
 use wasm_bindgen::prelude::wasm_bindgen;
 

@@ -1,4 +1,5 @@
-//! Reads Python archives. A module of its own, so that only a check that needs this parser loads it.
+//! Reads Python archives. A module of its own, so that only a check that needs this parser loads
+//! it.
 
 use mcp_vet_inspect::{PYTHON, read_archive};
 use wasm_bindgen::prelude::wasm_bindgen;

@@ -58,7 +58,8 @@ impl Fetch {
     async fn exchange(&self, request: Request) -> Option<Response> {
         self.note(&request.url);
         let connection = Connection(AbortController::new().ok()?);
-        // A browser follows redirects out of sight, where a stranger's address could lead into the visitor's network.
+        // A browser follows redirects out of sight, where a stranger's address could lead into the
+        // visitor's network.
         let redirect = if request.configured {
             RequestRedirect::Follow
         } else {

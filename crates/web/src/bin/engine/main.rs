@@ -9,8 +9,9 @@ use std::collections::HashMap;
 use fetch::Fetch;
 use futures_util::future::{AbortHandle, abortable};
 use js_sys::Function;
+use mcp_vet_collect::internal::Collector;
 use mcp_vet_collect::transport::Url;
-use mcp_vet_collect::{Collector, Settings, Sources, demo};
+use mcp_vet_collect::{Settings, Sources, demo};
 use mcp_vet_engine::{Message, say};
 use mcp_vet_web::protocol::{Event, Job, Site};
 use mcp_vet_web::session::{self, Dropped};
@@ -86,7 +87,7 @@ async fn work(
     match job {
         Job::Check(check) => {
             let collector = if check.demo {
-                demo::collector(Readers)
+                demo::invented_collector(Readers)
             } else {
                 collector()
             }?;

@@ -1,10 +1,10 @@
 //! Hands archives and attestations to the modules that load on demand, each in a worker of its own.
 
 use js_sys::Uint8Array;
-use mcp_vet_collect::Inspector;
+use mcp_vet_collect::internal::Inspector;
 use mcp_vet_collect::transport::Task;
-use mcp_vet_engine::Registry;
-use mcp_vet_engine::facts::{
+use mcp_vet_engine::internal::Ecosystem;
+use mcp_vet_engine::internal::facts::{
     ArchiveProblem, ArchiveReading, Attestation, Cause, Outage, Outcome, Source,
 };
 use serde::de::DeserializeOwned;
@@ -24,8 +24,8 @@ extern "C" {
 
 pub(crate) struct Readers;
 
-fn module(registry: Registry) -> &'static str {
-    if registry == Registry::Npm {
+fn module(registry: Ecosystem) -> &'static str {
+    if registry == Ecosystem::Npm {
         "javascript"
     } else {
         "python"
@@ -47,7 +47,7 @@ async fn ask<T: DeserializeOwned>(
 }
 
 async fn read(
-    registry: Registry,
+    registry: Ecosystem,
     bytes: Uint8Array,
     digest: Option<String>,
 ) -> Result<ArchiveReading, Cause> {
@@ -58,9 +58,9 @@ async fn read(
 
 pub(crate) async fn read_own_archive(bytes: &[u8]) -> Outcome<ArchiveReading> {
     let registry = if mcp_vet_inspect::is_python_archive(bytes) {
-        Registry::Pypi
+        Ecosystem::Pypi
     } else {
-        Registry::Npm
+        Ecosystem::Npm
     };
     read(registry, bytes.into(), None)
         .await
@@ -72,7 +72,7 @@ pub(crate) async fn read_own_archive(bytes: &[u8]) -> Outcome<ArchiveReading> {
 impl Inspector for Readers {
     fn read_archive(
         &self,
-        registry: Registry,
+        registry: Ecosystem,
         bytes: Vec<u8>,
         digest: String,
     ) -> Task<'_, Result<ArchiveReading, Cause>> {
@@ -94,7 +94,7 @@ impl Inspector for Readers {
     }
 
     /// The parser loads while the archive downloads.
-    fn prepare(&self, registry: Registry, _: &str) -> Option<ArchiveReading> {
+    fn prepare(&self, registry: Ecosystem, _: &str) -> Option<ArchiveReading> {
         load(module(registry));
         None
     }

@@ -5,9 +5,10 @@ use std::sync::Arc;
 
 use leptos::prelude::*;
 use mcp_vet_collect::{Additions, demo};
-use mcp_vet_engine::history::History;
-use mcp_vet_engine::report::{CheckResult, Report, Verdict};
-use mcp_vet_engine::{Message, Subject};
+use mcp_vet_engine::Message;
+use mcp_vet_engine::internal::Subject;
+use mcp_vet_engine::internal::history::History;
+use mcp_vet_engine::internal::report::{CheckResult, Report, Verdict};
 use mcp_vet_web::protocol::{Check, Event, Job};
 use mcp_vet_web::route::Route;
 use web_sys::File;
@@ -143,7 +144,8 @@ pub(crate) fn follow(route: &Route) {
     start(check, None, true);
 }
 
-/// `is_at_address` is whether the address already stands for this check, so that it gets no entry of its own.
+/// `is_at_address` is whether the address already stands for this check, so that it gets no entry
+/// of its own.
 fn start(check: Check, file: Option<File>, is_at_address: bool) {
     browser::cancel_job(CURRENT.with_borrow(|current| current.job));
     APP.run.set(Run::Starting);

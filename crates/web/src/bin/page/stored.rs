@@ -1,11 +1,12 @@
-//! Histories in the browser's storage. Where that is refused, each function says so and the page goes on.
+//! Histories in the browser's storage. Where that is refused, each function says so and the page
+//! goes on.
 
 use std::cell::Cell;
 use std::rc::Rc;
 
 use js_sys::Array;
-use mcp_vet_engine::history::History;
-use mcp_vet_engine::report::Report;
+use mcp_vet_engine::internal::history::History;
+use mcp_vet_engine::internal::report::Report;
 use mcp_vet_engine::{Message, say};
 use serde::{Deserialize, Serialize};
 use wasm_bindgen::prelude::{Closure, JsCast};
@@ -86,7 +87,8 @@ pub(crate) fn export(stored: &[Stored]) -> String {
     .unwrap_or_default()
 }
 
-/// Merges an export, or one server's `history.json`, into what is stored. Gives how many servers were kept.
+/// Merges an export, or one server's `history.json`, into what is stored. Gives how many servers
+/// were kept.
 pub(crate) async fn import(text: &str) -> Result<usize, Message> {
     let histories = match serde_json::from_str::<Export>(text.trim_start_matches('\u{feff}')) {
         Ok(export) if export.format > EXPORT_FORMAT => {

@@ -4,7 +4,7 @@ use std::sync::Arc;
 
 use leptos::prelude::*;
 use leptos::task::spawn_local;
-use mcp_vet_engine::history::{Directory, DirectoryEntry, History};
+use mcp_vet_engine::internal::history::{Directory, DirectoryEntry, History};
 use mcp_vet_engine::{Message, encode_component, reveal};
 use mcp_vet_web::route::Route;
 
@@ -32,7 +32,8 @@ pub(super) fn view(folder: Option<String>) -> AnyView {
             (Some(base), None) => loaded(&base, "index.json", |text| {
                 Directory::parse(text).map(overview)
             }),
-            // The address only picks a folder of the site's own directory, and cannot lead out of it.
+            // The address only picks a folder of the site's own directory, and cannot lead out of
+            // it.
             (Some(base), Some(folder)) => {
                 let path = format!(
                     "{}/history.json",

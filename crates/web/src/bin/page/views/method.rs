@@ -1,7 +1,8 @@
-//! How the verdict comes about. The checks, weights and conditions are read from the engine's own table.
+//! How the verdict comes about. The checks, weights and conditions are read from the engine's own
+//! table.
 
 use leptos::prelude::*;
-use mcp_vet_engine::report::Verdict;
+use mcp_vet_engine::internal::report::Verdict;
 use mcp_vet_engine::rules::{CheckId, ConditionId, limits};
 use mcp_vet_engine::say;
 

@@ -5,7 +5,7 @@ use std::sync::atomic::{AtomicUsize, Ordering};
 use leptos::ev::MouseEvent;
 use leptos::prelude::*;
 use leptos::tachys::view::keyed::keyed;
-use mcp_vet_engine::report::{Status, Verdict};
+use mcp_vet_engine::internal::report::{Status, Verdict};
 use mcp_vet_web::route::Route;
 use wasm_bindgen::JsCast;
 use web_sys::{File, HtmlInputElement};
@@ -146,7 +146,8 @@ pub(super) fn table(class: &'static str, headings: &[&'static str], bodies: AnyV
     view! { <table class=class><thead><tr>{headings}</tr></thead>{bodies}</table> }.into_any()
 }
 
-/// A table's row: its name, short cells with the labels that a narrow screen shows, and a long cell.
+/// A table's row: its name, short cells with the labels that a narrow screen shows, and a long
+/// cell.
 pub(super) fn table_row(
     name: AnyView,
     short: Vec<(Option<&'static str>, AnyView)>,
@@ -210,7 +211,8 @@ pub(super) fn show_more(shown: RwSignal<usize>, total: usize, step: usize) -> An
     view! { <div class="row">{move || (shown.get() < total).then(more)}</div> }.into_any()
 }
 
-/// Draws anew. Left to itself, Leptos patches the view that stood there, which would keep another result's open sections.
+/// Draws anew. Left to itself, Leptos patches the view that stood there, which would keep another
+/// result's open sections.
 pub(super) fn fresh(draw: impl FnOnce() -> AnyView) -> AnyView {
     static DRAWN: AtomicUsize = AtomicUsize::new(0);
     keyed_by(DRAWN.fetch_add(1, Ordering::Relaxed), untrack(draw))

@@ -3,9 +3,10 @@
 use std::sync::Arc;
 
 use leptos::prelude::*;
-use mcp_vet_engine::report::{CheckResult, Condition, Report, Step, Verdict, Warning};
+use mcp_vet_engine::internal::Subject;
+use mcp_vet_engine::internal::report::{CheckResult, Condition, Report, Step, Verdict, Warning};
 use mcp_vet_engine::rules::CheckId;
-use mcp_vet_engine::{Subject, reveal, say};
+use mcp_vet_engine::{reveal, say};
 
 use super::parts::{
     button, fresh, list, mark, panel, paragraph, score_text, status_look, verdict_tone,
@@ -158,7 +159,8 @@ pub(super) fn warnings(report: &Report) -> AnyView {
         .into_any()
 }
 
-/// The eleven weights side by side, each filled as far as it was earned. The list of checks says the same in words.
+/// The eleven weights side by side, each filled as far as it was earned. The list of checks says
+/// the same in words.
 fn bar(checks: &[CheckResult]) -> AnyView {
     let segment = |id: CheckId| {
         let check = checks.iter().find(|check| check.id == id);

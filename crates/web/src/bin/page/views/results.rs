@@ -1,8 +1,9 @@
 //! The outcome of a check: one report, or a table with a row a server.
 
 use leptos::prelude::*;
-use mcp_vet_engine::report::{Report, Status};
-use mcp_vet_engine::{Message, Subject, reveal};
+use mcp_vet_engine::internal::Subject;
+use mcp_vet_engine::internal::report::{Report, Status};
+use mcp_vet_engine::{Message, reveal};
 use mcp_vet_web::route::Route;
 
 use super::parts::{
@@ -92,7 +93,7 @@ fn choice(question: &Message, choices: &[Subject], all: Option<String>) -> AnyVi
         )
     };
     let label = |subject: &Subject| match subject.packages.first() {
-        Some(package) => format!("{}:{}", package.registry().key(), package.label()),
+        Some(package) => format!("{}:{}", package.ecosystem().key(), package.label()),
         None => subject.subfolder.clone().unwrap_or_default(),
     };
     let each = choices
@@ -114,7 +115,7 @@ fn servers(rows: Vec<Row>) -> AnyView {
         let mut order: Vec<_> = (0..states.len()).collect();
         order.sort_by_key(|index| match &states[*index] {
             RowState::Finished(done)
-                if done.report.verdict == mcp_vet_engine::report::Verdict::Verified =>
+                if done.report.verdict == mcp_vet_engine::internal::report::Verdict::Verified =>
             {
                 (2, Some(done.report.rank()))
             }

@@ -3,9 +3,10 @@
 use std::sync::Arc;
 
 use leptos::prelude::*;
-use mcp_vet_engine::render::{Badge, markdown};
-use mcp_vet_engine::report::{Report, ReportFile};
-use mcp_vet_engine::{Subject, encode_component};
+use mcp_vet_engine::encode_component;
+use mcp_vet_engine::internal::Subject;
+use mcp_vet_engine::internal::render::{Badge, markdown};
+use mcp_vet_engine::internal::report::{Report, ReportFile};
 use mcp_vet_web::route::Route;
 use mcp_vet_web::snippets::snippets;
 
@@ -102,7 +103,7 @@ fn badge(done: &Finished) -> AnyView {
         .as_ref()
         .and_then(|history| history.for_badge())
         .unwrap_or(&done.report);
-    let badge = Badge::new(report, browser::now());
+    let badge = Badge::of(report, browser::now());
     let svg = badge.svg();
     let image = view! { <img src=format!("data:image/svg+xml,{}", encode_component(&svg)) alt=badge.title().to_owned()/> };
     // Only `mcp-vet serve` is its own proxy, and it also serves badges.

@@ -1,4 +1,5 @@
-//! Asks each source one known question, so that a new deployment can confirm that they work from a browser.
+//! Asks each source one known question, so that a new deployment can confirm that they work from a
+//! browser.
 
 use leptos::prelude::*;
 use mcp_vet_collect::Diagnosis;

@@ -3,8 +3,8 @@
 use std::sync::Arc;
 
 use leptos::prelude::*;
-use mcp_vet_engine::history::{Change, Edit, History};
-use mcp_vet_engine::report::Report;
+use mcp_vet_engine::internal::history::{Change, Edit, History};
+use mcp_vet_engine::internal::report::Report;
 use mcp_vet_engine::rules::SCORE_NEEDED;
 
 use super::parts::{button, fresh, list, panel, score_text, verdict_tag, verdict_tone};

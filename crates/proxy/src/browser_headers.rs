@@ -45,7 +45,8 @@ pub(crate) async fn guard(
     response
 }
 
-/// `Authorization` is not among the headers, so a browser never sends a token here from another origin.
+/// `Authorization` is not among the headers, so a browser never sends a token here from another
+/// origin.
 fn preflight() -> Response {
     let allowed = [
         (header::ACCESS_CONTROL_ALLOW_METHODS, "GET, POST"),

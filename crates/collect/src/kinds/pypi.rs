@@ -1,14 +1,19 @@
 //! PyPI's JSON, Simple and Integrity APIs.
 
-use mcp_vet_engine::facts::{Cause, Outage, Release, Source};
-use mcp_vet_engine::{PackageRef, Registry, RepositoryRef, encode_component};
+use mcp_vet_engine::internal::Ecosystem;
+use mcp_vet_engine::internal::facts::{Cause, Outage, Release, Source};
+use mcp_vet_engine::{PackageRef, RepositoryRef, encode_component};
 use serde::Deserialize;
-use serde_json::{Map, Value};
+use serde_json::{Map, Value, json};
 
-use super::http::{Allowance, Ask};
-use super::registries::{self, Attested, File, Published};
-use super::{Answer, Sources};
+use super::{Attested, File, Kind, Published};
+use crate::manifest::Manifest;
 use crate::repository_url;
+use crate::sources::http::{Allowance, SourceRequest};
+use crate::sources::{Answer, Sources};
+use crate::transport::Task;
+
+const SDKS: [&str; 3] = ["mcp", "fastmcp", "fastapi-mcp"];
 
 /// Keys of `project_urls` that name the source, best first.
 const SOURCE_KEYS: [&str; 7] = [
@@ -29,6 +34,81 @@ const SIDE_KEYS: [&str; 7] = [
     "changelog",
     "releasenotes",
 ];
+
+pub(super) struct Pypi;
+
+impl Kind for Pypi {
+    fn parse(&self, spec: &str) -> Option<PackageRef> {
+        requirement(spec)
+    }
+
+    fn parse_page(&self, host: &str, segments: &[&str]) -> Option<Option<PackageRef>> {
+        let ["project" | "p" | "pypi" | "simple", name, rest @ ..] = segments else {
+            return None;
+        };
+        let version = rest.first().copied().filter(|version| *version != "json");
+        host.split('.')
+            .any(|label| label == "pypi")
+            .then(|| PackageRef::of(Ecosystem::Pypi, name, version))
+    }
+
+    fn manifest_file(&self) -> &'static str {
+        "pyproject.toml"
+    }
+
+    fn read_manifest(&self, text: &str) -> Option<Manifest> {
+        let manifest: Value = toml::from_str(text).ok()?;
+        let project = match &manifest["project"] {
+            standard if standard["name"].is_string() => standard,
+            _ => &manifest["tool"]["poetry"],
+        };
+        let lines = |key: &str| {
+            project[key]
+                .as_array()
+                .into_iter()
+                .flatten()
+                .filter_map(Value::as_str)
+        };
+        let is_private = lines("classifiers").any(|line| line.starts_with("Private ::"));
+        let name = project["name"].as_str().filter(|_| !is_private);
+        let license = project["license"]
+            .as_str()
+            .or(project["license"]["text"].as_str());
+        let mut required = lines("dependencies").filter_map(requirement);
+        let poetry_requires = |sdk: &&str| !project["dependencies"][sdk].is_null();
+        Some(Manifest {
+            package: name.and_then(|name| PackageRef::of(Ecosystem::Pypi, name, None)),
+            license: license.map(str::to_owned),
+            uses_mcp: required.any(|package| SDKS.contains(&package.name()))
+                || SDKS.iter().any(poetry_requires),
+        })
+    }
+
+    fn well_known_package(&self) -> Option<PackageRef> {
+        self.parse(SDKS[0])
+    }
+
+    fn release<'t>(
+        &self,
+        sources: &'t Sources,
+        package: &'t PackageRef,
+    ) -> Task<'t, Answer<Published>> {
+        Box::pin(release(sources, package))
+    }
+
+    fn attestation<'t>(
+        &self,
+        sources: &'t Sources,
+        package: &'t PackageRef,
+        file: &'t File,
+    ) -> Task<'t, Result<Attested, Outage>> {
+        Box::pin(attestation(sources, package, file))
+    }
+
+    fn osv_package(&self, package: &PackageRef) -> Value {
+        json!({ "name": package.name(), "ecosystem": "PyPI" })
+    }
+}
 
 #[derive(Deserialize)]
 struct Project {
@@ -72,7 +152,7 @@ struct IndexedFile {
     provenance: Option<String>,
 }
 
-pub(super) fn media_type(path: &str) -> Option<&'static str> {
+pub(crate) fn media_type(path: &str) -> Option<&'static str> {
     match path.split('/').next()? {
         "simple" => Some("application/vnd.pypi.simple.v1+json"),
         "integrity" => Some("application/vnd.pypi.integrity.v1+json"),
@@ -80,27 +160,34 @@ pub(super) fn media_type(path: &str) -> Option<&'static str> {
     }
 }
 
-fn ask(path: String) -> Ask {
+fn request_for(path: String) -> SourceRequest {
     let accept = media_type(&path).unwrap_or("application/json");
-    Ask::new(Source::Pypi, path)
+    SourceRequest::new(Source::Pypi, path)
         .accepting(accept)
         .allowing(Allowance::INDEX)
 }
 
 async fn index(sources: &Sources, package: &PackageRef) -> Answer<Index> {
     sources
-        .ask(ask(format!("simple/{}/", encode_component(package.name()))))
+        .send(request_for(format!(
+            "simple/{}/",
+            encode_component(package.name())
+        )))
         .await?
         .json()
 }
 
-pub(super) async fn release(sources: &Sources, asked: &PackageRef) -> Answer<Published> {
+async fn release(sources: &Sources, asked: &PackageRef) -> Answer<Published> {
+    sources.find_registry(asked).await?;
     let name = encode_component(asked.name());
     let pinned = asked
         .version()
         .map(|version| format!("{}/", encode_component(version)))
         .unwrap_or_default();
-    let reply = match sources.ask(ask(format!("pypi/{name}/{pinned}json"))).await {
+    let reply = match sources
+        .send(request_for(format!("pypi/{name}/{pinned}json")))
+        .await
+    {
         // Only the Simple API's 404 can be read by a browser.
         Err(outage) if outage.cause == Cause::Unreadable => {
             let is_wanted = |file: &IndexedFile| {
@@ -202,7 +289,7 @@ fn file(upload: &Upload, page: &str) -> Option<File> {
 }
 
 /// Reads `name[extra]==1.0; marker`. Only an exact version pins.
-pub(crate) fn requirement(line: &str) -> Option<PackageRef> {
+fn requirement(line: &str) -> Option<PackageRef> {
     let line = line.split(';').next()?.trim();
     let (name, rest) = line.split_at(
         line.find(|c: char| !c.is_alphanumeric() && !"-_.".contains(c))
@@ -219,8 +306,8 @@ pub(crate) fn requirement(line: &str) -> Option<PackageRef> {
         .strip_prefix("==")
         .or(rest.strip_prefix('@'))
         .map(|version| version.trim_matches([' ', '=']));
-    PackageRef::new(
-        Registry::Pypi,
+    PackageRef::of(
+        Ecosystem::Pypi,
         name,
         pinned.filter(|version| !version.contains(['*', ',', '<', '>'])),
     )
@@ -297,8 +384,9 @@ fn version_of(filename: &str) -> Option<&str> {
     }
 }
 
-/// The Simple API says whether there is provenance, since a browser cannot read the Integrity API's "none".
-pub(super) async fn attestation(
+/// The Simple API says whether there is provenance, since a browser cannot read the Integrity API's
+/// "none".
+async fn attestation(
     sources: &Sources,
     package: &PackageRef,
     file: &File,
@@ -321,7 +409,7 @@ pub(super) async fn attestation(
         .iter()
         .position(|indexed| indexed.filename == file.subject)
     else {
-        let bundle = sources.ask(ask(path)).await?.found()?;
+        let bundle = sources.send(request_for(path)).await?.found()?;
         return Ok(Attested {
             bundle: bundle.map(|reply| (url, Ok(reply.body))),
             earlier: None,
@@ -329,7 +417,7 @@ pub(super) async fn attestation(
     };
     if files[position].provenance.is_some() {
         return Ok(Attested {
-            bundle: Some((url, registries::listed_bundle(sources, ask(path)).await)),
+            bundle: Some((url, sources.download_listed(request_for(path)).await)),
             earlier: None,
         });
     }

@@ -2,17 +2,108 @@
 
 use std::collections::BTreeMap;
 
-use mcp_vet_engine::facts::{Cause, Outage, Release, Source};
-use mcp_vet_engine::{PackageRef, Registry, encode_component};
-use semver::{Version, VersionReq};
+use mcp_vet_engine::internal::Ecosystem;
+use mcp_vet_engine::internal::facts::{Cause, Outage, Release, Source};
+use mcp_vet_engine::{PackageRef, RepositoryRef, encode_component};
+use nodejs_semver::{Range, Version};
 use serde::Deserialize;
-use serde_json::Value;
 use serde_json::value::RawValue;
+use serde_json::{Value, json};
 
-use super::http::{Allowance, Ask};
-use super::registries::{self, Attested, File, Published};
-use super::{Answer, Sources, deps_dev};
-use crate::manifest;
+use super::{Attested, File, Kind, Published};
+use crate::manifest::Manifest;
+use crate::repository_url;
+use crate::sources::http::{Allowance, SourceRequest};
+use crate::sources::{Answer, Sources, deps_dev};
+use crate::transport::Task;
+
+const SDKS: [&str; 5] = [
+    "@modelcontextprotocol/sdk",
+    "@modelcontextprotocol/server",
+    "fastmcp",
+    "mcp-framework",
+    "xmcp",
+];
+
+pub(super) struct Npm;
+
+impl Kind for Npm {
+    /// `name`, `@scope/name`, or either with `@version`.
+    fn parse(&self, spec: &str) -> Option<PackageRef> {
+        match spec.rsplit_once('@') {
+            Some((name, version)) if !name.is_empty() => {
+                PackageRef::of(Ecosystem::Npm, name, Some(version))
+            }
+            _ => PackageRef::of(Ecosystem::Npm, spec, None),
+        }
+    }
+
+    fn parse_page(&self, host: &str, segments: &[&str]) -> Option<Option<PackageRef>> {
+        let ["package", path @ ..] = segments else {
+            return None;
+        };
+        if !host.split('.').any(|label| label == "npmjs") {
+            return None;
+        }
+        let name_segments = if path.first()?.starts_with('@') { 2 } else { 1 };
+        let (name, rest) = path.split_at(name_segments.min(path.len()));
+        let package = self.parse(&name.join("/"));
+        Some(match rest {
+            ["v", version, ..] => package.map(|package| package.at(Some(version))),
+            _ => package,
+        })
+    }
+
+    fn manifest_file(&self) -> &'static str {
+        "package.json"
+    }
+
+    fn read_manifest(&self, text: &str) -> Option<Manifest> {
+        let manifest = crate::target::parse_json(text).ok()?;
+        let is_private = manifest["private"] == true || manifest["private"] == "true";
+        let name = manifest["name"].as_str().filter(|_| !is_private);
+        let lists_sdk = |list: &&str| SDKS.iter().any(|sdk| !manifest[list][sdk].is_null());
+        let lists = ["dependencies", "devDependencies", "peerDependencies"];
+        Some(Manifest {
+            package: name.and_then(|name| PackageRef::of(Ecosystem::Npm, name, None)),
+            license: license(&manifest),
+            uses_mcp: manifest["mcpName"].is_string() || lists.iter().any(lists_sdk),
+        })
+    }
+
+    fn well_known_package(&self) -> Option<PackageRef> {
+        self.parse(SDKS[0])
+    }
+
+    fn release<'t>(
+        &self,
+        sources: &'t Sources,
+        package: &'t PackageRef,
+    ) -> Task<'t, Answer<Published>> {
+        Box::pin(release(sources, package))
+    }
+
+    fn brief_release<'t>(
+        &self,
+        sources: &'t Sources,
+        package: &'t PackageRef,
+    ) -> Task<'t, Answer<Published>> {
+        Box::pin(brief_release(sources, package))
+    }
+
+    fn attestation<'t>(
+        &self,
+        sources: &'t Sources,
+        package: &'t PackageRef,
+        _: &'t File,
+    ) -> Task<'t, Result<Attested, Outage>> {
+        Box::pin(attestation(sources, package))
+    }
+
+    fn osv_package(&self, package: &PackageRef) -> Value {
+        json!({ "name": package.name(), "ecosystem": "npm" })
+    }
+}
 
 /// Versions stay unparsed, since a packument can hold thousands.
 #[derive(Deserialize)]
@@ -35,9 +126,10 @@ fn route(package: &PackageRef) -> String {
         .replace("%2F", "%2f")
 }
 
-pub(super) async fn release(sources: &Sources, package: &PackageRef) -> Answer<Published> {
-    let ask = Ask::new(Source::Npm, route(package)).allowing(Allowance::INDEX);
-    let reply = match sources.ask(ask.clone()).await {
+async fn release(sources: &Sources, package: &PackageRef) -> Answer<Published> {
+    sources.find_registry(package).await?;
+    let request = SourceRequest::new(Source::Npm, route(package)).allowing(Allowance::INDEX);
+    let reply = match sources.send(request.clone()).await {
         Err(Outage {
             cause: Cause::TooLarge,
             ..
@@ -45,7 +137,7 @@ pub(super) async fn release(sources: &Sources, package: &PackageRef) -> Answer<P
         Err(Outage {
             cause: Cause::Unreadable,
             ..
-        }) if is_unknown(sources, package).await => match sources.ask(ask).await {
+        }) if is_unknown(sources, package).await => match sources.send(request).await {
             Err(Outage {
                 cause: Cause::Unreadable,
                 ..
@@ -90,7 +182,8 @@ pub(super) async fn release(sources: &Sources, package: &PackageRef) -> Answer<P
     Ok(Some(published))
 }
 
-pub(super) async fn brief_release(sources: &Sources, package: &PackageRef) -> Answer<Published> {
+async fn brief_release(sources: &Sources, package: &PackageRef) -> Answer<Published> {
+    sources.find_registry(package).await?;
     if package
         .version()
         .is_none_or(|version| Version::parse(version).is_ok())
@@ -113,15 +206,15 @@ async fn version_document(sources: &Sources, package: &PackageRef) -> Answer<Pub
     }
 }
 
-/// npm's 404 has no CORS header, so a browser sees it as it sees an outage. It is taken for a 404 only if npm answers
-/// about another package, and deps.dev is up and does not know this one.
+/// npm's 404 has no CORS header, so a browser sees it as it sees an outage. It is taken for a 404
+/// only if npm answers about another package, and deps.dev is up and does not know this one.
 async fn is_unknown(sources: &Sources, package: &PackageRef) -> bool {
-    let Some(landmark) = registries::landmark(Registry::Npm) else {
+    let Some(well_known) = Npm.well_known_package() else {
         return false;
     };
     let (npm, control, own) = futures_util::join!(
-        version_document(sources, &landmark),
-        deps_dev::default_version(sources, &landmark),
+        version_document(sources, &well_known),
+        deps_dev::default_version(sources, &well_known),
         deps_dev::default_version(sources, package),
     );
     let is_missing = matches!(
@@ -151,8 +244,8 @@ impl Packument<'_> {
                 .trim_start_matches(['v', '=']),
         )
         .or_else(|| {
-            let ranges: Vec<_> = wanted.split("||").filter_map(range).collect();
-            let fits = |version: &Version| ranges.iter().any(|range| range.matches(version));
+            let range = Range::parse(wanted).ok()?;
+            let fits = |version: &Version| range.satisfies(version);
             let latest = tagged("latest")
                 .and_then(|latest| Version::parse(latest).ok())
                 .filter(fits);
@@ -185,27 +278,10 @@ impl Packument<'_> {
             .filter_map(|(key, _)| Version::parse(key).ok())
             .filter(|other| *other < own);
         earlier
-            .filter(|other| other.pre.is_empty())
+            .filter(|other| !other.is_prerelease())
             .max()
             .map(|newest| newest.to_string())
     }
-}
-
-/// npm separates comparators by spaces and reads a bare `1.2` as `=1.2`; the `semver` crate does neither.
-fn range(text: &str) -> Option<VersionReq> {
-    let exact = |part: &str| {
-        if part.starts_with(|c: char| c.is_ascii_digit()) {
-            format!("={part}")
-        } else {
-            part.to_owned()
-        }
-    };
-    text.split_whitespace()
-        .map(exact)
-        .collect::<Vec<_>>()
-        .join(", ")
-        .parse()
-        .ok()
 }
 
 async fn read_version(
@@ -215,7 +291,7 @@ async fn read_version(
 ) -> Answer<Published> {
     let bad_reply = || Outage::new(Source::Npm, Cause::BadReply);
     let version = document["version"].as_str().ok_or_else(bad_reply)?;
-    let (repository, directory) = manifest::npm_repository(&document["repository"]).unzip();
+    let (repository, directory) = repository(&document["repository"]).unzip();
     let is_holder = document["description"] == "security holding package"
         || repository
             .as_ref()
@@ -257,7 +333,7 @@ async fn read_version(
         package,
         repository,
         directory: directory.flatten(),
-        license: manifest::npm_license(document),
+        license: license(document),
         owners: owners(&document["maintainers"]),
         readme: readme(&document["readme"]),
         deprecated: document["deprecated"]
@@ -271,12 +347,38 @@ async fn read_version(
     };
     let dependencies = declared
         .iter()
-        .filter_map(|(name, range)| PackageRef::new(Registry::Npm, name, range.as_str()));
+        .filter_map(|(name, range)| PackageRef::of(Ecosystem::Npm, name, range.as_str()));
     Ok(Some(Published {
         release,
         file: Some(file),
         dependencies: dependencies.collect(),
     }))
+}
+
+fn license(manifest: &Value) -> Option<String> {
+    let one = |license: &Value| {
+        license
+            .as_str()
+            .or(license["type"].as_str())
+            .map(str::to_owned)
+    };
+    let several: Vec<_> = manifest["licenses"]
+        .as_array()
+        .into_iter()
+        .flatten()
+        .filter_map(one)
+        .collect();
+    one(&manifest["license"]).or_else(|| (!several.is_empty()).then(|| several.join(" OR ")))
+}
+
+/// Reads the `repository` field in any of its forms, with the package's folder.
+pub(crate) fn repository(field: &Value) -> Option<(RepositoryRef, Option<String>)> {
+    let field = field.get(0).unwrap_or(field);
+    let (repository, linked) = repository_url::parse(field.as_str().or(field["url"].as_str())?)?;
+    let directory = field["directory"]
+        .as_str()
+        .and_then(repository_url::subfolder);
+    Some((repository, directory.or(linked)))
 }
 
 /// Old records write a maintainer as `name <address>`.
@@ -299,14 +401,13 @@ fn readme(value: &Value) -> Option<String> {
         .map(str::to_owned)
 }
 
-pub(super) async fn attestation(
-    sources: &Sources,
-    package: &PackageRef,
-) -> Result<Attested, Outage> {
+async fn attestation(sources: &Sources, package: &PackageRef) -> Result<Attested, Outage> {
     let version = encode_component(package.version().unwrap_or_default());
     let path = format!("-/npm/v1/attestations/{}@{version}", route(package));
     let url = format!("{}/{path}", sources.base(Source::Npm).await?);
-    let bundle = registries::listed_bundle(sources, Ask::new(Source::Npm, path)).await;
+    let bundle = sources
+        .download_listed(SourceRequest::new(Source::Npm, path))
+        .await;
     Ok(Attested {
         bundle: Some((url, bundle)),
         earlier: None,

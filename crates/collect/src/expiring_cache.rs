@@ -8,7 +8,7 @@ use async_lock::OnceCell;
 use jiff::{SignedDuration, Timestamp};
 
 /// Keeps answers for a time, and at most twice `capacity` of them. Failures are not kept.
-pub(crate) struct Memo<K, V> {
+pub(crate) struct ExpiringCache<K, V> {
     capacity: usize,
     lifetime: SignedDuration,
     /// When the newer generation is full, the older one is dropped.
@@ -17,7 +17,7 @@ pub(crate) struct Memo<K, V> {
 
 type Entry<V> = (Timestamp, Arc<OnceCell<V>>);
 
-impl<K: Hash + Eq, V: Clone> Memo<K, V> {
+impl<K: Hash + Eq, V: Clone> ExpiringCache<K, V> {
     pub(crate) fn new(capacity: usize, minutes: i64) -> Self {
         Self {
             capacity,
