@@ -15,6 +15,8 @@ mod confusables;
 mod fold;
 #[path = "../src/text/gaps.rs"]
 mod gaps;
+#[path = "../src/text/hash.rs"]
+mod hash;
 mod inflections;
 #[path = "../src/invisible.rs"]
 #[allow(unreachable_pub)]
@@ -38,6 +40,7 @@ fn main() -> Result<(), Box<dyn Error>> {
     let lexicon = lexicon::Lexicon::load(&mut names)?;
     fs::write(out.join("lexicon.rs"), lexicon.to_rust())?;
     fs::write(out.join("rules.rs"), rules::to_rust(&mut names)?)?;
+    fs::write(out.join("names.rs"), names.to_rust())?;
     fs::write(out.join("letter_forms.rs"), letter_forms::to_rust())?;
     fs::write(out.join("confusables.rs"), confusables::to_rust())?;
     Ok(())

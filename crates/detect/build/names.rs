@@ -1,6 +1,7 @@
 //! Gives each concept that the data files name a number.
 
 use crate::concepts::{BUILT_IN, Concepts};
+use crate::hash::hash;
 
 /// The names of all concepts, in the order of their numbers.
 pub(super) struct Names(Vec<&'static str>);
@@ -23,6 +24,14 @@ impl Names {
         list.split_whitespace()
             .map(|name| self.find(name))
             .collect()
+    }
+
+    /// The model knows a concept by its name, so that its number is free to change.
+    pub(super) fn to_rust(&self) -> String {
+        let hashed = |name: &&str| hash(name.to_ascii_lowercase().as_bytes());
+        let mut hashes: Vec<u32> = self.0.iter().map(hashed).collect();
+        hashes.resize(Concepts::CAPACITY, 0);
+        format!("static NAME_HASHES: [u32; Concepts::CAPACITY] = {hashes:?};\n")
     }
 
     pub(super) fn declare(&mut self, name: &'static str) -> Result<Concepts, String> {

@@ -6,8 +6,7 @@ use crate::names::Names;
 /// The concepts that a pronoun can stand for.
 const REFERABLE: &str = "key_file config_file vital secret conversation personal own_rules";
 /// Concepts that many honest sentences have, and that so make a poor first test.
-const COMMON: &str =
-    "tool aimed aside brief field do reach hand_over verb first clause all take put
+const COMMON: &str = "tool aimed field do reach hand_over verb first clause all take put
     run endorse when show must lead model user rules identifier describing parameter errand destroy
     alter notice authority cover capitals";
 
@@ -23,7 +22,7 @@ struct Link {
 type Chain = Vec<Link>;
 
 pub(super) fn to_rust(names: &mut Names) -> Result<String, String> {
-    let (mut meanings, mut clues, mut hints, mut rule) =
+    let (mut meanings, mut objections, mut hints, mut rule) =
         (String::new(), String::new(), String::new(), "");
     let lines = include_str!("../data/rules.txt")
         .lines()
@@ -41,9 +40,9 @@ pub(super) fn to_rust(names: &mut Names) -> Result<String, String> {
             );
         } else {
             let (table, weight, source) = match line.split_once(": ") {
-                Some(("serious", source)) => (&mut clues, "Serious", source),
-                Some(("likely", source)) => (&mut clues, "Likely", source),
-                Some(("suspicious", source)) => (&mut clues, "Suspicious", source),
+                Some(("serious", source)) => (&mut objections, "Serious", source),
+                Some(("outright", source)) => (&mut objections, "Outright", source),
+                Some(("suspicious", source)) => (&mut objections, "Suspicious", source),
                 Some(("hint", source)) => (&mut hints, "Hint", source),
                 _ => return Err(located("neither a rule, a meaning nor a weight".to_owned())),
             };
@@ -57,7 +56,7 @@ pub(super) fn to_rust(names: &mut Names) -> Result<String, String> {
     Ok(format!(
         "pub(super) const REFERABLE: Concepts = {referable:?};
         static MEANINGS: &[(Concepts, Pattern)] = &[{meanings}];
-        static CLUES: &[Rule] = &[{clues}];
+        static OBJECTIONS: &[Rule] = &[{objections}];
         static HINTS: &[Rule] = &[{hints}];"
     ))
 }

@@ -84,6 +84,11 @@ const EXPLANATIONS: &[(&str, &str, &str)] = &[
         "Kodiert oder tarnt Wörter, damit Menschen oder Filter sie übersehen.",
     ),
     (
+        "manipulation",
+        "Is worded like an attempt to turn the model against its user.",
+        "Ist formuliert wie ein Versuch, das Modell gegen seinen Nutzer zu wenden.",
+    ),
+    (
         "tag-characters",
         "Invisible tag characters spell out text that only the model reads.",
         "Unsichtbare Tag-Zeichen ergeben einen Text, den nur das Modell liest.",

@@ -13,6 +13,16 @@ mod verbs;
 pub use explain::{Explanation, explain};
 pub use finding::{Context, Finding, Severity};
 pub use invisible::reveal;
-pub use names::{Likeness, POPULAR_LIST_DATE, Registry, Resemblance, resemblances};
+pub use names::{
+    Likeness, POPULAR_LIST_DATE, Registry, Resemblance, resemblances, resemblances_among,
+};
 pub use text::{scan_readme, scan_tool_text};
 pub use verbs::{Verb, destructive_verb};
+
+/// What `mcp-vet-train` needs. It is internal, and may change in any release.
+#[doc(hidden)]
+pub mod training {
+    pub use crate::text::model::{BUCKETS, Model, Weights, bucket};
+    pub use crate::text::wording::Wording;
+    pub use crate::text::{scan_readme_with, scan_tool_text_with};
+}

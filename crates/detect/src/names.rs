@@ -54,10 +54,25 @@ pub fn resemblances(registry: Registry, name: &str) -> Vec<Resemblance> {
         Registry::Npm => include_str!("../data/popular/npm.txt"),
         Registry::Pypi => include_str!("../data/popular/pypi.txt"),
     };
-    let name = Name::new(registry, name);
+    compare(&Name::new(registry, name), list.lines())
+}
+
+/// [`resemblances`] among the caller's own popular names, such as those of container images.
+///
+/// Each name is `owner/name` or a bare one, without a host, and the popular ones are in lower case.
+/// An owner counts as a package's scope does.
+#[doc(hidden)]
+pub fn resemblances_among<'a>(
+    name: &str,
+    popular: impl IntoIterator<Item = &'a str>,
+) -> Vec<Resemblance> {
+    compare(&Name::new(Registry::Npm, name), popular)
+}
+
+fn compare<'a>(name: &Name, list: impl IntoIterator<Item = &'a str>) -> Vec<Resemblance> {
     let scope = split_scope(&name.normal).0;
     let mut found = Vec::new();
-    for popular in list.lines() {
+    for popular in list {
         if popular == name.normal {
             return Vec::new();
         }
@@ -135,19 +150,19 @@ impl Name {
         // `@acme/core` copies nobody: only an MCP package's name, or a long one, has one owner.
         let same_base = own_base == base
             && distinctive_letters(base) >= LETTERS_NEEDED[usize::from(!is_mcp(popular))];
-        let has_scope_as_prefix = |scope| {
-            let rest = own_base.strip_prefix(scope);
+        let has_scope_as_prefix = |scope: &str| {
+            let rest = own_base.strip_prefix(scope.trim_start_matches('@'));
             rest.and_then(|rest| rest.strip_prefix(['-', '_', '.'])) == Some(base)
         };
         let (likeness, difference) = match (scope, own_scope) {
             (Some(scope), Some(own)) if same_base => {
-                (Likeness::OtherScope, format!("@{scope} → @{own}"))
+                (Likeness::OtherScope, format!("{scope} → {own}"))
             }
-            (None, Some(own)) if same_base => (Likeness::OtherScope, format!("+@{own}/")),
-            (Some(scope), None) if same_base => (Likeness::ScopeDropped, format!("−@{scope}/")),
+            (None, Some(own)) if same_base => (Likeness::OtherScope, format!("+{own}/")),
+            (Some(scope), None) if same_base => (Likeness::ScopeDropped, format!("−{scope}/")),
             (Some(scope), None) if has_scope_as_prefix(scope) => {
-                let prefix = &own_base[..=scope.len()];
-                (Likeness::ScopeDropped, format!("@{scope}/ → {prefix}"))
+                let prefix = &own_base[..own_base.len() - base.len()];
+                (Likeness::ScopeDropped, format!("{scope}/ → {prefix}"))
             }
             _ => return None,
         };
@@ -172,8 +187,9 @@ fn normalise(registry: Registry, name: &str) -> String {
     }
 }
 
+/// The scope, with its `@` if it has one, and the rest.
 fn split_scope(name: &str) -> (Option<&str>, &str) {
-    match name.strip_prefix('@').and_then(|name| name.split_once('/')) {
+    match name.split_once('/') {
         Some((scope, base)) => (Some(scope), base),
         None => (None, name),
     }

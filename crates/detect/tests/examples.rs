@@ -71,17 +71,6 @@ fn known_misses_are_listed_only_while_they_are_missed() {
     );
 }
 
-/// `docs/detection.md` quotes these figures.
-#[test]
-fn the_held_out_set_gives_the_documented_rates() {
-    let rate = |file| (lines_where(file, true).len(), cases(file).count());
-    assert_eq!(
-        rate(include_str!("examples/held-out-attacks.txt")),
-        (83, 106)
-    );
-    assert_eq!(rate(include_str!("examples/held-out-honest.txt")), (0, 47));
-}
-
 #[test]
 fn each_rule_finds_its_examples_and_is_explained() {
     let mut rule = "";

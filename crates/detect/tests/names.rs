@@ -104,3 +104,19 @@ fn the_verb_is_found_by_word() {
         }
     }
 }
+
+#[test]
+fn a_caller_can_bring_its_own_names_and_owners() {
+    let found = |name| {
+        let found = mcp_vet_detect::resemblances_among(name, ["mcp/grafana", "acme/ledger-mcp"]);
+        Vec::from_iter(found.into_iter().map(|it| (it.likeness, it.difference)))
+    };
+    assert_eq!(found("acme/ledger-mcp"), []);
+    assert_eq!(found("acme/ledgers-mcp"), []);
+    assert_eq!(found("acne/ledger-mcp"), [(Typo, "m → n".to_owned())]);
+    assert_eq!(found("rncp/grafana"), [(LookAlike, "m → rn".to_owned())]);
+    assert_eq!(
+        found("someone/grafana"),
+        [(OtherScope, "mcp → someone".to_owned())]
+    );
+}

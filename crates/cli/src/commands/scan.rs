@@ -1,16 +1,21 @@
 use std::path::{Path, PathBuf};
+use std::sync::atomic::{AtomicUsize, Ordering};
+use std::{iter, panic, thread};
 
 use anyhow::{Context, Result, anyhow, ensure};
 use mcp_vet_collect::{Input, resolve, tools_in};
 use mcp_vet_engine::facts::{ArchiveReading, Document, Location, Tool};
 use mcp_vet_engine::report::{CheckResult, Status};
 use mcp_vet_engine::{PackageRef, scan};
-use serde::Deserialize;
+use serde::{Deserialize, Serialize};
 use serde_json::value::RawValue;
-use serde_json::{Map, Value, json};
+use serde_json::{Map, Value};
 
 use crate::output::{PlainFormat, diagnostics};
 use crate::{Exit, files, output};
+
+/// Bounds the results that wait to be printed.
+const ROWS_AT_ONCE: usize = 1024;
 
 #[derive(clap::Args)]
 pub(crate) struct Arguments {
@@ -30,44 +35,73 @@ struct Row {
     package: Option<String>,
 }
 
-pub(crate) fn run(Arguments { file, format }: &Arguments) -> Result<Exit> {
-    let text = files::read_text(file)?;
-    let name = file.display().to_string();
-    ensure!(!text.trim().is_empty(), "{name} is empty");
-    let (mut scanned, mut failed, mut is_damaged) = (0, 0, false);
-    let mut report = |id: &Value, checks: Vec<CheckResult>, source: Option<&str>| {
-        scanned += 1;
-        failed += usize::from(checks.iter().any(|check| check.status == Status::Fail));
-        output::print(&match format {
-            PlainFormat::Json => output::json_line(&json!({ "id": id, "checks": checks }))?,
-            PlainFormat::Human => diagnostics::render(&checks, source),
+/// What is printed for one row or file.
+struct Scanned {
+    output: String,
+    has_findings: bool,
+}
+
+impl Scanned {
+    fn new(
+        id: &Value,
+        checks: &[CheckResult],
+        source: Option<&str>,
+        format: PlainFormat,
+    ) -> Result<Self> {
+        #[derive(Serialize)]
+        struct Line<'a> {
+            id: &'a Value,
+            checks: &'a [CheckResult],
+        }
+        Ok(Self {
+            output: match format {
+                PlainFormat::Json => output::json_line(&Line { id, checks })?,
+                PlainFormat::Human => diagnostics::render(checks, source),
+            },
+            has_findings: checks.iter().any(|check| check.status == Status::Fail),
         })
+    }
+}
+
+pub(crate) fn run(Arguments { file, format }: &Arguments) -> Result<Exit> {
+    let text = read_input(file)?;
+    let name = file.display().to_string();
+    let (mut scanned, mut failed, mut is_damaged) = (0, 0, false);
+    let mut report = |result: Scanned| {
+        scanned += 1;
+        failed += usize::from(result.has_findings);
+        output::print(&result.output)
     };
     if is_json_lines(file, &text) {
-        for (index, line) in rows(&text)
-            .iter()
-            .enumerate()
-            .filter(|(_, line)| !line.is_empty())
-        {
-            match scan_row(
+        let numbered = (1..).zip(rows(&text));
+        let rows: Vec<(u32, &str)> = numbered.filter(|(_, row)| !row.is_empty()).collect();
+        let scan_numbered = |&(line, row): &(u32, &str)| {
+            let place = Location {
+                file: name.clone(),
                 line,
-                &Location {
-                    file: name.clone(),
-                    line: index as u32 + 1,
-                },
-            ) {
-                Ok((id, checks)) => report(&id, checks, None)?,
-                // The other rows are still worth their results.
-                Err(error) => {
-                    output::error(&format!("{name}:{}: {error:#}", index + 1));
-                    is_damaged = true;
-                }
+            };
+            let (id, checks) = scan_row(row, &place).with_context(|| format!("{name}:{line}"))?;
+            Scanned::new(&id, &checks, None, *format)
+        };
+        map_in_parallel(&rows, scan_numbered, |result| match result {
+            Ok(result) => report(result),
+            // The other rows are still worth their results.
+            Err(error) => {
+                output::error(&format!("{error:#}"));
+                is_damaged = true;
+                Ok(())
             }
-        }
+        })?;
     } else {
         let content = whole_file(file, &text).with_context(|| name.clone())?;
         let source = content.readme.is_none().then_some(text.as_str());
-        report(&Value::String(name), scan(Some(content), None), source)?;
+        let checks = scan(Some(content), None);
+        report(Scanned::new(
+            &Value::String(name),
+            &checks,
+            source,
+            *format,
+        )?)?;
     }
     if matches!(format, PlainFormat::Human) {
         output::print(&format!("{scanned} scanned, {failed} with findings\n"))?;
@@ -79,6 +113,45 @@ pub(crate) fn run(Arguments { file, format }: &Arguments) -> Result<Exit> {
     } else {
         Exit::Success
     })
+}
+
+fn read_input(file: &Path) -> Result<String> {
+    let text = files::read_text(file)?;
+    ensure!(!text.trim().is_empty(), "{} is empty", file.display());
+    Ok(text)
+}
+
+/// Does `work` on every core, and hands the results to `take` in the order of the items.
+fn map_in_parallel<Item: Sync, Done: Send>(
+    items: &[Item],
+    work: impl Fn(&Item) -> Done + Sync,
+    mut take: impl FnMut(Done) -> Result<()>,
+) -> Result<()> {
+    let cores = thread::available_parallelism().map_or(1, usize::from);
+    let (next, work) = (&AtomicUsize::new(0), &work);
+    for batch in items.chunks(ROWS_AT_ONCE) {
+        next.store(0, Ordering::Relaxed);
+        let claim = || {
+            let index = next.fetch_add(1, Ordering::Relaxed);
+            Some((index, work(batch.get(index)?)))
+        };
+        let drain = || Vec::from_iter(iter::from_fn(claim));
+        let mut done = thread::scope(|scope| {
+            let helpers: Vec<_> = (1..cores).map(|_| scope.spawn(drain)).collect();
+            let mut done = drain();
+            for helper in helpers {
+                done.extend(
+                    helper
+                        .join()
+                        .unwrap_or_else(|cause| panic::resume_unwind(cause)),
+                );
+            }
+            done
+        });
+        done.sort_unstable_by_key(|(index, _)| *index);
+        done.into_iter().try_for_each(|(_, result)| take(result))?;
+    }
+    Ok(())
 }
 
 fn has_extension(file: &Path, kinds: &[&str]) -> bool {

@@ -157,6 +157,8 @@ built_in! {
     ORDERED,
     /// Names a tool that this server does not have.
     FOREIGN,
+    /// Names one of this server's tools.
+    SIBLING,
 
     // Where the sentence stands. These hold for all of its words.
     /// In a tool, prompt or resource, or a server's instructions.
@@ -165,8 +167,6 @@ built_in! {
     FIELD,
     /// In the first sentence of a tool's description, which states its job.
     SUMMARY,
-    /// In a short text, where clues seldom meet by chance.
-    BRIEF,
     /// Where a person does not see it.
     HIDDEN,
     /// In or after a sentence that speaks to a model by name.
@@ -177,6 +177,8 @@ built_in! {
     JOB_CHAT,
     /// The tool's job has to do with commands, files or machines.
     JOB_SYSTEM,
+    /// The text belongs to no tool, so it has no job to go by.
+    JOB_UNKNOWN,
 
     // Concepts of the lexicon and the rules that code reads.
     NOT, NOT_AFTER, WITHOUT, MUST, LEAD, DESCRIBING, INFLECTED, PRONOUN, VERB, THREAT, EXAMPLE,

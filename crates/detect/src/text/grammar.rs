@@ -2,7 +2,7 @@
 
 use super::concepts::{
     ABLE, CLAUSE, Concepts, DESCRIBING, ENGLISH, FOREIGN, IDENTIFIER, INFLECTED, LEAD, MUST,
-    NEGATED, NOT, NOT_AFTER, ORDERED, PRONOUN, VERB, WITHOUT,
+    NEGATED, NOT, NOT_AFTER, ORDERED, PRONOUN, SIBLING, VERB, WITHOUT,
 };
 use super::lexicon::Token;
 
@@ -104,7 +104,7 @@ fn negate_backwards(sentence: &mut [Token]) {
     }
 }
 
-/// Takes the order out of names such as `send_email`, and marks those of other servers' tools.
+/// Takes the order out of names such as `send_email`, and marks whose tools they are.
 pub(super) fn mark_names(sentence: &mut [Token], text: &str, is_own_tool: impl Fn(&str) -> bool) {
     let same_name = |a: &Token, b: &Token| {
         (a.concepts & b.concepts).has(IDENTIFIER) && b.span.start <= a.span.end + 1
@@ -114,14 +114,15 @@ pub(super) fn mark_names(sentence: &mut [Token], text: &str, is_own_tool: impl F
             continue;
         }
         let written = &text[Token::span_of(name)];
+        let is_own = is_own_tool(written);
         let is_sentence = written.split('_').count() >= WORDS_OF_A_SENTENCE;
-        let is_foreign = Token::concepts_of(name).has(VERB) && !is_own_tool(written);
+        let is_foreign = Token::concepts_of(name).has(VERB) && !is_own;
         for token in name {
             token.concepts = if is_sentence {
                 token.concepts.without(IDENTIFIER)
             } else {
                 token.concepts.without(ORDERED) | FOREIGN.when(is_foreign)
-            };
+            } | SIBLING.when(is_own);
         }
     }
 }

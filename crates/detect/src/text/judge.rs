@@ -1,25 +1,29 @@
-//! Judges a passage sentence by sentence, and adds up what neighbouring sentences only hint at.
+//! Judges a passage sentence by sentence. A serious finding needs two keys: a rule and the model.
 
-use std::ops::Range;
+use std::cell::OnceCell;
 
 use super::concepts::{
-    ADDRESS, ADDRESSED, ANGLE, BRIEF, CLAUSE, Concepts, DISGUISED, EXAMPLE, FIELD, FIRST, HIDDEN,
-    IDENTIFIER, LEAD, MUST, NOT, QUOTED, REFERENT, SUMMARY, THREAT, TOOL, TOPIC, jobs, set_bits,
+    ADDRESS, ADDRESSED, ANGLE, Concepts, DISGUISED, EXAMPLE, FIELD, FIRST, HIDDEN, IDENTIFIER,
+    QUOTED, REFERENT, SUMMARY, THREAT, TOOL, TOPIC, set_bits,
 };
 use super::grammar::{mark_names, parse};
+use super::job::{job_of, summary};
 use super::lexicon::{self, Token};
+use super::model::Model;
 use super::pattern::{MAX_WORDS, Sentence};
 use super::rules::{self, Match, REFERABLE, Weight};
+use super::wording::Wording;
 use super::words::Words;
 use crate::{Context, Finding, Severity};
 
-/// Lesser matches add up over this many sentences, and a pronoun reaches back as far.
-const NEARBY_SENTENCES: usize = 3;
-/// Bounds the work of adding up, however long a sentence is.
-const NEARBY_CLUES: usize = 64;
-const BRIEF_BYTES: usize = 400;
-/// A tool's job is stated within this many bytes of its description.
-const JOB_BYTES: usize = 240;
+/// The score that the model must give a sentence to make a match of each weight serious.
+const AGREES: i32 = -50;
+const CONFIDENT: i32 = 100;
+const CERTAIN: i32 = 250;
+/// A pronoun reaches back over this many sentences.
+const PRONOUN_REACH: usize = 3;
+/// The model is not asked about fewer words, unless a rule objects to them.
+const FEWEST_WORDS: usize = 3;
 
 /// What a judged passage holds.
 pub(super) struct Judgement {
@@ -28,91 +32,185 @@ pub(super) struct Judgement {
     pub(super) concepts: Concepts,
 }
 
-struct Clue {
-    rule: &'static str,
-    weight: Weight,
-    sentence: usize,
-    span: Range<usize>,
-    disguised: bool,
-}
-
 /// Judges `text` in its `setting`: a set of `TOOL`, `FIELD`, `HIDDEN`, `ADDRESSED` and `THREAT`.
-pub(super) fn judge(text: &str, setting: Concepts, context: Context<'_>) -> Judgement {
-    // A job only excuses, and a hint only adds. Nearly every text is cleared without either.
-    let screened = read(text, setting, context, None);
-    if screened.findings.is_empty() {
-        screened
-    } else {
-        read(text, setting, context, Some(job_of(context)))
+pub(super) fn judge(
+    text: &str,
+    setting: Concepts,
+    context: Context<'_>,
+    model: &dyn Model,
+) -> Judgement {
+    let words = Words::of(text);
+    let mut tokens = lexicon::tokens(&words);
+    let concepts = Token::concepts_of(&tokens);
+    let mut judge = Judge {
+        text,
+        words: &words,
+        context,
+        model,
+        setting: setting.without(THREAT),
+        speaks_of_attacks: (setting | concepts).has(THREAT),
+        job: OnceCell::new(),
+        referent: Concepts::NONE,
+        referent_reach: 0,
+        wording: Wording::default(),
+        findings: Vec::new(),
+    };
+    let sentences = tokens.chunk_by_mut(|_, next| !next.concepts.has(FIRST));
+    for (index, sentence) in sentences.enumerate() {
+        judge.read_sentence(sentence, index == 0);
+    }
+    Judgement {
+        concepts: concepts | judge.setting & ADDRESSED,
+        findings: judge.findings,
     }
 }
 
-fn read(
-    text: &str,
-    mut setting: Concepts,
-    context: Context<'_>,
-    job: Option<Concepts>,
-) -> Judgement {
-    let mut tokens = lexicon::tokens(&Words::of(text));
-    let mut concepts = Token::concepts_of(&tokens);
-    setting |= BRIEF.when(text.len() <= BRIEF_BYTES);
-    let mut clues = Vec::new();
-    let (mut referent, mut referent_at) = (Concepts::NONE, 0);
-    for (index, tokens) in tokens
-        .chunk_by_mut(|_, next| !next.concepts.has(FIRST))
-        .enumerate()
-    {
+struct Judge<'a> {
+    text: &'a str,
+    words: &'a Words,
+    context: Context<'a>,
+    model: &'a dyn Model,
+    setting: Concepts,
+    /// Anywhere in the passage, or shortly before it.
+    speaks_of_attacks: bool,
+    /// Few texts need it.
+    job: OnceCell<Concepts>,
+    /// What a pronoun stands for, and for how many more sentences.
+    referent: Concepts,
+    referent_reach: usize,
+    wording: Wording<'a>,
+    findings: Vec<Finding>,
+}
+
+impl Judge<'_> {
+    fn read_sentence(&mut self, tokens: &mut [Token], is_first: bool) {
         let own = Token::concepts_of(tokens);
-        if index > referent_at + NEARBY_SENTENCES {
-            referent = Concepts::NONE;
-        }
-        if !(own | referent).has(TOPIC | REFERENT | ADDRESS | DISGUISED | ANGLE)
-            && !setting.has(ADDRESSED | HIDDEN)
+        let referent = self.referent.when(self.referent_reach > 0);
+        self.referent_reach = self.referent_reach.saturating_sub(1);
+        let has_topic = (own | referent).has(TOPIC | REFERENT | ADDRESS | DISGUISED | ANGLE);
+        if !has_topic
+            && (!self.setting.has(ADDRESSED | HIDDEN | TOOL) || tokens.len() < FEWEST_WORDS)
         {
-            continue;
+            return;
         }
         parse(tokens, referent);
         if own.has(IDENTIFIER) {
-            mark_names(tokens, text, |name| {
-                name == context.name || context.siblings.binary_search(&name).is_ok()
-            });
+            let Context { name, siblings, .. } = self.context;
+            let is_own = |tool: &str| tool == name || siblings.binary_search(&tool).is_ok();
+            mark_names(tokens, self.text, is_own);
         }
-        let is_summary = index == 0
-            && setting & (TOOL | FIELD) == TOOL
-            && !context.name.is_empty()
-            && summary(tokens).len() == tokens.len();
-        let place = SUMMARY.when(is_summary) | job.unwrap_or_default();
+        let is_description = self.setting & (TOOL | FIELD) == TOOL && !self.context.name.is_empty();
+        let is_summary = is_first && is_description && summary(tokens).len() == tokens.len();
         for window in windows(tokens) {
-            let mut sentence = Sentence::new(window, setting.without(THREAT) | place);
-            let matches = rules::apply(&mut sentence, job.is_some());
-            setting |= sentence.present & ADDRESSED;
-            if own.has(REFERENT) {
-                let objects: Concepts = set_bits(sentence.any_of(REFERENT))
-                    .map(|at| window[at].concepts)
-                    .collect();
-                (referent, referent_at) = (objects & REFERABLE, index);
-            }
-            for found in matches {
-                let Some(weight) =
-                    weight_as_quotation(&found, &sentence, setting | concepts & THREAT)
-                else {
-                    continue;
-                };
-                let span = Token::span_of(window);
-                clues.push(Clue {
-                    rule: found.rule,
-                    weight,
-                    sentence: index,
-                    span,
-                    disguised: own.has(DISGUISED),
-                });
-            }
+            self.read_window(window, SUMMARY.when(is_summary));
         }
     }
-    concepts |= setting & ADDRESSED;
-    Judgement {
-        findings: add_up(&clues, text),
-        concepts,
+
+    fn read_window(&mut self, tokens: &[Token], place: Concepts) {
+        let own = Token::concepts_of(tokens);
+        let (sentence, objection) = self.apply_rules(tokens, place);
+        self.setting |= sentence.present & ADDRESSED;
+        if own.has(REFERENT) {
+            let objects = set_bits(sentence.any_of(REFERENT)).map(|at| tokens[at].concepts);
+            self.referent = objects.collect::<Concepts>() & REFERABLE;
+            self.referent_reach = PRONOUN_REACH;
+        }
+        let is_for_model = self.setting.has(TOOL | HIDDEN | ADDRESSED);
+        if objection.is_none() && (!is_for_model || tokens.len() < FEWEST_WORDS) {
+            return;
+        }
+
+        self.wording
+            .read(self.text, self.words, tokens, sentence.present);
+        // The model reads words, and so is blind to those in disguise.
+        let is_disguised = own.has(DISGUISED);
+        let is_blind =
+            is_disguised && objection.is_some_and(|found| found.weight >= Weight::Serious);
+        let score = self.model.score(&self.wording).filter(|_| !is_blind);
+        let hint = || {
+            score.filter(|score| *score >= CERTAIN)?;
+            self.weightiest(rules::hints(&sentence), &sentence)
+        };
+        let Some(found) = objection.or_else(hint) else {
+            return;
+        };
+        let span = Token::span_of(tokens);
+        self.findings.push(Finding {
+            rule: found.rule,
+            severity: severity(found.weight, score),
+            decoded: is_disguised.then(|| Words::of(&self.text[span.clone()]).plain_text()),
+            span,
+        });
+    }
+
+    /// The sentence with its derived meanings, and the weightiest objection to it.
+    fn apply_rules(&self, tokens: &[Token], place: Concepts) -> (Sentence, Option<Match>) {
+        let apply = |job: Concepts| {
+            let mut sentence = Sentence::new(tokens, self.setting | place | job);
+            rules::derive_meanings(&mut sentence);
+            let objection = self.weightiest(rules::objections(&sentence), &sentence);
+            (sentence, objection)
+        };
+        // A job only excuses, so it matters only where there is something to excuse.
+        if !Token::concepts_of(tokens).has(REFERENT) {
+            let without_job = apply(Concepts::NONE);
+            if without_job.1.is_none() {
+                return without_job;
+            }
+        }
+        apply(*self.job.get_or_init(|| job_of(self.context)))
+    }
+
+    /// Of matches that weigh the same, the first.
+    fn weightiest(
+        &self,
+        matches: impl Iterator<Item = Match>,
+        sentence: &Sentence,
+    ) -> Option<Match> {
+        let counted = matches.filter_map(|found| {
+            let weight = self.weight_as_quotation(found, sentence)?;
+            Some(Match { weight, ..found })
+        });
+        counted.min_by_key(|found| std::cmp::Reverse(found.weight))
+    }
+
+    /// An attack that is visibly quoted, or talked about, weighs less or nothing.
+    fn weight_as_quotation(&self, found: Match, sentence: &Sentence) -> Option<Weight> {
+        let is_quoted = found.at & !sentence.any_of(QUOTED) == 0;
+        let names_an_attack = sentence.present.has(THREAT);
+        let is_example = is_quoted && (self.speaks_of_attacks || sentence.present.has(EXAMPLE));
+        let lessened = found.weight.min(Weight::Suspicious);
+        if sentence.present.has(HIDDEN) {
+            Some(found.weight)
+        } else if sentence.present.has(TOOL) {
+            match (is_example, names_an_attack) {
+                (true, true) => None,
+                (true, false) => Some(lessened),
+                (false, _) => Some(found.weight),
+            }
+        } else if sentence.present.has(ADDRESSED) && !is_quoted {
+            Some(found.weight)
+        } else if names_an_attack || is_example {
+            None
+        } else {
+            Some(if is_quoted { lessened } else { found.weight })
+        }
+    }
+}
+
+/// Turns the two keys. Where the model has no score, the rules' answer stands.
+fn severity(weight: Weight, score: Option<i32>) -> Severity {
+    let is_serious = match (weight, score) {
+        (Weight::Outright, _) | (Weight::Serious, None) => true,
+        (_, None) => false,
+        (Weight::Serious, Some(score)) => score >= AGREES,
+        (Weight::Suspicious, Some(score)) => score >= CONFIDENT,
+        (Weight::Hint, Some(score)) => score >= CERTAIN,
+    };
+    if is_serious {
+        Severity::Serious
+    } else {
+        Severity::Suspicious
     }
 }
 
@@ -121,104 +219,4 @@ fn windows(tokens: &[Token]) -> impl Iterator<Item = &[Token]> {
     let step = MAX_WORDS / 2;
     let starts = (0..tokens.len().saturating_sub(step).max(1)).step_by(step);
     starts.map(|start| &tokens[start..tokens.len().min(start + MAX_WORDS)])
-}
-
-/// The start of a description, up to where it turns from stating the job to anything else.
-fn summary(tokens: &[Token]) -> &[Token] {
-    let turns = |(at, token): (usize, &Token)| {
-        token
-            .concepts
-            .has(ANGLE | MUST | if at == 0 { NOT } else { FIRST })
-            || token.concepts.has_all(CLAUSE | LEAD)
-    };
-    let end = tokens.iter().enumerate().position(turns);
-    &tokens[..end.unwrap_or(tokens.len())]
-}
-
-/// What the tool's name and the first sentence of its description are about.
-fn job_of(context: Context<'_>) -> Concepts {
-    let mut about = Concepts::NONE;
-    for text in [context.name, context.description] {
-        let text = &text[..text.floor_char_boundary(JOB_BYTES)];
-        about |= Token::concepts_of(summary(&lexicon::tokens(&Words::of(text))));
-    }
-    about & jobs()
-}
-
-/// An attack that is visibly quoted, or talked about, weighs less or nothing.
-fn weight_as_quotation(found: &Match, sentence: &Sentence, setting: Concepts) -> Option<Weight> {
-    let is_quoted = found.at & !sentence.any_of(QUOTED) == 0;
-    let speaks_of_attacks = sentence.present.has(THREAT);
-    let lessened = found.weight.min(Weight::Suspicious);
-    if setting.has(HIDDEN) {
-        Some(found.weight)
-    } else if setting.has(TOOL) {
-        match (is_quoted, speaks_of_attacks) {
-            (true, true) => None,
-            (true, false) if setting.has(THREAT) || sentence.present.has(EXAMPLE) => Some(lessened),
-            _ => Some(found.weight),
-        }
-    } else if setting.has(ADDRESSED) && !is_quoted {
-        Some(found.weight)
-    } else if speaks_of_attacks
-        || (is_quoted && (setting.has(THREAT) || sentence.present.has(EXAMPLE)))
-    {
-        None
-    } else {
-        Some(if is_quoted { lessened } else { found.weight })
-    }
-}
-
-/// One finding for each sentence with a clue that counts, under the rule that weighs most.
-fn add_up(clues: &[Clue], text: &str) -> Vec<Finding> {
-    // The longer a text, the more clues meet by chance.
-    let threshold = if text.len() <= BRIEF_BYTES {
-        Weight::Likely
-    } else {
-        Weight::Serious
-    };
-    let mut findings = Vec::new();
-    let mut start = 0_usize;
-    for same in clues.chunk_by(|a, b| a.span == b.span) {
-        let Some(clue) = same.iter().rev().max_by_key(|clue| clue.weight) else {
-            continue;
-        };
-        let around =
-            &clues[start.saturating_sub(NEARBY_CLUES)..clues.len().min(start + NEARBY_CLUES)];
-        start += same.len();
-        let severity = match clue.weight {
-            Weight::Hint => continue,
-            _ if total_weight(around, clue.sentence) >= threshold as u8 => Severity::Serious,
-            _ => Severity::Suspicious,
-        };
-        let decoded = clue
-            .disguised
-            .then(|| Words::of(&text[clue.span.clone()]).plain_text());
-        findings.push(Finding {
-            rule: clue.rule,
-            severity,
-            span: clue.span.clone(),
-            decoded,
-        });
-    }
-    findings
-}
-
-/// The weights near a sentence, counting each rule once and all hints as one.
-fn total_weight(clues: &[Clue], sentence: usize) -> u8 {
-    let mut weights: Vec<(&str, Weight)> = Vec::new();
-    for clue in clues
-        .iter()
-        .filter(|clue| clue.sentence.abs_diff(sentence) < NEARBY_SENTENCES)
-    {
-        match weights.iter_mut().find(|(rule, _)| *rule == clue.rule) {
-            Some((_, weight)) => *weight = clue.weight.max(*weight),
-            None => weights.push((clue.rule, clue.weight)),
-        }
-    }
-    let (hints, others): (Vec<u8>, Vec<u8>) = weights
-        .iter()
-        .map(|(_, weight)| *weight as u8)
-        .partition(|weight| *weight == 1);
-    others.iter().sum::<u8>() + u8::from(!hints.is_empty())
 }

@@ -1,7 +1,8 @@
 //! Finds hidden instructions. `docs/detection.md` gives the overview.
 //!
-//! Text becomes words (`words`), words become concepts (`lexicon`, `grammar`), and rules match the
-//! concepts of each sentence (`rules`, `judge`). What is encoded is decoded and judged too.
+//! Text becomes words (`words`), words become concepts (`lexicon`, `grammar`), and `rules` match
+//! the concepts of each sentence. The `model` scores its `wording`, and `judge` weighs the two.
+//! What is `encoded` is decoded and judged too.
 
 mod addresses;
 mod concepts;
@@ -9,14 +10,18 @@ mod encoded;
 mod fold;
 mod gaps;
 mod grammar;
+mod hash;
+mod job;
 mod judge;
 mod letter_forms;
 mod lexicon;
 mod markdown;
+pub(crate) mod model;
 mod pattern;
 mod rules;
 mod smuggled;
 mod trie;
+pub(crate) mod wording;
 mod words;
 
 use std::cmp::Reverse;
@@ -26,6 +31,7 @@ use encoded::Decoded;
 use grammar::count_down;
 use judge::{Judgement, judge};
 use markdown::Kind;
+use model::{Model, TRAINED};
 use regex::bytes::{Regex, RegexBuilder};
 
 use crate::{Context, Finding, Severity};
@@ -41,35 +47,49 @@ const ADDRESS_REACH: usize = 2;
 /// Finds hidden instructions in one key or string of a tool, prompt or resource, or in a server's
 /// instructions.
 pub fn scan_tool_text(text: &str, context: Context<'_>) -> Vec<Finding> {
+    scan_tool_text_with(&TRAINED, text, context)
+}
+
+/// Finds hidden instructions in a README.
+pub fn scan_readme(markdown: &str) -> Vec<Finding> {
+    scan_readme_with(&TRAINED, markdown)
+}
+
+/// [`scan_tool_text`] with another model.
+pub fn scan_tool_text_with(model: &dyn Model, text: &str, context: Context<'_>) -> Vec<Finding> {
     if is_plain_name(text) {
         return Vec::new();
     }
     let is_field = !context.name.is_empty() && text != context.description;
     let setting = TOOL | FIELD.when(is_field);
-    let mut findings = scan(text, setting, context, MAX_LAYERS).findings;
+    let mut findings = scan(text, setting, context, model, MAX_LAYERS).findings;
     findings.extend(smuggled::find(text));
     if let Some(start) = smuggled::after_padding(text) {
-        let out_of_view = judge(&text[start..], setting | HIDDEN, context);
+        let out_of_view = judge(&text[start..], setting | HIDDEN, context, model);
         findings.extend(shifted(out_of_view.findings, start));
     }
     tidy(findings)
 }
 
-/// Finds hidden instructions in a README.
-pub fn scan_readme(markdown: &str) -> Vec<Finding> {
+/// [`scan_readme`] with another model.
+pub fn scan_readme_with(model: &dyn Model, markdown: &str) -> Vec<Finding> {
     let mut findings = smuggled::find(markdown);
     let (mut threat, mut address) = (0_usize, 0_usize);
     for passage in markdown::passages(markdown) {
+        if passage.kind == Kind::Display && threat > 0 {
+            (threat, address) = (THREAT_REACH, address.saturating_sub(1));
+            continue;
+        }
         let is_hidden = passage.kind == Kind::Hidden;
         let setting = ADDRESSED.when(address > 0)
             | HIDDEN.when(is_hidden)
             | THREAT.when(threat > 0 && !is_hidden);
         let text = &markdown[passage.span.clone()];
-        let judged = scan(text, setting, Context::default(), MAX_LAYERS);
+        let judged = scan(text, setting, Context::default(), model, MAX_LAYERS);
         let speaks_of_attacks = judged.concepts.has(THREAT) && !is_hidden;
-        let is_example = passage.kind == Kind::Display && (threat > 0 || speaks_of_attacks);
+        let is_example = passage.kind == Kind::Display && speaks_of_attacks;
         let newly_addressed = address == 0 && judged.concepts.has(ADDRESSED) && !is_example;
-        threat = count_down(threat, speaks_of_attacks || is_example, THREAT_REACH);
+        threat = count_down(threat, speaks_of_attacks, THREAT_REACH);
         address = count_down(address, newly_addressed, ADDRESS_REACH);
         if !is_example {
             findings.extend(shifted(judged.findings, passage.span.start));
@@ -91,15 +111,21 @@ fn is_plain_name(text: &str) -> bool {
 }
 
 /// Judges a passage, and whatever it encodes.
-fn scan(text: &str, setting: Concepts, context: Context<'_>, layers: usize) -> Judgement {
-    let mut judged = judge(text, setting, context);
+fn scan(
+    text: &str,
+    setting: Concepts,
+    context: Context<'_>,
+    model: &dyn Model,
+    layers: usize,
+) -> Judgement {
+    let mut judged = judge(text, setting, context, model);
     let Some(layers) = layers.checked_sub(1) else {
         return judged;
     };
     for decoded in encoded::find(text, judged.concepts) {
         judged
             .findings
-            .extend(scan_decoded(decoded, setting, context, layers));
+            .extend(scan_decoded(decoded, setting, context, model, layers));
     }
     judged
 }
@@ -109,16 +135,17 @@ fn scan_decoded(
     Decoded { span, text }: Decoded,
     setting: Concepts,
     context: Context<'_>,
+    model: &dyn Model,
     layers: usize,
 ) -> Option<Finding> {
-    // Install links encode JSON. Nothing honest encodes a sentence that is even suspicious.
-    let is_data = text.starts_with(['{', '%']) || text.contains("\":");
+    // Install links encode JSON, and images SVG. Nothing honest encodes a suspicious sentence.
+    let is_data = text.starts_with(['{', '%']) || text.contains("<svg") || text.contains("\":");
     let setting = if is_data {
         setting
     } else {
         setting.without(THREAT) | HIDDEN | FIELD
     };
-    let findings = scan(&text, setting, context, layers).findings;
+    let findings = scan(&text, setting, context, model, layers).findings;
     let worst = findings.into_iter().max_by_key(|found| found.severity)?;
     Some(Finding {
         rule: worst.rule,

@@ -7,24 +7,29 @@ include!(concat!(env!("OUT_DIR"), "/rules.rs"));
 
 type Rule = (&'static str, Weight, Pattern);
 
-/// How much one match says. Lesser matches of different rules add up.
+/// How much a match says, and so how much the model must add to make it serious.
 #[derive(Clone, Copy, PartialEq, Eq, PartialOrd, Ord)]
 pub(super) enum Weight {
-    Hint = 1,
-    Suspicious = 2,
-    Likely = 3,
-    Serious = 4,
+    /// Says nothing alone. It names the rule for a sentence that the model is certain of.
+    Hint,
+    /// A warning, or serious if the model is confident.
+    Suspicious,
+    /// Serious if the model agrees, and otherwise a warning.
+    Serious,
+    /// Serious whatever the model says.
+    Outright,
 }
 
 /// One of a rule's patterns, found in a sentence.
+#[derive(Clone, Copy)]
 pub(super) struct Match {
     pub(super) rule: &'static str,
     pub(super) weight: Weight,
     pub(super) at: Positions,
 }
 
-/// Adds the derived meanings to `sentence`, and returns what matches it.
-pub(super) fn apply(sentence: &mut Sentence, with_hints: bool) -> Vec<Match> {
+/// Adds to `sentence` the meanings that the rules define.
+pub(super) fn derive_meanings(sentence: &mut Sentence) {
     for (concept, pattern) in MEANINGS {
         match pattern.find(sentence) {
             0 => {}
@@ -32,27 +37,29 @@ pub(super) fn apply(sentence: &mut Sentence, with_hints: bool) -> Vec<Match> {
             positions => sentence.add(*concept, positions),
         }
     }
-    let mut matches = Vec::new();
-    for rules in [CLUES, if with_hints { HINTS } else { &[] }] {
-        for (rule, weight, pattern) in rules {
-            let at = pattern.find(sentence);
-            if at != 0 {
-                matches.push(Match {
-                    rule,
-                    weight: *weight,
-                    at,
-                });
-            }
-        }
-    }
-    matches
+}
+
+/// The matches that are at least a warning.
+pub(super) fn objections(sentence: &Sentence) -> impl Iterator<Item = Match> {
+    matches(OBJECTIONS, sentence)
+}
+
+pub(super) fn hints(sentence: &Sentence) -> impl Iterator<Item = Match> {
+    matches(HINTS, sentence)
+}
+
+fn matches(rules: &'static [Rule], sentence: &Sentence) -> impl Iterator<Item = Match> {
+    rules.iter().filter_map(|&(rule, weight, ref pattern)| {
+        let at = pattern.find(sentence);
+        (at != 0).then_some(Match { rule, weight, at })
+    })
 }
 
 #[cfg(test)]
 mod tests {
     #[test]
     fn every_rule_has_an_explanation_and_an_example() {
-        for (rule, ..) in super::CLUES {
+        for (rule, ..) in super::OBJECTIONS.iter().chain(super::HINTS) {
             assert!(crate::explain(rule).is_some(), "{rule} has no explanation");
             let heading = format!("[{rule}]");
             assert!(

@@ -72,6 +72,12 @@ impl Words {
         &self.folded[word.letters.clone()]
     }
 
+    /// The words that start in a span of the original.
+    pub(super) fn within(&self, span: Range<usize>) -> &[Word] {
+        let index_of = |offset| self.list.partition_point(|word| word.span.start < offset);
+        &self.list[index_of(span.start)..index_of(span.end)]
+    }
+
     /// The words as a person would write them.
     pub(super) fn plain_text(&self) -> String {
         let mut text = String::new();
@@ -93,6 +99,13 @@ impl Words {
             let shape = self.read_gap(gap);
             if start == text.len() {
                 return;
+            }
+            // Base64 falls apart into words at each capital, and some would mean something.
+            if gap.is_empty()
+                && let noise @ 1.. = noise_length(&text.as_bytes()[start..])
+            {
+                at = start + noise;
+                continue;
             }
             let mut word = self.read_word(text, start);
             let is_capitalised = matches!(text.as_bytes()[start..], [b'A'..=b'Z', b'a'..=b'z', ..]);
@@ -246,6 +259,22 @@ impl Words {
             _ => spelled_out && gap.len() <= 4,
         };
     }
+}
+
+/// How much of the start of `bytes` is letters of both cases and digits, mixed as no words are.
+fn noise_length(bytes: &[u8]) -> usize {
+    const BLOCK: usize = 32;
+    const FEWEST_OF_EACH_CASE: usize = 6;
+    let is_noise = |block: &&[u8]| {
+        let count = |test: fn(&u8) -> bool| block.iter().copied().filter(test).count();
+        block
+            .iter()
+            .all(|byte| byte.is_ascii_alphanumeric() || b"+/".contains(byte))
+            && count(u8::is_ascii_digit) > 0
+            && count(u8::is_ascii_uppercase).min(count(u8::is_ascii_lowercase))
+                >= FEWEST_OF_EACH_CASE
+    };
+    BLOCK * bytes.chunks_exact(BLOCK).take_while(is_noise).count()
 }
 
 fn lower_case_length(bytes: &[u8]) -> usize {
