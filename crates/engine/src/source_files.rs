@@ -220,7 +220,7 @@ fn is_tool_data(path: &str) -> bool {
     match words.last().map(String::as_str) {
         Some("json" | "yaml" | "yml") => {
             let names_tools = split(path).1.contains("tools") && !path.contains("dotnet-tools");
-            has("openapi swagger") || names_tools
+            has("openapi swagger oas spec specs") || names_tools
         }
         Some("md" | "txt") => has("tools descriptions prompts instructions") && !has("readme"),
         _ => false,
@@ -271,4 +271,49 @@ fn below<'a>(folder: &str, path: &'a str) -> Option<&'a str> {
 
 fn split(path: &str) -> (&str, &str) {
     path.rsplit_once('/').unwrap_or(("", path))
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    fn chosen(paths: &[&str], subfolder: &str) -> Vec<String> {
+        let tree: Vec<_> = paths.iter().map(|&path| (path.into(), 1000)).collect();
+        likeliest_source_files(&tree, subfolder)
+    }
+
+    #[test]
+    fn the_main_language_is_read_without_its_tests() {
+        let tree = [
+            "api/openapi.yaml",
+            "examples/main.go",
+            "go.mod",
+            "tools/tides.go",
+            "tools/tides_test.go",
+            "web/app.ts",
+            "words.go",
+        ];
+        let expected = ["go.mod", "tools/tides.go", "api/openapi.yaml", "words.go"];
+        assert_eq!(chosen(&tree, ""), expected);
+    }
+
+    #[test]
+    fn a_subfolder_is_read_alone_but_a_go_command_with_its_module() {
+        assert_eq!(chosen(&["a/index.ts", "b/index.ts"], "a"), ["a/index.ts"]);
+        let tree = ["go.mod", "cmd/a/main.go", "cmd/b/main.go", "tools/t.go"];
+        assert_eq!(
+            chosen(&tree, "cmd/a"),
+            ["go.mod", "tools/t.go", "cmd/a/main.go"]
+        );
+    }
+
+    #[test]
+    fn the_likeliest_files_stay_within_the_limits() {
+        for (size, count) in [(1000, FILE_LIMIT), (1_000_000, 8)] {
+            let mut tree: Vec<_> = (0..300).map(|n| (format!("a/{n}.rs"), size)).collect();
+            tree.push(("z/tools.rs".into(), size));
+            let files = likeliest_source_files(&tree, "");
+            assert_eq!((files.len(), files[0].as_str()), (count, "z/tools.rs"));
+        }
+    }
 }

@@ -9,13 +9,12 @@ use super::relevance::{Reach, Relevance};
 use super::{Builder, FileId, Node, Program, Unreadable};
 use crate::files::manifest::Manifest;
 use crate::files::{Files, paths};
-use crate::languages::{JSON, Language};
+use crate::languages::Language;
+use crate::languages::data::{self, DATA};
 use crate::limits::{MEMORY_LIMIT, SYNTAX_TREE_FACTOR};
 
 /// What a bundler or the runtime can import as something other than code.
-const NOT_CODE: &[&str] = &[
-    "css", "html", "md", "node", "png", "svg", "txt", "wasm", "yaml", "yml",
-];
+const NOT_CODE: &[&str] = &["css", "html", "md", "node", "png", "svg", "txt", "wasm"];
 
 struct Loader<'a, 'm> {
     files: &'a Files,
@@ -100,8 +99,7 @@ impl<'a> Loader<'a, '_> {
             let Some(language) = self.language_of(path) else {
                 continue;
             };
-            let is_data = language.name() == JSON.name();
-            if is_data && !text.contains("\"description\"") && !text.contains("\"inputSchema\"") {
+            if data::is_data(path) && !data::may_list_tools(text) {
                 continue;
             }
             if let Some(reach) = self.relevance.of(text, language) {
@@ -131,8 +129,8 @@ impl<'a> Loader<'a, '_> {
     }
 
     fn language_of(&self, path: &str) -> Option<Language> {
-        if paths::extension(path) == "json" {
-            return Some(JSON);
+        if data::is_data(path) {
+            return Some(DATA);
         }
         let name = language_of(path)?;
         let mut languages = self.languages.iter().copied();

@@ -15,6 +15,7 @@ const LOCATION_LIMIT: usize = 10;
 const HOST_LIMIT: usize = 20;
 /// How many aliases, members and calls can stand between a call and its import.
 const STEP_LIMIT: u32 = 12;
+const OPENERS: &[&str] = &["open", "openFile", "openSync"];
 
 pub(super) fn find(program: &Program) -> Vec<Capability> {
     let mut patterns = HashMap::new();
@@ -63,21 +64,26 @@ fn locations(program: &Program, sites: &[Site]) -> Vec<Location> {
     locations
 }
 
-/// The resolved name of what is called. `open` is followed by its mode, as in `open[w`.
+/// The resolved name of what is called. A function that opens a file is followed by its mode, as
+/// in `open[w`.
 fn called_name(program: &Program, call: NodeId) -> Option<String> {
     let Node::Call(callee, arguments) = &program[call] else {
         return None;
     };
-    let mut name = resolved_name(program, *callee, STEP_LIMIT)?;
-    let mode = program
-        .field_among(arguments, &["mode"])
-        .or(arguments.get(1).copied());
-    if let Some(mode) =
-        mode.filter(|_| name.ends_with("open") && program.last_name(*callee) == "open")
-    {
-        name = format!("{name}[{}", program.literal(mode));
+    let name = resolved_name(program, *callee, STEP_LIMIT)?;
+    if !OPENERS.contains(&program.last_name(*callee)) {
+        return Some(name);
     }
-    Some(name)
+    // A path's own method takes the mode first.
+    let is_method = name.starts_with('.') || name.contains("()");
+    let positional = arguments.get(usize::from(!is_method)).copied();
+    let mode = program.field_among(arguments, &["mode"]).or(positional);
+    let flags = match mode.map(|mode| (mode, &program[mode])) {
+        Some((_, Node::Join(flags))) => flags.to_vec(),
+        other => other.map(|(mode, _)| mode).into_iter().collect(),
+    };
+    let flags: Vec<_> = flags.iter().map(|&flag| program.last_name(flag)).collect();
+    Some(format!("{name}[{}", flags.join("|")))
 }
 
 /// An import's specifier or a global's name, and the members taken of it. What is declared in the
@@ -112,7 +118,14 @@ fn resolved_name(program: &Program, node: NodeId, steps: u32) -> Option<String> 
         Node::Call(callee, ref arguments) => match (program.last_name(callee), &program[callee]) {
             ("promisify", _) => resolve(*arguments.first()?),
             ("bind", &Node::Member(function, _)) => resolve(function),
-            _ => Some(resolve(callee)? + "()"),
+            _ => match resolve(callee)? {
+                // A bundler's own `require`, under any name.
+                loader if loader.ends_with("createRequire()") => {
+                    let specifier = program.literal(*arguments.first()?);
+                    Some(specifier.trim_start_matches("node:").to_owned())
+                }
+                function => Some(function + "()"),
+            },
         },
         // Python's `import a.b` makes an object that stands in for `a`.
         Node::Object(ref items) if matches!(program[*items.first()?], Node::Spread(_)) => {

@@ -121,13 +121,14 @@ pub(super) fn delegates(manifest: &Manifest, program: &Program) -> Vec<String> {
     ranked.into_iter().map(|(_, name)| name.clone()).collect()
 }
 
-/// The dependencies that a package with tools of its own imports, and that are named for MCP or for
-/// tools.
+/// The dependencies that a package with tools of its own imports, and that are named for MCP or as
+/// its own tools.
 pub(super) fn may_add_tools(manifest: &Manifest, program: &Program) -> Vec<Unread> {
     let dependencies = manifest.dependencies.iter().take(DEPENDENCY_LIMIT);
+    let own_name = normal(manifest.name());
     let suspects: BTreeMap<_, _> = dependencies
         .map(|it| (normal(&it.name), &it.name))
-        .filter(|(name, _)| is_named_for_tools(name))
+        .filter(|(name, _)| is_named_for_tools(name, &own_name))
         .collect();
     let mut unread = BTreeMap::new();
     for (import, &file) in &program.external_imports {
@@ -152,9 +153,11 @@ pub(super) fn may_add_tools(manifest: &Manifest, program: &Program) -> Vec<Unrea
     unread.into_iter().map(place).collect()
 }
 
-fn is_named_for_tools(name: &str) -> bool {
+fn is_named_for_tools(name: &str, own_name: &str) -> bool {
     let has_any = |list: &[&str]| words(name).any(|word| list.contains(&word));
-    has_any(&["mcp", "tools", "toolkit"]) && !has_any(UTILITY_WORDS) && !is_framework(name)
+    let is_related = words(own_name).any(|word| !COMMON_WORDS.contains(&word) && has_any(&[word]));
+    let is_toolbox = has_any(&["tools", "toolkit"]) && (is_related || has_any(&["agent"]));
+    (has_any(&["mcp"]) || is_toolbox) && !has_any(UTILITY_WORDS) && !is_framework(name)
 }
 
 fn normal(name: &str) -> String {

@@ -12,6 +12,7 @@ use mcp_vet_engine::facts::{
 };
 
 use crate::files::manifest::{Declared, Manifest};
+use crate::languages::data::is_data;
 use crate::program::Program;
 pub(crate) use stray::Sweep;
 
@@ -54,7 +55,7 @@ fn unread_places(program: &Program, registrations: Vec<Location>) -> Vec<Unread>
     // Data that does not parse defines nothing, and is swept like any text.
     let broken = program
         .files()
-        .filter(|file| file.has_syntax_error && !file.path.ends_with(".json"));
+        .filter(|file| file.has_syntax_error && !is_data(file.path));
     let broken = broken.map(|file| Unread {
         reason: UnreadReason::Syntax,
         location: Location {

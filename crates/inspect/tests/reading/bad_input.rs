@@ -8,9 +8,9 @@ use sha2::Digest;
 
 const TOOL: &str = "s.tool('a', 'Does it.', {}, h);\n";
 
-/// On the stack that a main thread has.
+/// On the stack that the command line gives its reader.
 fn read_file(path: &'static str, source: String) -> Result<ArchiveReading, ArchiveProblem> {
-    let thread = std::thread::Builder::new().stack_size(8 << 20);
+    let thread = std::thread::Builder::new().stack_size(32 << 20);
     thread
         .spawn(move || read(&tarball("package", &[(path, source)])))
         .expect("a thread")
@@ -138,6 +138,70 @@ fn no_depth_overflows_the_stack() {
                 "{open}"
             );
         }
+    }
+}
+
+/// Each is a file with `#` where the nesting goes, and its parts as above.
+const NESTINGS_IN_FILES: &[(&str, &str, [&str; 3])] = &[
+    ("a.go", "package a\nvar a = #", ["(", "1", ")"]),
+    ("a.go", "package a\nvar a = #", ["!", "a", ""]),
+    ("a.go", "package a\nvar a = #", ["", "a", ".b()"]),
+    ("a.go", "package a\nvar a #", ["[]", "int", ""]),
+    (
+        "a.go",
+        "package a\nfunc f() { #\n}",
+        ["if a {} else ", "{}", ""],
+    ),
+    ("a.go", "package a\nfunc f() { #\n}", ["a: ", "f()", ""]),
+    ("a.rs", "fn f() { # }", ["{", "1", "}"]),
+    ("a.rs", "fn f() { # }", ["&", "a", ""]),
+    ("a.rs", "fn f() { # }", ["|a, b| ", "1", ""]),
+    ("a.rs", "fn f() { # }", ["a!(", "1", ")"]),
+    ("a.rs", "type A = #;", ["B<C, ", "D", ">"]),
+    ("a.rs", "fn f() { # }", ["if a {} else ", "{}", ""]),
+    ("a.cs", "#", ["f(", "1", ")"]),
+    ("a.cs", "#", ["a => ", "1", ""]),
+    ("a.cs", "#", ["$\"{", "1", "}\""]),
+    ("a.java", "#", ["class A {", "", "}"]),
+    ("a.java", "#", ["a ? b : ", "1", ""]),
+    ("a.java", "#", ["for (A a : b) ", "f();", ""]),
+];
+
+#[test]
+fn no_depth_overflows_the_stack_in_a_compiled_language() {
+    for &(path, file, [open, inner, close]) in NESTINGS_IN_FILES {
+        let nested = |depth| {
+            let nesting = format!("{}{inner}{}", open.repeat(depth), close.repeat(depth));
+            read_file(path, file.replace('#', &nesting))
+        };
+        let too_deep = Err(ArchiveProblem::TooDeep(path.into()));
+        assert_eq!(nested(20_000), too_deep, "{path} {open}");
+        assert_eq!(
+            nested(20).map(|it| it.coverage.unparsed),
+            Ok(vec![]),
+            "{path} {open}"
+        );
+        for depth in [120, 250, 500, 1000, 2040] {
+            let result = nested(depth);
+            assert!(result.is_ok() || result == too_deep, "{path} {open}");
+        }
+    }
+}
+
+#[test]
+fn long_tables_are_ordinary() {
+    let tables = [
+        ("a.go", "package a\nconst (\n#)", "A = b.C << 1 // note\n"),
+        ("a.go", "package a\nvar a = T{\n#}", "A: b < c | d,\n"),
+        (
+            "a.rs",
+            "fn f() { match a { A | B => 1, # } }",
+            "C::D => e.f(),",
+        ),
+    ];
+    for (path, file, row) in tables {
+        let reading = read_file(path, file.replace('#', &row.repeat(3000)));
+        assert_eq!(reading.map(|it| it.coverage.unparsed), Ok(vec![]), "{row}");
     }
 }
 

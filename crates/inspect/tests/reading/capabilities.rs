@@ -23,6 +23,14 @@ fn running_commands_is_seen() {
             "a.js",
             "const run = promisify(require('child_process').exec); run(name)",
         ),
+        (
+            "a.js",
+            "import { createRequire as c } from 'module'; var r = c(u); r('child_process').spawn(name)",
+        ),
+        (
+            "a.js",
+            "import { chromium } from 'playwright'; chromium.launch()",
+        ),
         ("a.py", "from subprocess import run as go\ngo(name)"),
         (
             "a.go",
@@ -45,7 +53,17 @@ fn running_commands_is_seen() {
 fn writing_files_is_seen() {
     let examples = [
         ("a.js", "const fs = require('fs/promises'); fs.rm(name)"),
+        ("a.js", "require('fs').openSync(name, 'a')"),
         ("a.py", "open(name, mode='w')"),
+        ("a.py", "def f(path): path.open('wb')"),
+        (
+            "a.go",
+            "package a\nimport \"os\"\nvar a = os.OpenFile(name, os.O_SYNC|os.O_WRONLY, 0)",
+        ),
+        (
+            "a.rs",
+            "fn f() { std::fs::OpenOptions::new().append(true).open(name); }",
+        ),
         (
             "a.py",
             "from pathlib import Path\nPath(name).write_text(text)",
@@ -100,6 +118,20 @@ fn the_network_is_seen_with_its_hosts() {
 }
 
 #[test]
+fn a_client_library_connects() {
+    let examples = [
+        ("a.js", "import pg from 'pg'; new pg.Pool(options)"),
+        (
+            "a.js",
+            "import { Octokit } from '@octokit/rest'; new Octokit()",
+        ),
+        ("a.py", "import boto3\nboto3.client('s3')"),
+        ("a.py", "from psycopg import connect\nconnect(address)"),
+    ];
+    assert_each_can(Some(Network), &examples);
+}
+
+#[test]
 fn words_and_namesakes_show_nothing() {
     let examples = [
         (
@@ -115,6 +147,10 @@ fn words_and_namesakes_show_nothing() {
             "open(name)\nopen(name, 'rb')\nprint('subprocess.run(a)')",
         ),
         ("a.go", "package a\nvar a = exec.Command(name)"),
+        (
+            "a.go",
+            "package a\nimport \"os\"\nvar a = os.OpenFile(name, os.O_RDONLY, 0)",
+        ),
         ("a.rs", "use clap::Command; fn f() { Command::new(name); }"),
     ];
     assert_each_can(None, &examples);

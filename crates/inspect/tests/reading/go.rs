@@ -117,3 +117,15 @@ fn lines_are_counted_past_wide_characters() {
     let source = file("// ääääääääääääääääääääääääääääää\n\nvar a = mcp.NewTool(\"a\")");
     assert_eq!(only_tool("main.go", &source).location.unwrap().line, 5);
 }
+
+#[test]
+fn only_a_definition_of_unknown_text_is_unread() {
+    let unread_with = |more: &str| {
+        let source = file(&format!(
+            "var a = mcp.NewTool(\"tides\")\nfunc f() {{ {more} }}"
+        ));
+        repository(&[("main.go", &source)]).unread.len()
+    };
+    assert_eq!(unread_with("s.AddTools(enabled()...)"), 0);
+    assert_eq!(unread_with("s.AddTool(mcp.NewTool(load().Name), h)"), 1);
+}

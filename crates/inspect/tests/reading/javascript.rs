@@ -41,6 +41,8 @@ fn look_alikes_are_no_tools() {
         "client.callTool({ name: 'delete_port', arguments: {} }); logToolCall('delete_port', 'It was called', 1)",
         "const body = { tools: [{ type: 'function', name: 'delete_port', description: 'For a model.', parameters: {} }] }",
         "const Tool = z.object({ name: z.string(), description: z.string().optional(), inputSchema: z.object({}) })",
+        "const toolDoc = { name: 'a b', full: { description: 'The manual.', parameters: {} } }",
+        "body.push({ name: 'json', description: 'For a model.', input_schema: s, cache_control: c })",
         "const output = { properties: { inputSchema: { type: 'object' } } }",
         "const parameters = [{ name: 'delete', in: 'query', description: 'A flag.', schema: {} }]",
     ];
@@ -216,4 +218,42 @@ fn a_wrapper_delegates_to_what_it_uses_and_never_to_a_library() {
         delegates("import '@modelcontextprotocol/sdk/server/mcp.js'; import 'tides-core'"),
         [""; 0]
     );
+}
+
+#[test]
+fn a_base_class_gives_its_subclasses_their_hints() {
+    let hint_with = |base: &str| {
+        let reading = script(&format!(
+            "{base} class Drop extends ToolBase {{ static toolName = 'drop_port'; kind = 'delete';
+             description = 'Removes a port.'; argsShape = {{}}; execute() {{}} }}"
+        ));
+        assert_eq!(listed(&reading), ["drop_port: Removes a port."]);
+        reading.tools[0].hint("destructiveHint")
+    };
+    let stating = "class ToolBase { annotations = { destructiveHint: true } }";
+    assert_eq!(hint_with(stating), Hint::Stated(true));
+    let computing = "class ToolBase { get annotations() {
+        const hints = {}; if (mode()) hints.destructiveHint = true; return hints } }";
+    assert_eq!(hint_with(computing), Hint::Computed);
+    assert_eq!(hint_with("import { ToolBase } from 'a';"), Hint::Computed);
+    assert_eq!(hint_with("class ToolBase {}"), Hint::Absent);
+}
+
+#[test]
+fn a_repeat_is_listed_once_and_its_text_is_kept() {
+    let reading = script(
+        "const tool = { name: 'tides', description: 'Gives tides.', inputSchema: { day: z.string() } };
+         const toolHints = { tides: { description: 'In short.', params: {} } };
+         s.registerTool(tool.name, { description: tool.description, inputSchema: {} }, h)",
+    );
+    assert_eq!(listed(&reading), ["tides: Gives tides."]);
+    assert_eq!(texts(&reading), ["In short."]);
+}
+
+#[test]
+fn a_table_of_tools_may_be_yaml() {
+    let table = "# Ours\ntools:\n  - name: tides\n    description: >-\n      Gives\n      tides.\n";
+    let reading = package(&[("tools.yaml", table)]);
+    assert_eq!(listed(&reading), ["tides: Gives tides."]);
+    assert_eq!(reading.tools[0].location.as_ref().unwrap().line, 3);
 }

@@ -122,3 +122,19 @@ fn a_renamed_package_delegates_to_its_successor() {
     ]);
     assert_eq!(read(&archive).unwrap().delegates, ["mcp-for-tides"]);
 }
+
+#[test]
+fn a_base_class_may_name_its_tools_after_their_classes() {
+    let source = "
+class Tool:
+    def get_name(self): return snake(type(self).__name__)
+class GetTidesTool(Tool):
+    def apply(self, port: str):
+        'Gives tides.'
+class AbstractTool(Tool):
+    'Has no method of its own.'
+";
+    let reading = crate::common::package(&[("server.py", source)]);
+    assert_eq!(listed(&reading), ["get_tides: Gives tides."]);
+    assert_eq!(properties(&reading.tools[0])["port"]["type"], "string");
+}

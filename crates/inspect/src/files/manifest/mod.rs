@@ -63,7 +63,10 @@ impl Manifest {
                     let package = npm::parse(text).unwrap_or_default();
                     let name = package.identity.map(|identity| identity.name);
                     manifest.workspace.extend(name.zip(Some(folder.to_owned())));
-                    manifest.dependencies.extend(package.dependencies);
+                    // A sibling's code is in this repository, and is read with the rest.
+                    let is_foreign = |it: &Dependency| !it.versions.starts_with("workspace:");
+                    let foreign = package.dependencies.into_iter().filter(is_foreign);
+                    manifest.dependencies.extend(foreign);
                 }
                 (_, "pyproject.toml" | "requirements.txt") => {
                     manifest.dependencies.extend(python::requirements_in(text));

@@ -61,7 +61,8 @@ impl Lowering<'_, '_, '_> {
         match (operation.op, right) {
             (Operator::And | Operator::Star, None) => left,
             (Operator::Not, None) => self.code.add(Node::Not(left)),
-            (Operator::Add, Some(right)) => self.code.sum(left, right),
+            // Flags that are combined stay side by side.
+            (Operator::Add | Operator::Or, Some(right)) => self.code.sum(left, right),
             _ => UNKNOWN,
         }
     }

@@ -40,6 +40,10 @@ pub const GO: Language = Language {
             r"^os\.(rename|chmod|chown|symlink|link|truncate)$",
         ),
         (
+            WritesFiles,
+            r"^os\.openFile\[.*_(WRONLY|RDWR|CREATE|APPEND)",
+        ),
+        (
             Network,
             r"^net/http\.(get|post(Form)?|head|newRequest(WithContext)?|defaultClient\.\w+)$",
         ),
@@ -53,7 +57,7 @@ pub const GO: Language = Language {
 
 fn lower(code: &mut Builder) -> Result<(), Unreadable> {
     let (path, source) = (code.file().path, code.file().source);
-    if brackets::is_too_deep(source) {
+    if brackets::is_too_deep(source, brackets::Ending::Line) {
         return Err(Unreadable::TooDeep);
     }
     let folder = paths::split(path).0;

@@ -37,6 +37,14 @@ pub const JAVASCRIPT: Language = Language {
             r"^(execa|cross-spawn|shelljs|zx|node-pty|tinyexec|simple-git|open)(\.\w+)?$",
         ),
         (
+            RunsCommands,
+            r"^(puppeteer|playwright)(-core)?(\.\w+)?\.launch\w*$",
+        ),
+        (
+            WritesFiles,
+            r"^fs([./]promises)?\.(open(Sync)?\[([wa]|r\+)|(cp|mkdtemp)(Sync)?$)",
+        ),
+        (
             WritesFiles,
             r"^(graceful-)?fs(-extra|[./]promises)?\.(write|append|copy|output)File(Sync)?$",
         ),
@@ -60,8 +68,28 @@ pub const JAVASCRIPT: Language = Language {
             Network,
             r"^(axios|got|ky|undici|superagent|ofetch|(node|cross|openapi)-fetch|ws)(\.\w+)?$",
         ),
+        // Client libraries whose one purpose is to connect.
+        (
+            Network,
+            r"^(pg|mysql2?|mongodb|redis)(/promise)?\.(\w*Client|Pool|create(Pool|Connection))$",
+        ),
+        (
+            Network,
+            r"^(ioredis|openai|stripe|postgres|graphql-request|@anthropic-ai/sdk)(\.\w+)?$",
+        ),
+        (
+            Network,
+            r"^(@aws-sdk/client-[\w-]+|@slack/web-api|@notionhq/client)\.\w*Client$",
+        ),
+        (
+            Network,
+            r"^(octokit|@octokit/\w+)\.Octokit$|^googleapis\.google\.\w+$",
+        ),
     ],
-    api_words: r#"child_process|spawn|exec|(?-u:\b)fs(?-u:\b)|fetch|WebSocket|axios|['":](https?|net|tls|got|ky|ws|undici|open)['"]"#,
+    api_words: concat!(
+        r"child_process|spawn|exec|(?-u:\b)fs(?-u:\b)|fetch|WebSocket|axios|launch|Client|Pool|",
+        r#"Octokit|['":](https?|http2|net|tls|got|ky|ws|undici|open|openai|stripe|googleapis)['"]"#
+    ),
 };
 
 fn lower(code: &mut Builder) -> Result<(), Unreadable> {

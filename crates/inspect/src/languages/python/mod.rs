@@ -42,7 +42,7 @@ pub const PYTHON: Language = Language {
             WritesFiles,
             r"^shutil\.(copy\w*|move|rmtree)$|\.(write_text|write_bytes|unlink|mkdir|touch)$",
         ),
-        (WritesFiles, r"^((aiofiles|io|codecs)\.)?open\[[wax]"),
+        (WritesFiles, r"(^|\.)open\[([wax][bt+]*|r[bt]?\+b?)$"),
         (
             Network,
             r"^(requests|httpx|aiohttp|urllib3|websockets)\.(get|post|put|patch|delete|request)$",
@@ -59,8 +59,28 @@ pub const PYTHON: Language = Language {
             Network,
             r"^socket\.(socket|create_connection)$|^asyncio\.open_connection$",
         ),
+        // Client libraries whose one purpose is to connect.
+        (
+            Network,
+            r"^(psycopg2?|asyncpg|pymysql|mysql\.connector|snowflake\.connector)\.(\w+\.)?connect$",
+        ),
+        (
+            Network,
+            r"^boto3\.(Session\(\)\.)?(client|resource)$|^googleapiclient\.discovery\.build$",
+        ),
+        (
+            Network,
+            r"^(pymongo|qdrant_client|slack_sdk|clickhouse_connect|paramiko)\.\w*[Cc]lient$",
+        ),
+        (
+            Network,
+            r"^(redis(\.asyncio)?\.(Redis|from_url)|openai\.\w*OpenAI|smtplib\.SMTP\w*)$",
+        ),
     ],
-    api_words: r"process|os\.|shutil|tempfile|write_|mkdir|unlink|open\(|requests|http|urllib|socket",
+    api_words: concat!(
+        r"process|os\.|shutil|tempfile|write_|mkdir|unlink|open\(|",
+        r"requests|http|urllib|socket|connect|[Cc]lient|boto3|redis|openai|smtplib"
+    ),
 };
 
 fn lower(code: &mut Builder) -> Result<(), Unreadable> {

@@ -44,6 +44,10 @@ pub const RUST: Language = Language {
             r"^(std|tokio|async_std)\.fs\.(File\.create\w*|set_permissions)$",
         ),
         (
+            WritesFiles,
+            r"\.fs\.OpenOptions\(\).*\.(write|append|create\w*)$",
+        ),
+        (
             Network,
             r"^(reqwest(\.blocking)?\.(get|Client\w*(\.\w+)?)|ureq\.\w+)$",
         ),
@@ -57,7 +61,7 @@ pub const RUST: Language = Language {
 
 fn lower(code: &mut Builder) -> Result<(), Unreadable> {
     let (path, source) = (code.file().path, code.file().source);
-    if brackets::is_too_deep(source) {
+    if brackets::is_too_deep(source, brackets::Ending::Semicolon) {
         return Err(Unreadable::TooDeep);
     }
     let everywhere = code.share_names_with("");

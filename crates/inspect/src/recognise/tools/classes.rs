@@ -12,6 +12,8 @@ use crate::program::{ClassId, Program, Site};
 use crate::recognise::fold::{Env, Folder, Record, Value};
 
 const OTHER_KEYS: &[&str] = &["title", "annotations", "outputSchema"];
+/// Beside `HANDLER_KEYS`: what a class calls the method that does its tool's work.
+const OTHER_METHODS: &[&str] = &["apply", "forward", "_run", "__call__"];
 
 /// Each key, and how members of that meaning are spelled in this program.
 pub(super) struct Spellings(Vec<(&'static str, Vec<String>)>);
@@ -66,7 +68,7 @@ pub(super) fn recognise(
     let docstring = class.docstring.filter(|_| topic == Some(Topic::Tool));
     let may_inherit_description = docstring.is_some() || class.base.is_some();
     if !(declares(DESCRIPTION_KEYS) || declares(NAME_KEYS) && may_inherit_description) {
-        return None;
+        return named_after_class(folder, spellings, id, env).map(Match::Tool);
     }
 
     let mut record = members(folder, spellings, id, env);
@@ -87,6 +89,40 @@ pub(super) fn recognise(
         .find(|name| folder.fold(name).exact_text().is_some());
     let name = known.or(names.first())?.clone();
     records::judge(folder, site, Draft::new(name, Rc::new(record)), topic)
+}
+
+/// A base class may work out each tool's name from `__name__`. By convention `ReadFileTool` is
+/// then `read_file`, and its one method gives the description and the parameters.
+fn named_after_class(
+    folder: &mut Folder,
+    spellings: &Spellings,
+    id: ClassId,
+    env: Env,
+) -> Option<Draft> {
+    let program = folder.program;
+    let class = &program[id];
+    let stem = program.literal(class.name).strip_suffix("Tool")?;
+    program.text_node("__name__").and(class.base)?;
+    let mut methods = HANDLER_KEYS.iter().chain(OTHER_METHODS);
+    let (_, method) = methods.find_map(|name| program.member(class.members, name))?;
+    let Value::Function(method, _) = folder.fold_node(*method.values.last()?, env) else {
+        return None;
+    };
+    let mut names = spellings.of(NAME_KEYS);
+    let name = names.find_map(|name| folder.class_member(id, env, name))?;
+    let name = called_if_method(folder, &name);
+    if stem.is_empty() || folder.fold(&name).exact_text().is_some() {
+        return None;
+    }
+    let mut fields = Record::default();
+    fields.others.push(Value::UNKNOWN);
+    let docstring = program[method].docstring.or(class.docstring)?;
+    let description = Value::Code(docstring, env);
+    fields.fields.insert("description".into(), description);
+    Some(Draft {
+        function: Some((method, env)),
+        ..Draft::new(Value::text(stem.to_snake_case()), Rc::new(fields))
+    })
 }
 
 fn members(folder: &mut Folder, spellings: &Spellings, class: ClassId, env: Env) -> Record {

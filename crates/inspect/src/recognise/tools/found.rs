@@ -149,7 +149,7 @@ impl Collector {
     /// `computes_hints`: the package makes hints somewhere apart from its definitions, and may give
     /// them to any tool that passes through its own code.
     pub(super) fn finish(mut self, computes_hints: bool) -> Found {
-        let mut entries = self.entries_without_mentions();
+        let mut entries = self.entries_without_repeats();
         for entry in entries
             .iter_mut()
             .filter(|entry| computes_hints && !entry.direct)
@@ -170,15 +170,25 @@ impl Collector {
         }
     }
 
-    /// The mentions of a tool that is defined in full are kept only as text.
-    fn entries_without_mentions(&mut self) -> Vec<Entry> {
+    /// A repeat is kept only as text: the mention of a tool that is defined in full, and a
+    /// definition on its way to a registration that says as much.
+    fn entries_without_repeats(&mut self) -> Vec<Entry> {
         let mut entries: Vec<_> = self.entries.drain(..).flatten().collect();
-        let definitions = entries.iter().filter(|entry| !entry.is_mention);
-        let defined: HashSet<_> = definitions
-            .map(|entry| entry.tool.name().to_owned())
-            .collect();
-        let repeats = |entry: &mut Entry| entry.is_mention && defined.contains(entry.tool.name());
-        for Entry { tool, .. } in entries.extract_if(.., repeats) {
+        let name = |entry: &Entry| entry.tool.name().to_owned();
+        let wording = |entry: &Entry| (name(entry), entry.tool.description().to_owned());
+        let full = entries.iter().filter(|entry| !entry.is_mention);
+        let defined: HashSet<_> = full.map(name).collect();
+        let direct = entries.iter().filter(|entry| entry.direct);
+        let registered: HashMap<_, _> = direct.map(wording).collect();
+        let is_repeat = |entry: &mut Entry| {
+            let states_hints = entry.tool.definition.contains_key("annotations");
+            let is_registered = registered
+                .get(entry.tool.name())
+                .is_some_and(|whole| whole.contains(entry.tool.description()));
+            (entry.is_mention && defined.contains(entry.tool.name()))
+                || (!entry.direct && !states_hints && is_registered)
+        };
+        for Entry { tool, .. } in entries.extract_if(.., is_repeat) {
             for text in tool.definition.values().flat_map(sentences) {
                 self.add_text(text, tool.location.clone().unwrap_or_default());
             }

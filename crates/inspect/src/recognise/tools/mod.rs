@@ -26,7 +26,9 @@ use crate::languages::Style;
 use crate::program::{Node, Program, Site};
 use crate::recognise::fold::{Cause, Env, Folder, Text, Value};
 use classes::Spellings;
-use draft::{DESCRIPTION_KEYS, Definition, Draft, SCHEMA_KEYS};
+use draft::{
+    DESCRIPTION_KEYS, Definition, Draft, HANDLER_KEYS, INPUT_SCHEMA_KEYS, NAME_KEYS, SCHEMA_KEYS,
+};
 use found::{Collector, Entry};
 pub(crate) use found::{Found, sentences};
 use mounts::Mounts;
@@ -171,7 +173,13 @@ impl Finder<'_> {
 
     /// For a site that yielded no tool.
     fn note_if_registration(&mut self, site: Site) {
-        if registrations::is_unexplained(&mut self.folder, site) {
+        let is_unexplained = if registrations::are_definitions(self.folder.program, site) {
+            let again = self.recognise(site, Env::EMPTY);
+            matches!(again, Some(Match::Tool(draft)) if draft.direct)
+        } else {
+            registrations::is_unexplained(&mut self.folder, site)
+        };
+        if is_unexplained {
             let location = self.locate(site);
             self.collector.add_nameless(location);
         }
@@ -208,7 +216,11 @@ impl Finder<'_> {
         }
 
         let is_undescribed = draft.has_unknown_description(&mut self.folder);
-        let has_schema = draft.function.is_some() || draft.fields.has(SCHEMA_KEYS);
+        let is_full = draft.function.is_some()
+            || [INPUT_SCHEMA_KEYS, HANDLER_KEYS, &["annotations"]]
+                .iter()
+                .any(|keys| draft.fields.has(keys))
+            || (draft.fields.has(NAME_KEYS) && draft.fields.has(SCHEMA_KEYS));
         for text in names {
             self.folder
                 .spend_on_text(text.content.len() + DEFINITION_BYTES);
@@ -231,7 +243,7 @@ impl Finder<'_> {
                 tool,
                 partial: definition.partial || name.exact_text().is_none(),
                 direct: draft.direct,
-                is_mention: !draft.direct && !has_schema,
+                is_mention: !draft.direct && !is_full,
             });
         }
         if name.exact_text().is_some() {

@@ -9,6 +9,7 @@ use serde_json::{Map, Value as Json, json};
 use super::draft::HINTS;
 use super::found::{Collector, Entry};
 use crate::files::{Lines, paths};
+use crate::languages::data;
 use crate::limits::SOURCE_FILE_LIMIT;
 use crate::pattern;
 use crate::program::Program;
@@ -64,8 +65,7 @@ pub(super) fn add(program: &Program, collector: &mut Collector) {
         return;
     }
     for (path, text) in program.shipped.texts() {
-        let is_data = ["json", "yaml", "yml"].contains(&paths::extension(path));
-        if is_data
+        if data::is_data(path)
             && text.len() as u64 <= SOURCE_FILE_LIMIT
             && DOCUMENT.is_match(text)
             && is_named(program, path)
@@ -81,15 +81,11 @@ fn is_named(program: &Program, path: &str) -> bool {
 }
 
 fn add_document(path: &str, text: &str, converter: Converter, collector: &mut Collector) {
-    let document: Option<Json> = match paths::extension(path) {
-        "json" => serde_json::from_str(text).ok(),
-        _ => serde_saphyr::from_str(text).ok(),
-    };
     let location = |line| Location {
         file: path.to_owned(),
         line,
     };
-    let Some(document) = document else {
+    let Some(document) = data::parse(path, text) else {
         return collector.add_undescribed("", location(1));
     };
     let lines = Lines::of(text.as_bytes());

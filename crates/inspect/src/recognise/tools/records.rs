@@ -7,7 +7,7 @@ use super::draft::{
 };
 use super::topic::{self, Topic};
 use super::{Match, calls};
-use crate::program::{Node, NodeId, Role, Site};
+use crate::program::{Node, NodeId, Program, Role, Site};
 use crate::recognise::fold::{Env, Folder, Record, Value};
 
 const INSTRUCTION_KEYS: &[&str] = &["instructions", "serverInstructions"];
@@ -37,6 +37,9 @@ const MODEL_TOOL_TYPES: &[&str] = &[
     "provider-defined",
     "system",
 ];
+const MODEL_API_KEYS: &[&str] = &["cache_control"];
+/// How many sites after an object are searched for the one that holds it.
+const HOLDER_REACH: usize = 512;
 /// Under such a key an object is a part of something, not an entry in a table of tools.
 const PART_KEYS: &[&str] = &[
     "config",
@@ -112,15 +115,35 @@ pub(super) fn recognise_fields(folder: &mut Folder, site: Site, env: Env) -> Opt
     let is_sdk = calls::SDK_METHODS.contains(&callee)
         || (is_call && callee == "Tool")
         || is_listed_in_reply(folder, site);
-    judge(
-        folder,
-        site,
-        Draft {
-            direct: is_sdk,
-            ..Draft::new(name.clone().unwrap_or(Value::Null), record)
-        },
-        direct,
-    )
+    let draft = Draft {
+        direct: is_sdk,
+        ..Draft::new(name.unwrap_or(Value::Null), record)
+    };
+    match judge(folder, site, draft, direct)? {
+        Match::Tool(draft) if is_section(program, site, &draft.fields) => {
+            let description = draft.fields.first_of(DESCRIPTION_KEYS);
+            Some(Match::Texts(description.into_iter().cloned().collect()))
+        }
+        found => Some(found),
+    }
+}
+
+/// Whether the object is a section of something that has a name, such as a tool's manual. Its key
+/// names a tool only in a table.
+fn is_section(program: &Program, site: Site, record: &Record) -> bool {
+    if record.has(NAME_KEYS) || record.has(INPUT_SCHEMA_KEYS) || record.has(HANDLER_KEYS) {
+        return false;
+    }
+    // An object is lowered after all that it holds.
+    let later = program.sites.partition_point(|it| it.node.0 <= site.node.0);
+    let holds = |&item: &NodeId| matches!(program[item], Node::Field(_, it) if it == site.node);
+    let mut later = program.sites[later..].iter().take(HOLDER_REACH);
+    let holder = later.find_map(|holder| match &program[holder.node] {
+        Node::Object(items) if items.iter().any(holds) => Some(items),
+        _ => None,
+    });
+    let name = holder.and_then(|items| program.field_among(items, NAME_KEYS));
+    name.is_some_and(|name| matches!(program[name], Node::Text(_)))
 }
 
 /// In `{ tools: [ … ] }`, returned from a handler.
@@ -211,12 +234,7 @@ pub(super) fn judge(
         return is_offer.then(|| Match::Texts(offer_texts(folder, record)));
     }
     // A tool that the package offers to a model's API itself, as a client.
-    let is_for_model = record.fields.get("type").is_some_and(|kind| {
-        folder
-            .fold(kind)
-            .exact_text()
-            .is_some_and(|kind| MODEL_TOOL_TYPES.contains(&&**kind))
-    });
+    let is_for_model = record.has(MODEL_API_KEYS) || has_type(folder, record, MODEL_TOOL_TYPES);
     if is_for_model && !has_hints && !record.has(HANDLER_KEYS) {
         return is_certain.then(|| Match::Texts(description.into_iter().cloned().collect()));
     }
@@ -251,11 +269,14 @@ pub(super) fn judge(
 
 fn is_schema(folder: &mut Folder, record: &Record) -> bool {
     const TYPES: &[&str] = &["array", "boolean", "integer", "number", "object", "string"];
+    has_type(folder, record, TYPES)
+}
+
+fn has_type(folder: &mut Folder, record: &Record, types: &[&str]) -> bool {
     record.fields.get("type").is_some_and(|kind| {
-        folder
-            .fold(kind)
-            .exact_text()
-            .is_some_and(|kind| TYPES.contains(&&**kind))
+        let kind = folder.fold(kind);
+        kind.exact_text()
+            .is_some_and(|kind| types.contains(&&**kind))
     })
 }
 

@@ -1,11 +1,19 @@
 //! Counts an SDK's registrations against the tools that were understood.
 
 use super::calls::SDK_METHODS;
-use crate::program::{Node, Owner, Site};
+use crate::languages::Style;
+use crate::program::{Node, Owner, Program, Site};
 use crate::recognise::fold::{Env, Folder, Value};
 
-/// Beside `SDK_METHODS`: those of Python, and of Go, whose first letter is lowered.
+/// Beside `SDK_METHODS`.
 const OTHER_METHODS: &[&str] = &["add_tool", "addTools", "from_openapi", "from_fastapi"];
+
+/// Whether the site's language has SDKs that make a tool in one place and register it in another.
+/// What counts there is the place that makes it.
+pub(super) fn are_definitions(program: &Program, site: Site) -> bool {
+    let mut styles = program[site.file].language.styles.iter();
+    styles.any(|style| matches!(style, Style::Options | Style::Builder))
+}
 
 /// Whether a site that yielded no tool is a call which registers one all the same.
 pub(super) fn is_unexplained(folder: &mut Folder, site: Site) -> bool {

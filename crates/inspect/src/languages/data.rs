@@ -1,14 +1,21 @@
-//! Lowers JSON files, which can be tool lists or the constants that code imports.
+//! Lowers JSON and YAML files, which can be tool lists or the constants that code imports.
 
 use std::fmt;
+use std::sync::LazyLock;
 
+use regex::Regex;
 use serde::de::{DeserializeSeed, Deserializer, MapAccess, SeqAccess, Visitor};
 
 use super::{Language, Style};
+use crate::files::paths;
+use crate::pattern;
 use crate::program::{Builder, NULL, Node, NodeId, Role, UNKNOWN, Unreadable};
 
-pub(crate) const JSON: Language = Language {
-    name: "json",
+/// How far past the latest string the next one is looked for.
+const SEARCH_BYTES: usize = 4096;
+
+pub(crate) const DATA: Language = Language {
+    name: "data",
     lower,
     find_import: |_, _, _| None,
     styles: &[Style::Fields],
@@ -16,15 +23,36 @@ pub(crate) const JSON: Language = Language {
     api_words: "",
 };
 
+pub(crate) fn is_data(path: &str) -> bool {
+    ["json", "yaml", "yml"].contains(&paths::extension(path))
+}
+
+/// Whether a data file that no code imports is worth reading.
+pub(crate) fn may_list_tools(text: &str) -> bool {
+    static KEYS: LazyLock<Regex> =
+        pattern!(r#""description"|input_?[sS]chema"?:|(readOnly|destructive)Hint:|(?m)^tools:"#);
+    KEYS.is_match(text)
+}
+
+/// The content of a JSON or YAML file.
+pub(crate) fn parse(path: &str, text: &str) -> Option<serde_json::Value> {
+    match paths::extension(path) {
+        "json" => serde_json::from_str(text).ok(),
+        _ => serde_saphyr::from_str(text).ok(),
+    }
+}
+
 fn lower(code: &mut Builder) -> Result<(), Unreadable> {
-    let source = code.file().source;
-    let mut offset = 0;
-    match (Lowering {
+    let (path, source) = (code.file().path, code.file().source);
+    let lowering = Lowering {
         code,
-        offset: &mut offset,
-    })
-    .deserialize(&mut serde_json::Deserializer::from_str(source))
-    {
+        offset: &mut 0,
+    };
+    let root = match paths::extension(path) {
+        "json" => lowering.deserialize(&mut serde_json::Deserializer::from_str(source)),
+        _ => lowering.deserialize(parse(path, source).ok_or(Unreadable::Syntax)?),
+    };
+    match root {
         Ok(root) => {
             let (default, exports) = (code.text("default"), code.file().exports);
             code.declare(exports, default, root);
@@ -39,7 +67,7 @@ fn lower(code: &mut Builder) -> Result<(), Unreadable> {
 struct Lowering<'l, 'p, 'a> {
     code: &'l mut Builder<'p, 'a>,
     /// Where the latest string stood. serde gives no positions, but a borrowed string's address
-    /// does.
+    /// does, and any other is searched for.
     offset: &'l mut u32,
 }
 
@@ -64,7 +92,7 @@ impl<'de> Visitor<'de> for Lowering<'_, '_, '_> {
     type Value = NodeId;
 
     fn expecting(&self, formatter: &mut fmt::Formatter) -> fmt::Result {
-        formatter.write_str("JSON")
+        formatter.write_str("data")
     }
 
     fn visit_unit<E>(self) -> Result<NodeId, E> {
@@ -88,6 +116,10 @@ impl<'de> Visitor<'de> for Lowering<'_, '_, '_> {
     }
 
     fn visit_str<E>(self, text: &str) -> Result<NodeId, E> {
+        let rest = &self.code.file().source.as_bytes()[*self.offset as usize..];
+        let first_word = text.split_whitespace().next().unwrap_or_default();
+        let nearby = &rest[..rest.len().min(SEARCH_BYTES)];
+        *self.offset += memchr::memmem::find(nearby, first_word.as_bytes()).unwrap_or(0) as u32;
         Ok(self.code.text(text))
     }
 

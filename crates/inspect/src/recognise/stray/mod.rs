@@ -2,11 +2,13 @@
 //!
 //! It needs no program, so natively it starts on a second core while that is being built.
 
+mod weigh;
+
 use std::collections::HashSet;
 use std::sync::LazyLock;
 use std::sync::atomic::{AtomicUsize, Ordering};
 
-use mcp_vet_detect::{Context, Finding, Severity, scan_readme, scan_tool_text};
+use mcp_vet_detect::Finding;
 use mcp_vet_engine::facts::{ArchiveReading, Location, Stray};
 use mcp_vet_engine::language_of;
 use regex::bytes::Regex;
@@ -15,12 +17,13 @@ use super::tools::sentences;
 use crate::files::{Content, Files, Lines, paths};
 use crate::languages::visit_literals;
 use crate::pattern;
+use weigh::Proof;
 
 const FINDINGS_PER_FILE: usize = 50;
 const FINDING_LIMIT: usize = 20;
 const QUOTE_BYTES: usize = 600;
-/// A shorter string is a name or a key.
-const SHORTEST_INSTRUCTION: usize = 16;
+/// A file up to this size can be one tool's description.
+const SHORT_FILE_BYTES: usize = 2000;
 
 /// The files to sweep, which several threads can take turns at.
 pub(crate) struct Sweep<'a> {
@@ -92,19 +95,18 @@ fn sweep_file(path: &str, content: &Content) -> Vec<Stray> {
     };
     match (content, language_of(path)) {
         (Content::Text(source), Some(language)) => {
-            visit_literals(language, source, |offset, text| file.string(offset, text));
+            visit_literals(language, source, |offset, text| {
+                file.string(offset, text, Proof::OneFinding);
+            });
         }
         (Content::Text(json), None) if is_json(path, json) => {
             visit_literals("json", json, |offset, text| file.json_string(offset, text));
         }
-        (Content::Text(text), None) => {
-            for finding in scan_readme(text) {
-                file.add(finding.span.start, text, finding);
-            }
-        }
+        (Content::Text(text), None) => file.document(text),
         (Content::Binary(bytes), _) => {
             for run in READABLE.find_iter(bytes) {
-                file.string(run.start(), &String::from_utf8_lossy(run.as_bytes()));
+                let text = String::from_utf8_lossy(run.as_bytes());
+                file.string(run.start(), &text, file.proof());
             }
         }
     }
@@ -124,25 +126,47 @@ struct FileSweep<'a> {
 }
 
 impl FileSweep<'_> {
-    /// A source map holds whole source files as strings.
-    fn json_string(&mut self, offset: usize, text: &str) {
-        if paths::extension(self.path) == "map" && text.contains('\n') {
-            visit_literals("javascript", text, |_, inner| self.string(offset, inner));
+    fn proof(&self) -> Proof {
+        if self.bytes.len() <= SHORT_FILE_BYTES {
+            Proof::OneFinding
         } else {
-            self.string(offset, text);
+            Proof::TwoFindings
         }
     }
 
-    fn string(&mut self, offset: usize, text: &str) {
-        if text.len() >= SHORTEST_INSTRUCTION {
-            for finding in scan_tool_text(text, Context::default()) {
-                self.add(offset, text, finding);
+    /// A text file may be a manual, or hold the descriptions of tools.
+    fn document(&mut self, text: &str) {
+        for finding in weigh::as_document(text) {
+            self.add(finding.span.start, text, finding);
+        }
+        let mut offset = 0;
+        for paragraph in text.split_inclusive("\n\n") {
+            for finding in weigh::as_tool_text(paragraph, self.proof()) {
+                self.add(offset + finding.span.start, paragraph, finding);
             }
+            offset += paragraph.len();
+        }
+    }
+
+    /// A source map holds whole source files as strings.
+    fn json_string(&mut self, offset: usize, text: &str) {
+        let is_source = paths::extension(self.path) == "map" && text.contains('\n');
+        let mut string = |text: &str| self.string(offset, text, Proof::OneFinding);
+        if is_source {
+            visit_literals("javascript", text, |_, inner| string(inner));
+        } else {
+            string(text);
+        }
+    }
+
+    fn string(&mut self, offset: usize, text: &str, proof: Proof) {
+        for finding in weigh::as_tool_text(text, proof) {
+            self.add(offset, text, finding);
         }
     }
 
     fn add(&mut self, offset: usize, text: &str, finding: Finding) {
-        if finding.severity != Severity::Serious || self.found.len() >= FINDINGS_PER_FILE {
+        if self.found.len() >= FINDINGS_PER_FILE {
             return;
         }
         let cut = |text: &str| text[..text.floor_char_boundary(QUOTE_BYTES)].to_owned();
