@@ -2,7 +2,7 @@
 SHELL := bash
 LISTEN ?= 127.0.0.1:8080
 
-.PHONY: run dist site binaries test lint bench package
+.PHONY: run dist site develop binaries test lint bench package
 
 run: dist
 	target/release/mcp-vet serve --site dist --listen $(LISTEN) $(if $(CONFIG),--config $(CONFIG),--config dist/config.json)
@@ -14,6 +14,9 @@ binaries:
 
 site:
 	scripts/build-site
+
+develop:
+	scripts/build-site serve
 
 test: dist
 	scripts/test

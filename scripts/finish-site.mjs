@@ -1,12 +1,16 @@
-// Puts www/ and the WebAssembly modules together: node scripts/assemble-site.mjs MODULES OUT
+// Trunk's post-build hook. In the staged site it names the code's folder by its digest, lists the files for
+// the service worker, compresses everything, and writes the settings.
 import { execFileSync } from "node:child_process";
 import { createHash } from "node:crypto";
-import { existsSync, mkdirSync, readFileSync, readdirSync, rmSync, writeFileSync } from "node:fs";
+import { copyFileSync, existsSync, mkdirSync, readFileSync, readdirSync, rmSync, writeFileSync } from "node:fs";
 import { dirname, join } from "node:path";
 import { promisify } from "node:util";
 import { brotliCompress } from "node:zlib";
 
-const [modules, out] = process.argv.slice(2);
+const site = process.env.TRUNK_STAGING_DIR;
+if (!site) throw new Error("Trunk runs this script; see Trunk.toml");
+// What is kept between builds and not shipped: compressed files, and the modules' types for tsc.
+const kept = "target/wasm/site";
 
 /** @param {string | Buffer} content */
 const digest = (content) => createHash("sha256").update(content).digest("hex").slice(0, 12);
@@ -44,17 +48,22 @@ function reportedBy(...commands) {
  * @param {Buffer} content
  */
 async function compressed(content) {
-  const kept = join(modules, `${digest(content)}.br`);
-  if (!existsSync(kept)) writeFileSync(kept, await promisify(brotliCompress)(content));
-  return readFileSync(kept);
+  const file = join(kept, `${digest(content)}.br`);
+  if (!existsSync(file)) writeFileSync(file, await promisify(brotliCompress)(content));
+  return readFileSync(file);
+}
+
+mkdirSync(kept, { recursive: true });
+for (const name of readdirSync(join(site, "app")).filter((name) => name.endsWith(".d.ts"))) {
+  copyFileSync(join(site, "app", name), join(kept, name));
 }
 
 // Each release's code has a folder of its own, so that no cache can mix two releases.
-const sources = [...filesIn("www", ""), ...filesIn("www/app", "app/"), ...filesIn(modules, "app/")];
+const sources = [...filesIn(site, ""), ...filesIn(join(site, "app"), "app/")];
 const app = `app-${digest(Buffer.concat(sources.map(([, content]) => content)))}/`;
 const paths = sources.map(([path]) => path.replace(/^app\//, app));
 
-rmSync(out, { recursive: true, force: true });
+rmSync(join(site, "app"), { recursive: true });
 await Promise.all(sources.map(async ([, source], index) => {
   const path = paths[index];
   let content = source;
@@ -63,9 +72,9 @@ await Promise.all(sources.map(async ([, source], index) => {
     const release = { name: app, files: paths.filter((file) => file !== path) };
     content = Buffer.from(source.toString().replace(/^const RELEASE = .*$/m, `const RELEASE = ${JSON.stringify(release)};`));
   }
-  mkdirSync(dirname(join(out, path)), { recursive: true });
-  writeFileSync(join(out, path), content);
-  writeFileSync(join(out, `${path}.br`), await compressed(content));
+  mkdirSync(dirname(join(site, path)), { recursive: true });
+  writeFileSync(join(site, path), content);
+  writeFileSync(join(site, `${path}.br`), await compressed(content));
 }));
 
 // A registry that neither client reports is found through deps.dev when the page first needs it.
@@ -75,4 +84,4 @@ const pypi = reportedBy(
   ["python3", "-m", "pip", "config", "get", "global.index-url"],
   ["python3", "-c", "from pip._internal.models.index import PyPI; print(PyPI.simple_url)"],
 );
-writeFileSync(join(out, "config.json"), `${JSON.stringify({ sources: { npm, pypi } }, null, 2)}\n`);
+writeFileSync(join(site, "config.json"), `${JSON.stringify({ sources: { npm, pypi } }, null, 2)}\n`);

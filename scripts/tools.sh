@@ -5,6 +5,7 @@
 TOOLS=${MCP_VET_TOOLS:-${XDG_CACHE_HOME:-$HOME/.cache}/mcp-vet}
 WASM_TARGET=wasm32-unknown-unknown
 CONDA_RUST=1.96.0
+TRUNK=0.21.14
 
 have() { command -v "$1" >/dev/null; }
 missing() { echo "error: $1" >&2; exit 1; }
@@ -61,9 +62,16 @@ need_wasm_bindgen() {
   CARGO_PROFILE_DEV_DEBUG=0 cargo install -q wasm-bindgen-cli --version "$version" --bin wasm-bindgen --debug --root "$TOOLS/wasm-bindgen-$version"
 }
 
-need_wasm_opt() {
-  have wasm-opt || from_conda wasm-opt binaryen || from_apt binaryen || missing "wasm-opt is needed. Install binaryen."
-  PATH=$PATH:$TOOLS/wasm-opt/bin
+# Trunk downloads wasm-opt and wasm-bindgen from GitHub. Where wasm-opt is at hand, it stays offline.
+need_trunk() {
+  PATH=$PATH:$TOOLS/trunk/bin:$TOOLS/wasm-opt/bin
+  have trunk || from_conda trunk "trunk=$TRUNK" ||
+    cargo install -q --locked --debug trunk --version $TRUNK --root "$TOOLS/trunk"
+  if have wasm-opt || from_conda wasm-opt binaryen; then
+    need_wasm_bindgen
+    cargo fetch -q --locked
+    export TRUNK_OFFLINE=true TRUNK_SKIP_VERSION_CHECK=true
+  fi
 }
 
 need_node_modules() {

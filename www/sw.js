@@ -1,6 +1,6 @@
 // Keeps the site for offline use. It stores only the site's own files, and never sees a request to a source as its own.
 
-/** Filled in by scripts/assemble-site.mjs. @type {{ name: string, files: string[] }} */
+/** Filled in by scripts/finish-site.mjs. @type {{ name: string, files: string[] }} */
 const RELEASE = { name: "", files: [] };
 
 const worker = /** @type {ServiceWorkerGlobalScope} */ (/** @type {unknown} */ (self));

@@ -5,7 +5,8 @@ use std::panic;
 
 use mcp_vet_collect::{decode, resolve};
 
-/// The workspace turns off a debug assertion of `idna_adapter`, but cargo-fuzz forces it on. Other panics abort.
+/// The workspace turns off a debug assertion of `idna_adapter`, but cargo-fuzz forces it on. Other
+/// panics abort.
 fn overlook_idna_assertion() {
     let abort = panic::take_hook();
     panic::set_hook(Box::new(move |failure| {
