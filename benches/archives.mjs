@@ -1,13 +1,16 @@
-// `mcp-vet tools` on packages of one to ten times the largest usual size. Needs GNU time.
+// `mcp-vet tools` on packages of the largest usual size, and of ten times that. Needs GNU time.
 import { spawnSync } from "node:child_process";
 import { join } from "node:path";
 import { TOOL_COUNT, largePackage } from "../tests/support/large-packages.mjs";
 import { BINARIES } from "../tests/support/programs.mjs";
 
-const [SECONDS, MEGABYTES] = [1, 300];
-// How much more a megabyte may cost in a larger package than in the smallest.
-const GROWTH = 1.5;
 const RUNS = 3;
+const CASES = [
+  { scale: 1, limits: { seconds: 1, megabytes: 300 } },
+  { scale: 10, limits: { seconds: 8, megabytes: 500 } },
+  // The worst case has no target. It shows what parsing costs.
+  { scale: 1, allRelevant: true },
+];
 
 function measure(input) {
   const { stdout, stderr } = spawnSync("/usr/bin/time", ["-f", "%e %M", join(BINARIES, "mcp-vet"), "tools", "-"], { input, encoding: "utf8" });
@@ -17,14 +20,11 @@ function measure(input) {
 }
 
 for (const extension of ["js", "py"]) {
-  let smallest;
-  for (const scale of [1, 3, 10]) {
-    const input = largePackage(extension, scale);
+  for (const { scale, allRelevant, limits } of CASES) {
+    const input = largePackage(extension, scale, { allRelevant });
     const { seconds, megabytes } = Array.from({ length: RUNS }, () => measure(input)).sort((a, b) => a.seconds - b.seconds)[RUNS >> 1];
-    smallest ??= { seconds, megabytes };
-    const [time, memory] = scale === 1 ? [SECONDS, MEGABYTES] : [smallest.seconds, smallest.megabytes].map((cost) => cost * scale * GROWTH);
-    const holds = seconds < time && megabytes <= memory;
-    console.log(`${extension}, ${14 * scale} MB: ${seconds} s, ${megabytes} MB${holds ? "" : " (MISSED)"}`);
+    const holds = !limits || (seconds < limits.seconds && megabytes <= limits.megabytes);
+    console.log(`${extension}, ${14 * scale} MB${allRelevant ? ", all parsed" : ""}: ${seconds} s, ${megabytes} MB${holds ? "" : " (MISSED)"}`);
     if (!holds) process.exitCode = 1;
   }
 }

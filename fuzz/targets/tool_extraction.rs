@@ -1,28 +1,39 @@
-//! Any source file is read or refused, and a tool's line is in its file.
+//! Any source file is read or refused, and every line that is reported is in its file.
 //!
-//! Input that starts with `#` is Python, and with a tab TypeScript.
+//! The input's first byte chooses the file's name, and the rest is its text.
 #![no_main]
 
-use std::io::{Cursor, Write};
+use mcp_vet_engine::facts::Document;
+use mcp_vet_inspect::{ALL_LANGUAGES, read_source};
 
-use mcp_vet_inspect::{JAVASCRIPT, PYTHON, read_archive};
-use zip::write::{SimpleFileOptions, ZipWriter};
+/// In the order of `seed.mjs`.
+const PATHS: &[&str] = &[
+    "a.js", "a.ts", "a.py", "a.go", "a.rs", "a.cs", "a.java", "api.json", "api.yaml",
+];
+/// An OpenAPI document is read only if code names it.
+const LOADER: &str = "serve(load('api.json'), load('api.yaml'))";
 
-libfuzzer_sys::fuzz_target!(|source: &[u8]| {
-    let path = match source.first() {
-        Some(b'#') => "server.py",
-        Some(b'\t') => "server.ts",
-        _ => "server.js",
+libfuzzer_sys::fuzz_target!(|input: &[u8]| {
+    let Some((&choice, source)) = input.split_first() else {
+        return;
     };
-    let mut archive = ZipWriter::new(Cursor::new(Vec::new()));
-    let stored = SimpleFileOptions::default().compression_method(zip::CompressionMethod::Stored);
-    archive.start_file(path, stored).expect("a valid path");
-    archive.write_all(source).expect("writing to memory");
-    let archive = archive.finish().expect("writing to memory").into_inner();
-    let tools = read_archive(&archive, None, &[JAVASCRIPT, PYTHON])
-        .into_iter()
-        .flat_map(|reading| reading.tools);
-    for location in tools.filter_map(|tool| tool.location) {
-        assert!((1..=source.len() + 1).contains(&(location.line as usize)));
+    let path = PATHS[usize::from(choice) % PATHS.len()];
+    let source = String::from_utf8_lossy(source);
+    let files = [(path, &*source), ("loader.js", LOADER)].map(|(path, text)| Document {
+        path: path.into(),
+        text: text.into(),
+    });
+    let Ok(reading) = read_source(files.into(), ALL_LANGUAGES) else {
+        return;
+    };
+    let tools = reading.archive.tools.into_iter();
+    let capabilities = reading.capabilities.into_iter();
+    let locations = tools
+        .filter_map(|tool| tool.location)
+        .chain(capabilities.flat_map(|capability| capability.locations))
+        .chain(reading.unread.into_iter().map(|unread| unread.location))
+        .chain(reading.stray.into_iter().map(|stray| stray.location));
+    for location in locations {
+        assert!((1..=source.split('\n').count()).contains(&(location.line as usize)));
     }
 });

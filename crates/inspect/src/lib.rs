@@ -25,6 +25,8 @@ pub use languages::{ALL_LANGUAGES, CSHARP, GO, JAVA, RUST};
 pub use languages::{JAVASCRIPT, Language, PYTHON};
 pub use limits::DOWNLOAD_LIMIT;
 #[doc(hidden)]
+pub use limits::MEMORY_LIMIT;
+#[doc(hidden)]
 pub use provenance::verify_image_provenance;
 pub use provenance::verify_provenance;
 #[doc(hidden)]

@@ -11,7 +11,7 @@ pub(crate) const UNPACKED_LIMIT: u64 = UNPACKED_MEGABYTES * MIB;
 pub(crate) const FILE_COUNT_LIMIT: u64 = ARCHIVE_FILES;
 pub(crate) const SOURCE_FILE_LIMIT: u64 = 32 * MIB;
 /// What the files, their program form and one syntax tree may take together, by estimate.
-pub(crate) const MEMORY_LIMIT: u64 = 512 * MIB;
+pub const MEMORY_LIMIT: u64 = 512 * MIB;
 /// How many times larger than its source a syntax tree is taken to be.
 pub(crate) const SYNTAX_TREE_FACTOR: u64 = 12;
 

@@ -32,6 +32,46 @@ pub struct Reading {
     pub capabilities: Vec<Capability>,
 }
 
+impl Reading {
+    /// Joins two readings of the same files, each of which parsed other languages.
+    #[must_use]
+    pub fn joined(mut self, mut other: Self) -> Self {
+        fn add_new<T: PartialEq>(known: &mut Vec<T>, mut more: Vec<T>) {
+            more.retain(|item| !known.contains(item));
+            known.extend(more);
+        }
+        // Only the reading with the tools can tell what else runs.
+        if other.archive.tools.len() > self.archive.tools.len() {
+            std::mem::swap(&mut self, &mut other);
+        }
+        let (archive, more) = (&mut self.archive, other.archive);
+        add_new(&mut archive.tools, more.tools);
+        add_new(&mut archive.instructions, more.instructions);
+        add_new(&mut archive.coverage.unparsed, more.coverage.unparsed);
+        archive.coverage.files_read += more.coverage.files_read;
+        archive.coverage.partly_computed += more.coverage.partly_computed;
+        add_new(&mut self.unread, other.unread);
+        // What one of them found in a definition is no stray text.
+        self.stray.retain(|stray| other.stray.contains(stray));
+        for capability in other.capabilities {
+            match self
+                .capabilities
+                .iter_mut()
+                .find(|it| it.id == capability.id)
+            {
+                Some(known) => {
+                    add_new(&mut known.locations, capability.locations);
+                    add_new(&mut known.hosts, capability.hosts);
+                    known.hosts.sort();
+                }
+                None => self.capabilities.push(capability),
+            }
+        }
+        self.capabilities.sort_by_key(|capability| capability.id);
+        self
+    }
+}
+
 impl From<ArchiveReading> for Reading {
     fn from(archive: ArchiveReading) -> Self {
         Self {

@@ -21,6 +21,7 @@ pub const JAVA: Language = Language {
                 default_hints: DefaultHints::Always,
                 ..ToolAttribute::tool("McpTool")
             },
+            ToolAttribute::tool("ToolMapping"),
             ToolAttribute::offer("Prompt"),
             ToolAttribute::offer("McpPrompt"),
             ToolAttribute::offer("McpResource"),

@@ -321,7 +321,7 @@ impl<'p, 'a> Builder<'p, 'a> {
                     let items = self.add(Node::List(arguments.as_slice().into()));
                     self.add_to(receiver, items);
                 }
-                ("extend" | "update", &[items]) => self.add_to(receiver, items),
+                ("extend" | "update" | "writeString", &[items]) => self.add_to(receiver, items),
                 _ => {}
             }
         }

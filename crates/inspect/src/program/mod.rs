@@ -271,7 +271,9 @@ impl<'a> Program<'a> {
             (self.bindings.len() + self.texts.len() + self.functions.len()) * ENTRY_BYTES,
             self.heap_bytes,
         ];
-        tables.iter().sum::<usize>() as u64
+        // Tables grow by doubling, and the allocator keeps what it is given back.
+        const SLACK_PERCENT: u64 = 145;
+        tables.iter().sum::<usize>() as u64 * SLACK_PERCENT / 100
     }
 
     /// The value of the first of these keys among the items of an object or a call.
@@ -285,6 +287,10 @@ impl<'a> Program<'a> {
     pub(crate) fn bindings(&self) -> impl Iterator<Item = (ScopeId, &str, &Binding)> {
         let bindings = self.bindings.iter();
         bindings.map(|(&(scope, name), binding)| (scope, self.literal(name), binding))
+    }
+
+    pub(crate) fn functions(&self) -> impl Iterator<Item = (FunctionId, &Function)> {
+        (0..).map(FunctionId).zip(&self.functions)
     }
 
     pub(crate) fn source_size(&self) -> usize {

@@ -4,7 +4,8 @@ use std::collections::{BTreeMap, BTreeSet, HashMap};
 use std::sync::LazyLock;
 
 use mcp_vet_engine::facts::{Capability, CapabilityId, Location};
-use regex::{Regex, RegexSet};
+use regex::Regex;
+use regex::bytes::RegexSetBuilder;
 
 use super::fold::Folder;
 use crate::files::Lines;
@@ -30,10 +31,12 @@ pub(super) fn find(program: &Program) -> Vec<Capability> {
             continue;
         };
         let patterns = patterns.entry(language.name()).or_insert_with(|| {
-            RegexSet::new(language.apis.iter().map(|(_, pattern)| pattern)).expect("valid patterns")
+            // Unicode's classes take far longer to compile than a small package takes to read.
+            let mut patterns = RegexSetBuilder::new(language.apis.iter().map(|(_, it)| it));
+            patterns.unicode(false).build().expect("valid patterns")
         });
-        if patterns.is_match(&name) {
-            for index in patterns.matches(&name) {
+        if patterns.is_match(name.as_bytes()) {
+            for index in patterns.matches(name.as_bytes()) {
                 calls.entry(language.apis[index].0).or_default().push(site);
             }
         }

@@ -2,8 +2,8 @@
 
 use crate::common::{listed, package, read, tarball, wheel};
 use base64::Engine;
-use mcp_vet_engine::facts::{ArchiveProblem, ArchiveReading};
-use mcp_vet_inspect::{DOWNLOAD_LIMIT, JAVASCRIPT, read_archive};
+use mcp_vet_engine::facts::{ArchiveProblem, ArchiveReading, Document};
+use mcp_vet_inspect::{DOWNLOAD_LIMIT, JAVASCRIPT, MEMORY_LIMIT, read_archive, read_source};
 use sha2::Digest;
 
 const TOOL: &str = "s.tool('a', 'Does it.', {}, h);\n";
@@ -83,6 +83,16 @@ fn a_bomb_is_refused_by_its_header() {
         read(&gzip.finish().unwrap()),
         Err(ArchiveProblem::UnpackedTooLarge(256 << 20))
     );
+}
+
+#[test]
+fn code_that_would_pass_the_memory_cap_is_refused() {
+    // The files and the tree of the first one are too much together.
+    let mut files = vec![("a.js".to_owned(), format!("{TOOL}{}", " ".repeat(31 << 20)))];
+    files.extend((0..5).map(|n| (format!("{n}.bin"), "\0".repeat(31 << 20))));
+    let document = |(path, text)| Document { path, text };
+    let reading = read_source(files.into_iter().map(document).collect(), &[JAVASCRIPT]);
+    assert_eq!(reading, Err(ArchiveProblem::UnpackedTooLarge(MEMORY_LIMIT)));
 }
 
 #[test]

@@ -16,6 +16,7 @@ fn every_style_gives_the_same_tool() {
         r#"[McpServerTool] [System.ComponentModel.Description(@"Gives " + "tides.")] void Tides() {}"#,
         "[McpServerTool, Description(\"\"\"\n    Gives tides.\n    \"\"\")] void Tides() {}",
         "/// <summary>\n/// Gives <c>tides</c>.\n/// </summary>\n[McpServerTool] public partial string Tides() {}",
+        r#"[Function("a")] string F([McpToolTrigger("tides", "Gives tides.")] ToolInvocationContext c) {}"#,
         r#"object F() => new Tool { Name = "tides", Description = "Gives tides.", InputSchema = s };"#,
         r#"object F() => McpServerTool.Create(() => 1, new() { Name = "tides", Description = "Gives tides." });"#,
     ];

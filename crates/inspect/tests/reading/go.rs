@@ -21,6 +21,11 @@ fn every_style_gives_the_same_tool() {
         r#"var all = []mcp.Tool{{Name: "tides", Description: "Gives tides."}}"#,
         r#"func f() { o := []mcp.ToolOption{mcp.WithDescription("Gives tides.")}; mcp.NewTool("tides", o...) }"#,
         r#"func f() { for n, d := range map[string]string{"tides": "Gives tides."} { mcp.NewTool(n, mcp.WithDescription(d)) } }"#,
+        r#"var a = protocol.NewTool("tides", "Gives tides.", Request{})"#,
+        "type N string\nconst A = N(\"tides\")\nvar a = mcp.NewTool(A.String(), mcp.WithDescription(\"Gives tides.\"))",
+        r#"func f() { var b strings.Builder; b.WriteString("Gives tides."); mcp.NewTool("tides", mcp.WithDescription(b.String())) }"#,
+        "func (s *S) Add(n, d string) { mcp.AddTool(s.inner, &mcp.Tool{Name: n, Description: d}, h) }\n\
+         func f(s *S) { s.Add(\"tides\", \"Gives tides.\") }",
         "type TidesTool struct{}\nfunc (t *TidesTool) Name() string { return \"tides\" }\n\
          func (t *TidesTool) Description() string { return \"Gives tides.\" }",
     ];

@@ -14,6 +14,8 @@ fn every_style_gives_the_same_tool() {
         r#"@Tool(description = "Gives tides.") List<String> tides() { return null; }"#,
         r#"static final String N = "tides"; @McpTool(name = N, description = "Gives " + N + ".") void f() {}"#,
         "@Tool(description = \"\"\"\n    Gives tides.\"\"\") void tides() {}",
+        r#"@ToolMapping(description = "Gives tides.") void tides() {}"#,
+        r#"Object t = FunctionToolCallback.builder("tides", f).description("Gives tides.").build();"#,
         r#"Tool t = Tool.builder("tides", schema).description("Gives tides.").build();"#,
         r#"Tool t = McpSchema.Tool.builder().name("tides").description("Gives tides.").build();"#,
         r#"Tool t = new McpSchema.Tool("tides", "Gives tides.", "{}");"#,

@@ -14,6 +14,10 @@ fn every_style_gives_the_same_tool() {
         r#"fn f() { Tool { name: "tides".into(), description: Some("Gives tides.".into()), input_schema: s }; }"#,
         r#"fn f() { json!({"tools": [{"name": "tides", "description": "Gives tides.", "inputSchema": {}}]}); }"#,
         r#"fn f() { ToolBuilder::new("tides").description("Gives tides.").handler(h).build(); }"#,
+        r#"fn f() { Tool::new_with_raw("tides", Some("Gives tides.".into()), schema); }"#,
+        "#[Tools] impl S {\n/// Gives tides.\nasync fn tides(&self) {} }",
+        r#"impl ToolBase for A { fn name() -> Cow<str> { "tides".into() }
+           fn description() -> Option<Cow<str>> { Some("Gives tides.".into()) } }"#,
         r#"struct A; impl Tool for A { fn name(&self) -> &str { "tides" }
            fn description(&self) -> &str { "Gives tides." } fn input_schema(&self) -> Value { json!({}) } }"#,
     ];

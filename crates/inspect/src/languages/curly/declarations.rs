@@ -23,6 +23,8 @@ const LIST_TYPES: &[&str] = &[
 ];
 /// Attributes whose one argument describes what they stand on.
 const DESCRIBING: &[&str] = &["Description", "JsonPropertyDescription", "P"];
+/// Attributes that take a tool's name and description in that order, as in Azure Functions.
+const WHOLE_DEFINITIONS: &[&str] = &["McpTool", "McpToolTrigger"];
 
 /// What stands before a declaration.
 #[derive(Default)]
@@ -112,9 +114,14 @@ impl<'s> Parser<'_, '_, '_, 's> {
         self.at += usize::from(self.is_word(self.at));
         let has_arguments = self.next() == "(";
         let arguments = has_arguments.then(|| self.items(|parser, _| parser.field_or_value()));
+        let arguments = arguments.unwrap_or_default();
+        if self.dialect == Dialect::CSharp && WHOLE_DEFINITIONS.contains(&name) {
+            let tool = self.code.text("Tool");
+            self.code.call(tool, arguments.clone(), offset);
+        }
         Attribute {
             name,
-            arguments: arguments.unwrap_or_default(),
+            arguments,
             offset,
         }
     }

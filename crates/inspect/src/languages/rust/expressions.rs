@@ -218,7 +218,8 @@ impl Lowering<'_, '_, '_> {
     fn call(&mut self, call: &ExprCall) -> NodeId {
         let callee = if let Expr::Path(function) = &*call.func {
             let mut path = segments(&function.path);
-            let is_constructor = path.len() > 1 && is_in("new from", &last_segment(&function.path));
+            let is_constructor =
+                path.len() > 1 && is_in("new new_with_raw from", &last_segment(&function.path));
             path.truncate(path.len() - usize::from(is_constructor));
             let is_wrapper = path.last().is_some_and(|name| is_in(WRAPPERS, name));
             match call.args.first() {

@@ -216,18 +216,45 @@ impl Lowering<'_, '_, '_> {
         for alias in ["Self", "self"] {
             self.code.declare_name(self.code.scope, alias, own_type);
         }
+        // As poem-mcpserver marks them.
+        let are_all_tools = block.attrs.iter().any(|it| it.path().is_ident("Tools"));
         for item in &block.items {
             let (name, value) = match item {
                 ImplItem::Const(constant) => (&constant.ident, self.expression(&constant.expr)),
-                ImplItem::Fn(method) => (
-                    &method.sig.ident,
-                    self.function(&method.attrs, &method.sig, &method.block),
-                ),
+                ImplItem::Fn(method) => {
+                    let function = self.function(&method.attrs, &method.sig, &method.block);
+                    if are_all_tools {
+                        let start = offset(method.sig.ident.span());
+                        self.code
+                            .apply_attribute("tool", Vec::new(), function, start);
+                    }
+                    (&method.sig.ident, function)
+                }
                 _ => continue,
             };
             self.code.declare_name(members, &name.to_string(), value);
         }
         self.code.leave(before);
+        self.implemented_trait(block, members);
+    }
+
+    /// A trait is like a base class: its name can tell that the type is a tool.
+    fn implemented_trait(&mut self, block: &ItemImpl, members: ScopeId) {
+        let Some((path, _)) = &block.trait_ else {
+            return;
+        };
+        let (name, base) = (
+            self.code.text(&type_name(&block.self_ty)),
+            last_segment(path),
+        );
+        if base.contains("Tool") {
+            let base = self.code.name(&base);
+            let (id, before) = self.code.enter_class(name, Some(base));
+            self.code.class(id).members = members;
+            self.code.leave(before);
+            self.code
+                .add_site(Node::Class(id), offset(block.impl_token.span));
+        }
     }
 
     fn function(

@@ -72,8 +72,17 @@ impl Folder<'_> {
                 self.text_function(name, &arguments)
                     .or_else(|| self.method(call, env, name))
             }
+            _ if self.is_text_type(self.callee(call)) => first(self),
             _ => self.method(call, env, name),
         }
+    }
+
+    /// As after Go's `type Name string`, which makes `Name("a")` a conversion.
+    fn is_text_type(&self, name: NodeId) -> bool {
+        let program = self.program;
+        self.definition_of(name).is_some_and(|kind| {
+            matches!(program[kind], Node::Name(name, _) if program.literal(name) == "string")
+        })
     }
 
     /// The functions that stand in for methods of text in Go, Java and C#.
@@ -233,7 +242,7 @@ impl Folder<'_> {
             }
             "toLowerCase" | "lower" => content.to_lowercase(),
             "toUpperCase" | "upper" => content.to_uppercase(),
-            "toString" | "decode" | "stripIndent" => content.to_owned(),
+            "toString" | "string" | "decode" | "stripIndent" => content.to_owned(),
             "includes" if !text.partial => return Some(Value::Bool(content.contains(&*exact(0)?))),
             "startsWith" | "startswith" if !text.partial => {
                 return Some(Value::Bool(content.starts_with(&*exact(0)?)));

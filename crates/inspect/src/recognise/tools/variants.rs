@@ -125,6 +125,7 @@ impl Variants {
 fn index_uses(program: &Program) -> FxHashMap<FunctionId, Vec<Use>> {
     let mut folder = Folder::new(program);
     let mut uses = FxHashMap::<_, Vec<_>>::default();
+    let by_signature = functions_by_signature(program);
     for site in &program.sites {
         let Node::Call(callee, ref arguments) = program[site.node] else {
             continue;
@@ -147,12 +148,40 @@ fn index_uses(program: &Program) -> FxHashMap<FunctionId, Vec<Use>> {
         let function = match folder.fold_briefly(function) {
             Value::Function(function, _) => Some(function),
             Value::Class(class, _) => program[class].constructor,
-            _ => None,
+            _ => signature_of(program, site.node).and_then(|it| *by_signature.get(&it)?),
         };
         if let Some(function) = function {
             uses.entry(function).or_default().push(used);
         }
     }
-
     uses
+}
+
+/// A method's name in lower case, and its number of parameters.
+type Signature = (String, usize);
+
+/// The type of a method's receiver is often not known. Where only one function has that signature,
+/// it is the one. A signature that several have leads to none.
+fn functions_by_signature(program: &Program) -> FxHashMap<Signature, Option<FunctionId>> {
+    let mut functions = FxHashMap::default();
+    for (id, function) in program.functions() {
+        // With fewer, it is as likely a method of a standard collection.
+        if function.parameters.len() >= 2 {
+            let name = program.literal(function.name).to_lowercase();
+            let entry = functions.entry((name, function.parameters.len()));
+            entry.and_modify(|only| *only = None).or_insert(Some(id));
+        }
+    }
+    functions
+}
+
+fn signature_of(program: &Program, call: NodeId) -> Option<Signature> {
+    let Node::Call(callee, ref arguments) = program[call] else {
+        return None;
+    };
+    let Node::Member(_, method) = program[callee] else {
+        return None;
+    };
+    let name = program.literal(method);
+    (!name.is_empty() && arguments.len() >= 2).then(|| (name.to_lowercase(), arguments.len()))
 }
