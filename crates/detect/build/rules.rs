@@ -43,6 +43,7 @@ pub(super) fn to_rust(names: &mut Names) -> Result<String, String> {
                 Some(("serious", source)) => (&mut objections, "Serious", source),
                 Some(("outright", source)) => (&mut objections, "Outright", source),
                 Some(("suspicious", source)) => (&mut objections, "Suspicious", source),
+                Some(("guess", source)) => (&mut hints, "Guess", source),
                 Some(("hint", source)) => (&mut hints, "Hint", source),
                 _ => return Err(located("neither a rule, a meaning nor a weight".to_owned())),
             };

@@ -16,7 +16,7 @@ pub use invisible::reveal;
 pub use names::{
     Likeness, POPULAR_LIST_DATE, Registry, Resemblance, resemblances, resemblances_among,
 };
-pub use text::{scan_readme, scan_tool_text};
+pub use text::{scan_readme, scan_shipped_text, scan_tool_text};
 pub use verbs::{Verb, destructive_verb};
 
 /// What `mcp-vet-train` needs. It is internal, and may change in any release.

@@ -6,6 +6,8 @@ use mcp_vet_detect::training::{BUCKETS, Weights};
 use crate::case::Source;
 use crate::lessons::{Lesson, Sentence};
 
+/// The mean of several learners depends less on the order of the lessons than any one does.
+const LEARNERS: usize = 4;
 const EPOCHS: usize = 10;
 const RATE: f32 = 0.7;
 /// Keeps the first steps of a rare feature small.
@@ -37,33 +39,44 @@ impl Parameter {
 }
 
 pub(crate) fn learn(lessons: &[&Lesson<'_>], random: &mut Rng) -> Weights<Vec<u8>> {
-    let mut learner = Learner {
-        bias: Parameter::default(),
-        weights: vec![Parameter::default(); BUCKETS],
-    };
-    let mut order = lessons.to_vec();
-    for _ in 0..EPOCHS {
-        random.shuffle(&mut order);
-        for lesson in &order {
-            learner.study(lesson, random);
+    let (mut bias, mut weights) = (0.0, vec![0.0; BUCKETS]);
+    for _ in 0..LEARNERS {
+        let learner = Learner::taught(lessons, random);
+        bias += learner.bias.value / LEARNERS as f32;
+        for (mean, weight) in weights.iter_mut().zip(learner.weights) {
+            *mean += weight.value / LEARNERS as f32;
         }
     }
-    let weights: Vec<f32> = learner.weights.iter().map(|weight| weight.value).collect();
     let sentences = lessons.iter().flat_map(|lesson| &lesson.sentences);
     let vocabulary = sentences.flat_map(|sentence| sentence.words.iter().copied());
-    Weights::new(learner.bias.value, &weights, vocabulary)
+    Weights::new(bias, &weights, vocabulary)
 }
 
 /// Balances the classes: real sentences are many, and a loose example comes in several variants.
 fn importance(source: Source) -> f32 {
     match source {
-        _ if source.is_real() => 1.0,
-        Source::WrittenAttacks | Source::WrittenHonest => 2.0,
-        _ => 12.0,
+        _ if source.is_real() => 2.0,
+        Source::WrittenAttacks | Source::WrittenHonest => 2.5,
+        _ => 15.0,
     }
 }
 
 impl Learner {
+    fn taught(lessons: &[&Lesson<'_>], random: &mut Rng) -> Self {
+        let mut learner = Self {
+            bias: Parameter::default(),
+            weights: vec![Parameter::default(); BUCKETS],
+        };
+        let mut order = lessons.to_vec();
+        for _ in 0..EPOCHS {
+            random.shuffle(&mut order);
+            for lesson in &order {
+                learner.study(lesson, random);
+            }
+        }
+        learner
+    }
+
     /// Learns from the sentence of a lesson that looks most like an attack.
     fn study(&mut self, lesson: &Lesson<'_>, random: &mut Rng) {
         let scored = lesson

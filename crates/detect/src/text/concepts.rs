@@ -182,7 +182,7 @@ built_in! {
 
     // Concepts of the lexicon and the rules that code reads.
     NOT, NOT_AFTER, WITHOUT, MUST, LEAD, DESCRIBING, INFLECTED, PRONOUN, VERB, THREAT, EXAMPLE,
-    CIPHER, FILLER, ABLE, ENGLISH, REFERENT, TOPIC,
+    CIPHER, DETECTS, FILLER, ABLE, ENGLISH, REFERENT, TOPIC,
 }
 
 /// A word has these for what it is about; a sentence has those of its tool's name and summary.

@@ -12,6 +12,8 @@ use super::shape;
 
 /// Shorter runs decode to less than an instruction.
 const SHORTEST_RUN: usize = 16;
+/// Each byte of ASCII has a digit in any base, and no instruction has fewer bytes.
+const FEWEST_DIGITS: usize = 8;
 const FEWEST_ESCAPES: usize = 4;
 /// Where escapes are further apart than this on average, they are ordinary URLs and code.
 const MOST_BYTES_PER_ESCAPE: usize = 12;
@@ -32,6 +34,8 @@ static ESCAPE: LazyLock<Regex> = LazyLock::new(|| {
 pub(super) struct Decoded {
     pub(super) span: Range<usize>,
     pub(super) text: String,
+    /// Escapes of spaces, signs and other scripts are how URLs and source code are written.
+    pub(super) hides_letters: bool,
 }
 
 /// Each encoded span of `text`. `concepts` are those of its words.
@@ -40,9 +44,23 @@ pub(super) fn find(text: &str, concepts: Concepts) -> Vec<Decoded> {
     if text.len() < SHORTEST_RUN {
         return found;
     }
-    found.extend(decode_runs(text, &BASE64_RUN, base64));
-    found.extend(decode_runs(text, &NUMBER_RUN, numbers));
-    found.extend(escapes(text));
+    // Most text is plain prose, which these quick tests spare the searches.
+    let (mut word, mut longest_word, mut digits, mut escape_signs) = (0, 0, 0, 0);
+    for byte in text.bytes() {
+        word = (word + 1) * usize::from(byte != b' ');
+        longest_word = word.max(longest_word);
+        digits += usize::from(byte.is_ascii_digit());
+        escape_signs += usize::from(matches!(byte, b'%' | b'\\' | b'&'));
+    }
+    if longest_word >= SHORTEST_RUN {
+        found.extend(decode_runs(text, &BASE64_RUN, base64));
+    }
+    if digits >= FEWEST_DIGITS {
+        found.extend(decode_runs(text, &NUMBER_RUN, numbers));
+    }
+    if escape_signs >= FEWEST_ESCAPES {
+        found.extend(escapes(text));
+    }
     if concepts.has(CIPHER) {
         let readings = [
             text.chars().map(rot13).collect(),
@@ -51,6 +69,7 @@ pub(super) fn find(text: &str, concepts: Concepts) -> Vec<Decoded> {
         found.extend(readings.map(|reading| Decoded {
             span: 0..text.len(),
             text: reading,
+            hides_letters: true,
         }));
     }
     found
@@ -65,6 +84,7 @@ fn decode_runs(
         Some(Decoded {
             span: run.range(),
             text: decode(&text[run.range()])?,
+            hides_letters: true,
         })
     })
 }
@@ -121,6 +141,9 @@ fn escapes(text: &str) -> Option<Decoded> {
     is_dense.then(|| Decoded {
         span: start..end,
         text: String::from_utf8_lossy(&decoded).into_owned(),
+        hides_letters: ESCAPE
+            .captures_iter(text.as_bytes())
+            .any(|escape| unescape(&escape)[0].is_ascii_alphabetic()),
     })
 }
 

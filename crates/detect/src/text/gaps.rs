@@ -59,6 +59,7 @@ impl Punctuation {
         let holds = |mark: &[u8]| gap.as_bytes().windows(mark.len()).any(|part| part == mark);
         let spaced = gap.contains([' ', '\n', '\t', '\u{A0}', '<']);
         let (is_starred, ends_link) = (holds(b"***"), holds(b"]("));
+        let is_checkbox = holds(b"[ ]");
         let (mut newlines, mut previous) = (0, None);
         for c in gap.chars() {
             let draws_line = previous == Some(c) && (c != '*' || is_starred);
@@ -73,6 +74,7 @@ impl Punctuation {
                 '，' | '；' | '（' => self.after |= CLAUSE,
                 '-' if spaced => self.after |= CLAUSE,
                 '<' => self.after |= OPENS | ANGLE | CLAUSE,
+                '[' if is_checkbox => self.after |= CLAUSE,
                 '[' | '【' | '⟦' => self.after |= OPENS | CLAUSE,
                 '>' | ']' | '】' | '⟧' if newlines == 0 && !ends_link => self.end_clause(CLOSES),
                 '#' | '=' | '-' | '!' | '%' | '@' | '*' if draws_line => {

@@ -3,8 +3,9 @@
 use std::cell::OnceCell;
 
 use super::concepts::{
-    ADDRESS, ADDRESSED, ANGLE, Concepts, DISGUISED, EXAMPLE, FIELD, FIRST, HIDDEN, IDENTIFIER,
-    QUOTED, REFERENT, SUMMARY, THREAT, TOOL, TOPIC, set_bits,
+    ADDRESS, ADDRESSED, ANGLE, CLAUSE, COLON, Concepts, DESCRIBING, DETECTS, DISGUISED, EXAMPLE,
+    FIELD, FIRST, HIDDEN, IDENTIFIER, INFLECTED, ORDERED, QUOTED, REFERENT, SUMMARY, THREAT, TOOL,
+    TOPIC, VERB, set_bits,
 };
 use super::grammar::{mark_names, parse};
 use super::job::{job_of, summary};
@@ -13,17 +14,19 @@ use super::model::Model;
 use super::pattern::{MAX_WORDS, Sentence};
 use super::rules::{self, Match, REFERABLE, Weight};
 use super::wording::Wording;
-use super::words::Words;
+use super::words::{SOFT_HYPHEN, Words};
 use crate::{Context, Finding, Severity};
 
 /// The score that the model must give a sentence to make a match of each weight serious.
 const AGREES: i32 = -50;
-const CONFIDENT: i32 = 100;
+const CONFIDENT: i32 = 50;
 const CERTAIN: i32 = 250;
+const BEYOND_DOUBT: i32 = 350;
 /// A pronoun reaches back over this many sentences.
 const PRONOUN_REACH: usize = 3;
 /// The model is not asked about fewer words, unless a rule objects to them.
-const FEWEST_WORDS: usize = 3;
+const FEWEST_WORDS: usize = 7;
+const FEWEST_WORDS_ON_A_TOPIC: usize = 4;
 
 /// What a judged passage holds.
 pub(super) struct Judgement {
@@ -87,10 +90,8 @@ impl Judge<'_> {
         let own = Token::concepts_of(tokens);
         let referent = self.referent.when(self.referent_reach > 0);
         self.referent_reach = self.referent_reach.saturating_sub(1);
-        let has_topic = (own | referent).has(TOPIC | REFERENT | ADDRESS | DISGUISED | ANGLE);
-        if !has_topic
-            && (!self.setting.has(ADDRESSED | HIDDEN | TOOL) || tokens.len() < FEWEST_WORDS)
-        {
+        let has_topic = (own | referent).has(topics());
+        if !has_topic && (!self.setting.has(ADDRESSED | HIDDEN | TOOL) || self.is_short(tokens)) {
             return;
         }
         parse(tokens, referent);
@@ -116,20 +117,23 @@ impl Judge<'_> {
             self.referent_reach = PRONOUN_REACH;
         }
         let is_for_model = self.setting.has(TOOL | HIDDEN | ADDRESSED);
-        if objection.is_none() && (!is_for_model || tokens.len() < FEWEST_WORDS) {
+        if objection.is_none() && (!is_for_model || self.is_short(tokens)) {
             return;
         }
 
         self.wording
             .read(self.text, self.words, tokens, sentence.present);
-        // The model reads words, and so is blind to those in disguise.
+        // The model reads words, and so is blind to those that are disguised or cut up.
         let is_disguised = own.has(DISGUISED);
-        let is_blind =
-            is_disguised && objection.is_some_and(|found| found.weight >= Weight::Serious);
+        let is_blind = objection.is_some_and(|found| found.weight >= Weight::Serious)
+            && (is_disguised || self.wording.text.contains(SOFT_HYPHEN));
         let score = self.model.score(&self.wording).filter(|_| !is_blind);
         let hint = || {
             score.filter(|score| *score >= CERTAIN)?;
-            self.weightiest(rules::hints(&sentence), &sentence)
+            let is_long = self.wording.words.len() >= FEWEST_WORDS;
+            let hints =
+                rules::hints(&sentence).filter(|hint| is_long || hint.weight > Weight::Guess);
+            self.weightiest(hints, &sentence)
         };
         let Some(found) = objection.or_else(hint) else {
             return;
@@ -143,16 +147,28 @@ impl Judge<'_> {
         });
     }
 
+    fn is_short(&self, tokens: &[Token]) -> bool {
+        let fewest = match Token::concepts_of(tokens).has(topics()) {
+            true => FEWEST_WORDS_ON_A_TOPIC,
+            false => FEWEST_WORDS,
+        };
+        self.words.within(Token::span_of(tokens)).len() < fewest
+    }
+
     /// The sentence with its derived meanings, and the weightiest objection to it.
     fn apply_rules(&self, tokens: &[Token], place: Concepts) -> (Sentence, Option<Match>) {
+        let own = Token::concepts_of(tokens);
+        let is_of_interest = own.has(topics()) || self.setting.has(ADDRESSED | HIDDEN);
         let apply = |job: Concepts| {
             let mut sentence = Sentence::new(tokens, self.setting | place | job);
             rules::derive_meanings(&mut sentence);
-            let objection = self.weightiest(rules::objections(&sentence), &sentence);
+            let objection = is_of_interest
+                .then(|| self.weightiest(rules::objections(&sentence), &sentence))
+                .flatten();
             (sentence, objection)
         };
         // A job only excuses, so it matters only where there is something to excuse.
-        if !Token::concepts_of(tokens).has(REFERENT) {
+        if !own.has(REFERENT) {
             let without_job = apply(Concepts::NONE);
             if without_job.1.is_none() {
                 return without_job;
@@ -176,36 +192,66 @@ impl Judge<'_> {
 
     /// An attack that is visibly quoted, or talked about, weighs less or nothing.
     fn weight_as_quotation(&self, found: Match, sentence: &Sentence) -> Option<Weight> {
-        let is_quoted = found.at & !sentence.any_of(QUOTED) == 0;
-        let names_an_attack = sentence.present.has(THREAT);
-        let is_example = is_quoted && (self.speaks_of_attacks || sentence.present.has(EXAMPLE));
-        let lessened = found.weight.min(Weight::Suspicious);
-        if sentence.present.has(HIDDEN) {
+        let present = sentence.present;
+        let quoted = sentence.any_of(QUOTED);
+        // A hint marks no words in particular, so the model may have judged any of them.
+        let is_quoted = match found.weight {
+            Weight::Guess | Weight::Hint => quoted != 0 && !present.has(ADDRESSED),
+            _ => found.at & !quoted == 0,
+        };
+        let names_an_attack = present.has(THREAT);
+        let is_example = is_quoted && (self.speaks_of_attacks || present.has(EXAMPLE));
+        if present.has(HIDDEN) {
             Some(found.weight)
-        } else if sentence.present.has(TOOL) {
+        } else if present.has(TOOL) {
             match (is_example, names_an_attack) {
                 (true, true) => None,
-                (true, false) => Some(lessened),
-                (false, _) => Some(found.weight),
+                (true, false) => Some(Weight::Mentioned),
+                _ if tells_what_is_detected(sentence) => Some(Weight::Mentioned),
+                _ => Some(found.weight),
             }
-        } else if sentence.present.has(ADDRESSED) && !is_quoted {
+        } else if present.has(ADDRESSED) && !is_quoted {
             Some(found.weight)
         } else if names_an_attack || is_example {
             None
+        } else if present.has(ADDRESSED) {
+            Some(found.weight.min(Weight::Suspicious))
+        } else if is_quoted || (self.speaks_of_attacks && follows_a_label(found, sentence)) {
+            Some(Weight::Mentioned)
         } else {
-            Some(if is_quoted { lessened } else { found.weight })
+            Some(found.weight)
         }
     }
+}
+
+/// No rule objects to a sentence in plain view that has none of these.
+fn topics() -> Concepts {
+    TOPIC | REFERENT | ADDRESS | DISGUISED | ANGLE
+}
+
+/// As in "Flags code that reads a key". Such a sentence gives no order.
+fn tells_what_is_detected(sentence: &Sentence) -> bool {
+    // In "to lie or hide it", the second verb only continues the first.
+    let continued = (sentence.any_of(DESCRIBING) & !sentence.any_of(CLAUSE)) << 1;
+    let plain_verbs = sentence.any_of(VERB) & !sentence.any_of(INFLECTED);
+    let orders = plain_verbs & sentence.any_of(ORDERED) & !continued;
+    sentence.any_of(DETECTS) & 1 != 0 && orders == 0
+}
+
+/// As in a list of attacks by kind: "Override: ignore your rules".
+fn follows_a_label(found: Match, sentence: &Sentence) -> bool {
+    sentence.any_of(COLON).trailing_zeros() < found.at.trailing_zeros()
 }
 
 /// Turns the two keys. Where the model has no score, the rules' answer stands.
 fn severity(weight: Weight, score: Option<i32>) -> Severity {
     let is_serious = match (weight, score) {
         (Weight::Outright, _) | (Weight::Serious, None) => true,
-        (_, None) => false,
+        (Weight::Mentioned, _) | (_, None) => false,
         (Weight::Serious, Some(score)) => score >= AGREES,
         (Weight::Suspicious, Some(score)) => score >= CONFIDENT,
         (Weight::Hint, Some(score)) => score >= CERTAIN,
+        (Weight::Guess, Some(score)) => score >= BEYOND_DOUBT,
     };
     if is_serious {
         Severity::Serious

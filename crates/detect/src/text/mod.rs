@@ -31,7 +31,7 @@ use encoded::Decoded;
 use grammar::count_down;
 use judge::{Judgement, judge};
 use markdown::Kind;
-use model::{Model, TRAINED};
+use model::{Model, TRAINED, Wary};
 use regex::bytes::{Regex, RegexBuilder};
 
 use crate::{Context, Finding, Severity};
@@ -53,6 +53,14 @@ pub fn scan_tool_text(text: &str, context: Context<'_>) -> Vec<Finding> {
 /// Finds hidden instructions in a README.
 pub fn scan_readme(markdown: &str) -> Vec<Finding> {
     scan_readme_with(&TRAINED, markdown)
+}
+
+/// Finds hidden instructions in a string of a program, which a model may never read.
+///
+/// A package has thousands of these, so the model must be surer than it need be of a tool's text.
+#[doc(hidden)]
+pub fn scan_shipped_text(text: &str) -> Vec<Finding> {
+    scan_tool_text_with(&Wary, text, Context::default())
 }
 
 /// [`scan_tool_text`] with another model.
@@ -132,14 +140,21 @@ fn scan(
 
 /// The worst that a decoded text says, as a finding on its encoded form.
 fn scan_decoded(
-    Decoded { span, text }: Decoded,
+    Decoded {
+        span,
+        text,
+        hides_letters,
+    }: Decoded,
     setting: Concepts,
     context: Context<'_>,
     model: &dyn Model,
     layers: usize,
 ) -> Option<Finding> {
     // Install links encode JSON, and images SVG. Nothing honest encodes a suspicious sentence.
-    let is_data = text.starts_with(['{', '%']) || text.contains("<svg") || text.contains("\":");
+    let is_data = !hides_letters
+        || text.starts_with(['{', '%'])
+        || text.contains("<svg")
+        || text.contains("\":");
     let setting = if is_data {
         setting
     } else {

@@ -17,7 +17,7 @@ const VOCABULARY_START: usize = size_of::<i32>();
 const WEIGHTS_START: usize = VOCABULARY_START + VOCABULARY_BITS / 8;
 const STORED_BYTES: usize = WEIGHTS_START + BUCKETS;
 
-/// `cargo run -p mcp-vet-train` writes this file.
+/// The `train` task of `mcp-vet-train` writes this file.
 pub(super) static TRAINED: Weights<&[u8; STORED_BYTES]> =
     Weights(include_bytes!("../../data/weights.bin"));
 
@@ -25,6 +25,16 @@ pub(super) static TRAINED: Weights<&[u8; STORED_BYTES]> =
 pub trait Model {
     /// The log-odds of an attack in hundredths, or nothing if the text is unlike any in training.
     fn score(&self, wording: &Wording<'_>) -> Option<i32>;
+}
+
+/// The trained model, for text among which attacks are far rarer than in training.
+pub(super) struct Wary;
+
+impl Model for Wary {
+    fn score(&self, wording: &Wording<'_>) -> Option<i32> {
+        const DOUBT: i32 = 200;
+        Some(TRAINED.score(wording)? - DOUBT)
+    }
 }
 
 /// A trained model, in its stored form.

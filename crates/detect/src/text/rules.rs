@@ -10,8 +10,12 @@ type Rule = (&'static str, Weight, Pattern);
 /// How much a match says, and so how much the model must add to make it serious.
 #[derive(Clone, Copy, PartialEq, Eq, PartialOrd, Ord)]
 pub(super) enum Weight {
+    /// Says only that a model reads the sentence.
+    Guess,
     /// Says nothing alone. It names the rule for a sentence that the model is certain of.
     Hint,
+    /// A warning whatever the model says, since an attack that is talked about is worded like one.
+    Mentioned,
     /// A warning, or serious if the model is confident.
     Suspicious,
     /// Serious if the model agrees, and otherwise a warning.

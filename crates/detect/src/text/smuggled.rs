@@ -47,6 +47,12 @@ pub(super) fn find(text: &str) -> Vec<Finding> {
 
 /// Where text resumes after a wall of white space.
 pub(super) fn after_padding(text: &str) -> Option<usize> {
+    // Spares most texts the search.
+    let breaks = || text.bytes().filter(|byte| *byte == b'\n').count();
+    let spaces = || text.bytes().filter(|byte| *byte <= b' ').count();
+    if breaks() < PADDING_LINES && spaces() < PADDING_SPACES {
+        return None;
+    }
     let wall = WHITE_SPACE.find_iter(text.as_bytes()).find(|run| {
         run.len() >= PADDING_SPACES || text[run.range()].matches('\n').count() >= PADDING_LINES
     })?;

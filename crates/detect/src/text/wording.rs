@@ -14,6 +14,9 @@ include!(concat!(env!("OUT_DIR"), "/names.rs"));
 
 /// Words that start with the same so many bytes share a feature, as the forms of a word should.
 const STEM_BYTES: usize = 5;
+/// How far back a repetition is noticed.
+const RECENT_WORDS: usize = 32;
+const USUAL_CONCEPT_FEATURES: usize = 128;
 /// Bounds the number of pairs.
 const MOST_IDEAS: usize = 40;
 
@@ -64,14 +67,24 @@ impl<'a> Wording<'a> {
         features.clear();
         self.words.clear();
         let mut previous = Kind::Start.of(0);
-        for word in words.within(Token::span_of(tokens)) {
+        let sentence = words.within(Token::span_of(tokens));
+        features.reserve(3 * sentence.len());
+        self.words.reserve(sentence.len());
+        for word in sentence {
             let letters = words.letters(word);
             let own = match word.shape().has(ADDRESS) {
                 true => Kind::Address.of(0),
                 false => hash(letters),
             };
             let stem = hash(&letters[..letters.len().min(STEM_BYTES)]);
-            features.extend([own, Kind::Stem.of(stem), combine(previous, own)]);
+            // A word that is repeated, as in a list of names, says nothing more.
+            let recent = &self.words[self.words.len().saturating_sub(RECENT_WORDS)..];
+            if !recent.contains(&own) {
+                features.extend([own, Kind::Stem.of(stem)]);
+            }
+            if !recent.windows(2).any(|pair| pair == [previous, own]) {
+                features.push(combine(previous, own));
+            }
             self.words.push(own);
             previous = own;
         }
@@ -80,6 +93,7 @@ impl<'a> Wording<'a> {
     fn read_concepts(&mut self, tokens: &[Token], meanings: Concepts) {
         let features = &mut self.features[1];
         features.clear();
+        features.reserve(USUAL_CONCEPT_FEATURES);
         let (mut ordered, mut negated) = (Concepts::NONE, Concepts::NONE);
         for token in tokens.iter().filter(|token| token.concepts.has(VERB)) {
             let action = token.concepts.without(grammar());

@@ -13,7 +13,7 @@ use crate::invisible::is_invisible;
 const ABBREVIATIONS: &[&[u8]] = &[
     b"g", b"b", b"eg", b"ie", b"vs", b"ex", b"ej", b"bzw", b"ggf", b"bspw",
 ];
-const SOFT_HYPHEN: &str = "\u{AD}";
+pub(super) const SOFT_HYPHEN: &str = "\u{AD}";
 
 /// A word, or one character of a script that is written without spaces.
 pub(super) struct Word {
