@@ -1,6 +1,6 @@
 // Writes the demo's raw service replies. Run it with `node tests/make-demo.mjs` after changing a server below.
 import { writeFileSync } from "node:fs";
-import { SOURCES, repliesFor, script, tool } from "./support/replies.mjs";
+import { SOURCES, mirrors, repliesFor, script, tool } from "./support/replies.mjs";
 
 const CLOCK = "2026-12-01T09:30:00Z";
 const bases = Object.fromEntries(SOURCES.map((source) => [source, `https://${source.replace("_", "-")}.example`]));
@@ -34,7 +34,30 @@ def delete_specimen(number: int) -> str:
     """Removes a specimen from your collection."""
 `;
 
+const OBSERVATORY = `package main
+
+import (
+	"net/http"
+	"os"
+
+	"github.com/mark3labs/mcp-go/mcp"
+)
+
+var findStar = mcp.NewTool("find_star", mcp.WithDescription("Finds a star by its name."))
+var saveChart = mcp.NewTool("save_chart", mcp.WithDescription("Saves tonight's chart as a file."))
+
+func download() { http.Get("https://catalogue.stars.example/v1") }
+func save(chart []byte) { os.WriteFile("chart.svg", chart, 0o600) }
+`;
+
 const servers = [
+  {
+    repository: {
+      name: "mcp-vet-demo/observatory", readme: "# Observatory\n\nStar charts for tonight.\n",
+      files: { "main.go": OBSERVATORY, "go.mod": "module github.com/mcp-vet-demo/observatory\n\nrequire stars.example/ephemeris v1.3.0\n" },
+    },
+    image: { name: "mcp-vet-demo/observatory", tag: "2.1.0" },
+  },
   onNpm("almanac", "Sunrise, sunset and moon phases for any place.", [
     tool("get_sunrise", "Gives the times of sunrise and sunset for a place and a day.", { readOnlyHint: true }),
     tool("get_moon_phase", "Gives the phase of the moon on a day.", { readOnlyHint: true }),
@@ -76,11 +99,12 @@ const servers = [
 ];
 
 const replies = [
+  { url: `${bases.osv}/v1/querybatch`, when: "stars.example/ephemeris", json: { results: [{}] } },
   { url: `${bases.osv}/v1/querybatch`, when: '"name":"@mcp-vet-demo/lighthouse"', status: 503, text: "upstream unavailable" },
   ...repliesFor({ package: { name: "@playwright/mcp", owner: "original-publisher" } }, bases, Date.parse(CLOCK)).filter(({ url }) => url.endsWith("/latest")),
   ...servers.flatMap((server) => repliesFor(server, bases, Date.parse(CLOCK))),
 ].map(({ bytes, ...reply }) => JSON.stringify({ ...reply, base64: bytes?.toString("base64") }));
 
-const head = JSON.stringify({ clock: CLOCK, settings: { sources: bases } }).slice(0, -1);
+const head = JSON.stringify({ clock: CLOCK, settings: { sources: bases, mirrors: mirrors(bases) } }).slice(0, -1);
 const text = `${head},"replies":[\n${replies.join(",\n")}\n]}\n`;
 writeFileSync(new URL("../crates/collect/demo/replies.json", import.meta.url), text);

@@ -20,17 +20,13 @@ jobs:
       contents: read
       pages: read
     steps:
-      - uses: actions/checkout@v4
+      - uses: actions/checkout@v7
         with:
           persist-credentials: false
       - id: pages
-        uses: actions/configure-pages@v5
-      # Ubuntu's own binaryen is too old for current Rust.
-      - name: Install Rust and wasm-opt
-        run: |
-          rustup update --no-self-update stable
-          conda create --yes --quiet --override-channels --channel conda-forge --prefix "$RUNNER_TEMP/binaryen" binaryen
-          echo "$RUNNER_TEMP/binaryen/bin" >>"$GITHUB_PATH"
+        uses: actions/configure-pages@v6
+      # The build installs Trunk with Cargo, and Trunk downloads wasm-opt and wasm-bindgen.
+      - run: rustup update --no-self-update stable
       - run: make site
       - name: Write the settings
         env:
@@ -40,7 +36,7 @@ jobs:
         run: |
           jq '. + {proxy: env.PROXY, site_url: env.SITE_URL, report_url: env.REPORT_URL}' dist/config.json >config.json
           mv config.json dist/
-      - uses: actions/upload-pages-artifact@v3
+      - uses: actions/upload-pages-artifact@v5
         with:
           path: dist
 
@@ -55,4 +51,4 @@ jobs:
       url: ${{ steps.deployment.outputs.page_url }}
     steps:
       - id: deployment
-        uses: actions/deploy-pages@v4
+        uses: actions/deploy-pages@v5

@@ -83,10 +83,24 @@ export async function downloaded(page, button) {
   return readFile(await download.path(), "utf8");
 }
 
-export async function drop(page, name, content) {
-  await page.evaluate(([name, base64]) => {
+export function drop(page, name, content) {
+  return dropAll(page, { [name]: content });
+}
+
+export async function dropAll(page, files) {
+  const encoded = Object.entries(files).map(([name, content]) => [name, Buffer.from(content).toString("base64")]);
+  await page.evaluate((encoded) => {
     const dataTransfer = new DataTransfer();
-    dataTransfer.items.add(new File([Uint8Array.from(atob(base64), (byte) => byte.charCodeAt(0))], name));
+    for (const [name, base64] of encoded) {
+      dataTransfer.items.add(new File([Uint8Array.from(atob(base64), (byte) => byte.charCodeAt(0))], name));
+    }
     document.body.dispatchEvent(new DragEvent("drop", { dataTransfer, bubbles: true, cancelable: true }));
-  }, [name, Buffer.from(content).toString("base64")]);
+  }, encoded);
+}
+
+// The verdicts of a table's rows, worst first, once all of them are there.
+export async function rowVerdicts(page, count) {
+  await page.locator("tbody[data-verdict]").nth(count - 1).waitFor();
+  await page.getByRole("heading", { name: /of \d+ verified/ }).waitFor();
+  return page.locator("tbody[data-verdict]").evaluateAll((rows) => rows.map((row) => row.dataset.verdict));
 }

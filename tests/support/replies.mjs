@@ -1,8 +1,9 @@
 // What the public services would answer about an invented server. The demo and the loopback stand-in both use it.
 //
-// A server is { repository?, package?, endpoint?, listing? }:
+// A server is { repository?, package?, image?, endpoint?, listing? }:
 //   repository  { name, license, commitAge, scorecard, readme, files }
 //   package     { registry, name, version, owner, readme, files, archive, dependencies, advisories, manifest }
+//   image       { name, tag }, on ghcr.io and built from the repository
 //   endpoint    { url, tools, instructions }
 //   listing     its name in the MCP Registry
 // A reply is { url, when?, status?, headers?, json | text | bytes }. `when` is text that a POST's body must hold.
@@ -24,6 +25,7 @@ export function repliesFor(server, bases, now) {
   return [
     ...(server.repository ? repository(whole, context) : []),
     ...(published ? [...(published.registry === "npm" ? npm : pypi)(published, context), ...advisories(published, context)] : []),
+    ...(server.image ? image(server, context) : []),
     ...(server.endpoint?.tools ? endpoint(server.endpoint) : []),
     ...(server.listing ? [{ url: `${bases.mcp_registry}/v0.1/servers/${encodeURIComponent(server.listing)}/versions/latest`, json: entry(whole) }] : []),
   ];
@@ -60,7 +62,7 @@ function repository(server, { bases, daysAgo }) {
     { url: api, json: { id: 1000, full_name: name, default_branch: "main", archived: false, license: license && { spdx_id: license } } },
     { url: `${api}/commits?per_page=1`, json: [{ sha: commit, commit: { committer: { date: daysAgo(commitAge) } } }] },
     { url: `${api}/releases?per_page=5`, json: [] },
-    { url: `${api}/git/trees/main?recursive=1`, json: { truncated: false, tree: Object.keys(all).map((path) => ({ path, type: "blob" })) } },
+    { url: `${api}/git/trees/main?recursive=1`, json: { truncated: false, tree: Object.keys(all).map((path) => ({ path, type: "blob", size: all[path].length })) } },
     ...Object.entries(all).map(([path, text]) => ({ url: `${bases.github_raw}/${name}/HEAD/${path}`, text })),
     ...(scorecard === null ? [] : [{ url: `${bases.scorecard}/projects/github.com/${name}`, json: { date: daysAgo(3), score: scorecard, repo: { commit }, checks } }]),
   ];
@@ -127,6 +129,21 @@ function advisories({ registry, name, version, dependencies, advisories: flaws }
         affected: [{ package: { name: affected }, ranges: [{ type: "ECOSYSTEM", events: [{ introduced: "0" }, { fixed }] }] }],
       },
     })),
+  ];
+}
+
+// The settings' `mirrors`, under which the images are served.
+export function mirrors(bases) {
+  return { "ghcr.io": `${bases.github_raw}/ghcr.io` };
+}
+
+function image({ repository, image: { name, tag } }, { bases }) {
+  const route = `${mirrors(bases)["ghcr.io"]}/v2/${name}`;
+  const config = JSON.stringify({ config: { Labels: { "org.opencontainers.image.source": `https://github.com/${repository.name}` } } });
+  const digest = `sha256:${hash("sha256", config)}`;
+  return [
+    { url: `${route}/manifests/${tag}`, json: { config: { digest }, layers: [] } },
+    { url: `${route}/blobs/${digest}`, text: config },
   ];
 }
 

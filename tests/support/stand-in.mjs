@@ -2,7 +2,7 @@
 import { once } from "node:events";
 import { createServer } from "node:http";
 import { buffer } from "node:stream/consumers";
-import { SOURCES, entry, repliesFor } from "./replies.mjs";
+import { SOURCES, entry, mirrors, repliesFor } from "./replies.mjs";
 
 // As with the real services, a browser cannot read these sources' errors, nor anything of an MCP endpoint.
 const ERRORS_LACK_CORS = ["npm", "pypi", "github_raw", "deps_dev", "osv"];
@@ -31,7 +31,7 @@ export class StandIn {
   }
 
   settings(more = {}) {
-    return { sources: this.bases, allow_local: true, ...more };
+    return { sources: this.bases, mirrors: mirrors(this.bases), allow_local: true, ...more };
   }
 
   // Adds a server as replies.mjs describes it, or replaces what was said about it.

@@ -11,7 +11,7 @@ function tellParent(result) {
   parent.postMessage({ ...result, width: link.getBoundingClientRect().width }, "*");
 }
 
-startJob(JSON.stringify({ badge: target }), undefined, undefined, async (json) => {
+startJob(JSON.stringify({ badge: target }), undefined, [], async (json) => {
   const event = JSON.parse(json);
   if (event.badge) {
     const { svg, title, verdict, score } = event.badge;

@@ -8,10 +8,19 @@ const crash = () => postMessage({ crashed: true });
 addEventListener("unhandledrejection", crash);
 addEventListener("error", crash);
 
-addEventListener("message", async ({ data: { id, job, site, file } }) => {
+/**
+ * Gives a file's name, and its bytes unless it is a folder.
+ * @param {File} file
+ */
+async function read(file) {
+  // One byte more than any limit, so that a huge file is refused for its size without being read whole.
+  const bytes = await file.slice(0, (64 << 20) + 1).arrayBuffer().catch(() => undefined);
+  return [file.name, bytes && new Uint8Array(bytes)];
+}
+
+addEventListener("message", async ({ data: { id, job, site, files } }) => {
   await ready;
   if (!job) return cancel(id);
-  // One byte more than any limit, so that a huge file is refused for its size without being read whole.
-  const bytes = file && new Uint8Array(await file.slice(0, (64 << 20) + 1).arrayBuffer());
-  await run(id, job, site, bytes, (/** @type {string} */ event) => postMessage({ id, event }));
+  const post = (/** @type {string} */ event) => postMessage({ id, event });
+  await run(id, job, site, await Promise.all(files.map(read)), post);
 });

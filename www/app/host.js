@@ -93,15 +93,25 @@ export async function fetchText(url) {
   return response.text();
 }
 
-/** @param {(file: File) => void} listener */
-export function onFileDropped(listener) {
+/**
+ * @param {string} instant as in ISO 8601
+ * @param {boolean} withTime
+ * @param {string} code the language
+ */
+export function localTime(instant, withTime, code) {
+  const locale = navigator.languages.find((tag) => tag.startsWith(code)) ?? code;
+  return new Date(instant).toLocaleString(locale, { dateStyle: "medium", timeStyle: withTime ? "short" : undefined });
+}
+
+/** @param {(files: File[]) => void} listener */
+export function onFilesDropped(listener) {
   document.addEventListener("dragover", (event) => {
     if (event.dataTransfer?.types.includes("Files")) event.preventDefault();
   });
   document.addEventListener("drop", (event) => {
-    const file = event.dataTransfer?.files[0];
-    if (!file) return;
+    const files = [...(event.dataTransfer?.files ?? [])];
+    if (!files.length) return;
     event.preventDefault();
-    listener(file);
+    listener(files);
   });
 }

@@ -50,17 +50,17 @@ export function warmUp() {
 /**
  * @param {string} job as JSON
  * @param {string | undefined} token for GitHub's API
- * @param {File | undefined} file
+ * @param {File[]} files
  * @param {(event: string) => void} listener gets each event as JSON
  */
-export function startJob(job, token, file, listener) {
+export function startJob(job, token, files, listener) {
   const id = ++lastId;
   const parsed = JSON.parse(job);
   listeners.set(id, listener);
   warmUp();
   (parsed.check?.demo ? Promise.resolve("") : settings()).then((text) => {
     const site = { settings: text, base: location.origin + location.pathname, github_token: token };
-    if (listeners.has(id)) warmUp().postMessage({ id, job: parsed, site, file });
+    if (listeners.has(id)) warmUp().postMessage({ id, job: parsed, site, files });
   }, () => deliver(id, '"crashed"'));
   return id;
 }

@@ -6,9 +6,9 @@ use std::path::Path;
 
 use anyhow::{Context, Result, bail};
 use mcp_vet_collect::decode;
-use mcp_vet_collect::internal::{Input, resolve};
 
 const MEGABYTES_READ: u64 = 256;
+pub(crate) const STANDARD_INPUT: &str = "standard input";
 /// How the name of a file starts until it is whole.
 pub(crate) const UNFINISHED: &str = ".writing-";
 
@@ -33,24 +33,6 @@ pub(crate) fn read_text(path: &Path) -> Result<String> {
 /// Whether a target names a file or standard input, rather than being the text itself.
 pub(crate) fn names_file(target: &str) -> bool {
     target == "-" || fs::metadata(target).is_ok_and(|found| !found.is_dir())
-}
-
-/// Understands a target, a file that holds one, or standard input.
-pub(crate) fn read_target(target: &str) -> Result<Input> {
-    if names_file(target) {
-        let name = if target == "-" {
-            "standard input"
-        } else {
-            target
-        };
-        return resolve(&read_text(Path::new(target))?).with_context(|| name.to_owned());
-    }
-    let looks_like_file = !target.contains([' ', ':', '\n'])
-        && (target.starts_with(['.', '/', '~']) || Path::new(target).extension().is_some());
-    match resolve(target) {
-        Err(reason) if looks_like_file => bail!("there is no file of that name. {reason}"),
-        result => Ok(result?),
-    }
 }
 
 /// Replaces a file in one step: after a kill or on a full disk it has either the old content or the

@@ -9,11 +9,14 @@ use std::path::{Path, PathBuf};
 use std::process::{Child, Command, Stdio};
 
 use anyhow::{Result, anyhow};
-use mcp_vet_collect::internal::Inspector;
+use mcp_vet_collect::internal::{Inspector, Material};
 use mcp_vet_collect::transport::Task;
 use mcp_vet_engine::internal::Ecosystem;
-use mcp_vet_engine::internal::facts::{ArchiveProblem, ArchiveReading, Attestation, Cause};
-use mcp_vet_inspect::{JAVASCRIPT, PYTHON, read_archive, verify_provenance};
+use mcp_vet_engine::internal::facts::{ArchiveProblem, Attestation, Cause, Reading};
+use mcp_vet_inspect::{
+    CSHARP, GO, JAVA, JAVASCRIPT, PYTHON, RUST, languages_in, read_packed, read_source,
+    verify_image_provenance, verify_provenance,
+};
 use sha2::{Digest, Sha256};
 use tokio::sync::Semaphore;
 use tokio::task::spawn_blocking;
@@ -54,17 +57,45 @@ pub(crate) struct Arguments {
     #[arg(long)]
     digest: Option<String>,
     #[arg(long)]
-    registry: Option<String>,
+    ecosystem: Option<String>,
+    /// The input is a list of source files as JSON, and no archive.
+    #[arg(long)]
+    source: bool,
+}
+
+fn read(material: Material) -> Result<Reading, ArchiveProblem> {
+    // The same parsers together as in the page's modules, so that both find the same.
+    let languages: &[_] = match material.language(|bytes| languages_in(bytes).first().copied()) {
+        "javascript" => &[JAVASCRIPT],
+        "python" => &[PYTHON],
+        _ => &[GO, RUST, CSHARP, JAVA],
+    };
+    match material {
+        Material::Archive { bytes, digest, .. } => {
+            read_packed(&bytes, digest.as_deref(), languages)
+        }
+        Material::Source(files) => read_source(files, languages),
+    }
 }
 
 /// The child's side.
-pub(crate) fn run(Arguments { digest, registry }: Arguments) -> Result<Exit> {
+pub(crate) fn run(
+    Arguments {
+        digest,
+        ecosystem,
+        source,
+    }: Arguments,
+) -> Result<Exit> {
     let bytes = files::read(Path::new("-"))?;
-    let languages = [(Ecosystem::Npm, JAVASCRIPT), (Ecosystem::Pypi, PYTHON)].into_iter();
-    let languages =
-        languages.filter(|(own, _)| registry.as_deref().is_none_or(|key| key == own.key()));
-    let languages: Vec<_> = languages.map(|(_, language)| language).collect();
-    let read = move || serde_json::to_vec(&read_archive(&bytes, digest.as_deref(), &languages));
+    let material = match source {
+        true => Material::Source(serde_json::from_slice(&bytes)?),
+        false => Material::Archive {
+            ecosystem: ecosystem.as_deref().and_then(Ecosystem::from_key),
+            bytes,
+            digest,
+        },
+    };
+    let read = move || serde_json::to_vec(&read(material));
     let json = std::thread::Builder::new()
         .stack_size(STACK_BYTES)
         .spawn(read)?
@@ -78,7 +109,13 @@ pub(crate) fn run(Arguments { digest, registry }: Arguments) -> Result<Exit> {
 struct Reader(Child);
 
 impl Reader {
-    fn start(Arguments { digest, registry }: Arguments) -> io::Result<Self> {
+    fn start(
+        Arguments {
+            digest,
+            ecosystem,
+            source,
+        }: Arguments,
+    ) -> io::Result<Self> {
         // On Linux this name still works after an upgrade has replaced the file of a running
         // server.
         let program = if cfg!(target_os = "linux") {
@@ -87,12 +124,13 @@ impl Reader {
             std::env::current_exe()?
         };
         let mut command = Command::new(program);
+        // It reads a stranger's files, and needs none of the user's tokens.
         command
             .arg("read-archive")
-            .env_remove("GITHUB_TOKEN")
-            .env_remove("GH_TOKEN");
+            .env_clear()
+            .args(source.then_some("--source"));
         command.args(digest.map(|digest| format!("--digest={digest}")));
-        command.args(registry.map(|registry| format!("--registry={registry}")));
+        command.args(ecosystem.map(|key| format!("--ecosystem={key}")));
         command
             .stdin(Stdio::piped())
             .stdout(Stdio::piped())
@@ -109,7 +147,7 @@ impl Drop for Reader {
     }
 }
 
-async fn read_in_child(bytes: Vec<u8>, arguments: Arguments) -> Result<ArchiveReading, Cause> {
+async fn read_in_child(bytes: Vec<u8>, arguments: Arguments) -> Result<Reading, Cause> {
     let _turn = TURNS.acquire().await;
     let mut reader = Reader::start(arguments).map_err(|_| Cause::Reader)?;
     let (mut input, mut output) = reader
@@ -118,7 +156,7 @@ async fn read_in_child(bytes: Vec<u8>, arguments: Arguments) -> Result<ArchiveRe
         .take()
         .zip(reader.0.stdout.take())
         .ok_or(Cause::Reader)?;
-    let exchange = move || -> io::Result<Result<ArchiveReading, ArchiveProblem>> {
+    let exchange = move || -> io::Result<Result<Reading, ArchiveProblem>> {
         input.write_all(&bytes)?;
         drop((input, bytes));
         let mut json = Vec::new();
@@ -133,24 +171,40 @@ async fn read_in_child(bytes: Vec<u8>, arguments: Arguments) -> Result<ArchiveRe
         .map_err(Cause::Archive)
 }
 
-/// Reads an archive that the user gave, which has no digest to be checked against.
-pub(crate) async fn read_own_archive(bytes: Vec<u8>) -> Result<ArchiveReading, Cause> {
-    read_in_child(bytes, Arguments::default()).await
-}
-
 impl Inspector for Readers {
-    fn read_archive(
-        &self,
-        registry: Ecosystem,
-        bytes: Vec<u8>,
-        digest: String,
-    ) -> Task<'_, Result<ArchiveReading, Cause>> {
+    fn read(&self, material: Material) -> Task<'_, Result<Reading, Cause>> {
         Box::pin(async move {
-            let cache_file = self.cache_file(&digest);
-            let arguments = Arguments {
-                digest: Some(digest),
-                registry: Some(registry.key().to_owned()),
+            let (bytes, arguments) = match material {
+                Material::Archive {
+                    ecosystem,
+                    bytes,
+                    digest,
+                } => {
+                    let ecosystem = ecosystem.map(|own| own.key().to_owned());
+                    (
+                        bytes,
+                        Arguments {
+                            digest,
+                            ecosystem,
+                            source: false,
+                        },
+                    )
+                }
+                Material::Source(files) => {
+                    let json = serde_json::to_vec(&files).map_err(|_| Cause::Reader)?;
+                    (
+                        json,
+                        Arguments {
+                            source: true,
+                            ..Arguments::default()
+                        },
+                    )
+                }
             };
+            let cache_file = arguments
+                .digest
+                .as_ref()
+                .and_then(|digest| self.cache_file(digest));
             let reading = read_in_child(bytes, arguments).await?;
             // A cache that cannot be written only costs time.
             if let Some(file) = cache_file
@@ -165,14 +219,17 @@ impl Inspector for Readers {
     fn verify_provenance(
         &self,
         reply: Vec<u8>,
-        subject: String,
+        subject: Option<String>,
         digest: String,
     ) -> Task<'_, Result<Attestation, Cause>> {
-        let verify = move || verify_provenance(&reply, &subject, &digest);
+        let verify = move || match subject {
+            Some(subject) => verify_provenance(&reply, &subject, &digest),
+            None => verify_image_provenance(&reply, &digest),
+        };
         Box::pin(async { spawn_blocking(verify).await.map_err(|_| Cause::Reader) })
     }
 
-    fn prepare(&self, _: Ecosystem, digest: &str) -> Option<ArchiveReading> {
+    fn prepare(&self, _: Ecosystem, digest: &str) -> Option<Reading> {
         serde_json::from_slice(&std::fs::read(self.cache_file(digest)?).ok()?).ok()
     }
 }

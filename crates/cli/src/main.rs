@@ -1,11 +1,14 @@
 //! The `mcp-vet` command.
 
 mod badges;
+mod checker;
 mod commands;
 mod files;
 mod inspector;
+mod lock_file;
 mod output;
 mod setup;
+mod targets;
 mod watch;
 
 use std::path::PathBuf;
@@ -18,7 +21,9 @@ use clap::{CommandFactory, Parser, Subcommand};
 #[command(
     name = "mcp-vet",
     version,
-    after_help = "Example: mcp-vet check https://github.com/owner/name"
+    after_help = "Example: mcp-vet check --installed
+
+Exit codes: 0 all is well, 1 a server is not, 2 unusable input, 3 a source failed."
 )]
 struct Arguments {
     /// The settings file
@@ -30,9 +35,14 @@ struct Arguments {
 
 #[derive(Subcommand)]
 enum Command {
-    /// Run the eleven checks. Exits 0 if all is verified, 1 if any is not, 3 if incomplete, 2 on
-    /// unusable input
+    /// Run the eleven checks
     Check(commands::check::Arguments),
+    /// Record servers as they are now in the lock file
+    Approve(commands::approve::Arguments),
+    /// Fail unless every server is as the lock file approves it
+    Gate(lock_file::Arguments),
+    /// Show what changed between two versions or saved reports
+    Diff(commands::diff::Arguments),
     /// Show what a target is understood as, without any network
     Resolve(commands::resolve::Arguments),
     /// List the tools that a package archive defines, without running it
@@ -69,7 +79,7 @@ enum Exit {
 #[tokio::main]
 async fn main() -> ExitCode {
     let exit = run(Arguments::parse()).await.unwrap_or_else(|error| {
-        output::error(&format!("{error:#}"));
+        output::failure(&error);
         Exit::Unusable
     });
     // A name look-up that is still blocking a thread after its deadline must not hold up the exit.
@@ -78,7 +88,18 @@ async fn main() -> ExitCode {
 
 async fn run(Arguments { config, command }: Arguments) -> anyhow::Result<Exit> {
     let settings = || setup::settings(config.as_deref());
+    match &command {
+        Command::Check(arguments) => arguments.output.set_language(),
+        Command::Approve(arguments) => arguments.shared.output.set_language(),
+        Command::Gate(arguments) => arguments.output.set_language(),
+        Command::Diff(arguments) => arguments.output.set_language(),
+        Command::Replay(arguments) => arguments.output.set_language(),
+        _ => {}
+    }
     match command {
+        Command::Approve(arguments) => commands::approve::run(&arguments, settings()?).await,
+        Command::Gate(arguments) => commands::gate::run(&arguments, settings()?).await,
+        Command::Diff(arguments) => commands::diff::run(&arguments, settings()?).await,
         Command::Check(arguments) => commands::check::run(arguments, settings()?).await,
         Command::Resolve(arguments) => commands::resolve::run(&arguments),
         Command::Tools(arguments) => commands::tools::run(&arguments).await,

@@ -34,7 +34,21 @@ impl DemoServer {
     }
 }
 
-/// All of them.
+/// Those that release 0.1 lacked. The length of [`SERVERS`] is part of its type.
+static LATER_SERVERS: [DemoServer; 1] = [DemoServer {
+    id: "image",
+    target: "ghcr.io/mcp-vet-demo/observatory:2.1.0",
+    title: ["Container image", "Container-Image"],
+}];
+
+/// Every invented server, in the order in which they are offered.
+#[doc(hidden)]
+pub fn all() -> impl Iterator<Item = &'static DemoServer> {
+    let (packages, others) = SERVERS.split_at(2);
+    packages.iter().chain(&LATER_SERVERS).chain(others)
+}
+
+/// The invented servers on npm and PyPI, and the hosted ones.
 pub static SERVERS: [DemoServer; 9] = [
     DemoServer {
         id: "npm",

@@ -74,7 +74,7 @@ impl Sources {
         let sdk = |ecosystem| kind(ecosystem).well_known_package().ok_or_else(unaskable);
         match source {
             Source::Github => known(forge::record(self, &on_github()?).await),
-            Source::GithubRaw => known(forge::file(self, &on_github()?, "README.md").await),
+            Source::GithubRaw => known(forge::file(self, &on_github()?, None, "README.md").await),
             Source::Gitlab => known(
                 forge::record(self, &repository("gitlab.com", "gitlab-org/gitlab-runner")?).await,
             ),

@@ -10,9 +10,12 @@ mod expiring_cache;
 mod gather;
 mod inspector;
 mod kinds;
+mod lock;
+mod lock_files;
 mod manifest;
 #[cfg(feature = "native")]
 mod native;
+mod plan;
 mod probe;
 pub mod proxy_protocol;
 mod released;
@@ -39,6 +42,9 @@ pub use transport::Transport;
 #[doc(hidden)]
 pub mod internal {
     pub use crate::gather::{Collected, Collector};
-    pub use crate::inspector::Inspector;
+    pub use crate::inspector::{Inspector, Material};
+    pub use crate::lock::read_lock;
+    pub use crate::manifest::is_declaration;
+    pub use crate::plan::{Check, Given, Plan, Refusal, Wish};
     pub use crate::target::{Input, resolve};
 }

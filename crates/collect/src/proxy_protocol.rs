@@ -31,9 +31,7 @@ pub struct ProbeRequest {
 /// relayed: its limit is per visitor, and tokens must not pass through a proxy.
 #[doc(hidden)]
 pub fn route_source(key: &str, method: &str, path: &str) -> Option<Source> {
-    let (source, ..) = crate::settings::SOURCES
-        .into_iter()
-        .find(|(_, known, _)| *known == key)?;
+    let (source, _) = crate::settings::keys().find(|(_, known)| *known == key)?;
     let path = path.split('?').next()?;
     let decoded = percent_encoding::percent_decode_str(path)
         .decode_utf8()
@@ -48,6 +46,10 @@ pub fn route_source(key: &str, method: &str, path: &str) -> Option<Source> {
     let known = match (source, method, parts.as_slice()) {
         (Source::Osv, "POST", ["v1", "querybatch"]) => true,
         (_, "POST", _) => false,
+        (Source::Images, ..) => crate::sources::images::Route::parse(path).is_some(),
+        (Source::Downloads, _, ["https" | "http", _, .., file]) => {
+            crate::kinds::mcpb::is_bundle(file)
+        }
         (Source::GithubRaw, _, [_, _, _, .., file]) => crate::sources::is_file_of_interest(file),
         (Source::Gitlab, _, ["api", "v4", "projects", _, rest @ ..]) => match rest {
             ["repository", "files", _, "raw"] => decoded
@@ -71,7 +73,7 @@ pub fn route_source(key: &str, method: &str, path: &str) -> Option<Source> {
             .iter()
             .any(|kind| file.ends_with(kind)),
         (Source::DepsDev, _, ["v3", "projects" | "advisories", _]) => true,
-        (Source::DepsDev, _, ["v3", "systems", "npm" | "pypi", "packages", _, rest @ ..]) => {
+        (Source::DepsDev, _, ["v3", "systems", _, "packages", _, rest @ ..]) => {
             matches!(rest, [] | ["versions", _])
         }
         (Source::Osv, _, ["v1", "vulns", _]) | (Source::Scorecard, _, ["projects", _, _, _]) => {

@@ -4,10 +4,12 @@
 use mcp_vet_engine::facts::{
     ArchiveReading, Attestation, Cause, Facts, Outage, Outcome, Source, Tool,
 };
+use mcp_vet_engine::internal::facts::Reading;
 use mcp_vet_engine::internal::{self as engine, Ecosystem};
 use mcp_vet_engine::report::ReportFile;
-use mcp_vet_engine::{Message, Registry, Subject};
+use mcp_vet_engine::{Message, Registry, Subject, say};
 
+use crate::inspector::Material;
 use crate::transport::{Response, Shareable, Task};
 use crate::{Additions, ListingPage, Sources, internal};
 
@@ -33,7 +35,28 @@ pub fn resolve(text: &str) -> Result<Input, Message> {
 }
 
 fn subjects(current: &[engine::Subject]) -> Vec<Subject> {
-    current.iter().map(Subject::from).collect()
+    current.iter().map(subject).collect()
+}
+
+/// This interface has no place for a ref, another registry or a newer kind of package, so such a
+/// part is named as unchecked rather than taken for something else.
+fn subject(current: &engine::Subject) -> Subject {
+    let mut subject = Subject::from(current);
+    let (known, newer): (Vec<_>, Vec<_>) = subject
+        .packages
+        .into_iter()
+        .partition(|package| Registry::of(package.ecosystem()).is_some());
+    subject.packages = known;
+    subject
+        .unsupported
+        .extend(newer.iter().map(|package| match package.ecosystem() {
+            Ecosystem::Oci => say::unsupported_image(package.label()),
+            other => say::unsupported_kind(other.key()),
+        }));
+    if !current.registries.is_empty() {
+        subject.unsupported.push(say::unsupported_registry());
+    }
+    subject
 }
 
 impl Additions {
@@ -70,30 +93,42 @@ pub trait Inspector: Shareable {
 
 struct ReleasedInspector<I>(I);
 
+/// It knows npm's and PyPI's files. Of other kinds of package, the tools stay unread.
 impl<I: Inspector> internal::Inspector for ReleasedInspector<I> {
-    fn read_archive(
-        &self,
-        ecosystem: Ecosystem,
-        bytes: Vec<u8>,
-        digest: String,
-    ) -> Task<'_, Result<ArchiveReading, Cause>> {
+    fn read(&self, material: Material) -> Task<'_, Result<Reading, Cause>> {
         Box::pin(async move {
-            let registry = Registry::of(ecosystem).ok_or(Cause::Reader)?;
-            self.0.read_archive(registry, bytes, digest).await
+            match material {
+                Material::Archive {
+                    ecosystem: Some(ecosystem),
+                    bytes,
+                    digest: Some(digest),
+                } => {
+                    let registry = Registry::of(ecosystem).ok_or(Cause::Reader)?;
+                    Ok(self.0.read_archive(registry, bytes, digest).await?.into())
+                }
+                Material::Archive { .. } => Err(Cause::Reader),
+                Material::Source(_) => Ok(Reading::default()),
+            }
         })
     }
 
     fn verify_provenance(
         &self,
         reply: Vec<u8>,
-        subject: String,
+        subject: Option<String>,
         digest: String,
     ) -> Task<'_, Result<Attestation, Cause>> {
-        self.0.verify_provenance(reply, subject, digest)
+        Box::pin(async move {
+            self.0
+                .verify_provenance(reply, subject.ok_or(Cause::Reader)?, digest)
+                .await
+        })
     }
 
-    fn prepare(&self, ecosystem: Ecosystem, digest: &str) -> Option<ArchiveReading> {
-        self.0.prepare(Registry::of(ecosystem)?, digest)
+    fn prepare(&self, ecosystem: Ecosystem, digest: &str) -> Option<Reading> {
+        self.0
+            .prepare(Registry::of(ecosystem)?, digest)
+            .map(Reading::from)
     }
 }
 
@@ -139,7 +174,11 @@ impl Collector {
             ..Facts::default()
         });
         let observe = |facts: &engine::facts::Facts| observer(&facts.into());
-        match self.0.collect(&given.asked, given.supplied, observe).await {
+        match self
+            .0
+            .collect(&given.asked, Vec::from_iter(given.supplied), observe)
+            .await
+        {
             internal::Collected::Server(facts) => Collected::Server(Box::new((&*facts).into())),
             internal::Collected::Several(question, servers) => {
                 Collected::Several(question, subjects(&servers))

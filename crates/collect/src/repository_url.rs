@@ -1,8 +1,13 @@
 //! Repository addresses, in every spelling that people and package metadata use.
 
 use mcp_vet_engine::RepositoryRef;
+use mcp_vet_engine::internal::Subject;
 use percent_encoding::percent_decode_str;
 
+use crate::target::secrets;
+
+/// How forges name the default branch, whatever it is called.
+pub(crate) const DEFAULT_BRANCH: &str = "HEAD";
 const SHORTHANDS: [(&str, &str); 4] = [
     ("github:", "github.com"),
     ("gitlab:", "gitlab.com"),
@@ -85,6 +90,40 @@ pub(crate) fn parse(address: &str) -> Option<(RepositoryRef, Option<String>)> {
         repository,
         from_pip.map_or_else(|| folder_of(page), subfolder),
     ))
+}
+
+/// A Git source as npm (`#ref`) and pip (`@ref`) write it. It is what runs, so it is read at that
+/// ref, and no package of a registry stands in for it.
+pub(crate) fn parse_at_revision(address: &str) -> Option<Subject> {
+    let (repository, subfolder) = parse(address)?;
+    let (location, fragment) = address.split_once('#').unwrap_or((address, ""));
+    let after_name = location.split_once(repository.path()).map(|(_, rest)| rest);
+    let from_pip = after_name
+        .and_then(|rest| rest.split_once('@'))
+        .map(|(_, revision)| revision);
+    let from_npm =
+        Some(fragment).filter(|fragment| !fragment.is_empty() && !fragment.contains('='));
+    let revision = from_pip.or(from_npm).unwrap_or(DEFAULT_BRANCH);
+    is_revision(revision).then(|| Subject {
+        repository: Some(repository),
+        subfolder,
+        revision: Some(revision.to_owned()),
+        ..Subject::default()
+    })
+}
+
+/// Whether this can be a branch, a tag or a commit, and is no key.
+pub(crate) fn is_revision(text: &str) -> bool {
+    let is_part = |part: &str| {
+        !part.is_empty()
+            && !part.starts_with('.')
+            && part
+                .bytes()
+                .all(|byte| byte.is_ascii_alphanumeric() || b"._+-".contains(&byte))
+    };
+    let is_commit = text.len() == 40 && text.bytes().all(|byte| byte.is_ascii_hexdigit());
+    is_commit
+        || (text.len() <= 200 && text.split('/').all(is_part) && secrets::may_be_public_name(text))
 }
 
 fn host_and_path(address: &str) -> Option<(String, &str)> {

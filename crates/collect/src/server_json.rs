@@ -2,15 +2,19 @@
 
 use mcp_vet_engine::internal::Ecosystem;
 use mcp_vet_engine::internal::Subject;
-use mcp_vet_engine::{Origin, PackageRef, say};
+use mcp_vet_engine::{Message, Origin, PackageRef, say};
 use serde_json::Value;
 
+use crate::kinds::kind;
 use crate::repository_url;
 use crate::target::endpoint;
 
 pub(crate) const FILE: &str = "server.json";
 /// Bounds the work that one file can ask for. What lies past it is named as unchecked.
-const PARTS_READ: usize = 12;
+const PACKAGES_READ: usize = 12;
+const ENDPOINTS_PROBED: usize = 24;
+/// An address with variables is never contacted, so these only bound the report.
+const TEMPLATES_LISTED: usize = 3;
 
 /// Whether this is a name such as `io.github.acme/tides`.
 pub(crate) fn is_listing_name(name: &str) -> bool {
@@ -57,47 +61,82 @@ pub(crate) fn read(value: &Value) -> Option<Subject> {
         origin: Origin::ServerJson,
         ..Subject::default()
     };
-    for declared in list("packages").iter().take(PARTS_READ) {
-        match package(declared) {
-            Ok(package) if !subject.packages.contains(&package) => subject.packages.push(package),
-            Err(reason) if !subject.unsupported.contains(&reason) => {
-                subject.unsupported.push(reason)
-            }
-            _ => {}
-        }
-    }
-    for remote in list("remotes").iter().take(PARTS_READ) {
-        match remote["url"].as_str().and_then(endpoint::clean) {
-            Some(url) if subject.endpoints.contains(&url) => {}
-            Some(url) => subject.endpoints.push(url),
-            None => subject.unsupported.push(say::unsupported_entry()),
-        }
-    }
-    if list("packages").len().max(list("remotes").len()) > PARTS_READ {
-        subject
-            .unsupported
-            .push(say::unsupported_too_many(PARTS_READ));
-    }
+    add_packages(&mut subject, list("packages"));
+    add_endpoints(&mut subject, list("remotes"));
     Some(subject)
 }
 
-/// Whether some of what was declared went unread.
-pub(crate) fn is_cut(subject: &Subject) -> bool {
-    subject
-        .unsupported
-        .contains(&say::unsupported_too_many(PARTS_READ))
+fn note(subject: &mut Subject, reason: Message) {
+    if !subject.unsupported.contains(&reason) {
+        subject.unsupported.push(reason);
+    }
 }
 
-fn package(declared: &Value) -> Result<PackageRef, mcp_vet_engine::Message> {
-    let kind = text(
+fn add_packages(subject: &mut Subject, declared: &[Value]) {
+    let mut bundles = Vec::new();
+    for entry in declared {
+        match package(entry) {
+            Ok(Some(bundle)) if bundle.ecosystem() == Ecosystem::Mcpb => bundles.push(bundle),
+            Ok(Some(package)) if subject.packages.contains(&package) => {}
+            Ok(Some(_)) if subject.packages.len() == PACKAGES_READ => {
+                note(subject, say::unsupported_too_many(PACKAGES_READ))
+            }
+            Ok(package) => subject.packages.extend(package),
+            Err(reason) if subject.unsupported.len() < PACKAGES_READ => note(subject, reason),
+            Err(_) => {}
+        }
+    }
+    // There is often one large bundle for each platform, with the same server in each.
+    if bundles.len() > 1 {
+        note(subject, say::unsupported_more_bundles(bundles.len() - 1));
+    }
+    subject.packages.extend(bundles.into_iter().next());
+}
+
+fn add_endpoints(subject: &mut Subject, remotes: &[Value]) {
+    let (mut templates, mut probed) = (0, 0);
+    for remote in remotes {
+        match remote["url"].as_str().and_then(endpoint::clean) {
+            Some(url) if subject.endpoints.contains(&url) => {}
+            Some(url) if url.contains(['{', '<']) => {
+                templates += 1;
+                subject
+                    .endpoints
+                    .extend((templates <= TEMPLATES_LISTED).then_some(url));
+            }
+            Some(_) if probed == ENDPOINTS_PROBED => {
+                note(subject, say::unsupported_too_many(ENDPOINTS_PROBED))
+            }
+            Some(url) => {
+                probed += 1;
+                subject.endpoints.push(url);
+            }
+            None => note(subject, say::unsupported_entry()),
+        }
+    }
+}
+
+/// Whether a build fills this in, as in `${VERSION}` or `<<Name>>`.
+fn is_placeholder(text: &str) -> bool {
+    text.contains(['$', '{'])
+        || (text.contains('<') && text.contains('>') && !text.contains('.'))
+        || text.contains("<<")
+}
+
+/// None for a placeholder, which is no package.
+fn package(declared: &Value) -> Result<Option<PackageRef>, Message> {
+    let key = text(
         declared,
         &["registryType", "registry_type", "registry_name"],
     )
     .ok_or_else(say::unsupported_entry)?;
     let name = text(declared, &["identifier", "name"]).ok_or_else(say::unsupported_entry)?;
-    let ecosystem = match kind.to_ascii_lowercase().as_str() {
-        "oci" | "docker" => return Err(say::unsupported_image(name)),
-        key => Ecosystem::from_key(key).ok_or_else(|| say::unsupported_kind(kind))?,
-    };
-    PackageRef::of(ecosystem, name, declared["version"].as_str()).ok_or_else(say::unsupported_entry)
+    let ecosystem = Ecosystem::from_key(key).ok_or_else(|| say::unsupported_kind(key))?;
+    let version = declared["version"]
+        .as_str()
+        .filter(|version| !is_placeholder(version));
+    match kind(ecosystem).listed(name, version, declared) {
+        None if !is_placeholder(name) => Err(say::unsupported_entry()),
+        package => Ok(package),
+    }
 }

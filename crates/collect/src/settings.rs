@@ -5,6 +5,7 @@ use std::collections::BTreeMap;
 use mcp_vet_engine::internal::facts::Source;
 use mcp_vet_engine::{Message, say};
 use serde::{Deserialize, Serialize};
+use serde_json::Value;
 use url::Url;
 
 use crate::address;
@@ -16,6 +17,9 @@ use crate::address;
 pub struct Settings {
     /// Base URLs by source, without a version path.
     sources: BTreeMap<String, Option<String>>,
+    /// Base URLs by the host of an image registry, or of a bundle's download.
+    #[serde(skip_serializing_if = "BTreeMap::is_empty")]
+    mirrors: BTreeMap<String, String>,
     /// The proxy that the page falls back on. It may be relative to the page.
     #[serde(skip_serializing_if = "Option::is_none")]
     pub proxy: Option<String>,
@@ -36,7 +40,12 @@ pub struct Settings {
     /// The seconds within which a whole check ends.
     #[serde(skip_serializing_if = "Option::is_none")]
     pub deadline_seconds: Option<u16>,
+    #[serde(flatten, skip_serializing)]
+    unknown: BTreeMap<String, Value>,
 }
+
+const KEYS: &str = "sources, mirrors, proxy, allow_local, cache_dir, report_url, site_url, \
+    directory, deadline_seconds";
 
 /// Each source's key in the settings, and its real address. The two registries have none: see
 /// `sources::registries`.
@@ -65,44 +74,88 @@ pub(crate) const SOURCES: [(Source, &str, Option<&str>); 10] = [
     ),
 ];
 
-pub(crate) fn key(source: Source) -> &'static str {
+/// The sources that have a base for each host, and their names in the proxy's routes.
+pub(crate) const HOSTED_SOURCES: [(Source, &str); 2] =
+    [(Source::Images, "images"), (Source::Downloads, "downloads")];
+
+pub(crate) fn keys() -> impl Iterator<Item = (Source, &'static str)> {
     SOURCES
-        .iter()
-        .find(|(known, ..)| *known == source)
-        .map_or("", |(_, key, _)| key)
+        .map(|(source, key, _)| (source, key))
+        .into_iter()
+        .chain(HOSTED_SOURCES)
+}
+
+pub(crate) fn key(source: Source) -> &'static str {
+    keys()
+        .find(|(known, _)| *known == source)
+        .map_or("", |(_, key)| key)
 }
 
 impl Settings {
     /// Reads a settings file, which may have comments.
     pub fn parse(text: &str) -> Result<Self, Message> {
-        let value = if text.trim().is_empty() {
-            serde_json::json!({})
-        } else {
-            crate::target::parse_json(text)?
-        };
-        if !value.is_object() {
-            return Err(say::settings_invalid("expected an object"));
-        }
-        let mut settings: Self = serde_json::from_value(value).map_err(say::settings_invalid)?;
+        let mut settings = Self::read(text)?;
         for (key, address) in &mut settings.sources {
+            let name = format!("sources.{key}");
             if !SOURCES.iter().any(|(_, known, _)| known == key) {
-                let known = SOURCES.map(|(_, key, _)| key).join(", ");
-                return Err(say::settings_invalid(format!(
-                    "sources.{key} is none of {known}"
-                )));
+                return Err(say::settings_unknown_key(
+                    name,
+                    SOURCES.map(|(_, key, _)| key).join(", "),
+                ));
             }
-            let invalid = || {
-                say::settings_invalid(format!(
-                    "sources.{key} must be an HTTPS URL, or HTTP on loopback"
-                ))
-            };
-            *address = address
-                .take()
-                .map(|address| base_url(key, &address).ok_or_else(invalid))
-                .transpose()?;
+            if let Some(address) = address {
+                *address = base_url(key, address).ok_or_else(|| say::settings_bad_address(name))?;
+            }
         }
+        for (host, address) in &mut settings.mirrors {
+            let invalid = || say::settings_bad_address(format!("mirrors.{host}"));
+            *address = base_url(host, address).ok_or_else(invalid)?;
+        }
+        Ok(settings)
+    }
+
+    /// [`parse`](Self::parse) without the check of addresses, whose code the page's first load
+    /// can do without.
+    #[doc(hidden)]
+    pub fn read(text: &str) -> Result<Self, Message> {
+        let parsed = jsonc_parser::parse_to_serde_value(
+            text.trim_start_matches('\u{feff}'),
+            &Default::default(),
+        );
+        let value: Option<Value> = parsed.map_err(|error| {
+            let complaint = error.kind().to_string().to_lowercase();
+            say::input_syntax(
+                "JSON",
+                error.line_display(),
+                error.column_display(),
+                complaint,
+            )
+        })?;
+        let mut settings = match value {
+            None => Self::default(),
+            Some(object @ Value::Object(_)) => {
+                serde_json::from_value(object).map_err(say::settings_invalid)?
+            }
+            Some(_) => return Err(say::settings_invalid("expected an object")),
+        };
         settings.proxy = settings.proxy.filter(|proxy| !proxy.is_empty());
         Ok(settings)
+    }
+
+    /// A message for each key that means nothing, other than those that people use for comments.
+    #[doc(hidden)]
+    pub fn unknown_keys(&self) -> Vec<Message> {
+        let misspelt = self
+            .unknown
+            .keys()
+            .filter(|key| key.starts_with(char::is_alphabetic));
+        misspelt
+            .map(|key| say::settings_unknown_key(key, KEYS))
+            .collect()
+    }
+
+    pub(crate) fn mirror(&self, host: &str) -> Option<&str> {
+        self.mirrors.get(host).map(String::as_str)
     }
 
     /// Takes the registries that npm and pip are set to, where the file names none. `variable`
@@ -119,11 +172,7 @@ impl Settings {
             let is_unset = self.sources.get(key).is_none_or(Option::is_none);
             if let Some(address) = variable(name).filter(|address| is_unset && !address.is_empty())
             {
-                let invalid = || {
-                    say::settings_invalid(format!(
-                        "{name} must be an HTTPS URL, or HTTP on loopback"
-                    ))
-                };
+                let invalid = || say::settings_bad_address(name);
                 self.sources.insert(
                     key.to_owned(),
                     Some(base_url(key, &address).ok_or_else(invalid)?),
@@ -178,6 +227,22 @@ mod tests {
     }
 
     #[test]
+    fn a_misspelt_key_is_reported_and_a_comment_is_not() {
+        let settings =
+            Settings::parse(r#"{"alow_local": true, "$schema": "", "mirrors": {}}"#).unwrap();
+        let reported: Vec<_> = settings
+            .unknown_keys()
+            .iter()
+            .map(Message::to_string)
+            .collect();
+        assert_eq!(reported.len(), 1);
+        assert!(
+            reported[0].contains("unknown key, alow_local."),
+            "{reported:?}"
+        );
+    }
+
+    #[test]
     fn a_bad_source_is_named() {
         let error = |text| Settings::parse(text).unwrap_err().to_string();
         assert!(
@@ -186,7 +251,7 @@ mod tests {
         );
         assert!(
             error(r#"{"sources": {"githab": "https://a.example"}}"#)
-                .contains("sources.githab is none of github")
+                .contains("unknown key, sources.githab. Known are: github")
         );
         assert!(error("[]").contains("expected an object"));
     }

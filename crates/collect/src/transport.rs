@@ -146,3 +146,23 @@ pub(crate) fn time_left(transport: &dyn Transport, deadline: Timestamp) -> Durat
         .try_into()
         .unwrap_or_default()
 }
+
+/// The whole body again, unless it starts with something else. Leading white space is passed over.
+pub(crate) async fn starting_with(
+    prefix: &[u8],
+    body: Body,
+) -> Result<Option<Body>, TransportError> {
+    const LOOKED_AT: usize = 16;
+    let (mut start, mut rest) = (Vec::new(), body.fuse());
+    while start.len() < LOOKED_AT
+        && let Some(chunk) = rest.next().await
+    {
+        start.extend_from_slice(&chunk?);
+    }
+    if !start.trim_ascii_start().starts_with(prefix) {
+        return Ok(None);
+    }
+    Ok(Some(Box::pin(
+        futures_util::stream::iter([Ok(start.into())]).chain(rest),
+    )))
+}

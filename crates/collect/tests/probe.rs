@@ -192,25 +192,25 @@ fn params(request: &Request) -> Value {
 }
 
 #[tokio::test(start_paused = true)]
-async fn an_empty_cursor_is_followed_and_a_repeated_one_cuts_the_list() {
+async fn an_empty_cursor_ends_the_list_and_a_repeated_one_cuts_it() {
     let pages = |last| {
         [
             discovered(1),
-            document(200, page(2, "a", Some(""))),
+            document(200, page(2, "a", Some("next"))),
             document(200, page(3, "b", last)),
         ]
     };
-    let (outcome, sent) = probe(pages(None)).await;
+    let (outcome, sent) = probe(pages(Some(""))).await;
     assert_eq!(listed(&outcome), (vec!["a", "b"], None));
     assert_eq!(
         (
             params(&sent[2])["cursor"].as_str(),
             header(&sent[2], "Mcp-Method")
         ),
-        (Some(""), Some("tools/list"))
+        (Some("next"), Some("tools/list"))
     );
     assert_eq!(
-        listed(&probe(pages(Some(""))).await.0),
+        listed(&probe(pages(Some("next"))).await.0),
         (vec!["a", "b"], Some(Cause::BadReply))
     );
 }
@@ -343,24 +343,34 @@ async fn a_401_is_an_answer_only_with_a_challenge_or_metadata() {
         Probe::SignIn
     );
     assert_eq!(
-        probe([bare(401), metadata(ENDPOINT)]).await.0,
+        probe([bare(401), bare(401), metadata(ENDPOINT)]).await.0,
         Probe::SignIn
     );
     assert_eq!(
-        probe([bare(401), bare(404), metadata("https://tides.example")])
-            .await
-            .0,
+        probe([
+            bare(401),
+            bare(401),
+            bare(404),
+            metadata("https://tides.example")
+        ])
+        .await
+        .0,
         Probe::SignIn
     );
     assert_eq!(
-        probe([bare(401), metadata("https://other.example/mcp"), bare(404)])
-            .await
-            .0,
+        probe([
+            bare(401),
+            bare(401),
+            metadata("https://other.example/mcp"),
+            bare(404)
+        ])
+        .await
+        .0,
         blocked
     );
-    let (outcome, sent) = probe([bare(401), bare(404), bare(404)]).await;
+    let (outcome, sent) = probe([bare(401), bare(401), bare(404), bare(404)]).await;
     assert_eq!(
-        (outcome, sent[1].url.path()),
+        (outcome, sent[2].url.path()),
         (blocked, "/.well-known/oauth-protected-resource/mcp")
     );
 }

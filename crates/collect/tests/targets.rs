@@ -132,7 +132,7 @@ fn packages_and_commands() {
         &[
             "pypi:Kite_MCP",
             "uv tool run kite.mcp@latest",
-            "python3 -m pip install -U 'kite-mcp[all]>=2'",
+            "python3 -m pip install -U 'kite-mcp[all]'",
             "uvx --with pandas -p 3.12 kite-mcp",
         ],
     );
@@ -287,5 +287,13 @@ proptest! {
         let shown = format!("{result:?}");
         prop_assert!(!shown.contains(SECRET));
         prop_assert_eq!(result.is_ok(), length >= whole.len());
+    }
+}
+
+#[test]
+fn an_address_that_ends_like_a_program_is_still_an_address() {
+    for path in ["mcp", "node", "run/docker"] {
+        let address = format!("https://kites.example/{path}");
+        assert_finds(&address, &[&format!("npx mcp-remote {address}")]);
     }
 }

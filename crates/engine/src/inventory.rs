@@ -8,7 +8,7 @@ use serde_json::Value;
 use sha2::{Digest, Sha256};
 
 use crate::checks::texts::{Passage, Texts, visit_values};
-use crate::internal::facts::{Facts, Tool};
+use crate::internal::facts::{Capability, Facts, Tool};
 use crate::internal::report::{ListedTool, Observed, Piece};
 
 /// Every tool is judged; these limits only bound what a report lists.
@@ -33,8 +33,20 @@ fn tool_digest(tool: &Tool) -> String {
 
 pub(crate) fn tools(texts: &Texts<'_>) -> Vec<ListedTool> {
     let mut seen = BTreeSet::new();
+    // The source of a tool that an archive or an endpoint has too is judged, and not listed again.
+    let published = texts.tools().filter(|(provider, _)| !provider.is_source);
+    let published: BTreeSet<_> = published.map(|(_, tool)| tool.name()).collect();
+    let is_flagged = |tool: &Tool| {
+        texts
+            .passages()
+            .iter()
+            .any(|passage| passage.tool.is_some_and(|own| std::ptr::eq(own, tool)))
+    };
     let distinct = texts
         .tools()
+        .filter(|(provider, tool)| {
+            !provider.is_source || !published.contains(tool.name()) || is_flagged(tool)
+        })
         .map(|(_, tool)| (tool, tool_digest(tool)))
         .filter(|(_, id)| seen.insert(id.clone()));
     let listed = |(tool, digest): (&Tool, String)| {
@@ -105,6 +117,27 @@ fn details(tool: &Tool) -> String {
     reveal(lines[..lines.floor_char_boundary(BYTES_LISTED)].trim_end())
 }
 
+/// What the server's own code can do, over all the files that were read.
+pub(crate) fn capabilities(texts: &Texts<'_>) -> Vec<Capability> {
+    let mut merged: Vec<Capability> = Vec::new();
+    for found in texts
+        .readings
+        .iter()
+        .flat_map(|(reading, _)| &reading.capabilities)
+    {
+        match merged.iter_mut().find(|known| known.id == found.id) {
+            Some(known) => {
+                known.hosts.extend_from_slice(&found.hosts);
+                known.hosts.sort();
+                known.hosts.dedup();
+            }
+            None => merged.push(found.clone()),
+        }
+    }
+    merged.sort_by_key(|capability| capability.id);
+    merged
+}
+
 pub(crate) fn observed(facts: &Facts, texts: &Texts<'_>) -> Observed {
     let tools: BTreeSet<_> = texts.tools().map(|(_, tool)| tool_digest(tool)).collect();
     Observed {
@@ -112,9 +145,7 @@ pub(crate) fn observed(facts: &Facts, texts: &Texts<'_>) -> Observed {
         readme: facts.readme_digest(),
         owners: owners(facts),
         advisories: advisories(facts),
-        tools: texts
-            .tool_outages
-            .is_empty()
+        tools: (texts.tool_outages.is_empty() && !texts.has_silent_endpoint)
             .then(|| digest(&tools.into_iter().collect::<String>())),
     }
 }
@@ -145,7 +176,7 @@ fn owners(facts: &Facts) -> Option<Vec<String>> {
 
 fn advisories(facts: &Facts) -> Option<Vec<String>> {
     let mut ids = BTreeSet::new();
-    for package in &facts.packages {
+    for package in facts.all_packages() {
         if package.release.outage().is_some() || package.advisories.outage.is_some() {
             return None;
         }

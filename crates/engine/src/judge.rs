@@ -7,10 +7,9 @@ use crate::internal::facts::{ArchiveReading, Cause, Facts, Outcome};
 use crate::internal::report::{CheckResult, Report, ReportFile, Verdict};
 use crate::rules::CheckId;
 use crate::score::{self, Assumed, Tally};
-use crate::{Message, PackageRef, inventory, next_steps, say, warnings};
+use crate::{Message, PackageRef, inventory, next_steps, say, setup_warnings, warnings};
 
-/// Runs the eleven checks. `strict` also rejects an unconfirmed repository, bad provenance and
-/// unseen tools.
+/// Runs the eleven checks. `strict` also rejects the warnings that are marked as strict.
 pub fn judge(facts: &Facts, strict: bool) -> Report {
     let texts = Texts::gather(facts);
     let (mut checks, mut warnings, mut outages) = (Vec::new(), Vec::new(), Vec::new());
@@ -28,6 +27,7 @@ pub fn judge(facts: &Facts, strict: bool) -> Report {
         checks.push(judgement.into_result(id));
     }
     warnings.extend(warnings::beside_the_checks(facts));
+    warnings.extend(setup_warnings::about(facts));
 
     let blocking: Vec<_> = warnings
         .iter()
@@ -40,7 +40,7 @@ pub fn judge(facts: &Facts, strict: bool) -> Report {
         Verdict::NotVerified
     };
     let tally = Tally::new(&checks, |_| Assumed::AsJudged);
-    Report {
+    let mut report = Report {
         target: facts.asked.target(),
         subject: facts.subject(),
         verdict,
@@ -58,8 +58,17 @@ pub fn judge(facts: &Facts, strict: bool) -> Report {
         warnings,
         checks,
         outages,
+        outcome: None,
+        capabilities: inventory::capabilities(&texts),
+        code_read: texts
+            .readings
+            .iter()
+            .any(|(reading, _)| reading.archive.coverage.files_read > 0),
+        pinned_line: setup_warnings::pinned_line(facts),
         facts: None,
-    }
+    };
+    report.outcome = Some(report.standing());
+    report
 }
 
 /// Those of the wanted checks whose data has all arrived, while collecting goes on.
@@ -102,7 +111,7 @@ pub fn replay(saved: ReportFile) -> Result<ReportFile, Message> {
 /// owner's.
 pub fn scan(content: Option<ArchiveReading>, package: Option<&PackageRef>) -> Vec<CheckResult> {
     let facts = Facts {
-        supplied: content.map(Outcome::Found),
+        supplied: content.map(|content| Outcome::Found(content.into())),
         ..Facts::default()
     };
     let texts = Texts::gather(&facts);

@@ -9,6 +9,7 @@ mod ecosystem;
 mod encode;
 mod inventory;
 mod judge;
+mod known_images;
 mod message;
 mod next_steps;
 mod package_ref;
@@ -17,6 +18,7 @@ mod repository_ref;
 pub mod rules;
 pub mod say;
 mod score;
+mod setup_warnings;
 mod source_files;
 mod subject;
 mod warnings;
@@ -39,6 +41,7 @@ pub use subject::Origin;
 #[allow(missing_docs)]
 #[path = "."]
 pub mod internal {
+    pub mod approvals;
     pub mod facts;
     pub mod history;
     pub mod render;
@@ -46,5 +49,7 @@ pub mod internal {
 
     pub use crate::ecosystem::Ecosystem;
     pub use crate::judge::{judge, preview, replay, scan};
+    pub use crate::known_images::{built_from as images_built_from, source_of as source_of_image};
+    pub use crate::setup_warnings::warn_of_clashes;
     pub use crate::subject::Subject;
 }

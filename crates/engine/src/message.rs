@@ -5,7 +5,8 @@ use std::fmt::{self, Display};
 
 use serde::{Deserialize, Serialize};
 
-use crate::internal::report::Status;
+use crate::internal::facts::CapabilityId;
+use crate::internal::report::{Status, WarningId};
 use crate::rules::CheckId;
 
 /// A language that results are worded in.
@@ -95,6 +96,12 @@ impl Message {
         &self.code
     }
 
+    /// The time that it names, which is in UTC.
+    #[doc(hidden)]
+    pub fn time(&self) -> Option<&str> {
+        self.values.get("time").map(String::as_str)
+    }
+
     /// Whether this release has a wording for its code.
     pub fn is_current(&self) -> bool {
         self.template().is_some()
@@ -131,6 +138,11 @@ impl Message {
                 .parse::<CheckId>()
                 .ok()
                 .map(|check| check.title(language)),
+            "capability" => value
+                .parse::<CapabilityId>()
+                .ok()
+                .map(|id| id.title(language)),
+            "new_warning" => value.parse::<WarningId>().ok().map(|id| id.title(language)),
             "was" | "is" => value
                 .parse::<Status>()
                 .ok()
@@ -166,7 +178,7 @@ pub(crate) use code;
 /// Defines a constructor for each message, and the table of their wordings.
 macro_rules! messages {
     ($(
-        $vis:vis $name:ident($($value:ident),*) $(as $released:ident)?
+        $(#[$attribute:meta])* $vis:vis $name:ident($($value:ident),*) $(as $released:ident)?
             $english:literal $german:literal;
     )*) => {
         pub(super) const TEMPLATES: &[$crate::message::Template] = &[$(
@@ -178,6 +190,7 @@ macro_rules! messages {
         ),*];
         $(
             #[doc = concat!("`", $english, "`")]
+            $(#[$attribute])*
             $vis fn $name($($value: impl std::fmt::Display),*) -> $crate::Message {
                 // Fails to compile unless both wordings use exactly these values.
                 let _ = || format!($english, $($value = $value),*);

@@ -3,8 +3,8 @@
 use crate::internal::facts::Facts;
 use crate::internal::report::{CheckResult, NextSteps, Status, Step, Verdict, Warning, WarningId};
 use crate::rules::{CHECKED_NEEDED, CheckId};
-use crate::say;
 use crate::score::{Assumed, Tally};
+use crate::{Forge, say};
 
 /// `blocking` are the warnings that strict mode rejects.
 pub(crate) fn plan(
@@ -109,18 +109,21 @@ pub(crate) fn plan(
     }
 }
 
-/// Becoming another kind of server is no change to it, and Scorecard's coverage is not the server's
-/// own.
+/// Becoming another kind of server is no change to it.
 fn is_mendable(check: &CheckResult, facts: &Facts) -> bool {
     match check.status {
         Status::Fail | Status::Partial => true,
         Status::Pass | Status::Unavailable => false,
         Status::Skipped => match check.id {
             CheckId::PackageRepository | CheckId::Provenance => !facts.packages.is_empty(),
-            CheckId::Scorecard
-            | CheckId::PackageName
-            | CheckId::Advisories
-            | CheckId::Handshake => false,
+            CheckId::Scorecard => {
+                let forge = facts
+                    .repository
+                    .as_ref()
+                    .and_then(|repository| repository.named.forge());
+                matches!(forge, Some(Forge::GitHub | Forge::GitLab))
+            }
+            CheckId::PackageName | CheckId::Advisories | CheckId::Handshake => false,
             CheckId::SourceRepository
             | CheckId::License
             | CheckId::Maintenance

@@ -75,6 +75,15 @@ impl RepositoryRef {
         self.page("blob", file)
     }
 
+    pub(crate) fn revision_url(&self, revision: &str) -> String {
+        let revision = encode_component(revision);
+        match self.forge() {
+            Some(Forge::GitLab) => format!("{self}/-/tree/{revision}"),
+            Some(Forge::Codeberg) => format!("{self}/src/{revision}"),
+            _ => format!("{self}/tree/{revision}"),
+        }
+    }
+
     pub(crate) fn commit_url(&self, commit: &str) -> String {
         format!("{self}/commit/{}", encode_component(commit))
     }

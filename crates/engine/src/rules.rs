@@ -141,6 +141,33 @@ pub enum ConditionId {
 }
 
 impl ConditionId {
+    /// What is the case when it does not hold, so that a mark beside it cannot be misread.
+    #[doc(hidden)]
+    pub fn shortfall(self, language: Language) -> String {
+        match self {
+            Self::Score => language.pick(
+                format!("The score is below {SCORE_NEEDED}"),
+                format!("Die Wertung liegt unter {SCORE_NEEDED}"),
+            ),
+            Self::NoSeriousFinding => language
+                .pick(
+                    "There is a serious finding",
+                    "Es gibt einen schwerwiegenden Befund",
+                )
+                .to_owned(),
+            Self::EnoughChecked => language.pick(
+                format!("Fewer than {CHECKED_NEEDED} points could be checked"),
+                format!("Weniger als {CHECKED_NEEDED} Punkte waren prüfbar"),
+            ),
+            Self::PublicSource => language
+                .pick(
+                    "No public source repository was found",
+                    "Kein öffentliches Quell-Repository gefunden",
+                )
+                .to_owned(),
+        }
+    }
+
     /// All four.
     pub const ALL: [Self; 4] = [
         Self::Score,

@@ -16,8 +16,17 @@ pub struct Subject {
     pub repository: Option<RepositoryRef>,
     /// Its folder in that repository.
     pub subfolder: Option<String>,
-    /// Its npm and PyPI packages.
+    /// The branch, tag or commit, if the repository itself is what gets installed.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub revision: Option<String>,
+    /// Its packages.
     pub packages: Vec<PackageRef>,
+    /// Packages that run with it, such as wrappers. They can fail a check, and earn no points.
+    #[cfg_attr(test, schemars(skip_serializing_if = "Vec::is_empty"))]
+    pub companions: Vec<PackageRef>,
+    /// The origins of the registries that its launch line names.
+    #[serde(skip_serializing_if = "Vec::is_empty")]
+    pub registries: Vec<String>,
     /// Its remote endpoints, without credentials or query.
     pub endpoints: Vec<String>,
     /// Its name in the MCP Registry.
@@ -27,6 +36,9 @@ pub struct Subject {
     /// How the parts came to be named.
     #[serde(skip_serializing_if = "Origin::is_user")]
     pub origin: Origin,
+    /// How the user's configuration starts it. It is their own affair, so no link holds it.
+    #[serde(skip)]
+    pub setup: Option<crate::internal::facts::Setup>,
 }
 
 /// How a subject's parts came to be named.
@@ -62,8 +74,10 @@ impl Subject {
     /// use it.
     pub fn target(&self) -> String {
         let mut parts = self.parts();
+        let is_only_named =
+            self.revision.is_none() && self.companions.is_empty() && self.registries.is_empty();
         match self.origin {
-            Origin::User if parts.len() == 1 => parts.remove(0),
+            Origin::User if parts.len() == 1 && is_only_named => parts.remove(0),
             Origin::BareName if !self.packages.is_empty() => self.packages[0].label(),
             _ => {
                 let bare = Self {
@@ -71,7 +85,12 @@ impl Subject {
                     unsupported: Vec::new(),
                     ..self.clone()
                 };
-                serde_json::json!({ "subjects": [bare] }).to_string()
+                let mut json = serde_json::json!(bare);
+                // Histories are stored under targets that were made without this key.
+                if let Some(keys) = json.as_object_mut().filter(|_| self.companions.is_empty()) {
+                    keys.shift_remove("companions");
+                }
+                serde_json::json!({ "subjects": [json] }).to_string()
             }
         }
     }
@@ -88,7 +107,7 @@ impl Subject {
         let package = self
             .packages
             .first()
-            .map(|package| package.name().to_owned());
+            .map(|package| package.short_name().to_owned());
         let title = self
             .name
             .clone()

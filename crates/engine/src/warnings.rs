@@ -21,8 +21,7 @@ pub(crate) fn beside_the_checks(facts: &Facts) -> Vec<Warning> {
         }
     }
     for release in facts
-        .packages
-        .iter()
+        .all_packages()
         .filter_map(|package| package.release.found())
     {
         let package = release.package.label();
@@ -62,6 +61,19 @@ pub(crate) fn beside_the_checks(facts: &Facts) -> Vec<Warning> {
             );
         }
         _ => {}
+    }
+    for registry in &facts.other_registries {
+        warn(WarningId::OtherRegistry, say::other_registry(registry));
+    }
+    for missing in facts
+        .companions
+        .iter()
+        .filter(|package| package.release == Outcome::Absent)
+    {
+        warn(
+            WarningId::UncheckedPart,
+            say::package_missing(missing.named.label()),
+        );
     }
     for part in facts.asked.unsupported.iter().chain(&facts.unsupported) {
         warn(WarningId::UncheckedPart, part.clone());

@@ -16,7 +16,12 @@ fn each_kind_of_badge_has_its_own_words_and_colour() {
         (&[], 13, "verified 100/100"),
         (&[], 14, "stale: was verified 100/100"),
         (&[FORGED], 0, "verified 90/100, with warnings"),
-        (&[CRITICAL], 0, "not verified 85/100"),
+        (&[CRITICAL], 0, "serious finding"),
+        (
+            &[FORGED, NO_LICENSE, ABANDONED, UNMARKED_DELETE],
+            0,
+            "not verified 75/100",
+        ),
         (&[OSV_DOWN], 0, "incomplete"),
         (&[|f| f.demo = true], 0, "demo: verified 100/100"),
     ];

@@ -191,8 +191,8 @@ fn next_steps_are_the_fewest_and_easiest_that_reach_verified() {
         (
             &[NO_PACKAGE, NO_SCORECARD],
             false,
-            "steps_out_of_reach",
-            &[PackageRepository, Scorecard],
+            "steps_needed",
+            &[Scorecard],
         ),
     ];
     for (edits, strict, code, checks) in rows {

@@ -1,9 +1,11 @@
-//! The page's logic, free of any browser API. It is internal to the five WebAssembly modules in
+//! The page's logic, free of any browser API. It is internal to the WebAssembly modules in
 //! `src/bin`.
 #![doc(hidden)]
 #![allow(missing_docs)]
 
 pub mod protocol;
+#[cfg(feature = "browser")]
+pub mod reader;
 pub mod route;
 pub mod session;
 pub mod snippets;

@@ -3,7 +3,9 @@
 use mcp_vet_collect::{Additions, Diagnosis, Suggestion};
 use mcp_vet_engine::Message;
 use mcp_vet_engine::internal::Subject;
-use mcp_vet_engine::internal::report::{CheckResult, Report, Verdict};
+use mcp_vet_engine::internal::approvals::Decision;
+use mcp_vet_engine::internal::history::Change;
+use mcp_vet_engine::internal::report::{CheckResult, Report, Verdict, Warning};
 use serde::{Deserialize, Serialize};
 
 /// The surroundings of every job.
@@ -21,6 +23,11 @@ pub struct Site {
 #[serde(rename_all = "snake_case")]
 pub enum Job {
     Check(Check),
+    /// Checks two targets, and gives what differs.
+    Compare {
+        old: String,
+        new: String,
+    },
     /// Checks one server, and gives only its badge.
     Badge(String),
     /// Finds the present fingerprint of each of these targets.
@@ -29,7 +36,7 @@ pub enum Job {
     Diagnose,
 }
 
-/// The user's file, if there is one, travels beside it.
+/// The user's files travel beside it.
 #[derive(Clone, Debug, Default, Serialize, Deserialize)]
 #[serde(default)]
 pub struct Check {
@@ -37,16 +44,21 @@ pub struct Check {
     pub additions: Additions,
     pub strict: bool,
     pub demo: bool,
+    /// The rows to run again, while the others keep their results.
+    pub only: Option<Vec<usize>>,
 }
 
 /// Rows are counted in the order of [`Event::Started`].
 #[derive(Debug, Serialize, Deserialize)]
 #[serde(rename_all = "snake_case")]
 pub enum Event {
+    /// The file that the refusal which follows is about.
+    FaultyFile(String),
     Refused(Message),
     /// `link` is a target for the same rows without any secret, unless they rest on a file.
+    /// Each row says whether it is checked.
     Started {
-        rows: Vec<Subject>,
+        rows: Vec<(Subject, bool)>,
         link: Option<String>,
     },
     Settled {
@@ -60,6 +72,17 @@ pub enum Event {
         facts: String,
         is_recordable: bool,
     },
+    /// Warnings that only show once all of a configuration's servers are known.
+    Warned {
+        row: usize,
+        warnings: Vec<Warning>,
+    },
+    /// How a row stands against the lock file that was given.
+    Ruled {
+        row: usize,
+        decision: Decision,
+    },
+    Compared(Vec<Change>),
     /// `all` is a target for every choice at once, where that makes sense.
     Choice {
         row: usize,

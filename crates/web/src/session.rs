@@ -4,12 +4,16 @@ use std::sync::{Mutex, PoisonError};
 
 use futures_util::{StreamExt, stream};
 use mcp_vet_collect::decode;
-use mcp_vet_collect::internal::{Collected, Collector, Input, resolve};
+use mcp_vet_collect::internal::{
+    Check as Planned, Collected, Collector, Given, Input, Plan, Wish, read_lock, resolve,
+};
 use mcp_vet_collect::transport::Shareable;
-use mcp_vet_engine::internal::facts::{ArchiveReading, Facts, Outcome};
+use mcp_vet_engine::internal::approvals::{Lock, State};
+use mcp_vet_engine::internal::facts::Facts;
+use mcp_vet_engine::internal::history::{Change, differences};
 use mcp_vet_engine::internal::render::Badge;
-use mcp_vet_engine::internal::report::{Report, ReportFile};
-use mcp_vet_engine::internal::{Subject, judge, preview, replay};
+use mcp_vet_engine::internal::report::{Report, ReportFile, WarningId};
+use mcp_vet_engine::internal::{Subject, judge, preview, replay, warn_of_clashes};
 use mcp_vet_engine::rules::CheckId;
 use mcp_vet_engine::{Message, say};
 
@@ -22,67 +26,88 @@ pub trait Emit: Fn(Event) + Shareable {}
 impl<F: Fn(Event) + Shareable> Emit for F {}
 
 /// A file that the user dropped on the page.
-pub enum Dropped {
-    Archive(Outcome<ArchiveReading>),
-    Other(Vec<u8>),
+pub struct Dropped {
+    pub name: String,
+    /// None for a folder.
+    pub bytes: Option<Vec<u8>>,
+}
+
+/// What is to be checked, and the lock file if one was among the files.
+fn sort_out(job: &Check, files: Vec<Dropped>) -> Result<(Wish, Option<Lock>), Message> {
+    let mut wish = Wish {
+        draft: Some(job.text.clone()),
+        additions: job.additions.clone(),
+        ..Wish::default()
+    };
+    let mut lock = None;
+    for Dropped { name, bytes } in files {
+        let bytes = bytes.ok_or_else(|| say::input_folder(&name))?;
+        if name.ends_with(".lock") {
+            lock = Some(read_lock(&decode(&bytes)?)?);
+        } else {
+            wish.given.push(Given::File(name, bytes));
+        }
+    }
+    Ok((wish, lock))
 }
 
 pub async fn check(
     collector: &Collector,
     job: Check,
-    dropped: Option<Dropped>,
+    files: Vec<Dropped>,
     emit: &dyn Emit,
 ) -> Result<(), Message> {
-    let (mut supplied, mut inputs) = (None, Vec::new());
-    match dropped {
-        Some(Dropped::Archive(reading)) => supplied = Some(reading),
-        Some(Dropped::Other(bytes)) => inputs.push(resolve(&decode(&bytes)?)?),
-        None => {}
-    }
-    // A file with servers of its own replaces the text; one with tools goes with it.
-    let wants_text = inputs.iter().all(|input| matches!(input, Input::Tools(_)));
-    let needs_text = supplied.is_none() && inputs.is_empty() && job.additions.is_empty();
-    if wants_text && (needs_text || !job.text.trim().is_empty()) {
-        inputs.push(resolve(&job.text)?);
-    }
-    let mut rows = Vec::new();
-    for input in inputs {
-        match input {
-            Input::Subjects(subjects) => rows = subjects,
-            Input::Tools(tools) => {
-                supplied = Some(Outcome::Found(ArchiveReading {
-                    tools,
-                    ..ArchiveReading::default()
-                }))
-            }
-            Input::Saved(file) => return replay(file).map(|file| show_replayed(file, emit)),
+    let (wish, lock) = sort_out(&job, files)?;
+    let rows = match collector.plan(wish).await {
+        Ok(Plan::Checks(rows)) => rows,
+        Ok(Plan::Replay(file)) => return replay(file).map(|file| show_replayed(file, emit)),
+        Err(refusal) => {
+            refusal
+                .file
+                .into_iter()
+                .for_each(|name| emit(Event::FaultyFile(name)));
+            return Err(refusal.reason);
         }
+    };
+    if job.only.is_none() {
+        let subjects: Vec<_> = rows.iter().map(|row| row.subject.clone()).collect();
+        let link = rows
+            .iter()
+            .all(|row| row.supplied.is_empty())
+            .then(|| link_to(&subjects));
+        emit(Event::Started {
+            rows: subjects
+                .into_iter()
+                .zip(rows.iter().map(Planned::can_run))
+                .collect(),
+            link,
+        });
     }
-    if rows.is_empty() {
-        rows.push(Subject::default());
-    }
-    match rows.as_mut_slice() {
-        [only] => job.additions.add_to(only)?,
-        _ if supplied.is_some() || !job.additions.is_empty() => {
-            return Err(say::input_one_server(rows.len()));
-        }
-        _ => {}
-    }
-
-    let link = supplied.is_none().then(|| link_to(&rows));
-    emit(Event::Started {
-        rows: rows.clone(),
-        link,
-    });
-    let checkable = rows
-        .iter()
+    let session = Session {
+        collector,
+        lock,
+        strict: job.strict,
+        emit,
+    };
+    let wanted = rows
+        .into_iter()
         .enumerate()
-        .filter(|(_, subject)| subject.is_checkable() || supplied.is_some());
-    let check_row =
-        |(row, subject)| check_one(collector, row, subject, supplied.clone(), job.strict, emit);
-    stream::iter(checkable)
-        .for_each_concurrent(SERVERS_AT_ONCE, check_row)
-        .await;
+        .filter(|(row, _)| job.only.as_ref().is_none_or(|only| only.contains(row)));
+    let running = stream::iter(wanted).map(|(row, planned)| session.check_row(row, planned));
+    let configured: Vec<_> = running.buffer_unordered(SERVERS_AT_ONCE).collect().await;
+
+    let (rows, mut reports): (Vec<_>, Vec<_>) = configured.into_iter().flatten().unzip();
+    warn_of_clashes(&mut Vec::from_iter(&mut reports));
+    for (row, report) in rows
+        .into_iter()
+        .zip(reports)
+        .filter(|(_, report)| !report.warnings.is_empty())
+    {
+        emit(Event::Warned {
+            row,
+            warnings: report.warnings,
+        });
+    }
     Ok(())
 }
 
@@ -102,44 +127,82 @@ fn link_to(rows: &[Subject]) -> String {
     }
 }
 
-async fn check_one(
-    collector: &Collector,
-    row: usize,
-    subject: &Subject,
-    supplied: Option<Outcome<ArchiveReading>>,
+struct Session<'a> {
+    collector: &'a Collector,
+    lock: Option<Lock>,
     strict: bool,
-    emit: &dyn Emit,
-) {
-    let is_recordable = supplied.is_none();
-    let open = Mutex::new(CheckId::ALL.to_vec());
-    let observe = |facts: &Facts| {
-        let mut open = open.lock().unwrap_or_else(PoisonError::into_inner);
-        let checks = preview(facts, &open);
-        open.retain(|id| checks.iter().all(|check| check.id != *id));
-        if !checks.is_empty() {
-            emit(Event::Settled { row, checks });
+    emit: &'a dyn Emit,
+}
+
+impl Session<'_> {
+    /// For an entry of a configuration, gives its report again, without the warnings sent so far.
+    async fn check_row(&self, row: usize, planned: Planned) -> Option<(usize, Report)> {
+        let emit = self.emit;
+        if !planned.can_run() {
+            self.rule(row, || State::unchecked(&planned.subject));
+            return None;
         }
-    };
-    emit(match collector.collect(subject, supplied, observe).await {
-        Collected::Server(facts) => Event::Finished {
-            row,
-            report: Box::new(judge(&facts, strict)),
-            facts: serde_json::to_string(&facts).unwrap_or_default(),
-            is_recordable: is_recordable && !facts.demo,
-        },
-        Collected::Several(question, choices) => Event::Choice {
-            row,
-            question,
-            all: Some(link_to(&choices)),
-            choices,
-        },
-        Collected::Ambiguous(question, choices) => Event::Choice {
-            row,
-            question,
-            choices,
-            all: None,
-        },
-    });
+        let is_recordable = planned.supplied.is_empty();
+        let open = Mutex::new(CheckId::ALL.to_vec());
+        let observe = |facts: &Facts| {
+            let mut open = open.lock().unwrap_or_else(PoisonError::into_inner);
+            let checks = preview(facts, &open);
+            open.retain(|id| checks.iter().all(|check| check.id != *id));
+            if !checks.is_empty() {
+                emit(Event::Settled { row, checks });
+            }
+        };
+        match self
+            .collector
+            .collect(&planned.subject, planned.supplied, observe)
+            .await
+        {
+            Collected::Server(facts) => {
+                let report = judge(&facts, self.strict);
+                self.rule(row, || State::of(&facts, &report));
+                emit(Event::Finished {
+                    row,
+                    report: Box::new(report.clone()),
+                    facts: serde_json::to_string(&facts).unwrap_or_default(),
+                    is_recordable: is_recordable && !facts.demo,
+                });
+                return facts.setup.is_some().then(|| {
+                    (
+                        row,
+                        Report {
+                            warnings: Vec::new(),
+                            ..report
+                        },
+                    )
+                });
+            }
+            Collected::Several(question, choices) => emit(Event::Choice {
+                row,
+                question,
+                all: Some(link_to(&choices)),
+                choices,
+            }),
+            Collected::Ambiguous(question, choices) => emit(Event::Choice {
+                row,
+                question,
+                choices,
+                all: None,
+            }),
+        }
+        None
+    }
+
+    fn rule(&self, row: usize, state: impl FnOnce() -> State) {
+        if let Some(lock) = &self.lock {
+            let today = jiff::tz::TimeZone::UTC
+                .to_datetime(self.collector.sources().now())
+                .date();
+            (self.emit)(Event::Ruled {
+                row,
+                decision: lock.gate(&state(), today),
+            });
+        }
+    }
 }
 
 fn show_replayed(
@@ -148,10 +211,9 @@ fn show_replayed(
     }: ReportFile,
     emit: &dyn Emit,
 ) {
-    let rows = reports
-        .iter()
-        .map(|report| report.subject.clone())
-        .chain(unchecked)
+    let checked = reports.iter().map(|report| (report.subject.clone(), true));
+    let rows = checked
+        .chain(unchecked.into_iter().map(|subject| (subject, false)))
         .collect();
     emit(Event::Started { rows, link: None });
     for (row, mut report) in reports.into_iter().enumerate() {
@@ -174,14 +236,39 @@ fn one_subject(target: &str) -> Result<Subject, Message> {
     }
 }
 
+async fn one_report(collector: &Collector, target: &str) -> Result<Report, Message> {
+    match collector
+        .collect(&one_subject(target)?, Vec::new(), |_| ())
+        .await
+    {
+        Collected::Server(facts) => Ok(judge(&facts, false)),
+        Collected::Several(question, _) | Collected::Ambiguous(question, _) => Err(question),
+    }
+}
+
+/// What differs, then what kept either side from being seen whole.
+pub async fn compare(collector: &Collector, old: &str, new: &str) -> Result<Event, Message> {
+    let (old, new) =
+        futures_util::try_join!(one_report(collector, old), one_report(collector, new))?;
+    let mut warnings = old.warnings.iter().chain(&new.warnings);
+    if let Some(missing) = warnings.find(|warning| warning.id == WarningId::PackageNotFound) {
+        return Err(missing.message.clone());
+    }
+    let mut changes = differences(&old, &new);
+    let outages = old
+        .outages
+        .iter()
+        .chain(&new.outages)
+        .map(|outage| outage.reason());
+    changes.extend(outages.map(|message| Change {
+        message,
+        diff: Vec::new(),
+    }));
+    Ok(Event::Compared(changes))
+}
+
 pub async fn badge(collector: &Collector, target: &str) -> Result<Event, Message> {
-    let facts = match collector.collect(&one_subject(target)?, None, |_| ()).await {
-        Collected::Server(facts) => facts,
-        Collected::Several(question, _) | Collected::Ambiguous(question, _) => {
-            return Err(question);
-        }
-    };
-    let report = judge(&facts, false);
+    let report = one_report(collector, target).await?;
     let badge = Badge::of(&report, report.checked_at);
     let Report { verdict, score, .. } = report;
     Ok(Event::Badge {

@@ -120,7 +120,7 @@ async fn look(collector: Arc<Collector>, subject: Subject, last: Option<Answer>)
     {
         return Answer::Judged(last);
     }
-    match collector.collect(&subject, None, |_| ()).await {
+    match collector.collect(&subject, Vec::new(), |_| ()).await {
         Collected::Server(facts) => Answer::Judged(Arc::new(for_badge(judge(&facts, false)))),
         Collected::Several(..) => Answer::NoVerdict("several servers, name a folder"),
         Collected::Ambiguous(..) => Answer::NoVerdict("name npm: or pypi:"),

@@ -1,7 +1,10 @@
 //! A module for each command.
 
+pub(crate) mod approve;
 pub(crate) mod check;
+pub(crate) mod diff;
 pub(crate) mod doctor;
+pub(crate) mod gate;
 pub(crate) mod replay;
 pub(crate) mod resolve;
 pub(crate) mod scan;

@@ -11,7 +11,7 @@ pub(crate) struct Arguments {
     /// A report saved by `check --save`, or exported from the page
     file: PathBuf,
     #[command(flatten)]
-    output: output::Options,
+    pub(crate) output: output::Options,
 }
 
 pub(crate) fn run(Arguments { file, output }: &Arguments) -> Result<Exit> {

@@ -3,7 +3,7 @@ use mcp_vet_collect::internal::Input;
 use mcp_vet_engine::internal::Subject;
 use serde_json::json;
 
-use crate::{Exit, files, output};
+use crate::{Exit, output, targets};
 
 #[derive(clap::Args)]
 pub(crate) struct Arguments {
@@ -12,7 +12,7 @@ pub(crate) struct Arguments {
 }
 
 pub(crate) fn run(arguments: &Arguments) -> Result<Exit> {
-    let resolved = match files::read_target(&arguments.target)? {
+    let resolved = match targets::understand(&arguments.target)? {
         Input::Subjects(subjects) => json!({ "subjects": subjects }),
         Input::Tools(tools) => json!({ "subjects": [Subject::default()], "tools": tools.len() }),
         Input::Saved(_) => bail!("this is a saved report; open it with `mcp-vet replay`"),

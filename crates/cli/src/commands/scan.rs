@@ -168,10 +168,19 @@ fn is_json_lines(file: &Path, text: &str) -> bool {
         .lines()
         .next()
         .and_then(|line| serde_json::from_str::<Map<String, Value>>(line).ok());
-    let is_row = |row: Map<String, Value>| {
-        row.contains_key("id") && !row.contains_key("result") && !row.contains_key("error")
+    // A saved reply, or a tool a line, is one tools file.
+    let is_reply = |row: &Map<String, Value>| {
+        ["jsonrpc", "result", "error", "inputSchema", "description"]
+            .iter()
+            .any(|key| row.contains_key(*key))
     };
-    has_extension(file, &["jsonl", "ndjson"]) || first.is_some_and(is_row)
+    match first {
+        Some(first) if is_reply(&first) => false,
+        first => {
+            has_extension(file, &["jsonl", "ndjson"])
+                || first.is_some_and(|row| row.contains_key("id"))
+        }
+    }
 }
 
 /// A row a line. An array of rows, which some tools export under this name, is numbered by position.
@@ -230,18 +239,26 @@ fn whole_file(file: &Path, text: &str) -> Result<ArchiveReading> {
         || start
             .strip_prefix('[')
             .is_some_and(|rest| rest.trim_start().starts_with(['{', ']']));
-    if has_extension(file, &["md", "markdown"])
-        || !(looks_like_json || has_extension(file, &["json", "jsonc"]))
-    {
-        return Ok(ArchiveReading {
-            readme: Some(Document {
-                path,
-                text: text.to_owned(),
-            }),
-            ..ArchiveReading::default()
-        });
-    }
-    let mut tools = tools_in(text)?;
+    let is_data = looks_like_json || has_extension(file, &["json", "jsonc", "yaml", "yml"]);
+    let is_markdown = has_extension(file, &["md", "markdown"]);
+    let (mut tools, readme) = match is_data && !is_markdown {
+        true => (tools_in(text)?, None),
+        // Any other text may be a saved reply too, such as an event stream.
+        false => {
+            let tools = (!is_markdown)
+                .then(|| tools_in(text).ok())
+                .flatten()
+                .unwrap_or_default();
+            let is_prose = tools.is_empty() || text.contains("```");
+            (
+                tools,
+                is_prose.then(|| Document {
+                    path: path.clone(),
+                    text: text.to_owned(),
+                }),
+            )
+        }
+    };
     let lines = diagnostics::tool_lines(text);
     for (index, tool) in tools.iter_mut().enumerate() {
         tool.location = Some(Location {
@@ -251,6 +268,7 @@ fn whole_file(file: &Path, text: &str) -> Result<ArchiveReading> {
     }
     Ok(ArchiveReading {
         tools,
+        readme,
         ..ArchiveReading::default()
     })
 }

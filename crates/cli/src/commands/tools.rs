@@ -1,20 +1,26 @@
 use std::path::PathBuf;
 
 use anyhow::{Result, anyhow};
-use mcp_vet_engine::facts::{Outage, Source, Tool};
+use mcp_vet_collect::internal::{Inspector, Material};
+use mcp_vet_engine::internal::facts::{Outage, Source, Tool};
 use serde_json::json;
 
-use crate::inspector::read_own_archive;
+use crate::inspector::Readers;
 use crate::{Exit, files, output};
 
 #[derive(clap::Args)]
 pub(crate) struct Arguments {
-    /// An npm tarball, a wheel or an sdist
+    /// An npm tarball, a wheel, an sdist or a bundle
     archive: PathBuf,
 }
 
 pub(crate) async fn run(Arguments { archive }: &Arguments) -> Result<Exit> {
-    let reading = read_own_archive(files::read(archive)?).await;
+    let material = Material::Archive {
+        ecosystem: None,
+        bytes: files::read(archive)?,
+        digest: None,
+    };
+    let reading = Readers::new(None).read(material).await;
     let reading = reading.map_err(|cause| {
         anyhow!(
             "{}: {}",
@@ -35,7 +41,15 @@ pub(crate) async fn run(Arguments { archive }: &Arguments) -> Result<Exit> {
         }));
         definition
     };
-    let tools: Vec<_> = reading.tools.into_iter().map(listed).collect();
-    let found = json!({ "tools": tools, "instructions": reading.instructions, "delegates": reading.delegates, "coverage": reading.coverage });
+    let tools: Vec<_> = reading.archive.tools.into_iter().map(listed).collect();
+    let found = json!({
+        "tools": tools,
+        "instructions": reading.archive.instructions,
+        "delegates": reading.archive.delegates,
+        "coverage": reading.archive.coverage,
+        "unread": reading.unread,
+        "stray": reading.stray,
+        "capabilities": reading.capabilities,
+    });
     output::print(&output::json(&found)?).map(|()| Exit::Success)
 }

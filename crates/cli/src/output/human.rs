@@ -3,8 +3,9 @@
 use std::fmt::{self, Write};
 
 use anstyle::{AnsiColor, Style};
+use mcp_vet_engine::internal::render::{Answer, capabilities_note};
 use mcp_vet_engine::internal::report::{
-    CheckResult, Evidence, Report, ReportFile, Status, Verdict,
+    CheckResult, Evidence, Report, ReportFile, Standing, Status, Verdict, WarningId,
 };
 use mcp_vet_engine::rules::Group;
 use mcp_vet_engine::{Language, reveal, say};
@@ -13,9 +14,12 @@ use super::BAD;
 
 pub(super) const GOOD: Style = AnsiColor::Green.on_default().bold();
 pub(super) const UNSURE: Style = AnsiColor::Yellow.on_default().bold();
-const BOLD: Style = Style::new().bold();
 pub(super) const FAINT: Style = Style::new().dimmed();
+const OPEN: Style = AnsiColor::Blue.on_default().bold();
+const BOLD: Style = Style::new().bold();
 const INDENT: &str = "      ";
+const NAME_COLUMNS: usize = 32;
+const PLACES_SHOWN: usize = 3;
 
 pub(super) fn render(file: &ReportFile, language: Language, verbose: bool) -> String {
     let mut page = Page {
@@ -37,77 +41,205 @@ struct Page {
 pub(super) fn style(verdict: Verdict) -> Style {
     match verdict {
         Verdict::Verified => GOOD,
-        Verdict::Incomplete => UNSURE,
+        Verdict::Incomplete => OPEN,
         Verdict::NotVerified => BAD,
     }
 }
 
-fn score(report: &Report) -> String {
-    report
-        .score
-        .map_or("–".to_owned(), |score| score.to_string())
+fn style_of(standing: Standing) -> Style {
+    match standing {
+        Standing::Serious => BAD,
+        Standing::Weak => UNSURE,
+        Standing::TooLittleData => BOLD,
+        Standing::Incomplete => OPEN,
+        Standing::Verified => GOOD,
+    }
+}
+
+/// The table names the lesser warnings, which most servers have.
+fn needs_attention(report: &Report) -> bool {
+    let is_lesser = |id| {
+        use WarningId::{InstallScripts, ToolNameClash, ToolsFromSource, UnpinnedVersion};
+        matches!(
+            id,
+            UnpinnedVersion | ToolNameClash | ToolsFromSource | InstallScripts
+        )
+    };
+    report.verdict != Verdict::Verified
+        || report.warnings.iter().any(|warning| !is_lesser(warning.id))
 }
 
 impl Page {
     fn file(&mut self, file: &ReportFile) -> fmt::Result {
+        let mut reports: Vec<_> = file.reports.iter().collect();
+        reports.sort_by_key(|report| report.rank());
+        let is_single = reports.len() == 1 && file.unchecked.is_empty();
+        if !is_single {
+            self.table(&reports, file)?;
+        }
+        for report in &reports {
+            if is_single || self.verbose {
+                self.answer(report)?;
+                self.capabilities(report)?;
+                self.checks(report)?;
+                self.for_maintainers(report)?;
+            } else if needs_attention(report) {
+                self.answer(report)?;
+            }
+        }
+        if !is_single && !self.verbose && !reports.is_empty() {
+            let hint = self.language.pick(
+                "--verbose shows each server in full.",
+                "--verbose zeigt jeden Server ausführlich.",
+            );
+            writeln!(self.out, "{FAINT}{hint}{FAINT:#}")?;
+        }
+        writeln!(
+            self.out,
+            "{FAINT}{}{FAINT:#}",
+            say::caveat().text(self.language)
+        )
+    }
+
+    fn table(&mut self, reports: &[&Report], file: &ReportFile) -> fmt::Result {
         let language = self.language;
-        file.reports
+        let subjects = reports
             .iter()
-            .try_for_each(|report| self.report(report))?;
-        if file.reports.len() > 1 || !file.unchecked.is_empty() {
-            let mut worst_first: Vec<_> = file.reports.iter().collect();
-            worst_first.sort_by_key(|report| report.rank());
-            for report in worst_first {
-                let (style, verdict) = (style(report.verdict), report.verdict.title(language));
-                writeln!(
-                    self.out,
-                    "{style}{verdict:<18}{style:#}{:>3}  {}",
-                    score(report),
-                    report.subject.title()
+            .map(|report| &report.subject)
+            .chain(&file.unchecked);
+        let width = subjects
+            .map(|subject| subject.title().chars().count())
+            .max()
+            .unwrap_or(0)
+            .min(NAME_COLUMNS);
+        let mut row =
+            |style: Style, outcome: &str, score: Option<u32>, name: String, finding: String| {
+                let score = score.map_or(String::new(), |score| score.to_string());
+                let line =
+                    format!("{style}{outcome:<17}{style:#} {score:>3}  {name:<width$}  {finding}");
+                writeln!(self.out, "{}", line.trim_end())
+            };
+        // What could not be checked stands before what was verified, so that it is not overlooked.
+        let (others, verified) =
+            reports.split_at(reports.partition_point(|report| report.verdict != Verdict::Verified));
+        for (reports, unchecked) in [(others, &file.unchecked[..]), (verified, &[])] {
+            for report in reports {
+                let answer = Answer::of(report, language);
+                let mut warnings: Vec<_> = report
+                    .warnings
+                    .iter()
+                    .map(|warning| warning.id.title(language))
+                    .collect();
+                warnings.dedup();
+                let finding = match answer.main_finding() {
+                    "" => warnings.join(", "),
+                    finding => finding.to_owned(),
+                };
+                let score = report.score.filter(|_| answer.standing.has_score());
+                row(
+                    style_of(answer.standing),
+                    answer.title,
+                    score,
+                    report.subject.title(),
+                    finding,
                 )?;
             }
-            for subject in &file.unchecked {
+            for subject in unchecked {
                 let reasons: Vec<_> = subject
                     .unsupported
                     .iter()
                     .map(|reason| reason.text(language))
                     .collect();
-                let label = language.pick("Not checked", "Nicht geprüft");
-                writeln!(
-                    self.out,
-                    "{UNSURE}{label:<18}{UNSURE:#}  –  {}",
-                    format!("{} {}", subject.title(), reasons.join(" ")).trim()
+                row(
+                    UNSURE,
+                    language.pick("Not checked", "Nicht geprüft"),
+                    None,
+                    subject.title(),
+                    reasons.join(" "),
                 )?;
             }
-            writeln!(self.out)?;
         }
-        writeln!(self.out, "{FAINT}{}{FAINT:#}", say::caveat().text(language))
+        writeln!(self.out)
     }
 
-    fn report(&mut self, report: &Report) -> fmt::Result {
+    fn answer(&mut self, report: &Report) -> fmt::Result {
         let language = self.language;
-        writeln!(self.out, "{BOLD}{}{BOLD:#}", report.subject.title())?;
-        for part in report.subject.parts() {
-            writeln!(self.out, "{FAINT}{}{FAINT:#}", reveal(&part))?;
-        }
-        for note in [
+        let answer = Answer::of(report, language);
+        let style = style_of(answer.standing);
+        writeln!(
+            self.out,
+            "{style}{}{style:#}  {BOLD}{}{BOLD:#}",
+            answer.title,
+            report.subject.title()
+        )?;
+        let notes = [
             report.demo.then(say::from_demo),
             report.replayed.then(say::from_file),
-        ]
-        .into_iter()
-        .flatten()
-        {
+        ];
+        for note in notes.iter().flatten() {
             writeln!(self.out, "{UNSURE}{}{UNSURE:#}", note.text(language))?;
         }
+        writeln!(self.out, "{}", answer.advice)?;
+        for cause in &answer.causes {
+            writeln!(self.out, "  {style}•{style:#} {}", cause.text)?;
+            cause
+                .evidence
+                .iter()
+                .try_for_each(|evidence| self.quote_and_link(evidence))?;
+        }
+        for warning in &report.warnings {
+            let (text, id) = (warning.message.text(language), warning.id.key());
+            writeln!(
+                self.out,
+                "  {UNSURE}!{UNSURE:#} {text} {FAINT}[{id}]{FAINT:#}"
+            )?;
+        }
+        writeln!(self.out)
+    }
+
+    fn capabilities(&mut self, report: &Report) -> fmt::Result {
+        let language = self.language;
+        writeln!(
+            self.out,
+            "{BOLD}{}{BOLD:#}",
+            language.pick("What it can do", "Was er kann")
+        )?;
+        for capability in &report.capabilities {
+            let places: Vec<_> = capability
+                .locations
+                .iter()
+                .take(PLACES_SHOWN)
+                .map(ToString::to_string)
+                .collect();
+            writeln!(
+                self.out,
+                "  • {} {FAINT}({}){FAINT:#}",
+                capability.describe(language),
+                places.join(", ")
+            )?;
+        }
+        writeln!(
+            self.out,
+            "  {FAINT}{}{FAINT:#}\n",
+            capabilities_note(report).text(language)
+        )
+    }
+
+    fn checks(&mut self, report: &Report) -> fmt::Result {
+        let language = self.language;
+        writeln!(self.out, "{}", report.tally(&report.date()).text(language))?;
+        for part in report.subject.parts() {
+            writeln!(self.out, "  {FAINT}{}{FAINT:#}", reveal(&part))?;
+        }
         for group in Group::ALL {
-            writeln!(self.out, "\n{BOLD}{}{BOLD:#}", group.title(language))?;
-            report
+            writeln!(self.out, "{BOLD}{}{BOLD:#}", group.title(language))?;
+            let mut checks = report
                 .checks
                 .iter()
-                .filter(|check| check.id.group() == group)
-                .try_for_each(|check| self.check(check))?;
+                .filter(|check| check.id.group() == group);
+            checks.try_for_each(|check| self.check(check))?;
         }
-        self.verdict(report)
+        writeln!(self.out)
     }
 
     fn check(&mut self, check: &CheckResult) -> fmt::Result {
@@ -116,7 +248,7 @@ impl Page {
             Status::Pass => (GOOD, '✓'),
             Status::Partial => (UNSURE, '~'),
             Status::Fail => (BAD, '✗'),
-            Status::Unavailable => (UNSURE, '?'),
+            Status::Unavailable => (OPEN, '?'),
             Status::Skipped => (FAINT, '–'),
         };
         let points = if check.status.counts() {
@@ -129,53 +261,44 @@ impl Page {
             check.status_title(language),
             language.pick(11, 15),
         );
+        let reason = check.reason.text(language);
         writeln!(
             self.out,
-            "  {style}{mark}{style:#} {title:<27}{style}{status:<width$}{style:#}{points:>9}  {}",
-            check.reason.text(language)
+            "  {style}{mark}{style:#} {title:<27}{style}{status:<width$}{style:#}{points:>9}  {reason}"
         )?;
-        let needs_attention = !matches!(check.status, Status::Pass | Status::Skipped);
+        let shows_all = self.verbose || !matches!(check.status, Status::Pass | Status::Skipped);
         for evidence in check
             .evidence
             .iter()
-            .filter(|evidence| self.verbose || needs_attention || evidence.quote.is_some())
-            .collect::<Vec<_>>()
+            .filter(|evidence| shows_all || evidence.quote.is_some())
         {
-            self.evidence(evidence, check)?;
+            if evidence.message != check.reason {
+                let text = evidence.message.text(language);
+                let place = evidence
+                    .location
+                    .as_ref()
+                    .map(ToString::to_string)
+                    .filter(|place| !text.contains(place));
+                writeln!(
+                    self.out,
+                    "{INDENT}{text}{}",
+                    place.map(|place| format!(" ({place})")).unwrap_or_default()
+                )?;
+            }
+            self.quote_and_link(evidence)?;
         }
-        let remedy = check
-            .remedy
-            .as_ref()
-            .filter(|_| self.verbose || needs_attention);
-        remedy
-            .into_iter()
-            .try_for_each(|remedy| writeln!(self.out, "{INDENT}→ {}", remedy.text(language)))
+        match &check.remedy {
+            Some(remedy) if shows_all => writeln!(self.out, "{INDENT}→ {}", remedy.text(language)),
+            _ => Ok(()),
+        }
     }
 
-    fn evidence(&mut self, evidence: &Evidence, check: &CheckResult) -> fmt::Result {
-        if evidence.message != check.reason {
-            let place = evidence
-                .location
-                .as_ref()
-                .map(|place| format!("{place}"))
-                .unwrap_or_default();
-            let text = evidence.message.text(self.language);
-            let place = if text.contains(&place) {
-                String::new()
-            } else {
-                format!(" ({place})")
-            };
-            writeln!(self.out, "{INDENT}{text}{place}")?;
-        }
+    fn quote_and_link(&mut self, evidence: &Evidence) -> fmt::Result {
         if let Some(quote) = &evidence.quote {
-            let flat = |text: &str| text.replace(['\n', '\t'], " ");
-            writeln!(
-                self.out,
-                "{INDENT}│ {}{BAD}{}{BAD:#}{}",
-                flat(&quote.before),
-                flat(&quote.text),
-                flat(&quote.after)
-            )?;
+            let flat = |text: &str| reveal(text).replace(['\n', '\t'], " ");
+            let (before, text, after) =
+                (flat(&quote.before), flat(&quote.text), flat(&quote.after));
+            writeln!(self.out, "{INDENT}│ {before}{BAD}{text}{BAD:#}{after}")?;
             quote
                 .decoded
                 .iter()
@@ -183,50 +306,29 @@ impl Page {
         }
         evidence
             .url()
-            .into_iter()
+            .iter()
             .try_for_each(|url| writeln!(self.out, "{INDENT}{FAINT}{url}{FAINT:#}"))
     }
 
-    fn verdict(&mut self, report: &Report) -> fmt::Result {
+    fn for_maintainers(&mut self, report: &Report) -> fmt::Result {
+        if report.verdict != Verdict::NotVerified || !report.subject.is_checkable() {
+            return Ok(());
+        }
         let language = self.language;
-        let (style, score, checked, date) = (
-            style(report.verdict),
-            score(report),
-            report.checked,
-            report.date(),
-        );
-        let summary = language.pick(
-            format!("score {score}, {checked} of 100 points checked, {date}"),
-            format!("Wertung {score}, {checked} von 100 Punkten geprüft, {date}"),
-        );
         writeln!(
             self.out,
-            "\n{style}{}{style:#}: {summary}",
-            report.verdict.title(language)
+            "{BOLD}{}{BOLD:#}",
+            language.pick("For its maintainers", "Für die Betreuer")
         )?;
-        for condition in &report.conditions {
-            let (style, mark) = if condition.holds {
-                (GOOD, '✓')
-            } else {
-                (BAD, '✗')
+        for (holds, text) in report.worded_conditions(language) {
+            let (style, mark) = match holds {
+                Some(true) => (GOOD, '✓'),
+                Some(false) => (BAD, '✗'),
+                None => (OPEN, '?'),
             };
-            writeln!(
-                self.out,
-                "  {style}{mark}{style:#} {}",
-                condition.id.title(language)
-            )?;
+            writeln!(self.out, "  {style}{mark}{style:#} {text}")?;
         }
-        for warning in &report.warnings {
-            writeln!(
-                self.out,
-                "  {UNSURE}!{UNSURE:#} {} {FAINT}[{}]{FAINT:#}",
-                warning.message.text(language),
-                warning.id.key()
-            )?;
-        }
-        if report.verdict != Verdict::Verified {
-            writeln!(self.out, "{}", report.next_steps.message.text(language))?;
-        }
+        writeln!(self.out, "{}", report.next_steps.message.text(language))?;
         for step in &report.next_steps.steps {
             let messages: Vec<_> = step
                 .messages

@@ -1,5 +1,6 @@
 //! Everything that is printed.
 
+mod changes;
 pub(crate) mod diagnostics;
 mod human;
 mod places;
@@ -9,17 +10,22 @@ pub(crate) mod watch_log;
 use std::fmt::Write as _;
 use std::io::{self, Write};
 use std::path::PathBuf;
+use std::sync::OnceLock;
 
 use anstyle::{AnsiColor, Style};
 use anyhow::{Context, Result};
 use mcp_vet_engine::internal::render;
 use mcp_vet_engine::internal::report::{ReportFile, Verdict};
-use mcp_vet_engine::{Language, reveal};
+use mcp_vet_engine::{Language, Message, reveal};
 use serde::Serialize;
 
 use crate::{Exit, files};
+pub(crate) use changes::{Ruled, decisions, differences};
 
 const BAD: Style = AnsiColor::Red.on_default().bold();
+
+/// The language of this run, which errors are worded in too.
+static LANGUAGE: OnceLock<Language> = OnceLock::new();
 
 /// How reports are printed.
 #[derive(clap::Args)]
@@ -33,9 +39,52 @@ pub(crate) struct Options {
     /// The language of human, Markdown and SARIF output
     #[arg(long, value_parser = ["en", "de"], default_value = "en")]
     lang: String,
-    /// Show the evidence of every check, not only of those that did not pass
+    /// Show every server in full, and the evidence of every check
     #[arg(long, short)]
     verbose: bool,
+}
+
+impl Options {
+    pub(crate) fn set_language(&self) {
+        LANGUAGE.get_or_init(|| {
+            if self.lang == "de" {
+                Language::German
+            } else {
+                Language::English
+            }
+        });
+    }
+
+    /// Prints in the chosen format, and writes the files that were asked for besides.
+    fn emit(&self, render: impl Fn(Format) -> Result<String>) -> Result<()> {
+        print(&render(self.format)?)?;
+        for (format, path) in &self.also {
+            files::write_atomically(path, without_color(&render(*format)?).as_bytes())?;
+        }
+        Ok(())
+    }
+}
+
+fn language() -> Language {
+    LANGUAGE.get().copied().unwrap_or_default()
+}
+
+pub(crate) fn word(message: &Message) -> String {
+    message.text(language())
+}
+
+pub(crate) fn no_such_file() -> &'static str {
+    language().pick(
+        "there is no file of that name",
+        "es gibt keine Datei dieses Namens",
+    )
+}
+
+pub(crate) fn read_servers(file: &str, count: usize) -> String {
+    language().pick(
+        format!("Read {file} (servers: {count})"),
+        format!("{file} gelesen (Server: {count})"),
+    )
 }
 
 #[derive(Clone, Copy, Default, clap::ValueEnum)]
@@ -75,21 +124,13 @@ pub(crate) fn reports(
     origins: &[Option<PathBuf>],
     options: &Options,
 ) -> Result<Exit> {
-    let language = if options.lang == "de" {
-        Language::German
-    } else {
-        Language::English
-    };
-    let render = |format| match format {
+    let language = language();
+    options.emit(|format| match format {
         Format::Human => Ok(human::render(file, language, options.verbose)),
         Format::Json => json(file),
-        Format::Sarif => json(&sarif::log(file, origins, language)),
+        Format::Sarif => json(&sarif::of_reports(file, origins, language)),
         Format::Markdown => Ok(render::markdown(file, language)),
-    };
-    print(&render(options.format)?)?;
-    for (format, path) in &options.also {
-        files::write_atomically(path, without_color(&render(*format)?).as_bytes())?;
-    }
+    })?;
     Ok(
         match file.reports.iter().map(|report| report.verdict).min() {
             None => Exit::Unusable,
@@ -119,7 +160,16 @@ pub(crate) fn note(text: &str) {
 }
 
 pub(crate) fn error(text: &str) {
-    let _ = writeln!(anstream::stderr(), "{BAD}error:{BAD:#} {}", reveal(text));
+    let label = language().pick("error:", "Fehler:");
+    let _ = writeln!(anstream::stderr(), "{BAD}{label}{BAD:#} {}", reveal(text));
+}
+
+/// Prints an error and its causes.
+pub(crate) fn failure(failure: &anyhow::Error) {
+    let worded = |cause: &(dyn std::error::Error + 'static)| {
+        cause.downcast_ref().map_or_else(|| cause.to_string(), word)
+    };
+    error(&failure.chain().map(worded).collect::<Vec<_>>().join(": "));
 }
 
 pub(crate) fn json(value: &impl Serialize) -> Result<String> {

@@ -1,10 +1,13 @@
 //! Reports as SARIF 2.1.0, for code scanning.
 
 use std::collections::HashMap;
-use std::path::PathBuf;
+use std::path::{Path, PathBuf};
 
 use mcp_vet_engine::internal::Subject;
-use mcp_vet_engine::internal::report::{CheckResult, Report, ReportFile, Status, Verdict};
+use mcp_vet_engine::internal::render::Answer;
+use mcp_vet_engine::internal::report::{
+    CheckResult, Report, ReportFile, Standing, Status, Verdict, WarningId,
+};
 use mcp_vet_engine::rules::CheckId;
 use mcp_vet_engine::{Language, say};
 use serde_json::{Value, json};
@@ -17,14 +20,29 @@ const SCHEMA: &str =
 const VERDICT: &str = "verdict";
 const NOT_CHECKED: &str = "not_checked";
 
+pub(super) const NOT_APPROVED: &str = "not_approved";
+pub(super) const CHANGED: &str = "changed";
+
 /// One result, before it has a place.
-struct Alert {
-    rule: String,
-    level: &'static str,
-    lines: Vec<String>,
+pub(super) struct Alert {
+    pub(super) rule: String,
+    pub(super) level: &'static str,
+    pub(super) lines: Vec<String>,
 }
 
-pub(super) fn log(file: &ReportFile, origins: &[Option<PathBuf>], language: Language) -> Value {
+/// A server, the file that named it, and what there is to say about it.
+pub(super) struct Server<'a> {
+    pub(super) subject: &'a Subject,
+    pub(super) target: String,
+    pub(super) named_in: Option<&'a Path>,
+    pub(super) alerts: Vec<Alert>,
+}
+
+pub(super) fn of_reports(
+    file: &ReportFile,
+    origins: &[Option<PathBuf>],
+    language: Language,
+) -> Value {
     let checked = file.reports.iter().map(|report| {
         (
             &report.subject,
@@ -39,10 +57,46 @@ pub(super) fn log(file: &ReportFile, origins: &[Option<PathBuf>], language: Lang
             vec![unchecked(subject, language)],
         )
     });
+    let servers = checked.chain(unchecked).zip(origins);
+    let servers = servers.map(|((subject, target, alerts), origin)| Server {
+        subject,
+        target,
+        named_in: origin.as_deref(),
+        alerts,
+    });
+    let summary = |report: &Report| {
+        json!({
+            "target": report.target,
+            "verdict": report.verdict,
+            "outcome": report.standing(),
+            "score": report.score,
+            "capabilities": report.capabilities,
+            "demo": report.demo,
+            "replayed": report.replayed,
+        })
+    };
+    log(
+        servers,
+        json!({ "servers": file.reports.iter().map(summary).collect::<Vec<_>>() }),
+        language,
+    )
+}
+
+pub(super) fn log<'a>(
+    servers: impl IntoIterator<Item = Server<'a>>,
+    properties: Value,
+    language: Language,
+) -> Value {
     let mut rules: Vec<_> = CheckId::ALL.iter().map(|id| id.key().to_owned()).collect();
     let (mut places, mut results, mut repeats) = (Places::new(), Vec::new(), HashMap::new());
-    for ((subject, target, alerts), origin) in checked.chain(unchecked).zip(origins) {
-        let place = places.of(subject, &target, origin.as_deref());
+    for Server {
+        subject,
+        target,
+        named_in,
+        alerts,
+    } in servers
+    {
+        let place = places.of(subject, &target, named_in);
         for Alert { rule, level, lines } in alerts {
             let index = rules
                 .iter()
@@ -58,30 +112,26 @@ pub(super) fn log(file: &ReportFile, origins: &[Option<PathBuf>], language: Lang
                 .entry(identity.clone())
                 .and_modify(|count| *count += 1)
                 .or_insert(1);
+            let fingerprint = format!("{:.32x}:{repeat}", Sha256::digest(identity));
+            let text = escape(&format!("{}: {}", subject.title(), lines.join("\n")));
             results.push(json!({
                 "ruleId": rule,
                 "ruleIndex": index,
                 "level": level,
-                "message": { "text": escape(&format!("{}: {}", subject.title(), lines.join("\n"))) },
+                "message": { "text": text },
                 "locations": [{ "physicalLocation": {
                     "artifactLocation": { "uri": place.uri, "uriBaseId": "%SRCROOT%" },
                     "region": { "startLine": place.line },
                 }}],
-                "partialFingerprints": { "server/v1": format!("{:.32x}:{repeat}", Sha256::digest(identity)) },
+                // Code scanning reads only the first key.
+                "partialFingerprints": {
+                    "primaryLocationLineHash": fingerprint,
+                    "server/v1": fingerprint,
+                },
             }));
         }
     }
-    let summary = |report: &Report| {
-        let Report {
-            target,
-            verdict,
-            score,
-            demo,
-            replayed,
-            ..
-        } = report;
-        json!({ "target": target, "verdict": verdict, "score": score, "demo": demo, "replayed": replayed })
-    };
+
     json!({
         "$schema": SCHEMA,
         "version": "2.1.0",
@@ -93,7 +143,7 @@ pub(super) fn log(file: &ReportFile, origins: &[Option<PathBuf>], language: Lang
                 "rules": rules.iter().map(|id| rule(id, language)).collect::<Vec<_>>(),
             }},
             "results": results,
-            "properties": { "servers": file.reports.iter().map(summary).collect::<Vec<_>>() },
+            "properties": properties,
         }],
     })
 }
@@ -111,6 +161,22 @@ fn rule(id: &str, language: Language) -> Value {
                 "Der Server ist nicht verifiziert, oder seine Prüfung ist unvollständig.",
             ),
         ),
+        (_, NOT_APPROVED) => (
+            language
+                .pick("Not approved", "Nicht freigegeben")
+                .to_owned(),
+            language.pick(
+                "The server is not as the lock file approves it.",
+                "Der Server entspricht nicht der Freigabe in der Lock-Datei.",
+            ),
+        ),
+        (_, CHANGED) => (
+            language.pick("Changed", "Geändert").to_owned(),
+            language.pick(
+                "The two versions differ.",
+                "Die beiden Versionen unterscheiden sich.",
+            ),
+        ),
         (_, NOT_CHECKED) => (
             language.pick("Not checked", "Nicht geprüft").to_owned(),
             language.pick(
@@ -119,7 +185,9 @@ fn rule(id: &str, language: Language) -> Value {
             ),
         ),
         _ => (
-            format!("{}: {id}", language.pick("Warning", "Warnung")),
+            id.parse::<WarningId>()
+                .map_or(id, |warning| warning.title(language))
+                .to_owned(),
             language.pick(
                 "Worth knowing, whatever the verdict.",
                 "Wissenswert, unabhängig vom Urteil.",
@@ -146,27 +214,22 @@ fn alerts(report: &Report, language: Language) -> Vec<Alert> {
         lines: vec![warning.message.text(language)],
     }));
     if report.verdict != Verdict::Verified {
-        let steps = report
-            .next_steps
-            .steps
-            .iter()
-            .flat_map(|step| &step.messages)
-            .map(|step| step.text(language));
-        let first = format!(
-            "{}. {}",
-            report.verdict.title(language),
-            report.next_steps.message.text(language)
-        );
-        let level = if report.verdict == Verdict::NotVerified {
-            "error"
-        } else {
-            "warning"
+        let answer = Answer::of(report, language);
+        let first = format!("{}. {}", answer.title, answer.advice);
+        let level = match answer.standing {
+            Standing::Serious | Standing::Weak => "error",
+            Standing::TooLittleData | Standing::Incomplete | Standing::Verified => "warning",
         };
-        alerts.push(Alert {
-            rule: VERDICT.to_owned(),
-            level,
-            lines: [first].into_iter().chain(steps).collect(),
-        });
+        let causes = answer.causes.into_iter().map(|cause| cause.text);
+        let lines = [first].into_iter().chain(causes).collect();
+        alerts.insert(
+            0,
+            Alert {
+                rule: VERDICT.to_owned(),
+                level,
+                lines,
+            },
+        );
     }
     for note in [
         report.demo.then(say::from_demo),

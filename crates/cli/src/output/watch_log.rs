@@ -10,15 +10,15 @@ use anyhow::{Context, Error, Result};
 use indicatif::ProgressBar;
 use mcp_vet_engine::Language::English;
 use mcp_vet_engine::internal::Subject;
-use mcp_vet_engine::internal::history::Edit;
+
 use mcp_vet_engine::internal::render::{markdown_changes, markdown_text};
 use mcp_vet_engine::internal::report::Verdict;
 use mcp_vet_engine::{Message, reveal, say};
 use serde::Serialize;
 use serde_json::json;
 
-use super::human::{FAINT, GOOD, UNSURE, style};
-use super::{BAD, format_and_file, json_line};
+use super::human::{FAINT, UNSURE, style};
+use super::{format_and_file, json_line};
 use crate::watch::Finding;
 
 /// How often a log without a progress bar says how far the run is.
@@ -221,20 +221,7 @@ fn human(finding: &Finding) -> String {
     outages
         .iter()
         .for_each(|outage| _ = writeln!(out, "  {UNSURE}?{UNSURE:#} {outage}"));
-    for change in changes {
-        let _ = writeln!(out, "  {UNSURE}!{UNSURE:#} {}", change.message);
-        // The marks of `git diff --word-diff`, which need no colour.
-        let edits = change.diff.iter().map(|edit| match edit {
-            Edit::Kept(text) => reveal(text),
-            Edit::Removed(text) => format!("{BAD}[-{}-]{BAD:#}", reveal(text)),
-            Edit::Added(text) => format!("{GOOD}{{+{}+}}{GOOD:#}", reveal(text)),
-        });
-        edits
-            .collect::<String>()
-            .lines()
-            .for_each(|line| _ = writeln!(out, "    │ {line}"));
-    }
-    out
+    out + &super::changes::for_terminal(changes, English)
 }
 
 fn markdown(finding: &Finding) -> String {

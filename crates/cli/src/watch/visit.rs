@@ -118,7 +118,7 @@ impl Watcher {
 
     /// A report with its facts, or what the subject is instead of one server.
     async fn check(&self, subject: &Subject) -> Result<Report, Visit> {
-        match self.collector.collect(subject, None, |_| ()).await {
+        match self.collector.collect(subject, Vec::new(), |_| ()).await {
             Collected::Server(facts) => Ok(block_in_place(|| Report {
                 facts: serde_json::to_value(&facts).ok(),
                 ..judge(&facts, self.strict)

@@ -4,17 +4,47 @@ use std::collections::HashSet;
 
 use futures_util::future::join_all;
 use mcp_vet_engine::PackageRef;
-use mcp_vet_engine::internal::facts::{Advisories, Advisory, Cause, Outage, Release, Source};
+use mcp_vet_engine::internal::facts::{Advisories, Advisory, Basis, Cause, Outage, Source};
 
+use crate::kinds::{self, Published, kind};
 use crate::sources::deps_dev::{self, Graph, Node};
 use crate::sources::{Sources, osv};
 
 const RECORDS_READ: usize = 1000;
 const PATH_SHOWN: usize = 20;
+const EARLIER_VERSIONS_TRIED: usize = 3;
 
-pub(super) async fn search(sources: &Sources, release: &Release) -> Advisories {
-    let package = &release.package;
-    let (mut nodes, mut outage) = match deps_dev::graph(sources, package).await {
+/// What a package installs, as a flat list.
+pub(super) struct Listed {
+    pub(super) packages: Vec<PackageRef>,
+    pub(super) basis: Basis,
+}
+
+fn node(package: &PackageRef, parent: Option<usize>) -> Node {
+    Node {
+        ecosystem: package.ecosystem(),
+        name: package.name().to_owned(),
+        version: package.version().unwrap_or_default().to_owned(),
+        parent,
+    }
+}
+
+/// For a package whose dependencies deps.dev resolves.
+pub(super) async fn by_graph(sources: &Sources, published: &Published) -> Advisories {
+    let release = &published.release;
+    let (graph, basis) = match deps_dev::graph(sources, &release.package).await {
+        Err(outage)
+            if release.has_dependencies
+                && matches!(outage.cause, Cause::NoGraph | Cause::Unreadable) =>
+        {
+            match earlier_graph(sources, published).await {
+                Some((version, graph)) => (Ok(graph), Basis::EarlierGraph(version)),
+                None => (Err(outage), Basis::Graph),
+            }
+        }
+        graph => (graph, Basis::Graph),
+    };
+    let (mut nodes, outage) = match graph {
         Ok(Graph { nodes, sound }) => (
             nodes,
             (!sound).then(|| Outage::new(Source::DepsDev, Cause::NoGraph)),
@@ -22,31 +52,136 @@ pub(super) async fn search(sources: &Sources, release: &Release) -> Advisories {
         Err(outage) => (Vec::new(), Some(outage)),
     };
     // deps.dev may spell the version another way; the registry's spelling is the one that OSV has.
-    let own = Node {
-        name: package.name().to_owned(),
-        version: package.version().unwrap_or_default().to_owned(),
-        parent: None,
-    };
-    nodes.splice(..nodes.len().min(1), [own]);
-    outage = outage.filter(|_| release.has_dependencies);
+    nodes.splice(..nodes.len().min(1), [node(&release.package, None)]);
+    let outage = outage.filter(|_| release.has_dependencies);
+    Advisories {
+        basis,
+        ..search(sources, Some(&release.package), &nodes, outage).await
+    }
+}
 
-    let mut seen = HashSet::new();
-    let named = |(index, node): (usize, &Node)| {
-        Some((
-            PackageRef::of(package.ecosystem(), &node.name, Some(&node.version))?,
-            index,
-        ))
-    };
-    let versions = nodes
+/// A fresh release has no graph for hours. An earlier one that declares the same stands in.
+async fn earlier_graph(sources: &Sources, published: &Published) -> Option<(String, Graph)> {
+    let package = &published.release.package;
+    let own = osv::numbers(
+        package
+            .version()
+            .filter(|_| !published.dependencies.is_empty())?,
+    );
+    let known = deps_dev::versions(sources, package).await.ok()?;
+    let mut earlier: Vec<_> = known
         .iter()
-        .enumerate()
-        .filter_map(named)
-        .filter(|(version, _)| version.version().is_some());
-    let (versions, indices): (Vec<_>, Vec<_>) = versions
-        .filter(|(version, _)| seen.insert(version.clone()))
-        .unzip();
-    let (ids, osv_outage) = osv::affecting(sources, &versions).await;
+        .map(|version| version.number())
+        .filter(|number| osv::numbers(number) < own)
+        .collect();
+    earlier.sort_by_key(|number| osv::numbers(number));
+    let stand_in = |number: &str| {
+        let (candidate, number) = (package.at(Some(number)), number.to_owned());
+        async move {
+            let declared = kinds::brief_release(sources, &candidate)
+                .await
+                .ok()??
+                .dependencies;
+            let is_alike = HashSet::<&PackageRef>::from_iter(&declared)
+                == HashSet::from_iter(&published.dependencies);
+            let graph = deps_dev::graph(sources, is_alike.then_some(&candidate)?)
+                .await
+                .ok()?;
+            graph.sound.then_some((number, graph))
+        }
+    };
+    let tried = earlier
+        .into_iter()
+        .rev()
+        .take(EARLIER_VERSIONS_TRIED)
+        .map(stand_in);
+    join_all(tried.collect::<Vec<_>>())
+        .await
+        .into_iter()
+        .flatten()
+        .next()
+}
 
+/// For a package that comes with a list, or should.
+pub(super) async fn by_list(
+    sources: &Sources,
+    package: &PackageRef,
+    listed: Result<Listed, Outage>,
+) -> Advisories {
+    let (Listed { packages, basis }, outage) = match listed {
+        Ok(listed) => (listed, None),
+        Err(outage) => (
+            Listed {
+                packages: Vec::new(),
+                basis: Basis::Graph,
+            },
+            Some(outage),
+        ),
+    };
+    let installed = packages.iter().map(|installed| node(installed, Some(0)));
+    let nodes: Vec<_> = [node(package, None)].into_iter().chain(installed).collect();
+    Advisories {
+        basis,
+        ..search(sources, Some(package), &nodes, outage).await
+    }
+}
+
+/// For packages that are only known by name and version.
+pub(super) async fn of_each(sources: &Sources, packages: &[PackageRef]) -> Advisories {
+    let nodes: Vec<_> = packages.iter().map(|package| node(package, None)).collect();
+    search(sources, None, &nodes, None).await
+}
+
+/// Registries remove malware. Any other advisory is about a version that nobody can install.
+pub(super) async fn of_removed(sources: &Sources, named: &PackageRef) -> Advisories {
+    // Where a range fits nothing, the name may well belong to an honest owner today.
+    let is_range = named
+        .version()
+        .is_some_and(|version| version.contains(['^', '~', '<', '>', '*', '|', ' ']));
+    if is_range || kind(named.ecosystem()).osv_package(named).is_none() {
+        return Advisories::default();
+    }
+    let (ids, _) = osv::affecting(sources, std::slice::from_ref(named)).await;
+    let hits = ids
+        .iter()
+        .flatten()
+        .take(RECORDS_READ)
+        .map(|id| describe(sources, id, named, vec![named.label()]));
+    let found = join_all(hits.collect::<Vec<_>>())
+        .await
+        .into_iter()
+        .map(|(advisory, _)| advisory);
+    let is_malware = |advisory: &Advisory| {
+        [&advisory.id]
+            .into_iter()
+            .chain(&advisory.aliases)
+            .any(|id| id.starts_with("MAL-"))
+    };
+    Advisories {
+        found: found.filter(is_malware).collect(),
+        asked: vec![named.clone()],
+        ..Advisories::default()
+    }
+}
+
+/// `own` is the first node, if the others are its dependencies.
+async fn search(
+    sources: &Sources,
+    own: Option<&PackageRef>,
+    nodes: &[Node],
+    mut outage: Option<Outage>,
+) -> Advisories {
+    let mut seen = HashSet::new();
+    let askable = |(index, node): (usize, &Node)| {
+        let version = PackageRef::of(node.ecosystem, &node.name, Some(&node.version))?;
+        kind(node.ecosystem)
+            .osv_package(&version)
+            .and(version.version())?;
+        seen.insert(version.clone()).then_some((version, index))
+    };
+    let (asked, indices): (Vec<_>, Vec<_>) = nodes.iter().enumerate().filter_map(askable).unzip();
+
+    let (ids, osv_outage) = osv::affecting(sources, &asked).await;
     let mut hits: Vec<_> = ids
         .iter()
         .enumerate()
@@ -57,44 +192,64 @@ pub(super) async fn search(sources: &Sources, release: &Release) -> Advisories {
         hits.truncate(RECORDS_READ);
         outage = Some(Outage::new(Source::Osv, Cause::TooLarge));
     }
-    let records = join_all(hits.iter().map(|(_, id)| osv::record(sources, id))).await;
-    let mut found = Vec::new();
-    for ((position, id), record) in hits.into_iter().zip(records) {
-        let path = path_to(&nodes, indices[position]);
-        found.push(match record {
-            Ok(record) => record.about(&versions[position], path),
-            // The id alone can show that it is malware.
-            Err(failure) => {
-                outage = Some(failure);
-                Advisory {
-                    id: id.clone(),
-                    title: id.clone(),
-                    path,
-                    ..Advisory::default()
-                }
-            }
-        });
+    let read = |(position, id): &(usize, &String)| (*position, (*id).clone());
+    let hits: Vec<_> = hits.iter().map(read).collect();
+    let mut records = Vec::new();
+    for (position, id) in &hits {
+        records.push(describe(
+            sources,
+            id,
+            &asked[*position],
+            path_to(own, nodes, indices[*position]),
+        ));
     }
-    if osv_outage.is_some() {
-        found.extend(deps_dev::own_advisories(sources, package).await);
+    let (mut found, failures): (Vec<_>, Vec<_>) = join_all(records).await.into_iter().unzip();
+    if let Some(own) =
+        own.filter(|own| osv_outage.is_some() && own.ecosystem().deps_dev_system().is_some())
+    {
+        found.extend(deps_dev::own_advisories(sources, own).await);
     }
     Advisories {
-        dependencies: versions.len().saturating_sub(1),
+        dependencies: indices.iter().filter(|index| **index > 0).count(),
         found,
-        outage: osv_outage.or(outage),
+        outage: osv_outage
+            .or(failures.into_iter().flatten().next())
+            .or(outage),
+        basis: Basis::default(),
+        asked,
     }
 }
 
-fn path_to(nodes: &[Node], index: usize) -> Vec<String> {
-    let mut chain: Vec<_> = std::iter::successors(Some(index), |index| nodes[*index].parent)
-        .take(PATH_SHOWN)
-        .collect();
-    if chain.last() != Some(&0) {
-        chain.push(0);
+/// Where the record cannot be read, the id alone can still show that it is malware.
+async fn describe(
+    sources: &Sources,
+    id: &str,
+    affected: &PackageRef,
+    path: Vec<String>,
+) -> (Advisory, Option<Outage>) {
+    match osv::record(sources, id).await {
+        Ok(record) => (record.about(affected, path), None),
+        Err(outage) => (
+            Advisory {
+                id: id.to_owned(),
+                title: id.to_owned(),
+                path,
+                ..Advisory::default()
+            },
+            Some(outage),
+        ),
     }
-    chain
-        .iter()
-        .rev()
-        .map(|index| format!("{}@{}", nodes[*index].name, nodes[*index].version))
-        .collect()
+}
+
+fn path_to(own: Option<&PackageRef>, nodes: &[Node], index: usize) -> Vec<String> {
+    let chain = std::iter::successors(Some(index), |index| nodes[*index].parent);
+    let below_own = chain
+        .take(PATH_SHOWN)
+        .filter(|index| own.is_none() || *index > 0);
+    let mut path: Vec<_> = below_own
+        .map(|index| format!("{}@{}", nodes[index].name, nodes[index].version))
+        .collect();
+    path.extend(own.map(PackageRef::label));
+    path.reverse();
+    path
 }

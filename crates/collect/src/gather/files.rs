@@ -1,20 +1,12 @@
-//! The files of one repository. Its tree costs an API call, so it is only fetched when a guess does
-//! not do.
+//! The files of one repository at one revision. Its tree costs an API call, so it is only fetched
+//! when a guess does not do.
 
 use std::sync::Arc;
 
 use async_lock::OnceCell;
-use futures_util::future::join_all;
-use futures_util::join;
-use mcp_vet_engine::internal::Subject;
-use mcp_vet_engine::internal::facts::{
-    Cause, Declarations, Document, Outage, Outcome, Repository, Source,
-};
-use mcp_vet_engine::{PackageRef, RepositoryRef};
+use mcp_vet_engine::RepositoryRef;
+use mcp_vet_engine::internal::facts::{Cause, Outage, Repository};
 
-use crate::kinds::{self, Kind};
-use crate::manifest::Manifest;
-use crate::server_json;
 use crate::sources::forge::{self, Tree};
 use crate::sources::{Answer, Sources};
 use crate::transport::Task;
@@ -22,17 +14,12 @@ use crate::transport::Task;
 pub(super) struct Files<'a> {
     sources: &'a Sources,
     pub(super) name: RepositoryRef,
+    /// None for the default branch.
+    pub(super) revision: Option<String>,
     // Unlike the shared caches these keep a failure too, so that a forge that is down is asked
     // once.
-    record: OnceCell<Answer<Repository>>,
+    record: Arc<OnceCell<Answer<Repository>>>,
     tree: OnceCell<Result<Arc<Tree>, Outage>>,
-}
-
-/// What the manifests of one folder say.
-pub(super) struct Folder {
-    pub(super) path: Option<String>,
-    pub(super) server: Outcome<Subject>,
-    pub(super) manifests: Vec<Outcome<Manifest>>,
 }
 
 pub(super) fn inside(folder: Option<&str>, file: &str) -> String {
@@ -45,176 +32,83 @@ pub(super) fn split(path: &str) -> (Option<&str>, &str) {
         .map_or((None, path), |(folder, file)| (Some(folder), file))
 }
 
+/// The rest of a path that lies in this folder.
+pub(super) fn below<'p>(folder: Option<&str>, path: &'p str) -> Option<&'p str> {
+    folder.map_or(Some(path), |folder| {
+        path.strip_prefix(folder)?.strip_prefix('/')
+    })
+}
+
+/// A folder, then each one above it, up to the root.
+pub(super) fn upwards(folder: Option<&str>) -> impl Iterator<Item = Option<&str>> {
+    std::iter::successors(Some(folder), |folder| Some(split((*folder)?).0))
+}
+
 impl<'a> Files<'a> {
-    pub(super) fn new(sources: &'a Sources, name: RepositoryRef) -> Self {
+    pub(super) fn new(sources: &'a Sources, name: RepositoryRef, revision: Option<String>) -> Self {
         Self {
             sources,
             name,
-            record: OnceCell::new(),
+            revision,
+            record: Arc::default(),
             tree: OnceCell::new(),
         }
     }
 
+    /// The same repository at another revision.
+    pub(super) fn at(&self, revision: &str) -> Self {
+        Self {
+            record: self.record.clone(),
+            ..Self::new(self.sources, self.name.clone(), Some(revision.to_owned()))
+        }
+    }
+
     pub(super) async fn record(&self) -> Answer<&Repository> {
-        let record = self
-            .record
-            .get_or_init(|| Box::pin(forge::record(self.sources, &self.name)))
-            .await;
+        let look_up = || Box::pin(forge::record(self.sources, &self.name));
+        let record = self.record.get_or_init(look_up).await;
         record.as_ref().map(Option::as_ref).map_err(Clone::clone)
     }
 
     pub(super) fn tree<'t>(&'t self) -> Task<'t, Result<Arc<Tree>, Outage>> {
-        Box::pin(async move {
-            let look_up = || async {
-                match self.record().await? {
-                    Some(record) => forge::tree(self.sources, record).await,
-                    None => Ok(Arc::new(Tree {
-                        paths: Vec::new(),
-                        complete: true,
-                    })),
-                }
+        let look_up = || async {
+            let Some(record) = self.record().await? else {
+                return Ok(Arc::new(Tree::empty()));
             };
-            self.tree.get_or_init(look_up).await.clone()
-        })
+            match forge::tree(self.sources, record, self.revision.as_deref()).await {
+                // There is no such branch, tag or commit.
+                Err(Outage {
+                    cause: Cause::Status(404 | 422),
+                    ..
+                }) if self.revision.is_some() => Ok(Arc::new(Tree::empty())),
+                tree => tree,
+            }
+        };
+        Box::pin(async move { self.tree.get_or_init(look_up).await.clone() })
     }
 
     pub(super) fn read<'t>(&'t self, path: &'t str) -> Task<'t, Answer<String>> {
         Box::pin(async move {
-            match forge::file(self.sources, &self.name, path).await {
+            match self.ask_for(path).await {
                 // A browser cannot always read a 404, but the tree tells whether the file is there.
                 Err(outage) if outage.cause == Cause::Unreadable => {
                     let tree = self.tree().await?;
-                    if tree.complete && !tree.paths.iter().any(|listed| listed == path) {
-                        Ok(None)
-                    } else {
-                        Err(outage)
-                    }
+                    let is_absent = tree.complete && tree.paths().all(|listed| listed != path);
+                    if is_absent { Ok(None) } else { Err(outage) }
                 }
                 answer => answer,
             }
         })
     }
 
-    /// The README of the root, and of the server's folder.
-    pub(super) async fn readmes(&self, folder: Option<&str>) -> Result<Vec<Document>, Outage> {
-        let own = async {
-            if folder.is_some() {
-                self.readme(folder).await
-            } else {
-                Ok(None)
-            }
-        };
-        let (root, own) = join!(self.readme(None), own);
-        Ok(own?.into_iter().chain(root?).collect())
-    }
-
-    async fn readme(&self, folder: Option<&str>) -> Answer<Document> {
-        let usual = inside(folder, "README.md");
-        if let Some(text) = self.read(&usual).await? {
-            return Ok(Some(Document { path: usual, text }));
-        }
-        let tree = self.tree().await?;
-        let places = if folder.is_some() {
-            vec![folder]
-        } else {
-            vec![None, Some(".github"), Some("docs")]
-        };
-        let listed_in = |place| {
-            tree.paths
-                .iter()
-                .find(|path| split(path).0 == place && forge::is_readme(split(path).1))
-        };
-        let Some(path) = places.into_iter().find_map(listed_in) else {
-            return Ok(None);
-        };
-        let text = self
-            .read(path)
-            .await?
-            .ok_or(Outage::new(Source::GithubRaw, Cause::Status(404)))?;
-        Ok(Some(Document {
-            path: path.clone(),
-            text,
-        }))
-    }
-
-    pub(super) async fn folder(&self, path: Option<&str>) -> Folder {
-        let server = async { self.read(&inside(path, server_json::FILE)).await };
-        let manifest = |kind: &'static dyn Kind| async move {
-            let text = self.read(&inside(path, kind.manifest_file())).await;
-            parsed(text, |text| kind.read_manifest(text))
-        };
-        let (server, manifests) = join!(server, join_all(kinds::all().map(manifest)));
-        Folder {
-            path: path.map(str::to_owned),
-            server: parsed(server, read_server_json),
-            manifests,
-        }
-    }
-}
-
-pub(super) fn read_server_json(text: &str) -> Option<Subject> {
-    server_json::read(&crate::target::parse_json(text).ok()?)
-}
-
-/// A file that does not parse declares nothing.
-fn parsed<T>(text: Answer<String>, parse: impl Fn(&str) -> Option<T>) -> Outcome<T> {
-    text.map(|text| parse(&text?)).into()
-}
-
-impl Folder {
-    fn manifests(&self) -> impl Iterator<Item = &Manifest> {
-        self.manifests.iter().filter_map(Outcome::found)
-    }
-
-    /// The packages to check, at their latest version: the one in a repository's files is often
-    /// stale or a placeholder.
-    pub(super) fn packages(&self) -> (Vec<PackageRef>, Option<Outage>) {
-        match &self.server {
-            Outcome::Found(server) => (
-                server
-                    .packages
-                    .iter()
-                    .map(|package| package.at(None))
-                    .collect(),
-                None,
-            ),
-            Outcome::Failed(outage) => (Vec::new(), Some(outage.clone())),
-            Outcome::Absent => (
-                self.manifests()
-                    .filter_map(|manifest| manifest.package.clone())
-                    .collect(),
-                self.manifests.iter().find_map(Outcome::outage).cloned(),
-            ),
+    /// Whether a file can be fetched, which costs no API call on GitHub.
+    pub(super) async fn has(&self, path: &str) -> Result<bool, Outage> {
+        match self.ask_for(path).await {
+            Err(outage) if outage.cause == Cause::Unreadable => Ok(false),
+            answer => Ok(answer?.is_some()),
         }
     }
 
-    pub(super) fn declarations(&self) -> Result<Declarations, Outage> {
-        if let Some(outage) = self
-            .server
-            .outage()
-            .or(self.manifests.iter().find_map(Outcome::outage))
-        {
-            return Err(outage.clone());
-        }
-        let server = self.server.found();
-        let listed = server
-            .into_iter()
-            .flat_map(|server| &server.packages)
-            .map(|package| package.at(None));
-        Ok(Declarations {
-            packages: listed
-                .chain(
-                    self.manifests()
-                        .filter_map(|manifest| manifest.package.clone()),
-                )
-                .collect(),
-            listings: server
-                .and_then(|server| server.listing.clone())
-                .into_iter()
-                .collect(),
-            license: self
-                .manifests()
-                .find_map(|manifest| manifest.license.clone()),
-        })
+    async fn ask_for(&self, path: &str) -> Answer<String> {
+        forge::file(self.sources, &self.name, self.revision.as_deref(), path).await
     }
 }

@@ -5,21 +5,27 @@
 //! outage.
 
 mod advisories;
+mod code;
 mod files;
+mod folder;
+mod installed;
 mod license_text;
+mod listing;
 mod monorepo;
 mod package;
 mod parts;
+mod readmes;
 mod repository;
 
 use std::sync::{Mutex, PoisonError};
 use std::time::Duration;
 
 use futures_util::future::join_all;
+use futures_util::join;
 use jiff::Timestamp;
 use mcp_vet_engine::internal::Subject;
 use mcp_vet_engine::internal::facts::{
-    ArchiveReading, Cause, EndpointFacts, Facts, Outage, Outcome, Probe, Source,
+    Advisories, Cause, EndpointFacts, Facts, Outage, Outcome, Probe, Reading, Source,
 };
 use mcp_vet_engine::rules::CHECK_SECONDS;
 use mcp_vet_engine::{Message, Origin, say};
@@ -27,7 +33,10 @@ use mcp_vet_engine::{Message, Origin, say};
 use crate::Sources;
 use crate::inspector::Inspector;
 use crate::kinds;
+use crate::sources::deps_dev;
 use crate::transport::{Shareable, time_left, within};
+
+pub(crate) use package::identified;
 
 /// Leaves two of the promised seconds for judging and for starting up.
 const DEFAULT_DEADLINE: Duration = Duration::from_secs(CHECK_SECONDS - 2);
@@ -35,7 +44,7 @@ const DEFAULT_DEADLINE: Duration = Duration::from_secs(CHECK_SECONDS - 2);
 /// Collects facts. Checks that share one also share its look-ups and its limits per source.
 pub struct Collector {
     sources: Sources,
-    inspector: Box<dyn Inspector>,
+    pub(crate) inspector: Box<dyn Inspector>,
     pub(crate) is_demo: bool,
 }
 
@@ -79,12 +88,12 @@ impl Collector {
         &self.sources
     }
 
-    /// Collects all facts about a subject. `supplied` is what the user's own file holds; `observer`
+    /// Collects all facts about a subject. `supplied` is what the user's own files hold; `observer`
     /// sees each step.
     pub async fn collect(
         &self,
         subject: &Subject,
-        supplied: Option<Outcome<ArchiveReading>>,
+        supplied: Vec<Outcome<Reading>>,
         observer: impl Fn(&Facts) + Shareable,
     ) -> Collected {
         self.run(subject, supplied, &observer, true).await
@@ -93,16 +102,21 @@ impl Collector {
     /// The subject's present [fingerprint](Facts::fingerprint). It usually takes no API call and no
     /// download.
     pub async fn fingerprint(&self, subject: &Subject) -> Option<String> {
-        match self.run(subject, None, &|_: &Facts| (), false).await {
+        match self.glance(subject).await {
             Collected::Server(facts) => facts.fingerprint(),
             _ => None,
         }
     }
 
+    /// Only the subject's parts, their versions and its READMEs.
+    pub(crate) async fn glance(&self, subject: &Subject) -> Collected {
+        self.run(subject, Vec::new(), &|_: &Facts| (), false).await
+    }
+
     async fn run(
         &self,
         subject: &Subject,
-        supplied: Option<Outcome<ArchiveReading>>,
+        supplied: Vec<Outcome<Reading>>,
         observer: &dyn Observer,
         thorough: bool,
     ) -> Collected {
@@ -115,11 +129,15 @@ impl Collector {
             });
         let now = sources.now();
         let checked_at = Timestamp::from_second(now.as_second()).unwrap_or(now);
+        let mut supplied = supplied.into_iter();
         let facts = Facts {
             checked_at,
             asked: subject.clone(),
             demo: self.is_demo,
-            supplied,
+            supplied: supplied.next(),
+            also_supplied: supplied.collect(),
+            other_registries: subject.registries.clone(),
+            setup: subject.setup.clone(),
             ..Facts::default()
         };
         let run = Run {
@@ -130,13 +148,15 @@ impl Collector {
             deadline: now + limit,
             thorough,
         };
-        match within(
-            &*sources.transport,
-            limit,
-            Box::pin(run.subject(subject.clone())),
-        )
-        .await
-        {
+        let work = async {
+            join!(
+                run.supplied_packages(),
+                run.drop_public_registries(subject),
+                run.subject(subject.clone())
+            )
+            .2
+        };
+        match within(&*sources.transport, limit, Box::pin(work)).await {
             Some(Some(choice)) => choice,
             _ => Collected::Server(Box::new(
                 run.facts
@@ -155,8 +175,8 @@ impl Run<'_> {
         result
     }
 
-    fn read<T>(&self, look: impl FnOnce(&Facts) -> T) -> T {
-        look(&self.facts.lock().unwrap_or_else(PoisonError::into_inner))
+    fn read<T>(&self, look: impl FnOnce(&mut Facts) -> T) -> T {
+        look(&mut self.facts.lock().unwrap_or_else(PoisonError::into_inner))
     }
 
     /// Fills in the facts, unless the user has to choose first.
@@ -196,6 +216,51 @@ impl Run<'_> {
             self.server(servers.remove(0), false).await;
         }
         (!servers.is_empty()).then(|| Collected::Several(say::pick_server(servers.len()), servers))
+    }
+
+    /// Asks about the packages that the user's own archives say that they are, or hold.
+    async fn supplied_packages(&self) {
+        let packages: Vec<_> = self.read(|facts| {
+            let readings = facts.all_supplied().filter_map(Outcome::found);
+            readings
+                .flat_map(|reading| reading.identity.iter().chain(&reading.bundled))
+                .filter_map(identified)
+                .collect()
+        });
+        if packages.is_empty() {
+            return;
+        }
+        let pending = Advisories {
+            outage: Some(Outage::new(Source::Osv, Cause::Pending)),
+            ..Advisories::default()
+        };
+        self.update(|facts| facts.supplied_advisories = Some(pending));
+        let found = advisories::of_each(self.sources, &packages).await;
+        self.update(|facts| facts.supplied_advisories = Some(found));
+    }
+
+    /// A launch line may well name the very registry that was asked, or the public one.
+    async fn drop_public_registries(&self, subject: &Subject) {
+        let Some(package) = subject
+            .packages
+            .first()
+            .filter(|_| !subject.registries.is_empty())
+        else {
+            return;
+        };
+        let (asked, public) = join!(
+            self.sources.base(package.ecosystem().source()),
+            deps_dev::registry_origin(self.sources, package)
+        );
+        let origins = asked.into_iter().chain(public.into_iter().flatten());
+        let origins: Vec<_> = origins
+            .filter_map(|base| Some(url::Url::parse(&base).ok()?.origin().ascii_serialization()))
+            .collect();
+        self.update(|facts| {
+            facts
+                .other_registries
+                .retain(|named| !origins.contains(named))
+        });
     }
 
     /// Adds endpoints as pending, and gives those that are new.

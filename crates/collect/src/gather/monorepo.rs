@@ -3,85 +3,105 @@
 use std::cmp::Reverse;
 
 use futures_util::future::join_all;
-use mcp_vet_engine::PackageRef;
-use mcp_vet_engine::internal::Subject;
 use mcp_vet_engine::internal::facts::{Cause, Outage, Outcome};
+use mcp_vet_engine::internal::{Subject, images_built_from};
+use mcp_vet_engine::{PackageRef, is_beside_the_server};
 
-use super::files::{Files, Folder, read_server_json, split};
+use super::files::{Files, below, split};
+use super::folder::{Folder, read_manifest};
 use super::repository::Place;
-use crate::manifest::{self, Manifest};
+use crate::kinds::kind;
+use crate::repository_url::subfolder;
 use crate::sources::Answer;
-use crate::sources::forge;
+use crate::sources::forge::{self, Tree};
+use crate::{manifest, server_json};
 
 const MANIFESTS_READ: usize = 400;
 const FOLDERS_GUESSED: usize = 12;
-const NOT_SHIPPED: [&str; 16] = [
-    "node_modules",
-    "vendor",
+const NOT_SHIPPED: [&str; 7] = [
     "third_party",
-    "test",
-    "tests",
-    "__tests__",
-    "testdata",
     "fixtures",
-    "e2e",
-    "example",
-    "examples",
     "samples",
     "template",
     "templates",
     "docs",
     "dist",
 ];
+/// A package with one of these in its name serves the developers of a server, or uses one.
+const HELPERS: [&str; 14] = [
+    "test",
+    "tests",
+    "testing",
+    "eval",
+    "evals",
+    "mock",
+    "mocks",
+    "example",
+    "demo",
+    "client",
+    "inspector",
+    "create",
+    "template",
+    "benchmark",
+];
+
+/// How much a folder's manifest looks like a server's.
+#[derive(Clone, Copy, PartialEq, Eq, PartialOrd, Ord)]
+enum Likeness {
+    /// It has to do with MCP, and installs nothing to run.
+    Library,
+    Program,
+    /// It has a `server.json`.
+    Listed,
+}
 
 /// The manifests below a folder, without those of tests, examples and vendored code.
-fn manifests_below<'t>(paths: &'t [String], folder: Option<&str>) -> Vec<&'t str> {
+fn manifests_below<'t>(tree: &'t Tree, folder: Option<&str>) -> Vec<&'t str> {
     let is_wanted = |path: &&str| {
-        let below = folder.map_or(Some(*path), |folder| {
-            path.strip_prefix(folder)?.strip_prefix('/')
-        });
-        let Some((Some(folders), file)) = below.map(split) else {
+        let Some(rest) = below(folder, path) else {
             return false;
         };
+        let (Some(folders), file) = split(rest) else {
+            return false;
+        };
+        let is_hidden = |name: &str| name.starts_with('.') || NOT_SHIPPED.contains(&name);
         manifest::is_declaration(file)
-            && !folders
-                .split('/')
-                .any(|name| name.starts_with('.') || NOT_SHIPPED.contains(&name))
+            && !is_beside_the_server(rest)
+            && !folders.split('/').any(is_hidden)
     };
-    paths.iter().map(String::as_str).filter(is_wanted).collect()
+    tree.paths().filter(is_wanted).collect()
 }
 
-async fn read_manifest(files: &Files<'_>, path: &str) -> Answer<Manifest> {
-    let Some(kind) = manifest::kind_of(split(path).1) else {
+fn words(text: &str) -> Vec<String> {
+    let lower = text.to_lowercase();
+    lower
+        .split(|c: char| !c.is_alphanumeric())
+        .map(str::to_owned)
+        .collect()
+}
+
+async fn likeness(files: &Files<'_>, path: &str) -> Answer<Likeness> {
+    if split(path).1 == server_json::FILE {
+        let text = files.read(path).await?;
+        let declared =
+            text.and_then(|text| server_json::read(&crate::target::parse_json(&text).ok()?));
+        return Ok(declared.map(|_| Likeness::Listed));
+    }
+    let Some(manifest) = read_manifest(files, path).await? else {
         return Ok(None);
     };
-    Ok(files
-        .read(path)
-        .await?
-        .and_then(|text| kind.read_manifest(&text)))
-}
-
-async fn is_server(files: &Files<'_>, path: &str) -> Result<bool, Outage> {
-    if split(path).1 == "server.json" {
-        return Ok(files
-            .read(path)
-            .await?
-            .is_some_and(|text| read_server_json(&text).is_some()));
-    }
-    let Some(Manifest {
-        package: Some(package),
-        uses_mcp,
-        ..
-    }) = read_manifest(files, path).await?
-    else {
-        return Ok(false);
+    let Some(package) = &manifest.package else {
+        return Ok(None);
     };
-    Ok(uses_mcp
-        || package
-            .name()
-            .rsplit('/')
-            .next()
-            .is_some_and(|name| name.contains("mcp")))
+    let name = words(split(package.name()).1);
+    let is_about_mcp = manifest.uses_mcp || name.iter().any(|word| word.contains("mcp"));
+    let is_helper = name.iter().any(|word| HELPERS.contains(&word.as_str()));
+    let likeness = if manifest.is_program {
+        Likeness::Program
+    } else {
+        Likeness::Library
+    };
+    Ok((is_about_mcp && !is_helper).then_some(likeness))
 }
 
 /// The MCP servers in the folders below this one.
@@ -90,96 +110,117 @@ pub(super) async fn servers(
     folder: Option<&str>,
 ) -> Result<Vec<Subject>, Outage> {
     let tree = files.tree().await?;
-    let mut paths = manifests_below(&tree.paths, folder);
+    let mut paths = manifests_below(&tree, folder);
     if paths.len() > MANIFESTS_READ {
-        paths.retain(|path| path.contains("mcp") || path.ends_with("server.json"));
+        paths.retain(|path| {
+            path.to_lowercase().contains("mcp") || path.ends_with(server_json::FILE)
+        });
     }
     if paths.len() > MANIFESTS_READ {
         return Err(Outage::new(forge::source(&files.name), Cause::TooLarge));
     }
-    let answers = join_all(paths.iter().map(|path| is_server(files, path))).await;
-    let mut folders = Vec::new();
-    for (path, is_server) in paths.iter().zip(answers) {
-        folders.extend(
-            is_server?
-                .then(|| split(path).0.and_then(crate::repository_url::subfolder))
-                .flatten(),
-        );
+    let answers = join_all(paths.iter().map(|path| likeness(files, path))).await;
+    let mut found = Vec::new();
+    for (path, likeness) in paths.iter().zip(answers) {
+        found.extend(split(path).0.and_then(subfolder).zip(likeness?));
     }
-    folders.sort();
-    folders.dedup();
-    let subject = |folder| Subject {
+    // Not every server declares its program, so libraries only go where there are better finds.
+    if found
+        .iter()
+        .any(|(_, likeness)| *likeness > Likeness::Library)
+    {
+        found.retain(|(_, likeness)| *likeness > Likeness::Library);
+    }
+    found.sort();
+    // A listing speaks for the folders below it too.
+    found.dedup_by(|(later, _), (earlier, likeness)| {
+        later == earlier || (*likeness == Likeness::Listed && below(Some(earlier), later).is_some())
+    });
+    let subject = |(folder, _)| Subject {
         repository: Some(files.name.clone()),
         subfolder: Some(folder),
         ..Subject::default()
     };
-    Ok(folders.into_iter().map(subject).collect())
+    Ok(found.into_iter().map(subject).collect())
 }
 
 /// Reads the server's folder. Many packages of a monorepo name no folder, so one that does not
 /// confirm them is searched for before the repository is called unconfirmed.
 pub(super) async fn locate(files: &Files<'_>, place: &Place, packages: &[PackageRef]) -> Folder {
-    let mut named = files.folder(place.subfolder.as_deref()).await;
-    let is_unconfirmed = |declared: Vec<PackageRef>| {
-        !packages
-            .iter()
-            .any(|package| declared.contains(&package.at(None)))
+    let mut named = Folder::read(files, place.subfolder.as_deref()).await;
+    let declared = named.packages();
+    let is_confirmed = packages
+        .iter()
+        .any(|package| declared.iter().any(|own| own.is_same_package(package)));
+    let needs_search = place.claimed && named.outage().is_none() && !is_confirmed;
+    let Some(package) = packages.first().filter(|_| needs_search) else {
+        return named;
     };
-    let wanted = packages.first().filter(|_| {
-        place.claimed
-            && named
-                .declarations()
-                .is_ok_and(|own| is_unconfirmed(own.packages))
-    });
-    let Some(package) = wanted else { return named };
-    match search(files, &package.at(None)).await {
-        Ok(Some(folder)) => return files.folder(folder.as_deref()).await,
+    match search(files, package, named.path.as_deref()).await {
+        Ok(Some(folder)) => return folder,
         Ok(None) => {}
-        Err(outage) => named.manifests[0] = Outcome::Failed(outage),
+        Err(outage) => named.manifests.push(Outcome::Failed(outage)),
     }
     named
 }
 
-/// Tries the folders whose names share the most words with the package's.
-async fn search(files: &Files<'_>, package: &PackageRef) -> Answer<Option<String>> {
-    let tree = files.tree().await?;
-    let kind = crate::kinds::kind(package.ecosystem()).manifest_file();
-    let mut paths = manifests_below(&tree.paths, None);
-    paths.extend(
-        tree.paths
-            .iter()
-            .map(String::as_str)
-            .filter(|path| *path == kind),
-    );
-    paths.retain(|path| split(path).1 == kind);
-    let words = |text: &str| {
-        text.to_lowercase()
-            .split(|c: char| !c.is_alphanumeric())
-            .map(str::to_owned)
-            .collect::<Vec<_>>()
+/// Tries the manifests whose paths share the most words with the package's name.
+async fn search(files: &Files<'_>, package: &PackageRef, named: Option<&str>) -> Answer<Folder> {
+    let Some(file) = kind(package.ecosystem()).manifest_file() else {
+        return search_known_images(files, package, named).await;
     };
+    let tree = files.tree().await?;
+    let mut paths = manifests_below(&tree, None);
+    paths.extend(tree.paths().filter(|path| !path.contains('/')));
+    paths.retain(|path| path.ends_with(file));
     let wanted = words(package.name());
     paths.sort_by_cached_key(|path| {
-        let own = words(split(path).0.unwrap_or_default());
+        let own = words(path);
         (
             Reverse(own.iter().filter(|word| wanted.contains(word)).count()),
             own.len(),
         )
     });
     paths.truncate(FOLDERS_GUESSED);
+
     let mut outage = None;
-    for (path, manifest) in paths
-        .iter()
-        .zip(join_all(paths.iter().map(|path| read_manifest(files, path))).await)
-    {
+    let manifests = join_all(paths.iter().map(|path| read_manifest(files, path))).await;
+    for (path, manifest) in paths.iter().zip(manifests) {
         match manifest {
-            Ok(Some(manifest)) if manifest.package.as_ref() == Some(package) => {
-                return Ok(Some(
-                    split(path).0.and_then(crate::repository_url::subfolder),
-                ));
+            Ok(Some(manifest))
+                if manifest
+                    .package
+                    .as_ref()
+                    .is_some_and(|own| own.is_same_package(package)) =>
+            {
+                let mut folder =
+                    Folder::read(files, split(path).0.and_then(subfolder).as_deref()).await;
+                folder.manifests.push(Outcome::Found(manifest));
+                return Ok(Some(folder));
             }
             other => outage = outage.or(other.err()),
         }
     }
     outage.map_or(Ok(None), Err)
+}
+
+/// A well-known image out of a monorepo is called after its folder.
+async fn search_known_images(
+    files: &Files<'_>,
+    image: &PackageRef,
+    named: Option<&str>,
+) -> Answer<Folder> {
+    let is_built_from = |folder| images_built_from(&files.name, folder).contains(&image.at(None));
+    let name = split(image.name()).1;
+    if is_built_from(named) || !is_built_from(Some(name)) {
+        return Ok(None);
+    }
+    let tree = files.tree().await?;
+    let mut folders = manifests_below(&tree, None)
+        .into_iter()
+        .filter_map(|path| split(path).0);
+    match folders.find(|folder| split(folder).1 == name) {
+        Some(folder) => Ok(Some(Folder::read(files, Some(folder)).await)),
+        None => Ok(None),
+    }
 }

@@ -1,152 +1,297 @@
 //! Everything about one package: its archive, provenance, neighbours and advisories.
 
+use async_lock::OnceCell;
 use futures_util::future::join_all;
 use futures_util::join;
 use mcp_vet_engine::PackageRef;
+use mcp_vet_engine::internal::Ecosystem;
 use mcp_vet_engine::internal::facts::{
-    Advisories, Archive, ArchiveProblem, ArchiveReading, Attestation, Cause, Facts, Neighbour,
-    Outage, Outcome, PackageFacts, Provenance, Source,
+    Advisories, Archive, ArchiveProblem, Attestation, Basis, Cause, Facts, Identity, Neighbour,
+    Outage, Outcome, PackageFacts, Provenance, Reading, Source,
 };
 
-use super::{Run, advisories};
-use crate::kinds::{self, Attested, File, Published};
+use super::Run;
+use super::advisories::{self, Listed};
+use crate::inspector::Material;
+use crate::kinds::{self, Attested, Code, File, Installs, Published, kind, oci};
 use crate::repository_url;
 use crate::sources::http::Allowance;
+use crate::sources::images::digest_of;
 use crate::sources::{Answer, deps_dev};
 use crate::transport::Task;
 
 /// How many dependencies of a thin wrapper are searched for its tools.
 const DELEGATES_READ: usize = 5;
 
-/// Adds a package whose facts are all pending, and gives its index.
-pub(super) fn add(facts: &mut Facts, package: &PackageRef) -> usize {
-    let source = package.ecosystem().source();
-    facts.packages.push(PackageFacts {
-        named: package.clone(),
-        release: Outcome::pending(source),
-        provenance: Outcome::pending(source),
-        neighbours: Vec::new(),
-        advisories: Advisories {
-            outage: Some(Outage::new(Source::Osv, Cause::Pending)),
-            ..Advisories::default()
-        },
-        archives: Vec::new(),
-    });
-    facts.packages.len() - 1
+#[derive(Clone, Copy, PartialEq)]
+pub(super) enum Role {
+    Own,
+    Companion,
+}
+
+/// A package of a run. Several steps wait for its record and its archive, which are fetched once.
+pub(super) struct Part {
+    pub(super) package: PackageRef,
+    role: Role,
+    index: usize,
+    record: OnceCell<Answer<Published>>,
+    archive: OnceCell<()>,
+}
+
+impl Part {
+    /// Adds a package whose facts are all pending.
+    pub(super) fn add(
+        facts: &mut Facts,
+        package: &PackageRef,
+        role: Role,
+        record: Option<Answer<Published>>,
+    ) -> Self {
+        let source = package.ecosystem().source();
+        let list = packages(facts, role);
+        list.push(PackageFacts {
+            named: package.clone(),
+            release: Outcome::pending(source),
+            provenance: Outcome::pending(source),
+            neighbours: Vec::new(),
+            advisories: Advisories {
+                outage: Some(Outage::new(Source::Osv, Cause::Pending)),
+                ..Advisories::default()
+            },
+            archives: Vec::new(),
+            digest: None,
+        });
+        Self {
+            package: package.clone(),
+            role,
+            index: list.len() - 1,
+            record: record.map_or_else(OnceCell::new, OnceCell::from),
+            archive: OnceCell::new(),
+        }
+    }
+}
+
+fn packages(facts: &mut Facts, role: Role) -> &mut Vec<PackageFacts> {
+    match role {
+        Role::Own => &mut facts.packages,
+        Role::Companion => &mut facts.companions,
+    }
 }
 
 fn pending_archive(package: &PackageRef, file: Option<&File>) -> Archive {
-    let reading = Outcome::pending(package.ecosystem().source());
     Archive {
         package: package.clone(),
         url: file.map(|file| file.url.to_string()),
-        reading,
+        reading: Outcome::pending(package.ecosystem().source()),
     }
 }
 
+/// The package that a manifest inside an archive says that it is.
+pub(crate) fn identified(identity: &Identity) -> Option<PackageRef> {
+    PackageRef::of(
+        Ecosystem::from_key(&identity.ecosystem)?,
+        &identity.name,
+        Some(&identity.version),
+    )
+}
+
 impl Run<'_> {
-    fn update_package(&self, index: usize, change: impl FnOnce(&mut PackageFacts)) {
-        self.update(|facts| change(&mut facts.packages[index]));
+    pub(super) fn update_package(&self, part: &Part, change: impl FnOnce(&mut PackageFacts)) {
+        self.update(|facts| change(&mut packages(facts, part.role)[part.index]));
     }
 
-    pub(super) fn package<'t>(&'t self, index: usize, record: Answer<Published>) -> Task<'t, ()> {
-        Box::pin(async move {
-            let published = match record {
-                Ok(Some(published)) if self.thorough => published,
-                other => {
-                    return self.update_package(index, |own| {
-                        own.release = other.map(|found| Some(found?.release)).into()
-                    });
-                }
-            };
-            let package = &published.release.package;
-            let popular = package.popular_neighbours();
-            self.update_package(index, |own| {
-                let owners = || Outcome::pending(package.ecosystem().source());
-                own.release = Outcome::Found(published.release.clone());
-                own.neighbours = popular
-                    .iter()
-                    .map(|popular| Neighbour {
-                        package: popular.clone(),
-                        owners: owners(),
-                    })
-                    .collect();
-                own.archives = vec![pending_archive(package, published.file.as_ref())];
-            });
-            let neighbours = async {
-                let neighbours =
-                    join_all(popular.iter().map(|popular| self.neighbour(popular))).await;
-                self.update_package(index, |own| own.neighbours = neighbours);
-            };
-            let advisories = async {
-                let found = advisories::search(self.sources, &published.release).await;
-                self.update_package(index, |own| own.advisories = found);
-            };
-            join!(
-                advisories,
-                neighbours,
-                self.archives(index, &published),
-                self.provenance(index, &published)
-            );
-        })
-    }
-
-    async fn neighbour(&self, popular: &PackageRef) -> Neighbour {
-        let owners =
-            kinds::brief_release(self.sources, popular)
-                .await
-                .and_then(|found| match found {
-                    // Every package has an owner, so this reply does not tell them.
-                    Some(found) if found.release.owners.is_empty() => {
-                        Err(Outage::new(popular.ecosystem().source(), Cause::BadReply))
-                    }
-                    found => Ok(found.map(|found| found.release.owners)),
-                });
-        Neighbour {
-            package: popular.clone(),
-            owners: owners.into(),
+    pub(super) async fn look_up(&self, package: &PackageRef) -> Answer<Published> {
+        match self.thorough {
+            true => kinds::release(self.sources, package).await,
+            false => kinds::brief_release(self.sources, package).await,
         }
     }
 
-    async fn archives(&self, index: usize, published: &Published) {
+    /// The registry's record. It is among the facts by the time that anyone gets it.
+    pub(super) async fn record<'p>(&self, part: &'p Part) -> &'p Answer<Published> {
+        let look_up = || async {
+            let record = self.look_up(&part.package).await;
+            self.note_record(part, &record);
+            record
+        };
+        part.record.get_or_init(look_up).await
+    }
+
+    pub(super) fn note_record(&self, part: &Part, record: &Answer<Published>) {
+        self.update_package(part, |own| {
+            own.release = record.clone().map(|found| Some(found?.release)).into();
+            let Ok(Some(Published {
+                release,
+                file,
+                code,
+                ..
+            })) = record
+            else {
+                return;
+            };
+            own.digest = file.as_ref().and_then(|file| file.digest.clone());
+            if !self.thorough {
+                return;
+            }
+            let pending = |package| Neighbour {
+                package,
+                owners: Outcome::pending(part.package.ecosystem().source()),
+            };
+            own.neighbours = release
+                .package
+                .popular_neighbours()
+                .into_iter()
+                .map(pending)
+                .collect();
+            own.archives.extend(
+                (*code == Code::Archive).then(|| pending_archive(&release.package, file.as_ref())),
+            );
+        });
+    }
+
+    pub(super) fn package<'t>(&'t self, part: &'t Part) -> Task<'t, ()> {
+        Box::pin(async move {
+            match self.record(part).await {
+                _ if !self.thorough => {}
+                Ok(Some(published)) => {
+                    join!(
+                        self.advisories(part, published),
+                        self.neighbours(part),
+                        self.archives(part, published),
+                        self.provenance(part, published)
+                    );
+                }
+                Ok(None) => {
+                    let removed = advisories::of_removed(self.sources, &part.package).await;
+                    self.update_package(part, |own| own.advisories = removed);
+                }
+                Err(_) => {}
+            }
+        })
+    }
+
+    async fn advisories(&self, part: &Part, published: &Published) {
+        let package = &published.release.package;
+        let listed = match &published.installs {
+            Installs::Graph => {
+                let found = advisories::by_graph(self.sources, published).await;
+                return self.update_package(part, |own| own.advisories = found);
+            }
+            Installs::Sbom(digest) => {
+                let packages = oci::sbom_packages(self.sources, package, digest).await;
+                packages.map(|packages| Listed {
+                    packages,
+                    basis: Basis::Sbom,
+                })
+            }
+            Installs::Archive => {
+                let bundled =
+                    |reading: &Reading| reading.bundled.iter().filter_map(identified).collect();
+                let packages = self.in_own_archive(part, published, bundled).await;
+                packages.map(|packages| Listed {
+                    packages: packages.unwrap_or_default(),
+                    basis: Basis::Bundle,
+                })
+            }
+            // The reading of the repository's code goes on from here.
+            Installs::Repository if part.role == Role::Own => return,
+            Installs::Repository => Err(Outage::new(Source::File, Cause::NoGraph)),
+        };
+        self.advisories_of_list(part, package, listed).await;
+    }
+
+    pub(super) async fn advisories_of_list(
+        &self,
+        part: &Part,
+        package: &PackageRef,
+        listed: Result<Listed, Outage>,
+    ) {
+        let found = advisories::by_list(self.sources, package, listed).await;
+        self.update_package(part, |own| own.advisories = found);
+    }
+
+    async fn neighbours(&self, part: &Part) {
+        let mut neighbours =
+            self.read(|facts| packages(facts, part.role)[part.index].neighbours.clone());
+        let owners = neighbours
+            .iter()
+            .map(|near| kind(near.package.ecosystem()).owners(self.sources, &near.package));
+        let owners = join_all(owners.collect::<Vec<_>>()).await;
+        for (near, owners) in neighbours.iter_mut().zip(owners) {
+            near.owners = owners.into();
+        }
+        self.update_package(part, |own| own.neighbours = neighbours);
+    }
+
+    /// Waits for the package's archive, and looks at what it holds.
+    pub(super) async fn in_own_archive<T>(
+        &self,
+        part: &Part,
+        published: &Published,
+        look: impl FnOnce(&Reading) -> T,
+    ) -> Answer<T> {
+        self.archives(part, published).await;
+        self.read(
+            |facts| match packages(facts, part.role)[part.index].archives.first() {
+                Some(archive) => Ok(archive.reading.known().map_err(Clone::clone)?.map(look)),
+                None => Ok(None),
+            },
+        )
+    }
+
+    async fn archives(&self, part: &Part, published: &Published) {
+        if published.code == Code::Archive {
+            part.archive
+                .get_or_init(|| Box::pin(self.read_archives(part, published)))
+                .await;
+        }
+    }
+
+    async fn read_archives(&self, part: &Part, published: &Published) {
         let own = self.read_archive(published).await;
-        let named = own.iter().flatten().flat_map(|reading| &reading.delegates);
+        let named = own
+            .iter()
+            .flatten()
+            .filter(|_| part.role == Role::Own)
+            .flat_map(|(reading, _)| &reading.archive.delegates);
         let declared = |name: &String| {
             let name = PackageRef::of(published.release.package.ecosystem(), name, None)?;
             published
                 .dependencies
                 .iter()
-                .find(|dependency| dependency.name() == name.name())
+                .find(|dependency| dependency.is_same_package(&name))
+                .cloned()
         };
         let delegates: Vec<_> = named.filter_map(declared).take(DELEGATES_READ).collect();
-        self.update_package(index, |package| {
-            package.archives[0].reading = own.into();
+        self.update_package(part, |package| {
+            package.digest = own
+                .iter()
+                .flatten()
+                .map(|(_, digest)| digest.clone())
+                .next()
+                .or(package.digest.take());
+            package.archives[0].reading = own.map(|own| Some(own?.0)).into();
             package.archives.extend(
                 delegates
                     .iter()
                     .map(|delegate| pending_archive(delegate, None)),
             );
         });
-        let read = |(position, delegate): (usize, &PackageRef)| {
-            let delegate = delegate.clone();
-            async move {
-                let archive = self.delegate(&delegate).await;
-                self.update_package(index, |package| package.archives[position + 1] = archive);
-            }
+        let read = |(position, delegate): (usize, PackageRef)| async move {
+            let archive = self.delegate(&delegate).await;
+            self.update_package(part, |package| package.archives[position + 1] = archive);
         };
-        join_all(delegates.iter().copied().enumerate().map(read)).await;
+        join_all(delegates.into_iter().enumerate().map(read)).await;
     }
 
     async fn delegate(&self, dependency: &PackageRef) -> Archive {
         match kinds::brief_release(self.sources, dependency).await {
             Ok(Some(published)) => {
+                let mut reading = self.read_archive(&published).await.map(|own| Some(own?.0));
                 // Its README is not this server's.
-                let reading = self.read_archive(&published).await.map(|own| {
-                    Some(ArchiveReading {
-                        readme: None,
-                        ..own?
-                    })
-                });
+                reading
+                    .iter_mut()
+                    .flatten()
+                    .for_each(|reading| reading.archive.readme = None);
                 Archive {
                     reading: reading.into(),
                     ..pending_archive(&published.release.package, published.file.as_ref())
@@ -159,39 +304,50 @@ impl Run<'_> {
         }
     }
 
-    async fn read_archive(&self, published: &Published) -> Answer<ArchiveReading> {
+    /// What the archive holds, and its digest.
+    async fn read_archive(&self, published: &Published) -> Answer<(Reading, String)> {
         let Some(file) = &published.file else {
             return Ok(None);
         };
-        let registry = published.release.package.ecosystem();
-        if let Some(remembered) = self.inspector.prepare(registry, &file.digest) {
-            return Ok(Some(remembered));
+        let ecosystem = published.release.package.ecosystem();
+        if let Some(digest) = &file.digest
+            && let Some(remembered) = self.inspector.prepare(ecosystem, digest)
+        {
+            return Ok(Some((remembered, digest.clone())));
         }
-        let outage = |cause| Outage::new(registry.source(), cause);
+        let outage = |cause| Outage::new(ecosystem.source(), cause);
+        let too_large = ArchiveProblem::DownloadTooLarge(Allowance::ARCHIVE.bytes as u64);
         let reply = self
             .sources
-            .download(registry.source(), &file.url)
+            .download(ecosystem.source(), &file.url)
             .await
             .map_err(|failure| match failure.cause {
-                Cause::TooLarge => outage(Cause::Archive(ArchiveProblem::DownloadTooLarge(
-                    Allowance::ARCHIVE.bytes as u64,
-                ))),
+                Cause::TooLarge => outage(Cause::Archive(too_large)),
                 _ => failure,
             })?;
         let bytes = reply.required()?.body;
-        self.inspector
-            .read_archive(registry, bytes, file.digest.clone())
-            .await
-            .map(Some)
-            .map_err(outage)
+        let digest = file.digest.clone().unwrap_or_else(|| digest_of(&bytes));
+        let material = Material::Archive {
+            ecosystem: Some(ecosystem),
+            bytes,
+            digest: Some(digest.clone()),
+        };
+        Ok(Some((
+            self.inspector.read(material).await.map_err(outage)?,
+            digest,
+        )))
     }
 
-    async fn provenance(&self, index: usize, published: &Published) {
+    async fn provenance(&self, part: &Part, published: &Published) {
         let package = &published.release.package;
-        let Some(file) = published.file.as_ref().filter(|file| file.may_be_attested) else {
-            return self.update_package(index, |own| own.provenance = Outcome::Absent);
+        let Some(file) = published
+            .file
+            .as_ref()
+            .filter(|file| file.may_be_attested && part.role == Role::Own)
+        else {
+            return self.update_package(part, |own| own.provenance = Outcome::Absent);
         };
-        let (provenance, earlier) = match kinds::kind(package.ecosystem())
+        let (provenance, earlier) = match kind(package.ecosystem())
             .attestation(self.sources, package, file)
             .await
         {
@@ -208,7 +364,7 @@ impl Run<'_> {
             }) => (Outcome::Absent, earlier),
             Err(outage) => (Outcome::Failed(outage), None),
         };
-        self.update_package(index, |own| {
+        self.update_package(part, |own| {
             own.provenance = provenance;
             if let Outcome::Found(release) = &mut own.release {
                 release.earlier_provenance = earlier;
@@ -224,25 +380,27 @@ impl Run<'_> {
         bundle: Result<Vec<u8>, Outage>,
     ) -> Provenance {
         let attestation = async {
+            let digest = file.digest.clone().unwrap_or_default();
             let verified = self
                 .inspector
-                .verify_provenance(bundle?, file.subject.clone(), file.digest.clone())
+                .verify_provenance(bundle?, file.subject.clone(), digest)
                 .await;
             verified
                 .map(Some)
                 .map_err(|cause| Outage::new(package.ecosystem().source(), cause))
         };
         let attestation: Outcome<_> = attestation.await.into();
-        let vouched = match attestation {
-            Outcome::Failed(_) | Outcome::Found(Attestation::Unverifiable(_)) => {
-                deps_dev::verified_build(self.sources, package).await.into()
-            }
+        let is_unread = matches!(
+            attestation,
+            Outcome::Failed(_) | Outcome::Found(Attestation::Unverifiable(_))
+        );
+        let vouched = match package.ecosystem().deps_dev_system() {
+            Some(_) if is_unread => deps_dev::verified_build(self.sources, package).await.into(),
             _ => Outcome::Absent,
         };
-        let build = if let Outcome::Found(Attestation::Verified(build)) = &attestation {
-            Some(build)
-        } else {
-            vouched.found()
+        let build = match &attestation {
+            Outcome::Found(Attestation::Verified(build)) => Some(build),
+            _ => vouched.found(),
         };
         let source = build
             .and_then(|build| repository_url::parse(build.repository.as_deref()?))

@@ -1,18 +1,19 @@
 //! Finds the parts of a server that were not named, and starts the work on each.
 
-use async_lock::OnceCell;
 use futures_util::future::join_all;
 use futures_util::join;
-use mcp_vet_engine::internal::Subject;
 use mcp_vet_engine::internal::facts::{Cause, Facts, Outage, Outcome, Source, Unknown};
+use mcp_vet_engine::internal::{Subject, images_built_from};
 use mcp_vet_engine::{Origin, PackageRef};
 
-use super::files::{Files, Folder};
+use super::files::Files;
+use super::folder::Folder;
+use super::package::{Part, Role};
 use super::repository::Place;
-use super::{Run, monorepo, package};
-use crate::kinds::{self, Published};
-use crate::server_json;
-use crate::sources::{Answer, mcp_registry};
+use super::{Run, monorepo, readmes};
+use crate::kinds::{Published, kind};
+use crate::repository_url::DEFAULT_BRANCH;
+use crate::sources::Answer;
 use crate::transport::Task;
 
 pub(super) fn all_unknown(outage: Outage) -> Unknown {
@@ -32,12 +33,8 @@ struct Open {
     servers: bool,
 }
 
-/// A named package, whose record both its own checks and the search for the repository wait for.
-struct Named {
-    index: usize,
-    package: PackageRef,
-    record: OnceCell<Answer<Published>>,
-}
+/// A package that a repository names, and what its registry says.
+type Found = (PackageRef, Answer<Published>);
 
 impl Run<'_> {
     /// Collects one server. If it turns out to be a monorepo, gives its servers instead.
@@ -48,18 +45,21 @@ impl Run<'_> {
     ) -> Task<'t, Vec<Subject>> {
         Box::pin(async move {
             let claimed = subject.repository.is_none() || subject.origin == Origin::ServerJson;
-            let is_declared = subject.listing.is_some() || subject.origin == Origin::ServerJson;
+            // A Git source is what runs, and no package of a registry stands in for it.
+            let is_whole = subject.listing.is_some()
+                || subject.origin == Origin::ServerJson
+                || subject.revision.is_some();
             let listing_outage = self.add_listing(&mut subject).await;
-            let packages = !is_declared && subject.packages.is_empty();
+            let packages = !is_whole && subject.packages.is_empty();
             let stands_alone =
                 subject.endpoints.is_empty() && self.read(|facts| facts.supplied.is_none());
             let open = Open {
                 packages,
-                endpoints: !is_declared,
+                endpoints: !is_whole,
                 servers: may_split && packages && stands_alone,
             };
 
-            let (named, endpoints) = self.update(|facts| {
+            let (named, companions, endpoints) = self.update(|facts| {
                 let pending =
                     |is_open: bool| is_open.then(|| Outage::new(Source::GithubRaw, Cause::Pending));
                 facts.unknown = match listing_outage.clone() {
@@ -70,37 +70,40 @@ impl Run<'_> {
                         endpoints: pending(open.endpoints),
                     },
                 };
-                let add = |package: &PackageRef| Named {
-                    index: package::add(facts, package),
-                    package: package.clone(),
-                    record: OnceCell::new(),
+                let mut add = |packages: &[PackageRef], role| -> Vec<_> {
+                    packages
+                        .iter()
+                        .map(|package| Part::add(facts, package, role, None))
+                        .collect()
                 };
+                let (named, companions) = (
+                    add(&subject.packages, Role::Own),
+                    add(&subject.companions, Role::Companion),
+                );
                 (
-                    subject.packages.iter().map(add).collect::<Vec<_>>(),
+                    named,
+                    companions,
                     Self::add_endpoints(facts, &subject.endpoints),
                 )
             });
-            let packages = join_all(named.iter().map(|named| async {
-                self.package(named.index, self.record(named).await.clone())
-                    .await
-            }));
+            let packages = join_all(
+                named
+                    .iter()
+                    .chain(&companions)
+                    .map(|part| self.package(part))
+                    .collect::<Vec<_>>(),
+            );
             let repository = async {
-                let given = subject.repository.clone().map(|name| Place {
-                    name,
-                    subfolder: subject.subfolder.clone(),
-                    claimed,
-                });
-                let place = match given {
-                    Some(place) => Ok(Some(place)),
-                    None => self.place_from_packages(&named).await,
-                };
-                match place {
+                let outage = match self.place(&subject, claimed, &named).await {
                     Ok(Some(place)) => {
-                        return self.in_repository(place, &subject.packages, open).await;
+                        return self.in_repository(place, &subject, &named, open).await;
                     }
-                    Ok(None) => self.update(|facts| close(facts, open, listing_outage.clone())),
-                    Err(outage) => self.update(|facts| close(facts, open, Some(outage))),
-                }
+                    Ok(None) => listing_outage.clone(),
+                    Err(outage) => Some(outage),
+                };
+                self.update(|facts| close(facts, open, outage.clone()));
+                let unlisted = outage.unwrap_or(Outage::new(Source::File, Cause::NoGraph));
+                self.without_code(&Vec::from_iter(&named), &unlisted).await;
                 Vec::new()
             };
             let (servers, ..) = join!(repository, packages, self.probe_endpoints(endpoints));
@@ -109,66 +112,18 @@ impl Run<'_> {
         })
     }
 
-    /// Adds what the MCP Registry declares. Gives the outage, if not all of that is known.
-    async fn add_listing(&self, subject: &mut Subject) -> Option<Outage> {
-        let cut = |declared: &Subject| {
-            server_json::is_cut(declared).then(|| Outage::new(Source::McpRegistry, Cause::TooLarge))
-        };
-        let Some(name) = subject
-            .listing
-            .clone()
-            .filter(|_| subject.origin != Origin::ServerJson)
-        else {
-            return cut(subject);
-        };
-        self.update(|facts| {
-            facts.unknown = all_unknown(Outage::new(Source::McpRegistry, Cause::Pending))
-        });
-        let answer = mcp_registry::entry(self.sources, &name).await;
-        let status = answer
-            .as_ref()
-            .map(|entry| entry.as_ref().map(|entry| entry.status.clone()))
-            .map_err(Clone::clone);
-        self.update(|facts| facts.listing = Some(status.into()));
-        let declared = match answer {
-            Ok(entry) => entry?.declared,
-            Err(outage) => return Some(outage),
-        };
-        let outage = cut(&declared);
-        if subject.repository.is_none() {
-            (subject.repository, subject.subfolder) = (declared.repository, declared.subfolder);
+    /// The repository that was given, or else the one that a package or a listing names.
+    async fn place(&self, subject: &Subject, claimed: bool, named: &[Part]) -> Answer<Place> {
+        if let Some(name) = subject.repository.clone() {
+            return Ok(Some(Place {
+                name,
+                subfolder: subject.subfolder.clone(),
+                claimed,
+            }));
         }
-        let is_new = |package: &PackageRef| {
-            !subject
-                .packages
-                .iter()
-                .any(|given| given.at(None) == package.at(None))
-        };
-        let new_packages: Vec<_> = declared.packages.into_iter().filter(is_new).collect();
-        subject.packages.extend(new_packages);
-        subject.endpoints.extend(declared.endpoints);
-        self.update(|facts| facts.unsupported = declared.unsupported);
-        outage
-    }
-
-    async fn record<'n>(&self, named: &'n Named) -> &'n Answer<Published> {
-        named
-            .record
-            .get_or_init(|| self.look_up(&named.package))
-            .await
-    }
-
-    async fn look_up(&self, package: &PackageRef) -> Answer<Published> {
-        match self.thorough {
-            true => kinds::release(self.sources, package).await,
-            false => kinds::brief_release(self.sources, package).await,
-        }
-    }
-
-    async fn place_from_packages(&self, named: &[Named]) -> Answer<Place> {
         let mut outage = None;
-        for named in named {
-            match self.record(named).await {
+        for part in named {
+            match self.record(part).await {
                 Ok(Some(Published { release, .. })) if release.repository.is_some() => {
                     let place = |name| Place {
                         name,
@@ -181,22 +136,50 @@ impl Run<'_> {
                 Err(failure) => outage = Some(failure.clone()),
             }
         }
-        outage.map_or(Ok(None), Err)
+        match (outage, subject.endpoints.first()) {
+            (Some(outage), _) => Err(outage),
+            (None, Some(endpoint)) if named.is_empty() && subject.listing.is_none() => {
+                self.place_by_listing(endpoint).await
+            }
+            (None, _) => Ok(None),
+        }
     }
 
-    async fn in_repository(&self, place: Place, named: &[PackageRef], open: Open) -> Vec<Subject> {
-        let files = Files::new(self.sources, place.name.clone());
+    async fn in_repository(
+        &self,
+        place: Place,
+        subject: &Subject,
+        named: &[Part],
+        mut open: Open,
+    ) -> Vec<Subject> {
+        let revision = subject
+            .revision
+            .clone()
+            .filter(|revision| revision != DEFAULT_BRANCH);
+        let files = Files::new(self.sources, place.name.clone(), revision);
         self.update(|facts| {
-            facts.repository = Some(place.pending_facts());
+            facts.repository = Some(place.pending_facts(self.thorough));
             facts.unknown.repository = None;
+            // The user connects to one address, and installs nothing that its listing names.
+            if facts.found_listing.is_some() {
+                close(facts, open, None);
+                open = Open {
+                    packages: false,
+                    endpoints: false,
+                    servers: false,
+                };
+            }
         });
         let contents = async {
-            let (folder, mut readmes) = join!(
-                monorepo::locate(&files, &place, named),
-                files.readmes(place.subfolder.as_deref())
+            let (mut folder, mut readmes) = join!(
+                monorepo::locate(&files, &place, &subject.packages),
+                readmes::of(&files, place.subfolder.as_deref())
             );
             if folder.path != place.subfolder {
-                readmes = files.readmes(folder.path.as_deref()).await;
+                readmes = readmes::of(&files, folder.path.as_deref()).await;
+            }
+            if open.packages && folder.outage().is_none() && folder.packages().is_empty() {
+                folder.add_projects(&files).await;
             }
             self.update_repository(|repository| {
                 repository.subfolder = folder.path.clone();
@@ -204,7 +187,7 @@ impl Run<'_> {
                 repository.readmes = readmes.map(Some).into();
             });
             join!(
-                self.declared_parts(&files, &folder, open),
+                self.declared_parts(&files, &folder, named, open),
                 self.own_license(&files, folder.path.as_deref())
             )
             .0
@@ -212,78 +195,130 @@ impl Run<'_> {
         join!(contents, self.forge_record(&files)).0
     }
 
-    /// Checks the packages and endpoints that a folder declares.
-    async fn declared_parts(&self, files: &Files<'_>, folder: &Folder, open: Open) -> Vec<Subject> {
-        let declared = folder.server.found();
-        let is_cut = declared.is_some_and(server_json::is_cut);
-        let outage = folder
-            .server
-            .outage()
-            .cloned()
-            .or(is_cut.then(|| Outage::new(Source::GithubRaw, Cause::TooLarge)));
+    /// Checks the packages and endpoints that a folder declares, and reads its code if need be.
+    async fn declared_parts(
+        &self,
+        files: &Files<'_>,
+        folder: &Folder,
+        named: &[Part],
+        open: Open,
+    ) -> Vec<Subject> {
         let endpoints = self.update(|facts| {
             if !open.endpoints {
                 return Vec::new();
             }
-            facts.unknown.endpoints = outage.clone();
-            if open.packages {
-                facts.unsupported = declared
-                    .map(|declared| declared.unsupported.clone())
-                    .unwrap_or_default();
-            }
-            Self::add_endpoints(facts, declared.map_or(&[], |declared| &declared.endpoints))
+            facts.unknown.endpoints = folder.server.outage().cloned();
+            let is_about_endpoints = |reason: &&mcp_vet_engine::Message| {
+                open.packages || reason.code() == "unsupported_listing"
+            };
+            facts.unsupported.extend(
+                folder
+                    .unsupported
+                    .iter()
+                    .filter(is_about_endpoints)
+                    .cloned(),
+            );
+            Self::add_endpoints(
+                facts,
+                folder
+                    .server
+                    .found()
+                    .map_or(&[], |declared| &declared.endpoints),
+            )
         });
         let packages = async {
-            if !open.packages {
-                return Vec::new();
-            }
-            let (candidates, manifest_outage) = folder.packages();
-            let records = join_all(candidates.iter().map(|package| self.look_up(package))).await;
-            // A name that is not published is no package.
-            let published: Vec<_> = candidates
-                .iter()
-                .zip(records)
-                .filter(|(_, record)| !matches!(record, Ok(None)))
-                .collect();
-            let mut outage = outage.clone().or(manifest_outage);
-            let may_hold_servers = folder.server == Outcome::Absent
-                && (folder.path.is_none() || candidates.is_empty());
-            if open.servers && may_hold_servers && published.is_empty() && outage.is_none() {
-                match monorepo::servers(files, folder.path.as_deref()).await {
-                    Ok(servers) if !servers.is_empty() => return servers,
-                    Ok(_) => {}
-                    Err(failure) => outage = Some(failure),
-                }
-                self.update(|facts| facts.unknown.endpoints = outage.clone());
-            }
-            let added: Vec<_> = self.update(|facts| {
-                facts.unknown.packages = outage;
-                published
-                    .into_iter()
-                    .map(|(package, record)| (package::add(facts, package), record))
-                    .collect()
-            });
-            join_all(
-                added
-                    .into_iter()
-                    .map(|(index, record)| self.package(index, record)),
-            )
-            .await;
+            let found = match open.packages {
+                true => match self.published_parts(files, folder, open).await {
+                    Ok(found) => found,
+                    Err(servers) => return servers,
+                },
+                false => Vec::new(),
+            };
+            let parts: Vec<_> = named.iter().chain(&found).collect();
+            let work = join_all(
+                found
+                    .iter()
+                    .map(|part| self.package(part))
+                    .collect::<Vec<_>>(),
+            );
+            join!(
+                work,
+                Box::pin(self.code(files, folder.path.as_deref(), &parts))
+            );
             Vec::new()
         };
         join!(packages, self.probe_endpoints(endpoints)).0
+    }
+
+    /// Adds the packages that a folder publishes. If it only holds other servers, gives those.
+    async fn published_parts(
+        &self,
+        files: &Files<'_>,
+        folder: &Folder,
+        open: Open,
+    ) -> Result<Vec<Part>, Vec<Subject>> {
+        let declared = folder.packages();
+        let mut images = images_built_from(&files.name, folder.path.as_deref());
+        images.retain(|image| !declared.iter().any(|own| own.is_same_package(image)));
+        let (mut found, images) = join!(self.published(&declared), self.published(&images));
+        let mut outage = folder.outage().cloned();
+
+        let may_hold_servers =
+            folder.server == Outcome::Absent && (folder.path.is_none() || declared.is_empty());
+        if open.servers && may_hold_servers && found.is_empty() && outage.is_none() {
+            match monorepo::servers(files, folder.path.as_deref()).await {
+                Ok(servers) if !servers.is_empty() => return Err(servers),
+                Ok(_) => {}
+                Err(failure) => outage = Some(failure),
+            }
+            self.update(|facts| facts.unknown.endpoints = outage.clone());
+        }
+        found.extend(images);
+        let parts: Vec<_> = self.update(|facts| {
+            facts.unknown.packages = outage;
+            let add = |(package, record): &Found| {
+                Part::add(facts, package, Role::Own, Some(record.clone()))
+            };
+            found.iter().map(add).collect()
+        });
+        for (part, (_, record)) in parts.iter().zip(&found) {
+            self.note_record(part, record);
+        }
+        Ok(parts)
+    }
+
+    /// A name that is not published is no package.
+    async fn published(&self, declared: &[PackageRef]) -> Vec<Found> {
+        let find = |declared: PackageRef| async move {
+            for package in kind(declared.ecosystem()).current(&declared) {
+                match self.look_up(&package).await {
+                    Ok(
+                        None
+                        | Some(Published {
+                            is_registered: false,
+                            ..
+                        }),
+                    ) => {}
+                    record => return Some((package, record)),
+                }
+            }
+            None
+        };
+        join_all(declared.iter().cloned().map(find))
+            .await
+            .into_iter()
+            .flatten()
+            .collect()
     }
 }
 
 /// Ends the search when there is no repository to search in.
 fn close(facts: &mut Facts, open: Open, outage: Option<Outage>) {
-    for (is_open, unknown) in [
-        (open.packages, &mut facts.unknown.packages),
-        (open.endpoints, &mut facts.unknown.endpoints),
-    ] {
-        if is_open {
-            unknown.clone_from(&outage);
-        }
+    if open.packages {
+        facts.unknown.packages.clone_from(&outage);
+    }
+    if open.endpoints {
+        facts.unknown.endpoints.clone_from(&outage);
     }
     facts.unknown.repository = outage;
 }

@@ -8,7 +8,7 @@ use mcp_vet_engine::internal::facts::{
 };
 use mcp_vet_engine::rules::MAINTAINED_WITHIN;
 
-use super::files::{Files, split};
+use super::files::{Files, below, split};
 use super::{Run, license_text};
 use crate::sources::{Answer, forge, scorecard};
 
@@ -20,7 +20,7 @@ pub(super) struct Place {
 }
 
 impl Place {
-    pub(super) fn pending_facts(&self) -> RepositoryFacts {
+    pub(super) fn pending_facts(&self, reads_code: bool) -> RepositoryFacts {
         let source = forge::source(&self.name);
         RepositoryFacts {
             named: self.name.clone(),
@@ -34,6 +34,11 @@ impl Place {
             last_release: Outcome::pending(source),
             scorecard: Outcome::pending(Source::Scorecard),
             other_names: Vec::new(),
+            code: if reads_code {
+                Outcome::pending(source)
+            } else {
+                Outcome::Absent
+            },
         }
     }
 }
@@ -92,9 +97,8 @@ impl Run<'_> {
             None => Ok(Some(false)),
             Some(folder) => files.tree().await.map(|tree| {
                 let below: Vec<_> = tree
-                    .paths
-                    .iter()
-                    .filter_map(|path| path.strip_prefix(folder)?.strip_prefix('/'))
+                    .paths()
+                    .filter_map(|path| below(Some(folder), path))
                     .collect();
                 let has_license = below
                     .iter()
@@ -148,14 +152,12 @@ impl Run<'_> {
 async fn license_from_file(files: &Files<'_>) -> Answer<ForgeLicense> {
     let tree = files.tree().await?;
     let candidates: Vec<_> = tree
-        .paths
-        .iter()
+        .paths()
         .filter(|path| split(path).0.is_none() && forge::is_license(path))
         .collect();
     Ok(match candidates.as_slice() {
         [] => tree
-            .paths
-            .iter()
+            .paths()
             .any(|path| path.starts_with("LICENSES/"))
             .then_some(ForgeLicense::Unnamed),
         [only] => Some(

@@ -1,11 +1,19 @@
 //! The kinds of package. Each is one module behind [`Kind`], and nothing else asks which it is.
 
+mod cargo;
+mod described;
+mod golang;
+mod maven;
+pub(crate) mod mcpb;
 pub(crate) mod npm;
+mod nuget;
+pub(crate) mod oci;
 pub(crate) mod pypi;
 
+use futures_util::future::ready;
 use mcp_vet_engine::PackageRef;
 use mcp_vet_engine::internal::Ecosystem;
-use mcp_vet_engine::internal::facts::{Outage, Release};
+use mcp_vet_engine::internal::facts::{Cause, Outage, Release};
 use serde_json::Value;
 use url::Url;
 
@@ -18,16 +26,49 @@ pub(crate) trait Kind: Sync {
     /// Reads a name, and perhaps a version, as this kind's own tools take them.
     fn parse(&self, spec: &str) -> Option<PackageRef>;
 
+    /// What its installer would fetch for this word of a command.
+    fn requested<'s>(&self, spec: &'s str) -> Requested<'s> {
+        self.parse(spec)
+            .map_or(Requested::Elsewhere, Requested::Package)
+    }
+
     /// Reads the address of a package's web page. The outer none means that it is no such page.
-    fn parse_page(&self, host: &str, segments: &[&str]) -> Option<Option<PackageRef>>;
+    fn parse_page(&self, _page: &Url, _segments: &[&str]) -> Option<Option<PackageRef>> {
+        None
+    }
 
-    /// The file in a repository that declares such a package.
-    fn manifest_file(&self) -> &'static str;
+    /// Reads an entry of a `server.json`'s packages.
+    fn listed(
+        &self,
+        identifier: &str,
+        version: Option<&str>,
+        _entry: &Value,
+    ) -> Option<PackageRef> {
+        Some(self.parse(identifier)?.at(version))
+    }
 
-    fn read_manifest(&self, text: &str) -> Option<Manifest>;
+    /// What to look for when a repository's file names this package, in order. The version there
+    /// is often stale.
+    fn current(&self, declared: &PackageRef) -> Vec<PackageRef> {
+        vec![declared.at(None)]
+    }
+
+    /// The language of its packages' code, where there is just one.
+    fn language(&self) -> Option<&'static str>;
+
+    /// The file in a repository that declares such a package. One that starts with a dot is the
+    /// end of a name.
+    fn manifest_file(&self) -> Option<&'static str>;
+
+    /// `stem` is the file's name without its extension.
+    fn read_manifest(&self, _stem: &str, _text: &str) -> Option<Manifest> {
+        None
+    }
 
     /// A package that is certain to exist, to ask about when the service itself is in question.
-    fn well_known_package(&self) -> Option<PackageRef>;
+    fn well_known_package(&self) -> Option<PackageRef> {
+        None
+    }
 
     /// The version that its installer would choose.
     fn release<'t>(
@@ -45,21 +86,57 @@ pub(crate) trait Kind: Sync {
         self.release(sources, package)
     }
 
-    fn attestation<'t>(
+    /// The accounts that may publish it.
+    fn owners<'t>(
         &self,
         sources: &'t Sources,
         package: &'t PackageRef,
-        file: &'t File,
-    ) -> Task<'t, Result<Attested, Outage>>;
+    ) -> Task<'t, Answer<Vec<String>>> {
+        Box::pin(async move {
+            match brief_release(sources, package)
+                .await?
+                .map(|found| found.release.owners)
+            {
+                // Every package has an owner, so this reply does not tell them.
+                Some(owners) if owners.is_empty() => {
+                    Err(Outage::new(package.ecosystem().source(), Cause::BadReply))
+                }
+                owners => Ok(owners),
+            }
+        })
+    }
 
-    /// The `package` of a query to OSV.
-    fn osv_package(&self, package: &PackageRef) -> Value;
+    fn attestation<'t>(
+        &self,
+        _sources: &'t Sources,
+        _package: &'t PackageRef,
+        _file: &'t File,
+    ) -> Task<'t, Result<Attested, Outage>> {
+        Box::pin(ready(Ok(Attested::default())))
+    }
+
+    /// The `package` of a query to OSV. None if OSV has nothing on this kind.
+    fn osv_package(&self, package: &PackageRef) -> Option<Value>;
+}
+
+pub(crate) enum Requested<'s> {
+    Package(PackageRef),
+    /// A repository's address, perhaps with a ref.
+    Git(&'s str),
+    /// A file, a folder or a download, about which no registry knows anything.
+    Elsewhere,
 }
 
 pub(crate) fn kind(ecosystem: Ecosystem) -> &'static dyn Kind {
     match ecosystem {
         Ecosystem::Npm => &npm::Npm,
         Ecosystem::Pypi => &pypi::Pypi,
+        Ecosystem::Oci => &oci::Oci,
+        Ecosystem::Mcpb => &mcpb::Mcpb,
+        Ecosystem::Golang => &golang::Golang,
+        Ecosystem::Cargo => &cargo::Cargo,
+        Ecosystem::Nuget => &nuget::Nuget,
+        Ecosystem::Maven => &maven::Maven,
     }
 }
 
@@ -81,6 +158,22 @@ pub(crate) fn brief_release<'t>(
     kind(package.ecosystem()).brief_release(sources, package)
 }
 
+/// `name` or `name@version`.
+fn name_at_version(ecosystem: Ecosystem, spec: &str) -> Option<PackageRef> {
+    match spec.rsplit_once('@') {
+        Some((name, version)) if !name.is_empty() => PackageRef::of(ecosystem, name, Some(version)),
+        _ => PackageRef::of(ecosystem, spec, None),
+    }
+}
+
+/// Registries are known by one label of their host, as their mirrors are.
+fn has_label(page: &Url, label: &str) -> bool {
+    page.host_str()
+        .unwrap_or_default()
+        .split('.')
+        .any(|own| own == label)
+}
+
 /// A version's record, and what is needed to fetch its files.
 #[derive(Clone)]
 pub(crate) struct Published {
@@ -88,16 +181,75 @@ pub(crate) struct Published {
     pub(crate) file: Option<File>,
     /// Its direct dependencies, at the version or range that it asks for.
     pub(crate) dependencies: Vec<PackageRef>,
+    pub(crate) installs: Installs,
+    pub(crate) code: Code,
+    /// What the revision that it was built from may be called, besides the usual tags.
+    pub(crate) revisions: Vec<String>,
+    /// The version whose tag is looked for, where its own is only a digest.
+    pub(crate) tagged_version: Option<String>,
+    /// False where anything that could be installed counts as published.
+    pub(crate) is_registered: bool,
+}
+
+impl Published {
+    /// A release of which nothing is known but its name. Each kind fills in the rest.
+    fn bare(package: PackageRef, installs: Installs, code: Code) -> Self {
+        let release = Release {
+            url: package.page(),
+            package,
+            repository: None,
+            directory: None,
+            license: None,
+            owners: Vec::new(),
+            readme: None,
+            deprecated: None,
+            yanked: None,
+            install_scripts: Vec::new(),
+            has_dependencies: true,
+            earlier_provenance: None,
+        };
+        Self::of(release, installs, code)
+    }
+
+    fn of(release: Release, installs: Installs, code: Code) -> Self {
+        Self {
+            release,
+            file: None,
+            dependencies: Vec::new(),
+            installs,
+            code,
+            revisions: Vec::new(),
+            tagged_version: None,
+            is_registered: true,
+        }
+    }
+}
+
+/// Where all that a package installs is listed.
+#[derive(Clone, PartialEq)]
+pub(crate) enum Installs {
+    Graph,
+    /// In the image's blob of this digest.
+    Sbom(String),
+    Archive,
+    Repository,
+}
+
+/// Where a package's tools are read.
+#[derive(Clone, Copy, PartialEq)]
+pub(crate) enum Code {
+    Archive,
+    Repository,
 }
 
 /// The file that gets installed.
 #[derive(Clone)]
 pub(crate) struct File {
     pub(crate) url: Url,
-    /// `sha512-BASE64`, `sha256:HEX` or `sha1:HEX`.
-    pub(crate) digest: String,
-    /// What an attestation calls it.
-    pub(crate) subject: String,
+    /// `sha512-BASE64`, `sha256:HEX` or `sha1:HEX`. A bundle's address alone comes with none.
+    pub(crate) digest: Option<String>,
+    /// What an attestation calls it. None where the digest alone decides.
+    pub(crate) subject: Option<String>,
     /// False where the record rules out an attestation.
     pub(crate) may_be_attested: bool,
 }

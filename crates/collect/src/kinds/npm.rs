@@ -10,7 +10,11 @@ use serde::Deserialize;
 use serde_json::value::RawValue;
 use serde_json::{Value, json};
 
-use super::{Attested, File, Kind, Published};
+use url::Url;
+
+use super::{
+    Attested, Code, File, Installs, Kind, Published, Requested, has_label, name_at_version,
+};
 use crate::manifest::Manifest;
 use crate::repository_url;
 use crate::sources::http::{Allowance, SourceRequest};
@@ -30,19 +34,45 @@ pub(super) struct Npm;
 impl Kind for Npm {
     /// `name`, `@scope/name`, or either with `@version`.
     fn parse(&self, spec: &str) -> Option<PackageRef> {
-        match spec.rsplit_once('@') {
-            Some((name, version)) if !name.is_empty() => {
-                PackageRef::of(Ecosystem::Npm, name, Some(version))
-            }
-            _ => PackageRef::of(Ecosystem::Npm, spec, None),
+        name_at_version(Ecosystem::Npm, spec)
+    }
+
+    fn requested<'s>(&self, spec: &'s str) -> Requested<'s> {
+        // In `name@npm:other` and `name@github:owner/repository`, the name is only an alias.
+        let aliased = spec
+            .get(1..)
+            .and_then(|rest| rest.split_once('@'))
+            .filter(|(name, source)| !name.contains(':') && source.contains([':', '/']));
+        let source = aliased
+            .filter(|_| !spec.starts_with("git@"))
+            .map_or(spec, |(_, source)| source);
+        let is_git = ["git+", "git:", "git@"]
+            .iter()
+            .any(|prefix| source.starts_with(prefix))
+            || repository_url::has_shorthand(source)
+            || source.starts_with("https://github.com/") && !source.ends_with("gz");
+        let is_owner_and_name = source
+            .split('#')
+            .next()
+            .is_some_and(|name| name.matches('/').count() == 1)
+            && !source.contains(':')
+            && !source.starts_with(['@', '.', '/', '~']);
+        if source.ends_with(".tgz") || source.ends_with(".tar.gz") {
+            Requested::Elsewhere
+        } else if is_git || is_owner_and_name {
+            Requested::Git(source)
+        } else {
+            let name = source.strip_prefix("npm:").unwrap_or(source);
+            self.parse(name)
+                .map_or(Requested::Elsewhere, Requested::Package)
         }
     }
 
-    fn parse_page(&self, host: &str, segments: &[&str]) -> Option<Option<PackageRef>> {
+    fn parse_page(&self, page: &Url, segments: &[&str]) -> Option<Option<PackageRef>> {
         let ["package", path @ ..] = segments else {
             return None;
         };
-        if !host.split('.').any(|label| label == "npmjs") {
+        if !has_label(page, "npmjs") {
             return None;
         }
         let name_segments = if path.first()?.starts_with('@') { 2 } else { 1 };
@@ -54,11 +84,15 @@ impl Kind for Npm {
         })
     }
 
-    fn manifest_file(&self) -> &'static str {
-        "package.json"
+    fn language(&self) -> Option<&'static str> {
+        Some("javascript")
     }
 
-    fn read_manifest(&self, text: &str) -> Option<Manifest> {
+    fn manifest_file(&self) -> Option<&'static str> {
+        Some("package.json")
+    }
+
+    fn read_manifest(&self, _: &str, text: &str) -> Option<Manifest> {
         let manifest = crate::target::parse_json(text).ok()?;
         let is_private = manifest["private"] == true || manifest["private"] == "true";
         let name = manifest["name"].as_str().filter(|_| !is_private);
@@ -68,6 +102,9 @@ impl Kind for Npm {
             package: name.and_then(|name| PackageRef::of(Ecosystem::Npm, name, None)),
             license: license(&manifest),
             uses_mcp: manifest["mcpName"].is_string() || lists.iter().any(lists_sdk),
+            // One that names its system is a platform's binary, which another package starts.
+            is_program: !manifest["bin"].is_null() && manifest["cpu"].is_null(),
+            repository: repository(&manifest["repository"]),
         })
     }
 
@@ -100,8 +137,8 @@ impl Kind for Npm {
         Box::pin(attestation(sources, package))
     }
 
-    fn osv_package(&self, package: &PackageRef) -> Value {
-        json!({ "name": package.name(), "ecosystem": "npm" })
+    fn osv_package(&self, package: &PackageRef) -> Option<Value> {
+        Some(json!({ "name": package.name(), "ecosystem": "npm" }))
     }
 }
 
@@ -133,7 +170,7 @@ async fn release(sources: &Sources, package: &PackageRef) -> Answer<Published> {
         Err(Outage {
             cause: Cause::TooLarge,
             ..
-        }) => return version_document(sources, package).await,
+        }) => return release_of_many(sources, package).await,
         Err(Outage {
             cause: Cause::Unreadable,
             ..
@@ -180,6 +217,32 @@ async fn release(sources: &Sources, package: &PackageRef) -> Answer<Published> {
         release.earlier_provenance = packument.attested_before(version);
     }
     Ok(Some(published))
+}
+
+/// Marks a request for the abbreviated packument, since the proxy passes on no header.
+const ABBREVIATED: &str = "?abbreviated";
+
+pub(crate) fn media_type(path: &str) -> Option<&'static str> {
+    path.ends_with(ABBREVIATED)
+        .then_some("application/vnd.npm.install-v1+json")
+}
+
+/// For a package whose whole packument is too large. The abbreviated one settles a range.
+async fn release_of_many(sources: &Sources, package: &PackageRef) -> Answer<Published> {
+    let is_range = |wanted: &str| Version::parse(wanted).is_err() && Range::parse(wanted).is_ok();
+    if !package.version().is_some_and(is_range) {
+        return version_document(sources, package).await;
+    }
+    let path = route(package) + ABBREVIATED;
+    let accept = media_type(&path).unwrap_or_default();
+    let request = SourceRequest::new(Source::Npm, path)
+        .accepting(accept)
+        .allowing(Allowance::INDEX);
+    let reply = sources.send(request).await?.required()?;
+    match reply.parse::<Packument<'_>>()?.pick(package.version()) {
+        Some((version, _)) => version_document(sources, &package.at(Some(version))).await,
+        None => Ok(None),
+    }
 }
 
 async fn brief_release(sources: &Sources, package: &PackageRef) -> Answer<Published> {
@@ -310,8 +373,8 @@ async fn read_version(
             .as_str()
             .and_then(|url| url.parse().ok())
             .ok_or_else(bad_reply)?,
-        digest: digest.ok_or_else(bad_reply)?,
-        subject: format!("{}@{version}", package.at(None)),
+        digest: Some(digest.ok_or_else(bad_reply)?),
+        subject: Some(format!("{}@{version}", package.at(None))),
         may_be_attested: dist["attestations"].is_object(),
     };
     let declared = ["dependencies", "optionalDependencies", "peerDependencies"];
@@ -349,9 +412,9 @@ async fn read_version(
         .iter()
         .filter_map(|(name, range)| PackageRef::of(Ecosystem::Npm, name, range.as_str()));
     Ok(Some(Published {
-        release,
         file: Some(file),
         dependencies: dependencies.collect(),
+        ..Published::of(release, Installs::Graph, Code::Archive)
     }))
 }
 

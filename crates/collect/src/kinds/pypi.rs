@@ -1,16 +1,23 @@
 //! PyPI's JSON, Simple and Integrity APIs.
 
 use mcp_vet_engine::internal::Ecosystem;
+use std::sync::LazyLock;
+
 use mcp_vet_engine::internal::facts::{Cause, Outage, Release, Source};
 use mcp_vet_engine::{PackageRef, RepositoryRef, encode_component};
+use pep440_rs::{Version, VersionSpecifiers};
+use regex::Regex;
 use serde::Deserialize;
 use serde_json::{Map, Value, json};
 
-use super::{Attested, File, Kind, Published};
+use url::Url;
+
+use super::{Attested, Code, File, Installs, Kind, Published, Requested, has_label};
 use crate::manifest::Manifest;
 use crate::repository_url;
 use crate::sources::http::{Allowance, SourceRequest};
 use crate::sources::{Answer, Sources};
+use crate::target::secrets::pattern;
 use crate::transport::Task;
 
 const SDKS: [&str; 3] = ["mcp", "fastmcp", "fastapi-mcp"];
@@ -42,21 +49,36 @@ impl Kind for Pypi {
         requirement(spec)
     }
 
-    fn parse_page(&self, host: &str, segments: &[&str]) -> Option<Option<PackageRef>> {
+    fn requested<'s>(&self, spec: &'s str) -> Requested<'s> {
+        let is_file = [".whl", ".py", ".gz", ".zip", ".txt"]
+            .iter()
+            .any(|kind| spec.ends_with(kind));
+        match spec.find("git+") {
+            Some(start) => Requested::Git(spec[start..].trim()),
+            None if is_file || spec.contains(['/', '\\']) => Requested::Elsewhere,
+            None => self
+                .parse(spec)
+                .map_or(Requested::Elsewhere, Requested::Package),
+        }
+    }
+
+    fn parse_page(&self, page: &Url, segments: &[&str]) -> Option<Option<PackageRef>> {
         let ["project" | "p" | "pypi" | "simple", name, rest @ ..] = segments else {
             return None;
         };
         let version = rest.first().copied().filter(|version| *version != "json");
-        host.split('.')
-            .any(|label| label == "pypi")
-            .then(|| PackageRef::of(Ecosystem::Pypi, name, version))
+        has_label(page, "pypi").then(|| PackageRef::of(Ecosystem::Pypi, name, version))
     }
 
-    fn manifest_file(&self) -> &'static str {
-        "pyproject.toml"
+    fn language(&self) -> Option<&'static str> {
+        Some("python")
     }
 
-    fn read_manifest(&self, text: &str) -> Option<Manifest> {
+    fn manifest_file(&self) -> Option<&'static str> {
+        Some("pyproject.toml")
+    }
+
+    fn read_manifest(&self, _: &str, text: &str) -> Option<Manifest> {
         let manifest: Value = toml::from_str(text).ok()?;
         let project = match &manifest["project"] {
             standard if standard["name"].is_string() => standard,
@@ -81,6 +103,13 @@ impl Kind for Pypi {
             license: license.map(str::to_owned),
             uses_mcp: required.any(|package| SDKS.contains(&package.name()))
                 || SDKS.iter().any(poetry_requires),
+            is_program: project["scripts"].is_object(),
+            repository: Info {
+                project_urls: project["urls"].as_object().cloned(),
+                home_page: project["repository"].as_str().map(str::to_owned),
+                ..Info::default()
+            }
+            .repository(),
         })
     }
 
@@ -105,8 +134,8 @@ impl Kind for Pypi {
         Box::pin(attestation(sources, package, file))
     }
 
-    fn osv_package(&self, package: &PackageRef) -> Value {
-        json!({ "name": package.name(), "ecosystem": "PyPI" })
+    fn osv_package(&self, package: &PackageRef) -> Option<Value> {
+        Some(json!({ "name": package.name(), "ecosystem": "PyPI" }))
     }
 }
 
@@ -119,7 +148,7 @@ struct Project {
     ownership: Value,
 }
 
-#[derive(Deserialize)]
+#[derive(Default, Deserialize)]
 struct Info {
     version: String,
     description: Option<String>,
@@ -150,6 +179,9 @@ struct Index {
 struct IndexedFile {
     filename: String,
     provenance: Option<String>,
+    /// A boolean, or the reason.
+    #[serde(default)]
+    yanked: Value,
 }
 
 pub(crate) fn media_type(path: &str) -> Option<&'static str> {
@@ -177,8 +209,7 @@ async fn index(sources: &Sources, package: &PackageRef) -> Answer<Index> {
         .json()
 }
 
-async fn release(sources: &Sources, asked: &PackageRef) -> Answer<Published> {
-    sources.find_registry(asked).await?;
+async fn exact_release(sources: &Sources, asked: &PackageRef) -> Answer<Published> {
     let name = encode_component(asked.name());
     let pinned = asked
         .version()
@@ -264,9 +295,9 @@ async fn release(sources: &Sources, asked: &PackageRef) -> Answer<Published> {
         earlier_provenance: None,
     };
     Ok(Some(Published {
-        release,
         file,
         dependencies,
+        ..Published::of(release, Installs::Graph, Code::Archive)
     }))
 }
 
@@ -281,36 +312,66 @@ fn preference(filename: &str) -> usize {
 
 fn file(upload: &Upload, page: &str) -> Option<File> {
     Some(File {
-        url: url::Url::parse(page).ok()?.join(&upload.url).ok()?,
-        digest: format!("sha256:{}", upload.digests["sha256"].as_str()?),
-        subject: upload.filename.clone(),
+        url: Url::parse(page).ok()?.join(&upload.url).ok()?,
+        digest: Some(format!("sha256:{}", upload.digests["sha256"].as_str()?)),
+        subject: Some(upload.filename.clone()),
         may_be_attested: true,
     })
 }
 
-/// Reads `name[extra]==1.0; marker`. Only an exact version pins.
+/// Reads `name[extra]>=1.0; marker`, or uv's `name@1.0`. An exact version loses its `==`.
 fn requirement(line: &str) -> Option<PackageRef> {
-    let line = line.split(';').next()?.trim();
-    let (name, rest) = line.split_at(
-        line.find(|c: char| !c.is_alphanumeric() && !"-_.".contains(c))
-            .unwrap_or(line.len()),
-    );
-    let rest = rest
-        .split_once(']')
-        .map_or(rest, |(_, rest)| rest)
-        .trim_matches([' ', '(', ')']);
-    if !rest.is_empty() && !rest.starts_with(['=', '@', '<', '>', '~', '!']) {
-        return None;
+    static REQUIREMENT: LazyLock<Regex> = LazyLock::new(|| {
+        pattern(r"^\s*([\w.-]+)\s*(?:\[[^\]]*\])?[\s(]*([=@<>~!][^;)]*)?[\s)]*(?:;.*)?$")
+    });
+    let parts = REQUIREMENT.captures(line)?;
+    let wanted = parts
+        .get(2)
+        .map_or("", |wanted| wanted.as_str())
+        .replace(' ', "");
+    let wanted = wanted.trim_start_matches('@');
+    let is_exact = !wanted.contains(['*', ',']);
+    let version = if is_exact {
+        wanted.trim_start_matches('=')
+    } else {
+        wanted
+    };
+    PackageRef::of(Ecosystem::Pypi, &parts[1], Some(version))
+}
+
+/// The version that pip would choose for a range: the newest that fits and is not yanked, and a
+/// pre-release only if there is no other.
+async fn newest_in(
+    sources: &Sources,
+    package: &PackageRef,
+    range: &VersionSpecifiers,
+) -> Answer<PackageRef> {
+    let Some(index) = index(sources, package).await? else {
+        return Ok(None);
+    };
+    let offered = index
+        .files
+        .iter()
+        .filter(|file| file.yanked.is_null() || file.yanked == false);
+    let versions = offered.filter_map(|file| {
+        let text = version_of(&file.filename)?;
+        Some((text.parse::<Version>().ok()?, text))
+    });
+    let newest = versions
+        .filter(|(version, _)| range.contains(version))
+        .max_by_key(|(version, _)| (version.is_stable(), version.clone()));
+    Ok(newest.map(|(_, text)| package.at(Some(text))))
+}
+
+async fn release(sources: &Sources, asked: &PackageRef) -> Answer<Published> {
+    sources.find_registry(asked).await?;
+    let Some(range) = asked.version().and_then(|wanted| wanted.parse().ok()) else {
+        return exact_release(sources, asked).await;
+    };
+    match newest_in(sources, asked, &range).await? {
+        Some(chosen) => exact_release(sources, &chosen).await,
+        None => Ok(None),
     }
-    let pinned = rest
-        .strip_prefix("==")
-        .or(rest.strip_prefix('@'))
-        .map(|version| version.trim_matches([' ', '=']));
-    PackageRef::of(
-        Ecosystem::Pypi,
-        name,
-        pinned.filter(|version| !version.contains(['*', ',', '<', '>'])),
-    )
 }
 
 impl Info {
@@ -342,14 +403,26 @@ impl Info {
                 .filter_map(repository_url::parse)
                 .find(on_forge)
         };
+        let any_link = || {
+            let links = self
+                .project_urls
+                .iter()
+                .flatten()
+                .filter_map(|(_, url)| url.as_str());
+            links.filter_map(repository_url::parse).find(on_forge)
+        };
         let elsewhere = || {
             SOURCE_KEYS[..3]
                 .iter()
                 .filter_map(|key| link(key))
                 .find_map(repository_url::parse)
         };
-        main.or_else(|| side().map(|(repository, _)| (repository, None)))
-            .or_else(elsewhere)
+        main.or_else(|| {
+            side()
+                .or_else(any_link)
+                .map(|(repository, _)| (repository, None))
+        })
+        .or_else(elsewhere)
     }
 
     fn license(&self) -> Option<String> {
@@ -391,10 +464,11 @@ async fn attestation(
     package: &PackageRef,
     file: &File,
 ) -> Result<Attested, Outage> {
+    let filename = file.subject.as_deref().unwrap_or_default();
     let segments = [
         package.name(),
         package.version().unwrap_or_default(),
-        &file.subject,
+        filename,
     ]
     .map(encode_component);
     let path = format!("integrity/{}/provenance", segments.join("/"));
@@ -407,7 +481,7 @@ async fn attestation(
         .unwrap_or_default();
     let Some(position) = files
         .iter()
-        .position(|indexed| indexed.filename == file.subject)
+        .position(|indexed| indexed.filename == filename)
     else {
         let bundle = sources.send(request_for(path)).await?.found()?;
         return Ok(Attested {

@@ -50,7 +50,8 @@ impl Failure {
 
     pub(super) fn may_be_older_server(&self) -> bool {
         match self {
-            Self::Http { status, .. } => !matches!(status, 401 | 403 | 429),
+            // A gateway may refuse just the method that it does not know.
+            Self::Http { .. } => true,
             Self::Rpc { code, .. } => !matches!(code, -32021 | -32020),
             // A browser fails the preflight of the modern headers where it may pass the older ones.
             Self::Transport(error) => matches!(
@@ -60,6 +61,17 @@ impl Failure {
             Self::Timeout => true,
             Self::Unfinished | Self::TooLarge => false,
         }
+    }
+
+    /// Whether the endpoint turned us away, or is in trouble, whatever we asked.
+    pub(super) fn is_refusal(&self) -> bool {
+        matches!(
+            self,
+            Self::Http {
+                status: 401 | 403 | 429 | 500..,
+                ..
+            } | Self::Rpc { status: 500.., .. }
+        )
     }
 
     pub(super) fn may_be_event_stream(&self) -> bool {
@@ -113,6 +125,8 @@ pub(super) struct Conversation<'a> {
     deadline: Timestamp,
     bytes_left: usize,
     last_id: u64,
+    /// The user's bearer token for this endpoint.
+    token: Option<&'a str>,
 }
 
 fn identity() -> Value {
@@ -125,7 +139,12 @@ fn is_version(text: &str) -> bool {
 }
 
 impl<'a> Conversation<'a> {
-    pub(super) fn new(transport: &'a dyn Transport, url: Url, deadline: Timestamp) -> Self {
+    pub(super) fn new(
+        transport: &'a dyn Transport,
+        url: Url,
+        token: Option<&'a str>,
+        deadline: Timestamp,
+    ) -> Self {
         Self {
             transport,
             url,
@@ -134,6 +153,7 @@ impl<'a> Conversation<'a> {
             deadline,
             bytes_left: BYTES_READ,
             last_id: 0,
+            token,
         }
     }
 
@@ -160,9 +180,10 @@ impl<'a> Conversation<'a> {
             result = self.request("server/discover", json!({})).await;
         }
         let is_valid = |greeting: &Object| {
-            greeting
-                .get("supportedVersions")
-                .is_some_and(Value::is_array)
+            // Go's SDK answers, and lists only versions that start with `initialize`.
+            let versions = greeting.get("supportedVersions").and_then(Value::as_array);
+            let is_modern = |version: &Value| version.as_str() > Some(NEWEST_WITH_INITIALIZE);
+            versions.is_some_and(|versions| versions.iter().any(is_modern))
                 && greeting.get("capabilities").is_some_and(Value::is_object)
         };
         Some(result?).filter(is_valid).ok_or(Failure::not_mcp(200))
@@ -412,8 +433,12 @@ impl<'a> Conversation<'a> {
         &self,
         method: &'static str,
         url: Url,
-        headers: Vec<(&'static str, String)>,
+        mut headers: Vec<(&'static str, String)>,
     ) -> Request {
+        headers.extend(
+            self.token
+                .map(|token| ("Authorization", format!("Bearer {token}"))),
+        );
         Request {
             method,
             url,

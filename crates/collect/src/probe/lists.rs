@@ -26,12 +26,21 @@ pub(super) async fn read(mut conversation: Conversation<'_>, mut greeting: Objec
     };
     let capabilities = greeting.shift_remove("capabilities").unwrap_or_default();
     for (capability, method, key) in LISTS {
-        if capabilities[capability].is_null() {
+        // Clients ask for tools whether or not a server announces them.
+        let is_announced = !capabilities[capability].is_null();
+        if !is_announced && key != "tools" {
             continue;
         }
         let mut items = Vec::new();
         let outcome = list(&mut conversation, method, key, &mut items).await;
-        handshake.cut = handshake.cut.or(outcome.err());
+        let is_unknown_method = |cause: &Cause| {
+            !is_announced
+                && items.is_empty()
+                && matches!(cause, Cause::BadReply | Cause::Status(400 | 404 | 405))
+        };
+        handshake.cut = handshake
+            .cut
+            .or(outcome.err().filter(|cause| !is_unknown_method(cause)));
         match capability {
             "tools" => handshake.tools = items.into_iter().map(Tool::from).collect(),
             _ => handshake.other_items.append(&mut items),
@@ -89,6 +98,7 @@ async fn list(
         }
         match page.shift_remove("nextCursor") {
             None | Some(Value::Null) => return Ok(()),
+            Some(cursor) if cursor == "" => return Ok(()),
             Some(cursor) if cursors.insert(cursor.to_string()) => {
                 params = json!({ "cursor": cursor })
             }

@@ -13,6 +13,7 @@ use url::Url;
 
 use crate::proxy_protocol::ProbeRequest;
 use crate::sources::http::{self, Allowance};
+use crate::target::secrets::MASK;
 use crate::transport::{Request, TransportError, time_left};
 use crate::{Sources, address};
 
@@ -37,11 +38,16 @@ impl Sources {
             };
         }
         let deadline = self.now() + budget;
-        let direct =
-            match handshake(Conversation::new(&*self.transport, url.clone(), deadline)).await {
-                Probe::Silent if budget < FAIR_WAIT => Probe::Blocked(Cause::Pending),
-                direct => direct,
-            };
+        let token = self
+            .endpoint_token
+            .as_ref()
+            .filter(|(own, _)| own == endpoint)
+            .map(|(_, token)| token.as_str());
+        let conversation = Conversation::new(&*self.transport, url.clone(), token, deadline);
+        let direct = match without_token(handshake(conversation).await, token) {
+            Probe::Silent if budget < FAIR_WAIT => Probe::Blocked(Cause::Pending),
+            direct => direct,
+        };
         // A refused Origin, or a session header that the page may not read, looks like the server's
         // fault.
         let is_final = match &direct {
@@ -92,13 +98,26 @@ impl Sources {
     }
 }
 
+/// A server may repeat the token in what it lists, which gets stored.
+fn without_token(probe: Probe, token: Option<&str>) -> Probe {
+    let Some(token) = token else { return probe };
+    let json = serde_json::to_string(&probe).unwrap_or_default();
+    serde_json::from_str(&json.replace(token, MASK)).unwrap_or(Probe::Blocked(Cause::BadReply))
+}
+
 /// Tries the eras from the newest to the oldest.
 async fn handshake(mut conversation: Conversation<'_>) -> Probe {
     let mut greeting = conversation.discover().await;
     if greeting.as_ref().is_err_and(Failure::may_be_older_server) {
-        greeting = conversation.initialize().await;
-        if greeting.as_ref().is_err_and(Failure::may_be_event_stream) {
-            greeting = conversation.open_event_stream().await;
+        let mut older = conversation.initialize().await;
+        if older.as_ref().is_err_and(Failure::may_be_event_stream) {
+            older = conversation.open_event_stream().await;
+        }
+        // A modern server that has turned us away also fails the older handshakes.
+        let refusal_stands = greeting.as_ref().is_err_and(Failure::is_refusal)
+            && older.as_ref().is_err_and(|failure| !failure.is_refusal());
+        if !refusal_stands {
+            greeting = older;
         }
     }
     match greeting {
@@ -107,10 +126,16 @@ async fn handshake(mut conversation: Conversation<'_>) -> Probe {
             status: 401,
             bearer,
         }) if bearer || sign_in::has_metadata(&mut conversation).await => Probe::SignIn,
-        Err(Failure::Http {
-            status: status @ (401 | 403),
-            ..
-        }) => Probe::Blocked(Cause::Status(status)),
+        Err(
+            Failure::Http {
+                status: status @ (401 | 403 | 500..),
+                ..
+            }
+            | Failure::Rpc {
+                status: status @ 500..,
+                ..
+            },
+        ) => Probe::Blocked(Cause::Status(status)),
         Err(Failure::Http { status: 429, .. }) => Probe::Blocked(Cause::RateLimited(None)),
         // A modern server that we cannot satisfy: it is alive, but we cannot tell more.
         Err(Failure::Rpc {

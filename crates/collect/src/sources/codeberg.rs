@@ -4,7 +4,7 @@ use mcp_vet_engine::RepositoryRef;
 use mcp_vet_engine::internal::facts::{Outage, Outcome, Repository, Source};
 use serde::Deserialize;
 
-use super::forge::{self, Tree};
+use super::forge::Tree;
 use super::github::{self, TreeEntry};
 use super::http::SourceRequest;
 use super::{Answer, Sources};
@@ -29,7 +29,11 @@ pub(super) async fn record(sources: &Sources, name: &RepositoryRef) -> Answer<Re
     }))
 }
 
-pub(super) async fn tree(sources: &Sources, record: &Repository) -> Result<Tree, Outage> {
+pub(super) async fn tree(
+    sources: &Sources,
+    record: &Repository,
+    revision: &str,
+) -> Result<Tree, Outage> {
     #[derive(Default, Deserialize)]
     struct Listing {
         tree: Option<Vec<TreeEntry>>,
@@ -38,9 +42,8 @@ pub(super) async fn tree(sources: &Sources, record: &Repository) -> Result<Tree,
     let (mut tree, mut seen) = (Tree::default(), 0);
     for page in 1..=TREE_PAGES {
         let path = format!(
-            "{}/git/trees/{}?recursive=true&page={page}",
-            route(&record.name),
-            forge::branch(record)
+            "{}/git/trees/{revision}?recursive=true&page={page}",
+            route(&record.name)
         );
         let reply = sources
             .send(SourceRequest::new(Source::Codeberg, path))
@@ -50,7 +53,7 @@ pub(super) async fn tree(sources: &Sources, record: &Repository) -> Result<Tree,
         let listing: Listing = if is_empty { None } else { reply.json()? }.unwrap_or_default();
         let entries = listing.tree.unwrap_or_default();
         seen += entries.len();
-        tree.paths.extend(github::files(entries));
+        tree.files.extend(github::files(entries));
         tree.complete = seen >= listing.total_count;
         if tree.complete {
             break;

@@ -2,10 +2,13 @@
 
 use std::collections::VecDeque;
 
+use mcp_vet_engine::internal::Ecosystem;
 use mcp_vet_engine::internal::facts::{Advisory, Build, Cause, Outage, Source};
 use mcp_vet_engine::{PackageRef, encode_component};
 use serde::Deserialize;
 use serde::de::DeserializeOwned;
+
+use serde_json::Value;
 
 use super::http::{Allowance, SourceRequest};
 use super::{Answer, Sources};
@@ -19,13 +22,49 @@ struct Key {
 
 #[derive(Default, Deserialize)]
 #[serde(default, rename_all = "camelCase")]
-struct Version {
+pub(crate) struct Version {
     version_key: Key,
     is_default: bool,
+    pub(crate) is_deprecated: bool,
+    pub(crate) licenses: Vec<String>,
+    links: Vec<Link>,
+    related_projects: Vec<RelatedProject>,
     registries: Vec<String>,
     advisory_keys: Vec<AdvisoryKey>,
     attestations: Vec<Attestation>,
     slsa_provenances: Vec<Attestation>,
+}
+
+#[derive(Default, Deserialize)]
+#[serde(default)]
+struct Link {
+    label: String,
+    url: String,
+}
+
+#[derive(Default, Deserialize)]
+#[serde(default, rename_all = "camelCase")]
+struct RelatedProject {
+    project_key: Value,
+    relation_type: String,
+}
+
+impl Version {
+    pub(crate) fn number(&self) -> &str {
+        &self.version_key.version
+    }
+
+    /// The addresses that it gives for its source, the most direct first.
+    pub(crate) fn source_links(&self) -> impl Iterator<Item = &str> {
+        let linked = self.links.iter().filter(|link| link.label == "SOURCE_REPO");
+        let related = self
+            .related_projects
+            .iter()
+            .filter(|project| project.relation_type == "SOURCE_REPO");
+        linked
+            .map(|link| link.url.as_str())
+            .chain(related.filter_map(|project| project.project_key["id"].as_str()))
+    }
 }
 
 #[derive(Deserialize)]
@@ -49,6 +88,7 @@ pub(crate) struct Graph {
 }
 
 pub(crate) struct Node {
+    pub(crate) ecosystem: Ecosystem,
     pub(crate) name: String,
     pub(crate) version: String,
     /// On a shortest path from the package.
@@ -59,7 +99,7 @@ fn route(package: &PackageRef) -> String {
     format!(
         "v3/systems/{}/packages/{}",
         package.ecosystem().deps_dev_system().unwrap_or_default(),
-        encode_component(package.name())
+        encode_component(&package.registry_name())
     )
 }
 
@@ -83,23 +123,36 @@ pub(super) async fn get<T: DeserializeOwned>(sources: &Sources, path: String) ->
         .json()
 }
 
-pub(crate) async fn default_version(sources: &Sources, package: &PackageRef) -> Answer<PackageRef> {
+/// Every version that deps.dev knows, with little about each.
+pub(crate) async fn versions(
+    sources: &Sources,
+    package: &PackageRef,
+) -> Result<Vec<Version>, Outage> {
     #[derive(Deserialize)]
     struct Package {
         versions: Vec<Version>,
     }
-    let versions = get::<Package>(sources, route(package))
-        .await?
-        .map(|package| package.versions)
-        .unwrap_or_default();
-    let default = versions
-        .iter()
-        .find(|version| version.is_default)
-        .or(versions.last());
-    Ok(default.map(|version| package.at(Some(&version.version_key.version))))
+    let known = get::<Package>(sources, route(package)).await?;
+    Ok(known.map(|package| package.versions).unwrap_or_default())
 }
 
-pub(super) async fn registry_origin(sources: &Sources, package: &PackageRef) -> Answer<String> {
+pub(crate) fn default_of(versions: &[Version]) -> Option<&Version> {
+    versions
+        .iter()
+        .find(|version| version.is_default)
+        .or(versions.last())
+}
+
+pub(crate) async fn default_version(sources: &Sources, package: &PackageRef) -> Answer<PackageRef> {
+    let versions = versions(sources, package).await?;
+    Ok(default_of(&versions).map(|version| package.at(Some(version.number()))))
+}
+
+pub(crate) async fn version(sources: &Sources, package: &PackageRef) -> Answer<Version> {
+    get(sources, version_route(package)).await
+}
+
+pub(crate) async fn registry_origin(sources: &Sources, package: &PackageRef) -> Answer<String> {
     let Some(package) = default_version(sources, package).await? else {
         return Ok(None);
     };
@@ -164,6 +217,7 @@ pub(crate) async fn graph(sources: &Sources, package: &PackageRef) -> Result<Gra
                     version_key: Key { name, version },
                     ..
                 }| Node {
+        ecosystem: package.ecosystem(),
         name: name.rsplit('>').next().unwrap_or_default().to_owned(),
         version,
         parent: None,

@@ -9,13 +9,28 @@ use serde::Deserialize;
 use super::http::SourceRequest;
 use super::{Answer, Sources, codeberg, github, gitlab};
 use crate::expiring_cache::ExpiringCache;
+use crate::repository_url::DEFAULT_BRANCH;
 
-/// The files of a default branch.
+/// The files of one revision.
 #[derive(Default)]
 pub(crate) struct Tree {
-    pub(crate) paths: Vec<String>,
+    /// Each path, with its size.
+    pub(crate) files: Vec<(String, u64)>,
     /// Whether a path that is not listed does not exist.
     pub(crate) complete: bool,
+}
+
+impl Tree {
+    pub(crate) fn empty() -> Self {
+        Self {
+            files: Vec::new(),
+            complete: true,
+        }
+    }
+
+    pub(crate) fn paths(&self) -> impl Iterator<Item = &str> {
+        self.files.iter().map(|(path, _)| path.as_str())
+    }
 }
 
 /// The servers of a monorepo share their API calls, for as long as a browser would cache them.
@@ -118,49 +133,59 @@ pub(crate) async fn last_release(sources: &Sources, name: &RepositoryRef) -> Ans
         .await
 }
 
-pub(crate) async fn tree(sources: &Sources, record: &Repository) -> Result<Arc<Tree>, Outage> {
+/// The tree of a revision, or else of the default branch.
+pub(crate) async fn tree(
+    sources: &Sources,
+    record: &Repository,
+    revision: Option<&str>,
+) -> Result<Arc<Tree>, Outage> {
+    let revision = encoded_revision(record, revision);
     let look_up = async {
         let tree = match record.name.forge() {
-            Some(Forge::GitLab) => gitlab::tree(sources, record).await,
-            Some(Forge::Codeberg) => codeberg::tree(sources, record).await,
-            _ => github::tree(sources, record).await,
+            Some(Forge::GitLab) => gitlab::tree(sources, record, &revision).await,
+            Some(Forge::Codeberg) => codeberg::tree(sources, record, &revision).await,
+            _ => github::tree(sources, record, &revision).await,
         };
         tree.map(Arc::new)
     };
-    sources
-        .forges
-        .trees
-        .get(key(&record.name), sources.now(), look_up)
-        .await
+    let key = format!("{} {revision}", key(&record.name));
+    sources.forges.trees.get(key, sources.now(), look_up).await
 }
 
-/// A file of the default branch. On GitHub it costs no API call and waits for none.
-pub(crate) async fn file(sources: &Sources, name: &RepositoryRef, path: &str) -> Answer<String> {
-    let segments = path
-        .split('/')
-        .map(encode_component)
-        .collect::<Vec<_>>()
-        .join("/");
+/// A file of a revision, or else of the default branch. On GitHub it costs no API call and waits
+/// for none.
+pub(crate) async fn file(
+    sources: &Sources,
+    name: &RepositoryRef,
+    revision: Option<&str>,
+    path: &str,
+) -> Answer<String> {
     let request = if name.forge() == Some(Forge::GitHub) {
+        let revision = encode_path(revision.unwrap_or(DEFAULT_BRANCH));
         SourceRequest::new(
             Source::GithubRaw,
-            format!("{}/HEAD/{segments}", name.path()),
+            format!("{}/{revision}/{}", name.path(), encode_path(path)),
         )
     } else {
         let Some(record) = record(sources, name).await? else {
             return Ok(None);
         };
         let route = match name.forge() {
-            Some(Forge::GitLab) => {
-                format!(
-                    "{}/repository/files/{}/raw",
-                    gitlab::route(&record.name),
-                    encode_component(path)
-                )
-            }
-            _ => format!("{}/raw/{segments}", codeberg::route(&record.name)),
+            Some(Forge::GitLab) => format!(
+                "{}/repository/files/{}/raw",
+                gitlab::route(&record.name),
+                encode_component(path)
+            ),
+            _ => format!(
+                "{}/raw/{}",
+                codeberg::route(&record.name),
+                encode_path(path)
+            ),
         };
-        SourceRequest::new(source(name), format!("{route}?ref={}", branch(&record)))
+        SourceRequest::new(
+            source(name),
+            format!("{route}?ref={}", encoded_revision(&record, revision)),
+        )
     };
     let Some(reply) = sources.send(request).await?.found()? else {
         return Ok(None);
@@ -172,8 +197,19 @@ pub(crate) async fn file(sources: &Sources, name: &RepositoryRef, path: &str) ->
     Ok(Some(crate::target::decode_any(&reply.body)))
 }
 
-pub(super) fn branch(record: &Repository) -> String {
-    encode_component(record.default_branch.as_deref().unwrap_or("HEAD"))
+fn encode_path(path: &str) -> String {
+    path.split('/')
+        .map(encode_component)
+        .collect::<Vec<_>>()
+        .join("/")
+}
+
+fn encoded_revision(record: &Repository, revision: Option<&str>) -> String {
+    encode_component(
+        revision
+            .or(record.default_branch.as_deref())
+            .unwrap_or(DEFAULT_BRANCH),
+    )
 }
 
 pub(crate) fn is_readme(file: &str) -> bool {
@@ -206,5 +242,9 @@ pub(crate) fn is_license(file: &str) -> bool {
 
 /// Whether a check ever reads a file of this name.
 pub(crate) fn is_file_of_interest(file: &str) -> bool {
-    crate::manifest::is_declaration(file) || is_readme(file) || is_license(file)
+    crate::manifest::is_declaration(file)
+        || crate::lock_files::is_lock_file(file)
+        || mcp_vet_engine::language_of(file).is_some()
+        || is_readme(file)
+        || is_license(file)
 }

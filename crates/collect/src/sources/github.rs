@@ -7,7 +7,7 @@ use mcp_vet_engine::internal::facts::{
 };
 use serde::Deserialize;
 
-use super::forge::{self, Tree};
+use super::forge::Tree;
 use super::http::{Allowance, Reply, SourceRequest};
 use super::{Answer, Sources};
 
@@ -105,43 +105,38 @@ pub(super) struct TreeEntry {
     path: String,
     #[serde(rename = "type")]
     kind: String,
+    size: Option<u64>,
 }
 
-pub(super) fn files(entries: Vec<TreeEntry>) -> impl Iterator<Item = String> {
-    entries
-        .into_iter()
-        .filter(|entry| entry.kind == "blob")
-        .map(|entry| entry.path)
+/// For a forge that states no sizes.
+const USUAL_FILE_BYTES: u64 = 8000;
+
+pub(super) fn files(entries: Vec<TreeEntry>) -> impl Iterator<Item = (String, u64)> {
+    let files = entries.into_iter().filter(|entry| entry.kind == "blob");
+    files.map(|entry| (entry.path, entry.size.unwrap_or(USUAL_FILE_BYTES)))
 }
 
-pub(super) async fn tree(sources: &Sources, record: &Repository) -> Result<Tree, Outage> {
+pub(super) async fn tree(
+    sources: &Sources,
+    record: &Repository,
+    revision: &str,
+) -> Result<Tree, Outage> {
     #[derive(Deserialize)]
     struct Listing {
         tree: Vec<TreeEntry>,
         #[serde(default)]
         truncated: bool,
     }
-    let path = format!(
-        "{}/git/trees/{}?recursive=1",
-        route(&record.name),
-        forge::branch(record)
-    );
+    let path = format!("{}/git/trees/{revision}?recursive=1", route(&record.name));
     let reply = sources
         .send(SourceRequest::new(Source::Github, path).allowing(Allowance::INDEX))
         .await?;
-    let listing = if reply.status == EMPTY_REPOSITORY {
-        None
-    } else {
-        Some(reply.required()?.parse::<Listing>()?)
-    };
-    Ok(match listing {
-        Some(listing) => Tree {
-            paths: files(listing.tree).collect(),
-            complete: !listing.truncated,
-        },
-        None => Tree {
-            paths: Vec::new(),
-            complete: true,
-        },
+    if reply.status == EMPTY_REPOSITORY {
+        return Ok(Tree::empty());
+    }
+    let listing: Listing = reply.required()?.parse()?;
+    Ok(Tree {
+        files: files(listing.tree).collect(),
+        complete: !listing.truncated,
     })
 }

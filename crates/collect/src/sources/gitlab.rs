@@ -68,28 +68,37 @@ pub(super) async fn last_commit(sources: &Sources, name: &RepositoryRef) -> Answ
     }))
 }
 
-pub(super) async fn tree(sources: &Sources, record: &Repository) -> Result<Tree, Outage> {
-    let mut tree = pages(sources, record, true).await?;
+pub(super) async fn tree(
+    sources: &Sources,
+    record: &Repository,
+    revision: &str,
+) -> Result<Tree, Outage> {
+    let mut tree = pages(sources, record, revision, true).await?;
     if !tree.complete {
         // GitLab lists all folders first, so a cut list can lack even the root's files.
-        tree.paths
-            .extend(pages(sources, record, false).await?.paths);
+        tree.files
+            .extend(pages(sources, record, revision, false).await?.files);
     }
     Ok(tree)
 }
 
-async fn pages(sources: &Sources, record: &Repository, recursive: bool) -> Result<Tree, Outage> {
+async fn pages(
+    sources: &Sources,
+    record: &Repository,
+    revision: &str,
+    recursive: bool,
+) -> Result<Tree, Outage> {
     let mut tree = Tree::default();
     for page in 1..=TREE_PAGES {
         let path = format!(
-            "{}/repository/tree?recursive={recursive}&per_page=100&page={page}",
+            "{}/repository/tree?ref={revision}&recursive={recursive}&per_page=100&page={page}",
             route(&record.name)
         );
         let reply = sources
             .send(SourceRequest::new(Source::Gitlab, path))
             .await?;
         tree.complete = reply.headers.get("x-next-page").is_none_or(str::is_empty);
-        tree.paths
+        tree.files
             .extend(github::files(reply.json()?.unwrap_or_default()));
         if tree.complete {
             break;

@@ -20,6 +20,8 @@ const RETRY_PAUSE: Duration = Duration::from_millis(250);
 /// A rate limit that ends this soon is waited out within the check.
 const SHORT_LIMIT: SignedDuration = SignedDuration::from_secs(2);
 
+/// The raw host does not say how long its limit lasts.
+const RAW_HOST_PAUSE: SignedDuration = SignedDuration::from_secs(55);
 const PAGE_ORIGIN: &str = "https://page.example";
 
 /// Whether a source's reply could be read by a page, for the doctor.
@@ -46,6 +48,11 @@ impl Allowance {
     pub(crate) const INDEX: Self = Self {
         bytes: 32 * MEGABYTE,
         time: Duration::from_secs(12),
+    };
+    /// The MCP Registry can take 25 seconds over one entry.
+    pub(crate) const SLOW: Self = Self {
+        time: Duration::from_secs(27),
+        ..Self::DOCUMENT
     };
     pub(crate) const ARCHIVE: Self = Self {
         bytes: ARCHIVE_MEGABYTES as usize * MEGABYTE,
@@ -97,7 +104,7 @@ impl SourceRequest {
 
 /// A source's whole reply.
 pub(crate) struct Reply {
-    source: Source,
+    pub(super) source: Source,
     pub(crate) status: u16,
     pub(crate) headers: Headers,
     pub(crate) body: Vec<u8>,
@@ -131,7 +138,7 @@ impl Reply {
     }
 
     /// GitHub's message names the caller's address, so only the time is kept.
-    fn rate_limit(&self, now: Timestamp) -> Option<Cause> {
+    pub(super) fn rate_limit(&self, now: Timestamp) -> Option<Cause> {
         let number = |name| {
             self.headers
                 .get(name)
@@ -182,9 +189,20 @@ impl Sources {
     ) -> Task<'t, Result<Reply, Outage>> {
         Box::pin(async move {
             let _turn = self.gates[request.source as usize].acquire().await;
+            if let Some(until) = self.paused_until(request.source) {
+                return Err(Outage::new(request.source, Cause::RateLimited(Some(until))));
+            }
             let first = self.attempt(base, request).await;
             let pause = match &first {
                 Ok(Reply { status: 500.., .. }) | Err(Cause::Unreachable) => Some(RETRY_PAUSE),
+                Err(Cause::RateLimited(reset)) if request.source == Source::GithubRaw => {
+                    let until = reset.unwrap_or(self.now() + RAW_HOST_PAUSE);
+                    *self
+                        .raw_host_pause
+                        .lock()
+                        .unwrap_or_else(PoisonError::into_inner) = Some(until);
+                    None
+                }
                 Err(Cause::RateLimited(None)) if request.source != Source::Github => {
                     Some(4 * RETRY_PAUSE)
                 }
@@ -206,20 +224,53 @@ impl Sources {
         })
     }
 
+    fn paused_until(&self, source: Source) -> Option<Timestamp> {
+        let pause = *self
+            .raw_host_pause
+            .lock()
+            .unwrap_or_else(PoisonError::into_inner);
+        pause.filter(|until| source == Source::GithubRaw && self.now() < *until)
+    }
+
+    /// An organisation with an IP allow list refuses a token even for its public repositories.
+    async fn with_token_if_it_helps(
+        &self,
+        base: &str,
+        request: &SourceRequest,
+    ) -> Result<Reply, Cause> {
+        let token = self.tokens.get(&request.source);
+        let reply = self.directly(base, request, token).await?;
+        let names_list = || String::from_utf8_lossy(&reply.body).contains("IP allow list");
+        if token.is_some() && reply.status == 403 && names_list() {
+            return self.directly(base, request, None).await;
+        }
+        Ok(reply)
+    }
+
+    /// Asks the proxy alone, for a source that no browser can read.
+    pub(super) async fn through_proxy(
+        &self,
+        proxy: &str,
+        request: &SourceRequest,
+    ) -> Result<Reply, Cause> {
+        let relay = format!(
+            "{}/relay/{}",
+            proxy.trim_end_matches('/'),
+            settings::key(request.source)
+        );
+        relayed(self.directly(&relay, request, None).await)
+    }
+
     async fn attempt(&self, base: &str, request: &SourceRequest) -> Result<Reply, Cause> {
-        let reply = match (self.directly(base, request).await, &self.settings.proxy) {
+        let reply = match (
+            self.with_token_if_it_helps(base, request).await,
+            &self.settings.proxy,
+        ) {
             // GitHub's API always sends CORS headers.
             (Err(Cause::Unreadable), _) if request.source == Source::Github => {
                 Err(Cause::Unreachable)
             }
-            (Err(Cause::Unreadable), Some(proxy)) => {
-                let relay = format!(
-                    "{}/relay/{}",
-                    proxy.trim_end_matches('/'),
-                    settings::key(request.source)
-                );
-                relayed(self.directly(&relay, request).await)
-            }
+            (Err(Cause::Unreadable), Some(proxy)) => self.through_proxy(proxy, request).await,
             (direct, _) => direct,
         }?;
         let readability = Readability {
@@ -244,12 +295,14 @@ impl Sources {
             .copied()
     }
 
-    async fn directly(&self, base: &str, request: &SourceRequest) -> Result<Reply, Cause> {
+    async fn directly(
+        &self,
+        base: &str,
+        request: &SourceRequest,
+        token: Option<&String>,
+    ) -> Result<Reply, Cause> {
         let url = Url::parse(&format!("{base}/{}", request.path)).map_err(|_| Cause::Refused)?;
-        let token = self
-            .github_token
-            .as_ref()
-            .filter(|_| request.source == Source::Github);
+
         let authorization = token.map(|token| ("Authorization", format!("Bearer {token}")));
         let headers = request
             .accept
@@ -325,6 +378,9 @@ impl Sources {
 
     /// Fetches an archive from where a registry's record says that it is.
     pub(crate) async fn download(&self, registry: Source, url: &Url) -> Result<Reply, Outage> {
+        if registry == Source::Downloads {
+            return self.download_bundle(url, Allowance::ARCHIVE).await;
+        }
         let base = self.base(registry).await?;
         if let Some(path) = url
             .as_str()

@@ -6,6 +6,10 @@ use mcp_vet_engine::internal::facts::{Cause, Outage, Source};
 use serde::{Deserialize, Serialize};
 use serde_json::Value;
 
+use futures_util::future::join_all;
+use url::Url;
+
+use super::http::{Allowance, SourceRequest};
 use super::{Answer, Sources};
 use crate::server_json;
 
@@ -46,15 +50,73 @@ fn read_entry(entry: &Value) -> Option<Entry> {
 }
 
 pub(crate) async fn entry(sources: &Sources, name: &str) -> Answer<Entry> {
-    let entry = sources
-        .json(
-            Source::McpRegistry,
-            format!("v0.1/servers/{}/versions/latest", encode_component(name)),
-        )
-        .await?;
+    let entry = get(
+        sources,
+        format!("v0.1/servers/{}/versions/latest", encode_component(name)),
+    )
+    .await?;
     entry
         .map(|entry| read_entry(&entry).ok_or(Outage::new(Source::McpRegistry, Cause::BadReply)))
         .transpose()
+}
+
+async fn get(sources: &Sources, path: String) -> Answer<Value> {
+    let request = SourceRequest::new(Source::McpRegistry, path).allowing(Allowance::SLOW);
+    sources.send(request).await?.json()
+}
+
+/// What the listing with exactly this endpoint declares.
+///
+/// The registry searches only names. An owner's namespace is its domain reversed, or else is
+/// often called like it.
+pub(crate) async fn listing_of(sources: &Sources, endpoint: &Url) -> Answer<Subject> {
+    let Some(domain) = endpoint.domain().map(reversed_domain) else {
+        return Ok(None);
+    };
+    let owner = domain.rsplit('.').next().unwrap_or_default();
+    let search = |text: &str| {
+        get(
+            sources,
+            format!(
+                "v0.1/servers?version=latest&limit=100&search={}",
+                encode_component(text)
+            ),
+        )
+    };
+    let is_this =
+        |url: &String| url.trim_end_matches('/') == endpoint.as_str().trim_end_matches('/');
+    // The domain's own namespace goes first, since only its owner can publish there.
+    for page in join_all([search(&domain), search(owner)]).await {
+        let page = page?.unwrap_or_default();
+        let entries = page["servers"]
+            .as_array()
+            .ok_or(Outage::new(Source::McpRegistry, Cause::BadReply))?;
+        let listed = entries
+            .iter()
+            .filter_map(read_entry)
+            .filter(|entry| entry.status != "deleted");
+        let matching = listed
+            .map(|entry| entry.declared)
+            .filter(|declared| declared.endpoints.iter().any(is_this));
+        let is_foreign = |declared: &Subject| {
+            let rest = declared
+                .listing
+                .as_ref()
+                .and_then(|name| name.strip_prefix(&domain));
+            !rest.is_some_and(|rest| rest.starts_with(['.', '/']))
+        };
+        if let Some(found) = matching.min_by_key(is_foreign) {
+            return Ok(Some(found));
+        }
+    }
+    Ok(None)
+}
+
+/// `com.acme` for `mcp.acme.com`, and `uk.co.acme` for `mcp.acme.co.uk`.
+fn reversed_domain(host: &str) -> String {
+    let labels: Vec<_> = host.rsplit('.').collect();
+    let has_category = matches!(labels.as_slice(), [country, "co" | "com" | "org" | "net" | "ac" | "gov", _, ..] if country.len() == 2);
+    labels[..labels.len().min(2 + usize::from(has_category))].join(".")
 }
 
 impl Sources {
@@ -74,10 +136,7 @@ impl Sources {
         ] {
             path.extend(value.map(|value| format!("&{key}={}", encode_component(value))));
         }
-        let page: Value = self
-            .json(Source::McpRegistry, path)
-            .await?
-            .unwrap_or_default();
+        let page: Value = get(self, path).await?.unwrap_or_default();
         let entries = page["servers"]
             .as_array()
             .ok_or(Outage::new(Source::McpRegistry, Cause::BadReply))?;

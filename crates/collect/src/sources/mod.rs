@@ -2,10 +2,12 @@
 
 mod codeberg;
 pub(crate) mod deps_dev;
+mod downloads;
 pub(crate) mod forge;
 mod github;
 mod gitlab;
 pub(crate) mod http;
+pub(crate) mod images;
 pub(crate) mod mcp_registry;
 
 pub(crate) mod osv;
@@ -28,6 +30,8 @@ use crate::{Settings, Transport};
 
 /// How many requests one source gets at a time, however many servers are being checked.
 const REQUESTS_AT_ONCE: usize = 16;
+/// A repository is read file by file, from a host that is made for it.
+const RAW_FILES_AT_ONCE: usize = 40;
 
 /// The answer of a source: the thing, "there is none", or an outage.
 pub(crate) type Answer<T> = Result<Option<T>, Outage>;
@@ -36,7 +40,13 @@ pub(crate) type Answer<T> = Result<Option<T>, Outage>;
 pub struct Sources {
     pub(crate) transport: Box<dyn Transport>,
     pub(crate) settings: Settings,
-    github_token: Option<String>,
+    /// Each goes to its forge's API, and nowhere else.
+    tokens: HashMap<Source, String>,
+    /// An endpoint's address, and the bearer token that goes to it alone.
+    pub(crate) endpoint_token: Option<(String, String)>,
+    /// Until when the raw host is left alone, after it has said that we ask too much.
+    raw_host_pause: Mutex<Option<Timestamp>>,
+    images: images::Caches,
     gates: [Semaphore; Source::File as usize],
     last_replies: Mutex<HashMap<Source, http::Readability>>,
     /// Whether requests say that they come from a page, as some services need before they send CORS
@@ -54,8 +64,18 @@ impl Sources {
         Self {
             transport: Box::new(transport),
             settings,
-            github_token: None,
-            gates: std::array::from_fn(|_| Semaphore::new(REQUESTS_AT_ONCE)),
+            tokens: HashMap::new(),
+            endpoint_token: None,
+            raw_host_pause: Mutex::default(),
+            images: images::Caches::default(),
+            gates: std::array::from_fn(|source| {
+                let is_raw = source == Source::GithubRaw as usize;
+                Semaphore::new(if is_raw {
+                    RAW_FILES_AT_ONCE
+                } else {
+                    REQUESTS_AT_ONCE
+                })
+            }),
             last_replies: Mutex::default(),
             sends_origin: false,
             registry_bases: ExpiringCache::new(2, 24 * 60),
@@ -65,10 +85,28 @@ impl Sources {
     }
 
     /// Sets a token that goes to GitHub's API and nowhere else.
-    pub fn with_github_token(mut self, token: Option<String>) -> Self {
-        self.github_token = token
-            .map(|token| token.trim().to_owned())
-            .filter(|token| !token.is_empty());
+    pub fn with_github_token(self, token: Option<String>) -> Self {
+        self.with_token(Source::Github, token)
+    }
+
+    /// Sets a token that goes to GitLab's API and nowhere else.
+    #[doc(hidden)]
+    pub fn with_gitlab_token(self, token: Option<String>) -> Self {
+        self.with_token(Source::Gitlab, token)
+    }
+
+    fn with_token(mut self, source: Source, token: Option<String>) -> Self {
+        match token.as_deref().map(str::trim) {
+            None | Some("") => self.tokens.remove(&source),
+            Some(token) => self.tokens.insert(source, token.to_owned()),
+        };
+        self
+    }
+
+    /// Sets a bearer token that goes to this endpoint and nowhere else.
+    #[doc(hidden)]
+    pub fn with_endpoint_token(mut self, endpoint: String, token: String) -> Self {
+        self.endpoint_token = Some((endpoint, token));
         self
     }
 

@@ -123,8 +123,10 @@ async fn batch(
 }
 
 fn query(package: &PackageRef, page_token: &Option<String>) -> Value {
-    let named = kind(package.ecosystem()).osv_package(package);
-    let mut query = json!({ "package": named, "version": package.version() });
+    let mut query = json!({ "package": kind(package.ecosystem()).osv_package(package) });
+    if let Some(version) = package.version() {
+        query["version"] = version.into();
+    }
     if let Some(token) = page_token {
         query["page_token"] = token.as_str().into();
     }
@@ -180,10 +182,13 @@ impl Record {
     /// What it says about one of the packages that it affects.
     pub(crate) fn about(&self, package: &PackageRef, path: Vec<String>) -> Advisory {
         let is_own = |affected: &&Affected| {
-            let named = affected.package["name"]
+            // Maven joins a name's two parts with a colon, and a package URL with a slash.
+            let name = affected.package["name"]
                 .as_str()
-                .and_then(|name| PackageRef::of(package.ecosystem(), name, None));
-            named.is_some_and(|named| named.name() == package.name())
+                .unwrap_or_default()
+                .replace(':', "/");
+            PackageRef::of(package.ecosystem(), &name, None)
+                .is_some_and(|named| named.is_same_package(package))
         };
         let own = || self.affected.iter().filter(is_own);
         let ratings =
@@ -217,8 +222,10 @@ impl Record {
     }
 }
 
-fn numbers(version: &str) -> Vec<u64> {
+/// Enough of a version to order releases of any kind of package.
+pub(crate) fn numbers(version: &str) -> Vec<u64> {
     version
+        .trim_start_matches('v')
         .split(|c: char| !c.is_ascii_digit())
         .take(3)
         .map_while(|number| number.parse().ok())

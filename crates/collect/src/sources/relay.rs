@@ -7,7 +7,11 @@ use url::Url;
 
 use super::Sources;
 use super::http::{Allowance, cause};
-use crate::transport::{Body, Request, Response, Task, TransportError, time_left, within};
+use super::images::Route;
+use crate::kinds::{npm, pypi};
+use crate::transport::{
+    Body, Headers, Request, Response, Task, TransportError, starting_with, time_left, within,
+};
 
 /// A reply is held back up to this size, so that a source that breaks off early is not taken for a
 /// broken proxy.
@@ -25,29 +29,19 @@ impl Sources {
         path: &str,
         body: Option<String>,
     ) -> Result<Response, Cause> {
+        if source == Source::Images {
+            return self.relay_image_document(path).await;
+        }
         let allowance = allowance(source, path);
         let deadline = self.now() + allowance.time;
         let start = async {
-            let base = self.base(source).await.map_err(|outage| outage.cause)?;
-            let url = Url::parse(&format!("{base}/{path}")).map_err(|_| Cause::Refused)?;
-            let accept = crate::kinds::pypi::media_type(path).filter(|_| source == Source::Pypi);
-            let headers = accept
-                .map(|accept| ("Accept", accept.to_owned()))
-                .into_iter()
-                .collect();
-            let method = if body.is_some() { "POST" } else { "GET" };
-            let response = self
-                .open(
-                    Request {
-                        method,
-                        url,
-                        headers,
-                        body,
-                        configured: true,
-                    },
-                    allowance,
-                )
+            let mut response = self
+                .open(self.relayed_request(source, path, body).await?, allowance)
                 .await?;
+            if source == Source::Downloads && response.status == 200 {
+                let zip = starting_with(b"PK", response.body).await.map_err(cause)?;
+                response.body = zip.ok_or(Cause::BadReply)?;
+            }
             let (mut held, mut rest) = (Vec::new(), response.body.fuse());
             while held.len() < BYTES_HELD
                 && let Some(chunk) = rest.next().await
@@ -65,6 +59,43 @@ impl Sources {
             .await
             .unwrap_or(Err(Cause::Timeout))
     }
+
+    async fn relayed_request(
+        &self,
+        source: Source,
+        path: &str,
+        body: Option<String>,
+    ) -> Result<Request, Cause> {
+        if source == Source::Downloads {
+            let url = Url::parse(&path.replacen('/', "://", 1)).map_err(|_| Cause::Refused)?;
+            return self.bundle_request(&crate::address::without_secrets(url));
+        }
+        let base = self.base(source).await.map_err(|outage| outage.cause)?;
+        let accept = match source {
+            Source::Pypi => pypi::media_type(path),
+            Source::Npm => npm::media_type(path),
+            _ => None,
+        };
+        Ok(Request {
+            method: if body.is_some() { "POST" } else { "GET" },
+            url: Url::parse(&format!("{base}/{path}")).map_err(|_| Cause::Refused)?,
+            headers: Vec::from_iter(accept.map(|accept| ("Accept", accept.to_owned()))),
+            body,
+            configured: true,
+        })
+    }
+
+    async fn relay_image_document(&self, path: &str) -> Result<Response, Cause> {
+        let document = self
+            .ask_registry(&Route::parse(path).ok_or(Cause::Refused)?)
+            .await?;
+        Ok(Response {
+            status: if document.is_some() { 200 } else { 404 },
+            url: Url::parse(&format!("https://{path}")).map_err(|_| Cause::Refused)?,
+            headers: Headers::default(),
+            body: Box::pin(stream::iter(document.map(Ok))),
+        })
+    }
 }
 
 fn allowance(source: Source, path: &str) -> Allowance {
@@ -74,6 +105,8 @@ fn allowance(source: Source, path: &str) -> Allowance {
     match source {
         Source::Npm | Source::Pypi if is_archive => Allowance::ARCHIVE,
         Source::Npm | Source::Pypi | Source::Codeberg | Source::DepsDev => Allowance::INDEX,
+        Source::Downloads => Allowance::ARCHIVE,
+        Source::McpRegistry => Allowance::SLOW,
         _ => Allowance::DOCUMENT,
     }
 }

@@ -1,240 +1,147 @@
-//! Command lines: peels off shells and clients' `add` commands, down to the program that launches
-//! the server.
+//! Pasted command lines, clients' `mcp add` commands among them.
 
 use mcp_vet_engine::internal::Subject;
 use mcp_vet_engine::{Message, say};
+use serde_json::Value;
 
-use super::launchers::{self, operands};
-use super::{config, endpoint, parse_json, word};
+use super::arguments::{Arguments, OptionsEnd};
+use super::launch::{self, Surroundings};
+use super::{config, endpoint, parse_json, setup, shell, word};
 
-const WRAPPERS_PEELED: usize = 8;
-/// Lines of a set-up guide that launch nothing.
-const HOUSEKEEPING: [&str; 7] = ["cd", "export", "set", "source", ".", "mkdir", "echo"];
-/// The flags of `claude mcp add` and its like that take a value.
-const ADD_FLAGS: [&str; 17] = [
-    "-e",
-    "--env",
-    "-H",
-    "--header",
-    "-s",
-    "--scope",
-    "-t",
-    "--transport",
-    "--client-id",
-    "--callback-port",
-    "--timeout",
-    "--description",
-    "--include-tools",
-    "--exclude-tools",
-    "--bearer-token-env-var",
-    "--url",
-    "--type",
-];
+/// The flags of `claude mcp add` and its like that take no value.
+const ADD_SWITCHES: &str = "-g -y -f --global --yes --force --trust --client-secret --disabled";
 
-/// Splits as a shell does. Backslashes in a Windows path are no escapes.
-pub(super) fn split(line: &str) -> Vec<String> {
-    let line = if line.contains(":\\") || line.contains(".\\") {
-        line.replace('\\', "/")
-    } else {
-        line.to_owned()
-    };
-    shell_words::split(&line)
-        .unwrap_or_else(|_| line.split_whitespace().map(str::to_owned).collect())
-}
-
-/// A configuration's `command` is a program, whose path may have spaces, or else a whole line.
-pub(super) fn split_program(command: &str) -> Vec<String> {
-    let words = split(command);
-    let starts_as_path = command.starts_with(['/', '~'])
-        || command
-            .get(1..3)
-            .is_some_and(|drive| matches!(drive, ":\\" | ":/"));
-    let is_line = words
-        .first()
-        .is_some_and(|first| launchers::is_known(&program(first)))
-        || command.contains(" -")
-        || command.contains('=');
-    if starts_as_path && !is_line {
-        vec![command.to_owned()]
-    } else {
-        words
+/// Unlike a configuration's command, a pasted line may be no command at all.
+/// `surroundings` carries variables from one line to the next.
+pub(super) fn resolve_line(
+    line: &str,
+    surroundings: &mut Surroundings,
+) -> Result<Vec<Subject>, Message> {
+    let commands = shell::commands(line);
+    if let [words] = commands.as_slice()
+        && let [quoted] = words.as_slice()
+        && quoted.len() < line.len()
+        && quoted.contains(' ')
+        && !shell::is_path(quoted)
+    {
+        return resolve_line(quoted, surroundings);
     }
-}
-
-/// A program's name, without folder and Windows suffix.
-fn program(word: &str) -> String {
-    let name = word
-        .rsplit(['/', '\\'])
-        .next()
-        .unwrap_or(word)
-        .to_lowercase();
-    [".exe", ".cmd", ".bat", ".ps1"]
-        .iter()
-        .find_map(|suffix| name.strip_suffix(suffix))
-        .unwrap_or(&name)
-        .to_owned()
-}
-
-/// A pasted line. Unlike a configuration's command, it may be no command at all.
-pub(super) fn resolve_line(line: &str) -> Result<Vec<Subject>, Message> {
-    let words = split(line);
-    // A whole command in quotes.
-    let words = if let [quoted] = words.as_slice() {
-        split(quoted)
-    } else {
-        words
-    };
-    let commands = words.split(|word| matches!(word.as_str(), "&&" | "||" | ";" | "|"));
     let mut subjects = Vec::new();
-    for command in commands.filter(|command| {
-        command
-            .first()
-            .is_some_and(|first| !HOUSEKEEPING.contains(&first.as_str()))
-    }) {
-        let peeled = peel(command.to_vec());
-        let Some(first) = peeled.first() else {
-            continue;
-        };
-        let is_path = first.starts_with(['.', '/', '~']) || first.get(1..3) == Some(":/");
-        match added_to_client(&peeled) {
-            Some(subject) => subjects.push(subject?),
-            None if is_path || launchers::is_known(&program(first)) => {
-                subjects.push(launched(&peeled))
-            }
+    for words in commands {
+        let start = words
+            .iter()
+            .take_while(|word| shell::assignment(word).is_some())
+            .count();
+        let is_command = words.get(start).is_none_or(|first| {
+            shell::is_path(first) || launch::is_known(first) || first.starts_with("$env:")
+        });
+        let mut found = match client_command(&words[start..], surroundings) {
+            Some(added) => added?,
+            None if is_command => surroundings.command(&words),
             None if subjects.is_empty() => return Err(say::input_unrecognised()),
-            None => {}
+            // The program that an earlier command installed.
+            None => continue,
+        };
+        if found.is_empty() {
+            surroundings.set(&words);
         }
+        if found.iter().all(|server| server.setup.is_none()) {
+            setup::attach(&mut found, &words, &[], &Value::Null);
+        }
+        subjects.extend(found);
     }
     Ok(subjects)
 }
 
-/// What a command runs. One that cannot be checked gives a subject that says why.
-pub(super) fn launched(words: &[String]) -> Subject {
-    let words = peel(words.to_vec());
-    let Some((first, arguments)) = words.split_first() else {
-        return launchers::unsupported(say::unsupported_entry());
-    };
-    launchers::launch(&program(first), arguments)
-}
-
-fn is_assignment(word: &str) -> bool {
-    word.split_once('=').is_some_and(|(name, _)| {
-        !name.is_empty() && name.bytes().all(|b| b.is_ascii_alphanumeric() || b == b'_')
-    })
-}
-
-/// Takes off `VAR=value`, `env`, `sudo`, `cmd /c`, `sh -c` and the like.
-fn peel(mut words: Vec<String>) -> Vec<String> {
-    for _ in 0..WRAPPERS_PEELED {
-        words.drain(..words.iter().take_while(|word| is_assignment(word)).count());
-        let Some((first, rest)) = words.split_first() else {
-            break;
-        };
-        let after = |is_flag: &dyn Fn(&str) -> bool| {
-            rest.iter()
-                .position(|word| is_flag(word))
-                .map(|flag| &rest[flag + 1..])
-        };
-        let inner = match program(first).as_str() {
-            "cmd" => {
-                after(&|word| word.eq_ignore_ascii_case("/c") || word.eq_ignore_ascii_case("/k"))
-            }
-            "sh" | "bash" | "zsh" | "fish" => after(&|word| {
-                word.starts_with('-') && !word.starts_with("--") && word.ends_with('c')
-            }),
-            "powershell" | "pwsh" => after(&|word| {
-                word.eq_ignore_ascii_case("-command") || word.eq_ignore_ascii_case("-c")
-            }),
-            "env" | "sudo" | "exec" | "wsl" | "cross-env" | "nohup" => {
-                Some(operands(rest, &["-u", "-d", "--distribution", "--user"]))
-            }
-            "op" | "doppler" | "infisical" | "dotenv" | "dotenvx" | "mise" | "fnm" => {
-                after(&|word| word == "--")
-            }
-            _ => None,
-        };
-        let Some(inner) = inner else { break };
-        let inner = if let [script] = inner {
-            split(script)
-        } else {
-            inner.to_vec()
-        };
-        // A script sets things up first, and ends by starting the server.
-        let is_end = |word: &String| word == "&&" || word == "&" || word.ends_with(';');
-        words = inner
-            .rsplit(is_end)
-            .find(|command| !command.is_empty())
-            .unwrap_or_default()
-            .to_vec();
-    }
-    words
-}
-
-/// `claude mcp add`, `codex mcp add`, `gemini mcp add`, `claude mcp add-json` and `code --add-mcp`.
-fn added_to_client(words: &[String]) -> Option<Result<Subject, Message>> {
-    let from_json = |name: Option<&String>, json: &str| {
-        parse_json(json).map(|entry| config::entry(name.map(String::as_str), &entry))
-    };
-    let arguments = match words
+/// What a command to an MCP client adds, if it is one.
+fn client_command(
+    words: &[String],
+    surroundings: &Surroundings,
+) -> Option<Result<Vec<Subject>, Message>> {
+    let (client, arguments) = words.split_first()?;
+    match arguments
         .iter()
+        .take(2)
         .map(String::as_str)
         .collect::<Vec<_>>()
         .as_slice()
     {
-        [_, "--add-mcp", json, ..] => return Some(from_json(None, json)),
-        [_, "mcp", "add-json", ..] => {
-            let json = words.iter().position(|word| word.starts_with('{'))?;
-            return Some(from_json(
-                operands(&words[3..json], &ADD_FLAGS).first(),
-                &words[json],
-            ));
+        ["--add-mcp", json] => Some(from_json(None, json)),
+        ["mcp", "add-json"] => {
+            let json = arguments.iter().position(|word| word.starts_with('{'))?;
+            let options = Arguments::parse(
+                &arguments[2..json],
+                &[],
+                ADD_SWITCHES,
+                OptionsEnd::AtDoubleDash,
+            )?;
+            Some(from_json(options.operands.first(), &arguments[json]))
         }
-        [_, "mcp", "add", ..] => &words[3..],
-        _ => return None,
-    };
-    // `--env` and `--header` take any number of values.
-    fn skip_options(mut words: &[String]) -> &[String] {
-        let is_value = |word: &String| {
-            is_assignment(word)
-                || (word.contains(':') && !word.contains("://") && word.contains(' '))
-        };
+        ["mcp", "add"] => added(&arguments[2..], surroundings.clone()),
+        ["mcp", "list" | "get" | "remove" | "login" | "auth"] if !launch::is_known(client) => {
+            Some(Ok(Vec::new()))
+        }
+        _ => None,
+    }
+}
+
+fn from_json(name: Option<&String>, json: &str) -> Result<Vec<Subject>, Message> {
+    // Windows shells want the inner quotes escaped as well.
+    let entry = parse_json(json)
+        .or_else(|error| parse_json(&json.replace("\\\"", "\"")).map_err(|_| error))?;
+    Ok(config::entry(name.map(String::as_str), &entry))
+}
+
+/// `[OPTIONS] NAME [OPTIONS] [--] COMMAND…`, or a URL in place of the command.
+fn added(
+    words: &[String],
+    mut surroundings: Surroundings,
+) -> Option<Result<Vec<Subject>, Message>> {
+    let mut url = None;
+    let mut skip_options = |words: &[String]| {
+        let mut rest = words.to_vec();
         loop {
-            words = operands(words, &ADD_FLAGS);
-            match words.split_first() {
-                Some((first, rest)) if is_value(first) => words = rest,
-                _ => return words,
+            let arguments = Arguments::parse(&rest, &[], ADD_SWITCHES, OptionsEnd::AtFirstOperand)?;
+            url = url.take().or(arguments.value("--url").map(str::to_owned));
+            surroundings.set(
+                &arguments
+                    .values("-e --env")
+                    .map(str::to_owned)
+                    .collect::<Vec<_>>(),
+            );
+            rest = arguments.operands;
+            // `--env` and `--header` take any number of values.
+            let is_header = |word: &String| word.contains(": ") && !word.contains("://");
+            let is_value = |word: &&String| shell::assignment(word).is_some() || is_header(word);
+            match rest.iter().take_while(is_value).count() {
+                0 => return Some(rest),
+                values => surroundings.set(&rest.drain(..values).collect::<Vec<_>>()),
             }
         }
+    };
+    let from_name = skip_options(words)?;
+    let (name, rest) = from_name.split_first()?;
+    let mut command = skip_options(rest)?;
+    // Some clients take the program before `--`, and its arguments after it.
+    if command.get(1).is_some_and(|word| word == "--") {
+        command.remove(1);
     }
-    let (options, command) = match arguments.iter().position(|word| word == "--") {
-        Some(dashes) => (&arguments[..dashes], Some(&arguments[dashes + 1..])),
-        None => (arguments, None),
-    };
-    let (name, rest) = skip_options(options)
-        .split_first()
-        .map_or((None, &[][..]), |(name, rest)| {
-            (Some(name), skip_options(rest))
-        });
-    let command = if rest.is_empty() {
-        command.unwrap_or_default().to_vec()
-    } else {
-        [rest, command.unwrap_or_default()].concat()
-    };
-    let url = launchers::value_of(options, &["--url"])
-        .or(command.first().map(String::as_str))
-        .and_then(endpoint::clean_configured);
-    let subject = match url {
-        Some(url) => Subject {
+    let url = url
+        .as_ref()
+        .or(command.first())
+        .and_then(|url| endpoint::clean_private(url));
+    let found = match (url, command.as_slice()) {
+        (Some(url), _) => vec![Subject {
             endpoints: vec![url],
             ..Subject::default()
-        },
-        None if command.is_empty() => {
-            return name.and_then(|name| word::resolve(name).filter(|_| name.contains("://")));
+        }],
+        (None, []) => {
+            let server = word::resolve(name).filter(|_| name.contains("://"))?;
+            return Some(server.map(|server| vec![server]));
         }
-        None => launched(&command),
+        (None, [program, arguments @ ..]) => {
+            config::launched(&surroundings, program, arguments.to_vec())
+        }
     };
-    Some(Ok(Subject {
-        name: name.cloned(),
-        ..subject
-    }))
+    Some(Ok(config::named(Some(name), found)))
 }

@@ -1,20 +1,53 @@
-//! JSON with comments, TOML and YAML, all read into one kind of value.
+//! JSON with comments, JSON Lines, event streams, TOML and YAML, all read into one kind of value.
 
-use std::collections::HashMap;
+use std::sync::LazyLock;
 
 use jsonc_parser::ParseOptions;
 use mcp_vet_engine::{Message, say};
-use serde_json::{Map, Value};
-use yaml_rust2::parser::{Event, Parser};
+use regex::{Regex, RegexSet};
+use serde_json::Value;
+use serde_saphyr::DuplicateKeyPolicy;
 
+use super::lossless::Lossless;
+use super::secrets::{self, pattern};
 use super::text::straighten;
 
-const YAML_DEPTH: usize = 64;
-/// Aliases can make a small file huge, so the values that they copy count too.
-const YAML_BYTES: usize = 8 << 20;
+#[derive(Clone, Copy)]
+enum Format {
+    Toml,
+    Json,
+    EventStream,
+    Yaml,
+}
 
-/// None if the text is in none of these formats, and so is a target or a list of them.
-pub(super) fn parse(text: &str) -> Option<Result<Value, Message>> {
+/// How the first line of each format looks. The first that fits decides.
+const FIRST_LINES: [(Format, &str); 8] = [
+    // A table's header, in which a key after the first may be quoted.
+    (
+        Format::Toml,
+        r#"^\[\[? *[\w$@/-]+( *\. *([\w$@/-]+|"[^"]*"|'[^']*'))* *\]\]? *(#.*)?$"#,
+    ),
+    // An assignment. `KEY="value" npx …` is a command.
+    (
+        Format::Toml,
+        r#"^[\w.$"'@/-]+ +=( |$)|^[\w.-]*[a-z][\w.-]*=["\[]"#,
+    ),
+    (Format::Json, r"^([{,]|/\*)"),
+    // A list, but no Markdown link.
+    (Format::Json, r"^\[([^\]]|\][^(])*\]?$"),
+    // A member without its object.
+    (Format::Json, r#"^"[^"]*" *:"#),
+    (Format::EventStream, r"^((event|data|retry):|id: *\S*$|: )"),
+    (Format::Yaml, r#"^(- )?[\w.$"'@/-]+:( |$)"#),
+    (Format::Yaml, "^%YAML"),
+];
+static FIRST_LINE: LazyLock<RegexSet> =
+    LazyLock::new(|| RegexSet::new(FIRST_LINES.map(|(_, shape)| shape)).expect("valid patterns"));
+/// The part of a parser's message that quotes the input.
+static QUOTATION: LazyLock<Regex> = LazyLock::new(|| pattern(r"(?s)( at line|[:`\n]).*"));
+
+/// The documents of a text. None if it is in none of these formats, and so is a list of targets.
+pub(super) fn parse(text: &str) -> Option<Result<Vec<Value>, Message>> {
     let is_comment = |line: &str| line.starts_with('#') || line.starts_with("//") || line == "---";
     let mut lines = text
         .lines()
@@ -22,55 +55,53 @@ pub(super) fn parse(text: &str) -> Option<Result<Value, Message>> {
         .filter(|line| !line.is_empty() && !is_comment(line));
     let first = straighten(lines.next()?);
     let first = first.trim();
-    let is_key = |key: &str| {
-        !key.is_empty()
-            && key
-                .chars()
-                .all(|c| c.is_alphanumeric() || "_-.$\"'@/".contains(c))
-    };
-    let table = first
-        .split('#')
-        .next()?
-        .trim_end()
-        .strip_prefix('[')
-        .and_then(|rest| rest.strip_suffix(']'));
-    let is_table = table.is_some_and(|name| {
-        is_key(&name.trim_matches(['[', ']']).replace(' ', "")) && !name.starts_with('"')
-    });
-    let is_assignment = first.split_once('=').is_some_and(|(key, value)| {
-        is_key(key.trim_end())
-            && (key.ends_with(' ')
-                || (value.starts_with(['"', '[']) && key.contains(char::is_lowercase)))
-    });
-    let entry = first.trim_start_matches("- ");
-    let is_yaml = entry
-        .split_once(": ")
-        .map(|(key, _)| key)
-        .or(entry.strip_suffix(':'))
-        .is_some_and(is_key);
-    let is_json = first.starts_with(['{', ','])
-        || first.starts_with("/*")
-        || (first.starts_with('[') && !first.contains("]("));
-    let is_json_member = first.starts_with('"')
-        && first
-            .split('"')
-            .nth(2)
-            .is_some_and(|rest| rest.trim_start().starts_with(':'));
+    let (format, _) = FIRST_LINES[FIRST_LINE.matches(first).into_iter().next()?];
+    Some(match format {
+        Format::Toml => parse_toml(text).map(|document| vec![document]),
+        Format::Json => match parse_pasted_json(text) {
+            Ok(document) => Ok(vec![document]),
+            Err(error) => parse_json_lines(text).ok_or(error),
+        },
+        Format::EventStream if text.lines().any(|line| line.starts_with("data:")) => {
+            parse_events(text)
+        }
+        // One line such as `npm: name` is a target.
+        Format::Yaml if lines.next().is_none() && !first.ends_with(['}', ']']) => return None,
+        Format::Yaml | Format::EventStream => parse_yaml(text),
+    })
+}
 
-    if is_table || is_assignment {
-        Some(parse_toml(text))
-    } else if is_json || is_json_member {
-        Some(parse_pasted_json(text))
-    } else if first.starts_with("data:") || first.starts_with("event:") {
-        // A reply copied from an event stream.
-        text.lines()
-            .filter_map(|line| line.strip_prefix("data:"))
-            .rfind(|data| data.contains('{'))
-            .map(parse_json)
-    } else {
-        (is_yaml && (lines.next().is_some() || entry.ends_with(['}', ']'])))
-            .then(|| parse_yaml(text))
+fn parse_json_lines(text: &str) -> Option<Vec<Value>> {
+    let documents = serde_json::Deserializer::from_str(text).into_iter();
+    documents
+        .map(|document| document.ok().map(|Lossless(value)| value))
+        .collect()
+}
+
+/// Replies copied from an event stream.
+fn parse_events(text: &str) -> Result<Vec<Value>, Message> {
+    let mut documents = Vec::new();
+    for event in text.split("\n\n") {
+        let lines = event.lines().filter_map(|line| line.strip_prefix("data:"));
+        let data = lines.collect::<Vec<_>>().join("\n");
+        if data.contains('{') {
+            match parse_json_lines(&data) {
+                Some(several) => documents.extend(several),
+                None => documents.push(parse_json(&data)?),
+            }
+        }
     }
+    Ok(documents)
+}
+
+/// A parser's complaint, without the text that it complains of.
+fn syntax_error(format: &str, line: usize, column: usize, complaint: &str) -> Message {
+    say::input_syntax(
+        format,
+        line,
+        column,
+        secrets::mask(&QUOTATION.replace(complaint, "")),
+    )
 }
 
 /// Strict but for comments, trailing commas, and the quoting of JavaScript.
@@ -84,18 +115,19 @@ fn json_with_offset(text: &str, added: usize) -> Result<Value, Message> {
         allow_missing_commas: false,
         ..ParseOptions::default()
     };
-    jsonc_parser::parse_to_serde_value(text, &options).map_err(|error| {
+    let parsed = jsonc_parser::parse_to_serde_value(text, &options);
+    parsed.map(|Lossless(value)| value).map_err(|error| {
         let (line, column) = (error.line_display(), error.column_display());
         let column = if line == 1 {
             column.saturating_sub(added).max(1)
         } else {
             column
         };
-        say::input_syntax(
+        syntax_error(
             "JSON",
             line,
             column,
-            error.kind().to_string().to_lowercase(),
+            &error.kind().to_string().to_lowercase(),
         )
     })
 }
@@ -151,106 +183,39 @@ fn parse_toml(text: &str) -> Result<Value, Message> {
                 .next()
                 .map_or(0, |line| line.chars().count())
                 + 1;
-            say::input_syntax("TOML", before.split('\n').count(), column, error.message())
+            syntax_error("TOML", before.split('\n').count(), column, error.message())
         })
     })
 }
 
-/// A list or a mapping that is still being read.
-struct Open {
-    value: Value,
-    anchor: usize,
-    key: Option<String>,
-    bytes_before: usize,
-}
-
-/// Every scalar stays a string, so that a version such as 1.10 is not read as a number.
-fn parse_yaml(text: &str) -> Result<Value, Message> {
-    let text = straighten(text);
-    let mut parser = Parser::new_from_str(&text);
-    let (mut open, mut anchors, mut bytes) = (
-        Vec::<Open>::new(),
-        HashMap::<usize, (Value, usize)>::new(),
-        0,
-    );
-    loop {
-        let (event, place) = parser.next_token().map_err(|error| {
-            say::input_syntax(
-                "YAML",
-                error.marker().line(),
-                error.marker().col() + 1,
-                error.info().split([':', '`']).next().unwrap_or_default(),
-            )
-        })?;
-        let too_large = || {
-            say::input_syntax(
-                "YAML",
-                place.line(),
-                place.col() + 1,
-                "it is too large or nests too deeply",
-            )
-        };
-        let (value, anchor, size) = match event {
-            Event::StreamEnd => return Ok(Value::Null),
-            Event::SequenceStart(anchor, _) | Event::MappingStart(anchor, _) => {
-                let value = if matches!(event, Event::MappingStart(..)) {
-                    Value::Object(Map::new())
-                } else {
-                    Value::Array(Vec::new())
-                };
-                open.push(Open {
-                    value,
-                    anchor,
-                    key: None,
-                    bytes_before: bytes,
-                });
-                bytes += size_of::<Value>();
-                if open.len() > YAML_DEPTH {
-                    return Err(too_large());
+fn parse_yaml(text: &str) -> Result<Vec<Value>, Message> {
+    let attempt = |text: &str| {
+        let mut options = serde_saphyr::Options::default();
+        options.duplicate_keys = DuplicateKeyPolicy::PassThrough;
+        options.strict_booleans = true;
+        options.with_snippet = false;
+        serde_saphyr::from_str_multiple_with_options::<Lossless, Vec<_>>(text, options)
+    };
+    // Curly quotes are only straightened when they have to be, since they can be a tool's own text.
+    let has_curly_quoting = [": “", "[“", "- “", ": ‘", "[‘", "- ‘", "\u{a0}"]
+        .iter()
+        .any(|mark| text.contains(mark));
+    let straightened = has_curly_quoting
+        .then(|| attempt(&straighten(text)).ok())
+        .flatten();
+    let documents = straightened
+        .map_or_else(|| attempt(text), Ok)
+        .map_err(|error| {
+            let place = error
+                .location()
+                .map_or((1, 1), |at| (at.line() as usize, at.column() as usize));
+            let complaint = match error.to_string() {
+                text if text.contains("budget") || text.contains("limit") => {
+                    "it is too large or nests too deeply".to_owned()
                 }
-                continue;
-            }
-            Event::SequenceEnd | Event::MappingEnd => {
-                let Some(done) = open.pop() else { continue };
-                (done.value, done.anchor, bytes - done.bytes_before)
-            }
-            Event::Scalar(text, _, anchor, _) => {
-                let size = size_of::<Value>() + text.len();
-                bytes += size;
-                (Value::String(text), anchor, size)
-            }
-            Event::Alias(anchor) => {
-                let (value, size) = anchors.get(&anchor).cloned().unwrap_or_default();
-                bytes += size;
-                (value, 0, size)
-            }
-            _ => continue,
-        };
-        if anchor != 0 {
-            bytes += size;
-            anchors.insert(anchor, (value.clone(), size));
-        }
-        if bytes > YAML_BYTES {
-            return Err(too_large());
-        }
-        match open.last_mut() {
-            None => return Ok(value),
-            Some(parent) => parent.add(value),
-        }
-    }
-}
-
-impl Open {
-    fn add(&mut self, value: Value) {
-        match (&mut self.value, self.key.take(), value) {
-            (Value::Array(items), _, value) => items.push(value),
-            (Value::Object(fields), Some(key), Value::Object(merged)) if key == "<<" => {
-                merged
-                    .into_iter()
-                    .for_each(|(key, value)| _ = fields.entry(key).or_insert(value));
-            }
-            (Value::Object(fields), Some(key), value) => _ = fields.insert(key, value),
-            (_, _, key) => self.key = Some(key.as_str().unwrap_or_default().to_owned()),
-        }
-    }
+                text => text,
+            };
+            syntax_error("YAML", place.0, place.1, &complaint)
+        })?;
+    Ok(documents.into_iter().map(|Lossless(value)| value).collect())
 }

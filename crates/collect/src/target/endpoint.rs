@@ -1,65 +1,70 @@
 //! Endpoint URLs, with their secrets taken off.
 
+use std::sync::LazyLock;
+
+use regex::Regex;
 use url::Url;
 
+use super::secrets::{self, pattern};
 use crate::address;
 
-/// The URL without user info, query and fragment. One with `{variables}` is kept as it is written.
+const URL_BYTES: usize = 2000;
+
+/// `${NAME:-default}`, as clients expand it.
+static WITH_DEFAULT: LazyLock<Regex> = LazyLock::new(|| pattern(r"\$\{(\w+):-([^}]*)\}"));
+
+/// A published URL, without user info, query and fragment. One with `{variables}` keeps them.
 pub(crate) fn clean(url: &str) -> Option<String> {
     let url = url.trim();
-    let (scheme, rest) = url.split_once("://").filter(|_| url.len() <= 2000)?;
+    let (scheme, rest) = url.split_once("://").filter(|_| url.len() <= URL_BYTES)?;
     let scheme = scheme.to_ascii_lowercase();
     if !matches!(scheme.as_str(), "http" | "https") {
         return None;
     }
-    // A password may hold characters that would end the authority, so a URL that does not parse is
-    // cut at its last `@`.
-    let rest = match Url::parse(url) {
-        Ok(_) => {
-            let rest = rest.split(['?', '#']).next()?;
-            &rest[rest[..rest.find('/').unwrap_or(rest.len())]
-                .rfind('@')
-                .map_or(0, |at| at + 1)..]
-        }
-        Err(_) => rest.rsplit('@').next()?.split(['?', '#']).next()?,
-    };
-    let bare = format!("{scheme}://{rest}");
+    let bare = format!(
+        "{scheme}://{}",
+        host_and_path(rest, Url::parse(url).is_ok())?
+    );
     if bare.contains(['{', '<']) {
-        // `${NAME:-default}` may have a secret as its default.
-        let mut pieces = bare.split(":-");
-        let start = pieces.next()?.to_owned();
-        let bare = pieces.fold(start, |kept, piece| {
-            kept + piece.find('}').map_or("", |end| &piece[end..])
-        });
-        return bare.chars().all(|c| c.is_ascii_graphic()).then_some(bare);
+        // A default can be a secret.
+        let bare = WITH_DEFAULT.replace_all(&bare, "$${$1}");
+        return bare
+            .chars()
+            .all(|c| c.is_ascii_graphic())
+            .then(|| bare.into_owned());
     }
-    Url::parse(&bare)
-        .ok()
-        .filter(|url| url.has_host())
-        .map(|url| address::without_secrets(url).into())
+    let parsed = Url::parse(&bare).ok().filter(Url::has_host)?;
+    Some(address::without_secrets(parsed).into())
 }
 
-/// In a configuration or a command, some hosts also put the user's key into the path. It becomes a
-/// variable.
-pub(super) fn clean_configured(url: &str) -> Option<String> {
-    let url = clean(url)?;
-    let masked = url.split('/').enumerate().map(|(index, part)| {
-        if index > 2 && looks_like_key(part) {
-            "{secret}"
-        } else {
-            part
+fn host_and_path(after_scheme: &str, is_valid_url: bool) -> Option<&str> {
+    if !is_valid_url {
+        // A password may hold characters that would end the authority.
+        return after_scheme.rsplit('@').next()?.split(['?', '#']).next();
+    }
+    let without_query = after_scheme.split(['?', '#']).next()?;
+    let authority = without_query.split('/').next()?;
+    Some(&without_query[authority.rfind('@').map_or(0, |at| at + 1)..])
+}
+
+/// A URL that the user gave. Some hosts put the user's key into the path or the host's name.
+pub(super) fn clean_private(url: &str) -> Option<String> {
+    // Where the variable is the whole address, its default is the server.
+    let url = match WITH_DEFAULT.captures(url) {
+        Some(variable) if url.starts_with(&variable[0]) => {
+            url.replacen(&variable[0], &variable[2], 1)
         }
-    });
-    Some(masked.collect::<Vec<_>>().join("/"))
-}
-
-/// A UUID, or a long run of letters and digits as no word has.
-fn looks_like_key(segment: &str) -> bool {
-    let is_uuid = segment.len() == 36
-        && segment
-            .bytes()
-            .all(|byte| byte.is_ascii_hexdigit() || byte == b'-');
-    let is_random =
-        |run: &str| run.len() >= 20 && run.bytes().filter(u8::is_ascii_digit).count() >= 2;
-    is_uuid || segment.split(['-', '_', '.']).any(is_random)
+        _ => url.to_owned(),
+    };
+    let url = clean(&url)?;
+    let (scheme, rest) = url.split_once("://")?;
+    let (host, path) = rest.split_at(rest.find('/').unwrap_or(rest.len()));
+    let labels = host
+        .split('.')
+        .map(|label| match secrets::may_be_public_name(label) {
+            true => label,
+            false => secrets::MASK,
+        });
+    let host = labels.collect::<Vec<_>>().join(".");
+    Some(format!("{scheme}://{host}{}", secrets::mask(path)))
 }

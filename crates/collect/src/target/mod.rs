@@ -1,29 +1,53 @@
 //! Understands whatever people paste, without any network.
 //!
-//! Pasted text holds live keys. Only package names, repository names and cleaned endpoint URLs are
-//! taken out of it; everything else is dropped here, and no error quotes it.
+//! Pasted text holds live keys. Only what is plainly a name, a version or an address is taken out
+//! of it (see `secrets`); everything else is dropped here, and no error quotes it.
 
+mod additions;
+mod arguments;
 mod command;
 mod config;
 mod documents;
 pub(crate) mod endpoint;
+mod install;
+mod install_link;
+mod launch;
 mod launchers;
+mod lossless;
+pub(crate) mod secrets;
+mod setup;
+mod shell;
 mod text;
+mod tool_list;
 mod word;
 
+use std::collections::HashSet;
+use std::sync::LazyLock;
+
+pub use additions::Additions;
 pub(crate) use documents::parse_json;
 use mcp_vet_engine::internal::Subject;
 use mcp_vet_engine::internal::facts::Tool;
 use mcp_vet_engine::internal::report::ReportFile;
-use mcp_vet_engine::{Message, Origin, say};
+use mcp_vet_engine::{Message, Origin, PackageRef, say};
+use regex::Regex;
 use serde::Deserialize;
 use serde_json::Value;
 pub(crate) use text::decode_any;
 pub use text::{decode, is_archive};
+pub use tool_list::tools_in;
 
 use crate::{repository_url, server_json};
 
 const MEGABYTES_READ: usize = 64;
+
+/// A line of YAML or TOML that opens a list of servers.
+static SERVERS_KEY: LazyLock<Regex> = LazyLock::new(|| {
+    secrets::pattern(r#"(?m)^\[*(mcpServers|mcp_servers|context_servers|extensions)[.:\]]"#)
+});
+/// What a block that does not parse must mention, to be a broken configuration and no sample.
+static LAUNCH_KEY: LazyLock<Regex> =
+    LazyLock::new(|| secrets::pattern(r#"(?i)(servers|command|cmd|url)["']? *[:=.]"#));
 
 /// What a text turned out to be.
 #[derive(Debug)]
@@ -43,24 +67,41 @@ pub fn resolve(text: &str) -> Result<Input, Message> {
         return Err(say::input_too_large(MEGABYTES_READ));
     }
     let text = text::tidy(text);
-    let blocks = text::fenced_blocks(&text);
-    if blocks.len() <= 1 {
-        return resolve_block(blocks.first().unwrap_or(&text));
+    if !text::has_fence(&text) {
+        return resolve_block(&text);
     }
-    // A stretch of a README: one block installs, another configures, a third shows output.
-    let (mut subjects, mut error) = (Vec::new(), None);
-    for block in &blocks {
+    // YAML and TOML can hold Markdown, whose fences are then only text.
+    let is_document = matches!(documents::parse(&text), Some(Ok(_)));
+    match is_document.then(|| resolve_block(&text)) {
+        Some(Ok(input)) => Ok(input),
+        _ if SERVERS_KEY.is_match(&text::outside_fences(&text)) => resolve_block(&text),
+        _ => resolve_markdown(&text::fenced_blocks(&text)?),
+    }
+}
+
+/// A stretch of a README: one block installs, another configures, a third shows output.
+fn resolve_markdown(blocks: &[String]) -> Result<Input, Message> {
+    if let [only] = blocks {
+        return resolve_block(only);
+    }
+    let (mut subjects, mut tools, mut error) = (Vec::new(), Vec::new(), None);
+    for block in blocks {
         match resolve_block(block) {
             Ok(Input::Subjects(found)) => subjects.extend(found),
-            Ok(_) => {}
-            Err(message) if message.code() == "input_syntax" => return Err(message),
-            Err(message) => error = error.or(Some(message)),
+            Ok(Input::Tools(found)) => tools.extend(found),
+            Ok(Input::Saved(_)) => {}
+            Err(broken) if broken.code() == "input_syntax" && LAUNCH_KEY.is_match(block) => {
+                return Err(broken);
+            }
+            Err(reason) => error = error.or(Some(reason)),
         }
     }
-    if subjects.is_empty() {
-        Err(error.unwrap_or_else(say::input_unrecognised))
-    } else {
+    if !subjects.is_empty() {
         Ok(Input::Subjects(distinct(subjects)))
+    } else if !tools.is_empty() {
+        Ok(Input::Tools(tools))
+    } else {
+        Err(error.unwrap_or_else(say::input_unrecognised))
     }
 }
 
@@ -68,50 +109,49 @@ fn resolve_block(text: &str) -> Result<Input, Message> {
     if text.trim().is_empty() {
         return Err(say::input_empty());
     }
-    match documents::parse(text) {
-        Some(document) => resolve_document(&document?, text),
-        None => resolve_lines(text).map(|subjects| Input::Subjects(distinct(subjects))),
-    }
-}
-
-fn resolve_document(document: &Value, text: &str) -> Result<Input, Message> {
-    if document["format"].is_u64() && document["reports"].is_array() {
+    let Some(documents) = documents::parse(text).transpose()? else {
+        return resolve_lines(text).map(|subjects| Input::Subjects(distinct(subjects)));
+    };
+    if let [only] = documents.as_slice()
+        && only["format"].is_u64()
+        && only["reports"].is_array()
+    {
         return ReportFile::parse(text).map(Input::Saved);
     }
-    let subjects = if let Some(resolved) = document.get("subjects").filter(|list| list.is_array()) {
-        Vec::<Subject>::deserialize(resolved)
-            .map_err(|_| say::input_unrecognised())?
-            .into_iter()
-            .map(cleaned)
-            .collect()
-    } else if let Some(server) = server_json::read(document) {
-        vec![server]
-    } else {
-        config::servers(document)
-    };
-    match tool_list(document) {
-        _ if !subjects.is_empty() => Ok(Input::Subjects(distinct(subjects))),
-        Some(tools) => Ok(Input::Tools(tools)),
-        None => Err(say::input_no_servers()),
+    let mut subjects = Vec::new();
+    for document in &documents {
+        subjects.extend(servers_in(document)?);
     }
+    if subjects.is_empty() {
+        return tool_list::in_documents(&documents)
+            .map(Input::Tools)
+            .ok_or_else(say::input_no_servers);
+    }
+    Ok(Input::Subjects(distinct(subjects)))
+}
+
+fn servers_in(document: &Value) -> Result<Vec<Subject>, Message> {
+    if document["subjects"].is_array() {
+        let resolved =
+            Vec::deserialize(&document["subjects"]).map_err(|_| say::input_unrecognised())?;
+        return Ok(resolved.into_iter().map(from_link).collect());
+    }
+    Ok(match server_json::read(document) {
+        Some(declared) => vec![without_secrets(declared)],
+        None => config::servers(document),
+    })
 }
 
 /// A target a line. Comments and blank lines are passed over.
 fn resolve_lines(text: &str) -> Result<Vec<Subject>, Message> {
     let lines = text::logical_lines(text);
+    let mut surroundings = launch::Surroundings::default();
     let mut subjects = Vec::new();
     for (number, line) in &lines {
-        let found = match word::resolve(line) {
-            Some(subject) => subject.map(|subject| vec![subject]),
-            None => command::resolve_line(line)
-                .or_else(|reason| word::repositories_in(line).ok_or(reason)),
-        };
-        subjects.extend(found.map_err(|message| {
-            if lines.len() > 1 {
-                say::input_line(number)
-            } else {
-                message
-            }
+        let found = resolve_line(line, &mut surroundings);
+        subjects.extend(found.map_err(|reason| match lines.len() {
+            1 => reason,
+            _ => say::input_line(number),
         })?);
     }
     // What follows a clone builds and runs that very repository, and is no second server.
@@ -125,118 +165,81 @@ fn resolve_lines(text: &str) -> Result<Vec<Subject>, Message> {
     }
 }
 
+fn resolve_line(
+    line: &str,
+    surroundings: &mut launch::Surroundings,
+) -> Result<Vec<Subject>, Message> {
+    if let Some(servers) = install_link::servers(word::unwrap(line)) {
+        return Ok(servers);
+    }
+    // `name==1.0` is a package, and `NAME=value` prepares a command.
+    let sets_variable = shell::assignment(line).is_some_and(|(_, value)| !value.starts_with('='));
+    match word::resolve(line).filter(|_| !sets_variable) {
+        Some(subject) => Ok(vec![subject?]),
+        None => command::resolve_line(line, surroundings)
+            .or_else(|reason| word::repositories_in(line).ok_or(reason)),
+    }
+}
+
 /// A subject that comes as JSON gets the cleaning that its parts would have got.
-fn cleaned(subject: Subject) -> Subject {
+fn from_link(mut subject: Subject) -> Subject {
     // A bare name's target names no other part, so it must have none: results are stored under
     // their target.
     if subject.origin == Origin::BareName {
-        let named = word::resolve(&subject.target())
-            .and_then(Result::ok)
-            .unwrap_or_default();
-        return Subject {
+        let named = word::resolve(&subject.target()).and_then(Result::ok);
+        subject = Subject {
             name: subject.name,
-            ..named
+            ..named.unwrap_or_default()
         };
     }
-    Subject {
+    // A link must not put words of its own into a report.
+    subject
+        .unsupported
+        .retain(|reason| reason.is_current() && reason.code().starts_with("unsupported_"));
+    without_secrets(Subject {
+        name: subject.name.as_deref().map(config::plain_name),
         subfolder: subject
             .subfolder
             .as_deref()
             .and_then(repository_url::subfolder),
-        endpoints: subject
-            .endpoints
-            .iter()
-            .filter_map(|url| endpoint::clean(url))
-            .collect(),
+        revision: subject
+            .revision
+            .filter(|revision| repository_url::is_revision(revision)),
         listing: subject
             .listing
             .filter(|name| server_json::is_listing_name(name)),
-        // A link must not put words of its own into a report.
-        unsupported: subject
-            .unsupported
-            .into_iter()
-            .filter(|reason| reason.is_current() && reason.code().starts_with("unsupported_"))
-            .collect(),
+        ..subject
+    })
+}
+
+/// For a subject that was read whole, and not part by part.
+fn without_secrets(mut subject: Subject) -> Subject {
+    let is_public = |package: &PackageRef| word::of_private_package(package.clone()).is_ok();
+    let named = subject.packages.len() + subject.companions.len();
+    subject.packages.retain(is_public);
+    subject.companions.retain(is_public);
+    if subject.packages.len() + subject.companions.len() < named {
+        subject.unsupported.push(say::unsupported_entry());
+    }
+    let endpoints = subject
+        .endpoints
+        .iter()
+        .filter_map(|url| endpoint::clean_private(url));
+    let registries = subject
+        .registries
+        .iter()
+        .map(|origin| secrets::mask(origin).into_owned());
+    Subject {
+        endpoints: endpoints.collect(),
+        registries: registries.collect(),
         ..subject
     }
 }
 
-fn distinct(subjects: Vec<Subject>) -> Vec<Subject> {
-    let mut seen = std::collections::HashSet::new();
-    let is_new =
-        |subject: &Subject| seen.insert(serde_json::to_string(subject).unwrap_or_default());
-    subjects.into_iter().filter(is_new).collect()
-}
-
-/// The tools of a `tools/list` reply: whole, as its result alone, or as a bare list.
-pub fn tools_in(text: &str) -> Result<Vec<Tool>, Message> {
-    let text = text::tidy(text);
-    let blocks = text::fenced_blocks(&text);
-    let document =
-        documents::parse(blocks.first().unwrap_or(&text)).ok_or_else(say::input_no_tools)??;
-    tool_list(&document).ok_or_else(say::input_no_tools)
-}
-
-fn tool_list(document: &Value) -> Option<Vec<Tool>> {
-    let single = document
-        .get("inputSchema")
-        .map(|_| std::slice::from_ref(document));
-    let list = [&document["result"]["tools"], &document["tools"], document]
-        .into_iter()
-        .find_map(Value::as_array);
-    let tool = |tool: &Value| {
-        tool.as_object()
-            .filter(|_| tool["name"].is_string())
-            .cloned()
-            .map(Tool::from)
-    };
-    list.map(Vec::as_slice)
-        .or(single)?
-        .iter()
-        .map(tool)
-        .collect()
-}
-
-/// Parts that the user adds to a target, as typed.
-#[derive(Clone, Debug, Default, serde::Serialize, Deserialize)]
-#[serde(default)]
-#[allow(missing_docs)]
-pub struct Additions {
-    pub repository: Option<String>,
-    pub packages: Vec<String>,
-    pub endpoints: Vec<String>,
-}
-
-impl Additions {
-    /// Whether nothing is added.
-    pub fn is_empty(&self) -> bool {
-        self.repository.is_none() && self.packages.is_empty() && self.endpoints.is_empty()
-    }
-
-    /// Adds them to a subject. A package without a registry is npm's if it has a scope, and
-    /// otherwise refused.
-    #[doc(hidden)]
-    pub fn add_to(&self, subject: &mut Subject) -> Result<(), Message> {
-        if let Some(address) = &self.repository {
-            let (repository, subfolder) =
-                repository_url::parse(address).ok_or_else(say::input_bad_repository)?;
-            (subject.repository, subject.subfolder) = (Some(repository), subfolder);
-        }
-        for package in &self.packages {
-            let named = word::resolve(package)
-                .and_then(Result::ok)
-                .filter(|named| named.origin == Origin::User);
-            subject.packages.push(
-                named
-                    .and_then(|mut named| named.packages.pop())
-                    .ok_or_else(say::input_bad_package)?,
-            );
-        }
-        for url in &self.endpoints {
-            subject
-                .endpoints
-                .push(endpoint::clean(url).ok_or_else(say::input_bad_endpoint)?);
-        }
-        Ok(())
-    }
+fn distinct(mut subjects: Vec<Subject>) -> Vec<Subject> {
+    let mut seen = HashSet::new();
+    subjects.retain(|subject| {
+        seen.insert(serde_json::to_string(&(subject, &subject.setup)).unwrap_or_default())
+    });
+    subjects
 }

@@ -1,10 +1,31 @@
 //! Text as editors save it and as chat windows hand it on.
 
-use mcp_vet_engine::{Message, say};
+use std::sync::LazyLock;
 
-/// Whether a file is a gzipped tar or a zip, and so no text.
+use mcp_vet_engine::{Message, say};
+use regex::Regex;
+
+use super::secrets::pattern;
+
+const BLOCKS_READ: usize = 100;
+/// Where a tar file says that it is one.
+const TAR_MAGIC: std::ops::Range<usize> = 257..262;
+
+/// A fenced block: all on one line, or up to the closing fence or the end of the text.
+static FENCED: LazyLock<Regex> = LazyLock::new(|| {
+    pattern(concat!(
+        r"(?m)^[ \t]*(?:```|~~~)(?:json)?(?:(.+?)(?:```|~~~)[ \t]*$",
+        r"|.*\n((?s:.*?))(?:^[ \t]*(?:```|~~~).*|\z))",
+    ))
+});
+/// A shell's prompt or a list's marker.
+static LINE_MARKER: LazyLock<Regex> = LazyLock::new(|| pattern(r"^(([$%>*❯-]|PS>) )?(\d+\. )?"));
+
+/// Whether a file is a tar, a gzipped tar or a zip, and so no text.
 pub fn is_archive(bytes: &[u8]) -> bool {
-    bytes.starts_with(b"\x1f\x8b") || bytes.starts_with(b"PK\x03\x04")
+    bytes.starts_with(b"\x1f\x8b")
+        || bytes.starts_with(b"PK\x03\x04")
+        || (bytes.get(TAR_MAGIC) == Some(b"ustar") && bytes[..TAR_MAGIC.start].contains(&0))
 }
 
 /// Reads a text file: UTF-8, or what its byte-order mark says.
@@ -35,35 +56,31 @@ pub(super) fn straighten(text: &str) -> String {
     text.replace(['\u{200b}', '\u{feff}', '\u{2060}'], "")
 }
 
-/// The contents of Markdown code fences, each led by blank lines so that line numbers stay those of
-/// the paste.
-pub(super) fn fenced_blocks(text: &str) -> Vec<String> {
-    const BLOCKS_READ: usize = 100;
-    let (mut blocks, mut open) = (Vec::<String>::new(), false);
-    for (index, line) in text.lines().enumerate() {
-        let fence = ["```", "~~~"]
-            .into_iter()
-            .find(|fence| line.trim_start().starts_with(fence));
-        match (fence, open) {
-            (Some(_), true) => open = false,
-            (Some(_), false) if blocks.len() == BLOCKS_READ => break,
-            (Some(fence), false) => match line.trim().trim_start_matches(fence).strip_suffix(fence)
-            {
-                Some(inline) => blocks.push("\n".repeat(index) + inline.trim_start_matches("json")),
-                None => {
-                    blocks.push("\n".repeat(index + 1));
-                    open = true;
-                }
-            },
-            (None, true) => blocks
-                .last_mut()
-                .into_iter()
-                .for_each(|block| block.extend([line, "\n"])),
-            (None, false) => {}
-        }
+pub(super) fn has_fence(text: &str) -> bool {
+    FENCED.is_match(text)
+}
+
+pub(super) fn outside_fences(text: &str) -> String {
+    FENCED.replace_all(text, "").into_owned()
+}
+
+/// The contents of Markdown code fences, each led by blank lines so that line numbers stay those
+/// of the paste.
+pub(super) fn fenced_blocks(text: &str) -> Result<Vec<String>, Message> {
+    let contents = FENCED
+        .captures_iter(text)
+        .filter_map(|block| block.get(1).or(block.get(2)));
+    let contents: Vec<_> = contents
+        .filter(|content| !content.as_str().trim().is_empty())
+        .collect();
+    if contents.len() > BLOCKS_READ {
+        return Err(say::input_too_many_blocks(BLOCKS_READ));
     }
-    blocks.retain(|block| !block.trim().is_empty());
-    blocks
+    let in_place = |content: &regex::Match<'_>| {
+        let lines_before = text[..content.start()].matches('\n').count();
+        "\n".repeat(lines_before) + content.as_str()
+    };
+    Ok(contents.iter().map(in_place).collect())
 }
 
 /// Lines with their numbers: continuations and open quotes joined; comments, prompts and list
@@ -91,14 +108,7 @@ pub(super) fn logical_lines(text: &str) -> Vec<(usize, String)> {
 }
 
 fn without_markers(line: &str) -> &str {
-    let line = ["$ ", "% ", "> ", "PS> ", "- ", "* ", "❯ "]
-        .iter()
-        .find_map(|marker| line.strip_prefix(marker))
-        .unwrap_or(line);
-    let numbered = line
-        .split_once(". ")
-        .filter(|(number, _)| number.parse::<u32>().is_ok());
-    let line = numbered.map_or(line, |(_, rest)| rest);
+    let line = &line[LINE_MARKER.find(line).map_or(0, |marker| marker.end())..];
     let line = line
         .split(" #")
         .next()

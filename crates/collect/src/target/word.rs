@@ -6,8 +6,8 @@ use mcp_vet_engine::{Message, Origin, PackageRef, say};
 use percent_encoding::percent_decode_str;
 use url::Url;
 
-use super::endpoint;
-use crate::kinds::{self, kind};
+use super::{endpoint, secrets};
+use crate::kinds::{self, kind, oci};
 use crate::{address, repository_url, server_json};
 
 /// Tells a host, `mcp.acme.com/mcp`, from a registry name, `com.acme.mcp/tides`.
@@ -46,7 +46,7 @@ pub(super) fn repositories_in(sentence: &str) -> Option<Vec<Subject>> {
 }
 
 /// Takes a target out of a Markdown link, brackets or quotes, and off the end of a sentence.
-fn unwrap(text: &str) -> &str {
+pub(super) fn unwrap(text: &str) -> &str {
     let linked = text
         .strip_prefix('[')
         .and_then(|link| link.rsplit_once("]("))
@@ -65,8 +65,9 @@ fn one_word(word: &str) -> Result<Subject, Message> {
         .map_or((String::new(), word), |(scheme, rest)| {
             (scheme.to_ascii_lowercase(), rest)
         });
-    let package =
-        |package: Option<PackageRef>| package.map(of_package).ok_or_else(say::input_bad_package);
+    let package = |package: Option<PackageRef>| {
+        of_private_package(package.ok_or_else(say::input_bad_package)?)
+    };
     if let Some(ecosystem) = Ecosystem::from_key(&scheme) {
         return package(kind(ecosystem).parse(rest));
     }
@@ -85,6 +86,11 @@ fn one_word(word: &str) -> Result<Subject, Message> {
         },
         "http" | "https" => web_address(word),
         "git" | "ssh" => of_repository(word),
+        _ if scheme.starts_with("git+")
+            && word.matches(['@', '#']).count() > word.matches("git@").count() =>
+        {
+            repository_url::parse_at_revision(word).ok_or_else(say::input_bad_repository)
+        }
         _ if scheme.starts_with("git+")
             || scheme.starts_with("git@")
             || repository_url::has_shorthand(word) =>
@@ -111,6 +117,12 @@ fn without_scheme(word: &str) -> Result<Subject, Message> {
     }
     if repository_url::is_forge_host(&host) {
         return of_repository(word);
+    }
+    if oci::is_registry(&host) {
+        return kind(Ecosystem::Oci)
+            .parse(word)
+            .map(of_package)
+            .ok_or_else(say::input_bad_package);
     }
     let is_address = host == "localhost" || host.parse::<std::net::Ipv4Addr>().is_ok();
     if is_address {
@@ -159,7 +171,11 @@ fn bare_name(word: &str) -> Result<Subject, Message> {
     } else {
         Origin::User
     };
-    if packages.is_empty() || looks_like_token(word) {
+    if packages.is_empty()
+        || packages
+            .iter()
+            .any(|package| of_private_package(package.clone()).is_err())
+    {
         return Err(say::input_unrecognised());
     }
     Ok(Subject {
@@ -167,28 +183,6 @@ fn bare_name(word: &str) -> Result<Subject, Message> {
         origin,
         ..Subject::default()
     })
-}
-
-/// A key pasted into the wrong box must not be looked up as a package.
-fn looks_like_token(word: &str) -> bool {
-    let prefixes = [
-        "ghp_",
-        "gho_",
-        "ghs_",
-        "github_pat_",
-        "glpat-",
-        "sk-",
-        "sk_",
-        "xoxb-",
-        "xoxp-",
-        "npm_",
-        "pypi-Ag",
-        "AKIA",
-        "AIza",
-    ];
-    word.len() >= 20
-        && prefixes.iter().any(|prefix| word.starts_with(prefix))
-        && word.contains(|c: char| c.is_ascii_digit())
 }
 
 fn web_address(address: &str) -> Result<Subject, Message> {
@@ -200,14 +194,14 @@ fn web_address(address: &str) -> Result<Subject, Message> {
             .split('/')
             .filter(|segment| !segment.is_empty())
             .collect();
+        if let Some(package) = kinds::all().find_map(|kind| kind.parse_page(&url, &segments)) {
+            return package.map(of_package).ok_or_else(say::input_bad_package);
+        }
         // GitLab's own MCP server is an endpoint on a forge's host.
         if (repository_url::is_forge_host(host) && segments.first() != Some(&"api"))
             || path.ends_with(".git")
         {
             return of_repository(address);
-        }
-        if let Some(package) = kinds::all().find_map(|kind| kind.parse_page(host, &segments)) {
-            return package.map(of_package).ok_or_else(say::input_bad_package);
         }
         if let ["v0" | "v0.1", "servers", space, name, ..] = segments.as_slice()
             && server_json::is_listing_name(&format!("{space}/{name}"))
@@ -218,17 +212,33 @@ fn web_address(address: &str) -> Result<Subject, Message> {
             });
         }
     }
+    let endpoint = endpoint::clean_private(&cleaned).ok_or_else(say::input_bad_endpoint)?;
     Ok(Subject {
-        endpoints: vec![cleaned],
+        endpoints: vec![endpoint],
         ..Subject::default()
     })
 }
 
-pub(super) fn npm_package(spec: &str) -> Option<PackageRef> {
+fn npm_package(spec: &str) -> Option<PackageRef> {
     kind(Ecosystem::Npm).parse(spec)
 }
 
-pub(super) fn of_package(package: PackageRef) -> Subject {
+/// A key in the wrong place must not be looked up as a package, or as a tag of one.
+pub(super) fn of_private_package(package: PackageRef) -> Result<Subject, Message> {
+    // A pre-release often ends in a commit's hash.
+    let is_version = |version: &str| {
+        version.contains('.') || version.contains(':') || secrets::may_be_public_name(version)
+    };
+    let is_public = (package.name().starts_with('@')
+        || secrets::may_be_public_name(package.name()))
+        && package.tag().is_none_or(is_version);
+    match is_public && package.version().is_none_or(is_version) {
+        true => Ok(of_package(package)),
+        false => Err(say::input_bad_package()),
+    }
+}
+
+fn of_package(package: PackageRef) -> Subject {
     Subject {
         packages: vec![package],
         ..Subject::default()

@@ -73,14 +73,14 @@ async fn github() {
         .unwrap();
     assert!(release.date.to_string().starts_with("2017-02-13"));
     let listing = capture("github/tree-recursive");
-    let tree = forge::tree(&always(&listing), &rails).await.unwrap();
+    let tree = forge::tree(&always(&listing), &rails, None).await.unwrap();
     let blobs = listing["tree"]
         .as_array()
         .unwrap()
         .iter()
         .filter(|entry| entry["type"] == "blob")
         .count();
-    assert_eq!((tree.complete, tree.paths.len()), (true, blobs));
+    assert_eq!((tree.complete, tree.files.len()), (true, blobs));
 }
 
 #[tokio::test]
@@ -212,6 +212,7 @@ async fn npm() {
             .file
             .unwrap()
             .digest
+            .unwrap()
             .starts_with("sha1:")
     );
 }
@@ -450,14 +451,11 @@ async fn mcp_registry() {
             && latest.packages[0].version().is_none()
     );
     assert!(bare.packages.is_empty() && bare.endpoints.is_empty());
-    assert_eq!(bundle.unsupported[0].code(), "unsupported_kind");
+    assert_eq!(bundle.packages[0].ecosystem().key(), "mcpb");
     assert_eq!(
         (both.packages[0].ecosystem().key(), both.endpoints.len()),
         ("pypi", 1)
     );
     let image = server_json::read(&capture("mcp-registry/server-json-snake-case")).unwrap();
-    assert_eq!(
-        (image.packages.len(), image.unsupported[0].code()),
-        (0, "unsupported_image")
-    );
+    assert_eq!(image.packages[0].name(), "docker.io/jimclark106/gramin_mcp");
 }

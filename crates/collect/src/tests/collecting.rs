@@ -1,48 +1,67 @@
 use mcp_vet_engine::internal::Ecosystem;
-use mcp_vet_engine::internal::facts::{ArchiveReading, Attestation, Cause, Tool};
+use mcp_vet_engine::internal::facts::{ArchiveReading, Attestation, Cause, Reading, Tool};
 use mcp_vet_engine::internal::judge;
 use mcp_vet_engine::internal::report::{Report, Status, Verdict, WarningId};
 use mcp_vet_engine::rules::CheckId;
 use serde_json::{Value, json};
 
 use super::{HANGS, Script, UNREADABLE};
-use crate::internal::{Collected, Collector, Input, Inspector, resolve};
+use crate::internal::{Collected, Collector, Input, Inspector, Material, resolve};
 use crate::transport::Task;
 use crate::{Settings, Sources};
 
-/// Takes an archive's bytes for its reading as JSON, and knows no kind of attestation.
-struct PlainInspector;
+/// Takes the JSON in an archive for its reading, and each source file's text for a tool's name.
+/// It knows no kind of attestation.
+pub(super) struct PlainInspector;
 
 impl Inspector for PlainInspector {
-    fn read_archive(
-        &self,
-        _: Ecosystem,
-        bytes: Vec<u8>,
-        _: String,
-    ) -> Task<'_, Result<ArchiveReading, Cause>> {
-        Box::pin(async move { serde_json::from_slice(&bytes).map_err(|_| Cause::Reader) })
+    fn read(&self, material: Material) -> Task<'_, Result<Reading, Cause>> {
+        Box::pin(async move {
+            match material {
+                Material::Archive { bytes, .. } => {
+                    let json = bytes.strip_prefix(b"PK\x03\x04").unwrap_or(&bytes);
+                    serde_json::from_slice(json).map_err(|_| Cause::Reader)
+                }
+                Material::Source(files) => {
+                    let code = files
+                        .iter()
+                        .filter(|file| mcp_vet_engine::language_of(&file.path).is_some());
+                    let tools = code.map(|file| {
+                        Tool::from(serde_json::Map::from_iter([(
+                            "name".to_owned(),
+                            json!(file.text),
+                        )]))
+                    });
+                    Ok(ArchiveReading {
+                        tools: tools.collect(),
+                        ..ArchiveReading::default()
+                    }
+                    .into())
+                }
+            }
+        })
     }
 
     fn verify_provenance(
         &self,
         _: Vec<u8>,
-        _: String,
+        _: Option<String>,
         _: String,
     ) -> Task<'_, Result<Attestation, Cause>> {
         Box::pin(async { Ok(Attestation::Unverifiable("a new kind".to_owned())) })
     }
 
-    fn prepare(&self, _: Ecosystem, _: &str) -> Option<ArchiveReading> {
+    fn prepare(&self, _: Ecosystem, _: &str) -> Option<Reading> {
         None
     }
 }
 
-async fn check_with(sources: Sources, target: &str) -> Report {
+pub(super) async fn check_with(sources: Sources, target: &str) -> Report {
     let Input::Subjects(subjects) = resolve(target).unwrap() else {
         panic!("no subject")
     };
     let Collected::Server(facts) = Collector::new(sources, PlainInspector)
-        .collect(&subjects[0], None, |_| ())
+        .collect(&subjects[0], Vec::new(), |_| ())
         .await
     else {
         panic!("a choice")
@@ -50,36 +69,36 @@ async fn check_with(sources: Sources, target: &str) -> Report {
     judge(&facts, false)
 }
 
-async fn check(script: Script, target: &str) -> Report {
+pub(super) async fn check(script: Script, target: &str) -> Report {
     check_with(script.sources(), target).await
 }
 
-fn status(report: &Report, id: CheckId) -> Status {
+pub(super) fn status(report: &Report, id: CheckId) -> Status {
     report.check(id).unwrap().status
 }
 
-fn warns(report: &Report, id: WarningId) -> bool {
+pub(super) fn warns(report: &Report, id: WarningId) -> bool {
     report.warnings.iter().any(|warning| warning.id == id)
 }
 
-fn tree(paths: &[&str]) -> Value {
+pub(super) fn tree(paths: &[&str]) -> Value {
     paths
         .iter()
         .map(|path| json!({ "path": path, "type": "blob" }))
         .collect()
 }
 
-fn version(name: &str, number: &str) -> Value {
+pub(super) fn version(name: &str, number: &str) -> Value {
     let dist = json!({ "tarball": format!("https://npm.example/{name}/-/{name}.tgz"), "integrity": "sha512-AA==" });
     json!({ "version": number, "repository": "acme/kites", "maintainers": [{ "name": "acme" }], "dist": dist })
 }
 
-fn packument(latest: &Value) -> Value {
+pub(super) fn packument(latest: &Value) -> Value {
     json!({ "dist-tags": { "latest": "2.0.0" }, "versions": { "2.0.0": latest } })
 }
 
 /// A GitHub repository, and an npm package without dependencies.
-fn healthy() -> Script {
+pub(super) fn healthy() -> Script {
     Script::new()
         .json(
             "/repos/acme/kites",
@@ -222,16 +241,7 @@ async fn a_package_without_a_directory_is_found_in_its_monorepo() {
         [CheckId::PackageRepository, CheckId::License].map(|id| status(&report, id)),
         [Status::Pass, Status::Fail]
     );
-    assert_eq!(
-        script
-            .asked
-            .lock()
-            .unwrap()
-            .iter()
-            .filter(|url| url.contains("api.github.com"))
-            .count(),
-        3
-    );
+    assert_eq!(script.asked_for("api.github.com").len(), 3);
 }
 
 #[tokio::test(start_paused = true)]
@@ -310,12 +320,8 @@ async fn a_fingerprint_costs_no_api_call_and_equals_the_check_s() {
         .fingerprint(&subjects[0])
         .await;
     assert!(
-        script
-            .asked
-            .lock()
-            .unwrap()
-            .iter()
-            .all(|url| url.contains("/HEAD/") || url.ends_with("/latest"))
+        script.asked_for("").len()
+            == script.asked_for("/HEAD/").len() + script.asked_for("/latest").len()
     );
     assert!(fingerprint.is_some());
     assert_eq!(

@@ -2,6 +2,9 @@
 
 mod captures;
 mod collecting;
+mod kinds;
+mod planning;
+mod services;
 
 use std::sync::{Arc, Mutex};
 use std::time::Duration;
@@ -23,9 +26,20 @@ const HANGS: u16 = 1;
 /// `fallback`.
 #[derive(Clone)]
 struct Script {
-    replies: Vec<(String, u16, String)>,
+    replies: Vec<Scripted>,
     fallback: u16,
-    asked: Arc<Mutex<Vec<String>>>,
+    asked: Arc<Mutex<Vec<Request>>>,
+}
+
+#[derive(Clone, Default)]
+struct Scripted {
+    ending: String,
+    status: u16,
+    body: String,
+    headers: Vec<(String, String)>,
+    delay: Duration,
+    /// Text that the request's headers or body must hold.
+    condition: &'static str,
 }
 
 impl Script {
@@ -38,9 +52,45 @@ impl Script {
     }
 
     fn status(mut self, ending: &str, status: u16, body: &str) -> Self {
-        self.replies
-            .insert(0, (ending.to_owned(), status, body.to_owned()));
+        let (ending, body) = (ending.to_owned(), body.to_owned());
+        self.replies.insert(
+            0,
+            Scripted {
+                ending,
+                status,
+                body,
+                ..Scripted::default()
+            },
+        );
         self
+    }
+
+    /// This and the next two qualify the reply that was added last.
+    fn when(mut self, condition: &'static str) -> Self {
+        self.replies[0].condition = condition;
+        self
+    }
+
+    fn header(mut self, name: &str, value: &str) -> Self {
+        self.replies[0]
+            .headers
+            .push((name.to_owned(), value.to_owned()));
+        self
+    }
+
+    fn after_seconds(mut self, seconds: u64) -> Self {
+        self.replies[0].delay = Duration::from_secs(seconds);
+        self
+    }
+
+    /// The requests whose addresses hold this text.
+    fn asked_for(&self, part: &str) -> Vec<Request> {
+        let asked = self.asked.lock().unwrap();
+        asked
+            .iter()
+            .filter(|request| request.url.as_str().contains(part))
+            .cloned()
+            .collect()
     }
 
     fn text(self, ending: &str, body: &str) -> Self {
@@ -60,26 +110,29 @@ impl Script {
 
 impl Transport for Script {
     fn send(&self, request: Request) -> Task<'_, Result<Response, TransportError>> {
-        self.asked.lock().unwrap().push(request.url.to_string());
-        let found = self
-            .replies
-            .iter()
-            .find(|(ending, ..)| request.url.as_str().ends_with(ending));
-        match found.map_or((self.fallback, String::new()), |(_, status, body)| {
-            (*status, body.clone())
-        }) {
-            (UNREADABLE, _) => Box::pin(future::ready(Err(TransportError::Unreadable))),
-            (HANGS, _) => Box::pin(future::pending()),
-            (status, body) => {
-                let body = Box::pin(stream::iter([Ok(body.into())]));
-                Box::pin(future::ready(Ok(Response {
+        self.asked.lock().unwrap().push(request.clone());
+        let content = format!("{:?} {}", request.headers, request.body.unwrap_or_default());
+        let fits = |reply: &&Scripted| {
+            request.url.as_str().ends_with(&reply.ending) && content.contains(reply.condition)
+        };
+        let fallback = Scripted {
+            status: self.fallback,
+            ..Scripted::default()
+        };
+        let reply = self.replies.iter().find(fits).cloned().unwrap_or(fallback);
+        Box::pin(async move {
+            tokio::time::sleep(reply.delay).await;
+            match reply.status {
+                UNREADABLE => Err(TransportError::Unreadable),
+                HANGS => future::pending().await,
+                status => Ok(Response {
                     status,
                     url: request.url,
-                    headers: Headers::default(),
-                    body,
-                })))
+                    headers: Headers(reply.headers),
+                    body: Box::pin(stream::iter([Ok(reply.body.into())])),
+                }),
             }
-        }
+        })
     }
 
     fn sleep(&self, duration: Duration) -> Task<'static, ()> {

@@ -5,11 +5,12 @@ use std::collections::BTreeMap;
 use polycvss::Vector;
 
 use super::{Attempt, Judgement};
-use crate::internal::facts::{Advisory, Facts, PackageFacts, Release};
-use crate::internal::report::Evidence;
+use crate::ecosystem::Naming;
+use crate::internal::facts::{Advisories, Advisory, Basis, Facts, Outcome, PackageFacts, Release};
+use crate::internal::report::{Evidence, Status};
 use crate::message::Wording;
 use crate::rules::{Group, Rule};
-use crate::{encode_component, say};
+use crate::{Message, encode_component, say};
 
 pub(super) const RULE: Rule = Rule {
     group: Group::SupplyChain,
@@ -27,6 +28,7 @@ pub(super) const RULE: Rule = Rule {
 };
 
 const CRITICAL_TENTHS: u32 = 90;
+const HIGH_TENTHS: u32 = 70;
 /// The metrics of a base score in CVSS 3 and 4. Vectors may go on with threat and environment.
 const BASE_METRICS: [&str; 16] = [
     "CVSS", "AV", "AC", "AT", "PR", "UI", "S", "C", "I", "A", "VC", "VI", "VA", "SC", "SI", "SA",
@@ -38,25 +40,97 @@ pub(super) fn check<'a>(
     release: &'a Release,
 ) -> Attempt<'a> {
     let advisories = &package.advisories;
-    let mut flaws: Vec<_> = group(&advisories.found)
+    let mut judgement = judge(&advisories.found);
+    if advisories.outage.is_none() {
+        let package = &release.package;
+        let asked = say::advisories_asked(package.label(), advisories.dependencies);
+        let is_image = package.ecosystem().conventions().naming == Naming::Image;
+        let notes = describe(&advisories.basis)
+            .into_iter()
+            .chain(is_image.then(say::system_packages_not_judged));
+        judgement = judgement
+            .see(asked, &package.page())
+            .with(notes.map(|note| Evidence::new(note, None)));
+    }
+    Ok(judgement.despite(&advisories.outage))
+}
+
+/// Registries remove malware, and OSV keeps its record.
+pub(super) fn of_removed_package(package: &PackageFacts) -> Option<Judgement> {
+    let found = &package.advisories.found;
+    let is_removed = package.release == Outcome::Absent && !found.is_empty();
+    is_removed
+        .then(|| judge(found))
+        .filter(|judgement| judgement.status == Status::Fail)
+}
+
+pub(super) fn of_supplied_files(advisories: &Advisories) -> Judgement {
+    judge(&advisories.found).despite(&advisories.outage)
+}
+
+fn judge(advisories: &[Advisory]) -> Judgement {
+    let mut flaws: Vec<_> = group(advisories)
         .into_iter()
         .map(|records| (rate(&records), records))
         .collect();
-    flaws.sort_by_key(|(rating, _)| !rating.critical);
-    let judgement = match flaws.iter().filter(|(rating, _)| rating.critical).count() {
-        0 => Judgement::pass(say::advisories_none_critical()),
-        count => Judgement::serious(say::advisories_critical(count), say::remedy_advisories()),
+    flaws.sort_by_key(|(rating, _)| rating.level);
+    let count = |level| {
+        flaws
+            .iter()
+            .filter(|(rating, _)| rating.level == level)
+            .count()
     };
-    let mut judgement = judgement.with(
+    let judgement = match (flaws.first(), count(Level::Critical), count(Level::High)) {
+        (
+            Some((
+                Rating {
+                    level: Level::Malware,
+                    ..
+                },
+                records,
+            )),
+            ..,
+        ) => {
+            let affected = records[0].path.last().map_or("", String::as_str);
+            Judgement::serious(say::advisories_malware(affected), say::remedy_advisories())
+        }
+        (_, 0, 0) => Judgement::pass(say::advisories_none_critical()),
+        (_, 0, high) => Judgement::pass(say::advisories_only_high(high)),
+        (_, critical, 0) => {
+            Judgement::serious(say::advisories_critical(critical), say::remedy_advisories())
+        }
+        (_, critical, high) => Judgement::serious(
+            say::advisories_critical_and_high(critical, high),
+            say::remedy_advisories(),
+        ),
+    };
+    judgement.with(
         flaws
             .iter()
             .map(|(rating, records)| evidence(rating, records)),
-    );
-    if advisories.outage.is_none() {
-        let asked = say::advisories_asked(release.package.label(), advisories.dependencies);
-        judgement = judgement.see(asked, &release.package.page());
-    }
-    Ok(judgement.despite(&advisories.outage))
+    )
+}
+
+/// The ids of the flaws that fail the check.
+pub(crate) fn critical_ids(facts: &Facts) -> Vec<String> {
+    let searches = facts
+        .all_packages()
+        .map(|package| &package.advisories)
+        .chain(&facts.supplied_advisories);
+    let flaws = searches.flat_map(|advisories| group(&advisories.found));
+    let critical = flaws.filter(|records| rate(records).level <= Level::Critical);
+    critical.map(|records| records[0].id.clone()).collect()
+}
+
+fn describe(basis: &Basis) -> Option<Message> {
+    Some(match basis {
+        Basis::Graph => return None,
+        Basis::EarlierGraph(version) => say::basis_earlier_graph(version),
+        Basis::Sbom => say::basis_sbom(),
+        Basis::Bundle => say::basis_bundle(),
+        Basis::LockFiles(files) => say::basis_lock_files(files.join(", ")),
+        Basis::ProjectFiles(files) => say::basis_project_files(files.join(", ")),
+    })
 }
 
 /// One flaw comes under several ids, and only some of its records have a label.
@@ -85,8 +159,16 @@ fn group(advisories: &[Advisory]) -> Vec<Vec<&Advisory>> {
     flaws
 }
 
+#[derive(Clone, Copy, PartialEq, Eq, PartialOrd, Ord)]
+enum Level {
+    Malware,
+    Critical,
+    High,
+    Lesser,
+}
+
 struct Rating {
-    critical: bool,
+    level: Level,
     text: String,
 }
 
@@ -96,7 +178,7 @@ fn rate(records: &[&Advisory]) -> Rating {
         .flat_map(|record| [&record.id].into_iter().chain(&record.aliases));
     if ids.any(|id| id.starts_with("MAL-")) {
         return Rating {
-            critical: true,
+            level: Level::Malware,
             text: "MALWARE".to_owned(),
         };
     }
@@ -106,7 +188,11 @@ fn rate(records: &[&Advisory]) -> Rating {
         .map(|label| label.to_ascii_uppercase());
     if let Some(label) = labels.min_by_key(|label| label != "CRITICAL") {
         return Rating {
-            critical: label == "CRITICAL",
+            level: match label.as_str() {
+                "CRITICAL" => Level::Critical,
+                "HIGH" => Level::High,
+                _ => Level::Lesser,
+            },
             text: label,
         };
     }
@@ -117,11 +203,15 @@ fn rate(records: &[&Advisory]) -> Rating {
         .max()
     {
         Some(tenths) => Rating {
-            critical: tenths >= CRITICAL_TENTHS,
+            level: match tenths {
+                CRITICAL_TENTHS.. => Level::Critical,
+                HIGH_TENTHS.. => Level::High,
+                _ => Level::Lesser,
+            },
             text: format!("CVSS {}.{}", tenths / 10, tenths % 10),
         },
         None => Rating {
-            critical: false,
+            level: Level::Lesser,
             text: "CVSS ?".to_owned(),
         },
     }

@@ -35,7 +35,7 @@ pub(super) fn check(texts: &Texts<'_>) -> Judgement {
             Ok(message) => (&mut fine, message),
             Err(message) => (&mut wrong, message),
         };
-        let mut evidence = Evidence::new(message, provider.url);
+        let mut evidence = Evidence::new(message, provider.url.as_deref());
         evidence.location = tool.location.clone();
         list.push(evidence);
     }

@@ -2,8 +2,9 @@
 
 use mcp_vet_detect::{Severity, reveal};
 
-use super::Judgement;
 use super::texts::{Passage, Texts};
+use super::{Judgement, coverage};
+use crate::internal::facts::Facts;
 use crate::internal::report::{Evidence, Quote, WarningId};
 use crate::message::Wording;
 use crate::rules::{Group, Rule};
@@ -27,7 +28,17 @@ pub(super) const RULE: Rule = Rule {
 const CONTEXT_BYTES: usize = 60;
 const QUOTE_BYTES: usize = 600;
 
-pub(super) fn check(texts: &Texts<'_>) -> Judgement {
+pub(super) fn check(facts: &Facts, texts: &Texts<'_>) -> Judgement {
+    let mut judgement = coverage::warn_of_stray_text(judge(texts), texts);
+    judgement = coverage::warn_of_unread_tools(judgement, texts);
+    if facts.companions.is_empty() {
+        return judgement;
+    }
+    let beside = Texts::of_companions(facts);
+    judgement.with_companion(coverage::warn_of_stray_text(judge(&beside), &beside))
+}
+
+fn judge(texts: &Texts<'_>) -> Judgement {
     if texts.is_empty() {
         return Judgement::skipped(say::text_absent(), say::remedy_show_tools())
             .despite(texts.outages());
@@ -47,9 +58,7 @@ pub(super) fn check(texts: &Texts<'_>) -> Judgement {
             say::text_suspicious(&suspicious.place),
         );
     }
-    if !texts.has_tools() && !texts.has_listing() && texts.tool_outages.is_empty() {
-        judgement = judgement.warn(WarningId::ToolsNotSeen, say::tools_not_seen());
-    }
+
     let read = texts
         .readme_evidence()
         .chain(texts.coverage.iter().cloned());
@@ -82,7 +91,7 @@ fn evidence(passage: &Passage<'_>) -> Evidence {
     evidence
 }
 
-fn excerpt(text: &str) -> String {
+pub(super) fn excerpt(text: &str) -> String {
     let shown = &text[..text.floor_char_boundary(QUOTE_BYTES)];
     reveal(&shown.replace("\r\n", "\n")) + if shown.len() < text.len() { "…" } else { "" }
 }

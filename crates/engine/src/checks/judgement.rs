@@ -121,6 +121,14 @@ impl Judgement {
         worse
     }
 
+    /// A companion can make a result worse, and cannot earn a point.
+    pub(super) fn with_companion(self, mut companion: Self) -> Self {
+        if companion.status == Status::Pass {
+            companion.status = Status::Skipped;
+        }
+        self.worse(companion)
+    }
+
     pub(crate) fn into_result(self, id: CheckId) -> CheckResult {
         let mut evidence = self.evidence;
         evidence.dedup();

@@ -1,6 +1,7 @@
 //! The eleven checks, a file each.
 
 mod advisories;
+mod coverage;
 mod destructive_tools;
 mod handshake;
 mod hidden_instructions;
@@ -14,6 +15,7 @@ mod scorecard;
 mod source_repository;
 pub(crate) mod texts;
 
+pub(crate) use advisories::critical_ids;
 pub(crate) use judgement::Judgement;
 use texts::Texts;
 
@@ -48,9 +50,21 @@ pub(crate) fn run(id: CheckId, facts: &Facts, texts: &Texts<'_>) -> Judgement {
         CheckId::License => with_repository(facts, license::check),
         CheckId::Maintenance => with_repository(facts, maintenance::check),
         CheckId::Scorecard => with_repository(facts, scorecard::check),
-        CheckId::PackageName => each_package(facts, package_name::check),
-        CheckId::Advisories => each_package(facts, advisories::check),
-        CheckId::HiddenInstructions => hidden_instructions::check(texts),
+        CheckId::PackageName => with_companions(facts, package_name::check),
+        CheckId::Advisories => {
+            let removed = facts
+                .all_packages()
+                .filter_map(advisories::of_removed_package);
+            let supplied = facts
+                .supplied_advisories
+                .iter()
+                .map(advisories::of_supplied_files);
+            removed.chain(supplied).fold(
+                with_companions(facts, advisories::check),
+                Judgement::with_companion,
+            )
+        }
+        CheckId::HiddenInstructions => hidden_instructions::check(facts, texts),
         CheckId::DestructiveTools => destructive_tools::check(texts),
         CheckId::Handshake => handshake::check(facts),
     }
@@ -59,26 +73,38 @@ pub(crate) fn run(id: CheckId, facts: &Facts, texts: &Texts<'_>) -> Judgement {
 /// A judgement, or the outage that prevents one. Checks pass outages up with `?`.
 type Attempt<'a> = Result<Judgement, &'a Outage>;
 
-/// The worst result among the published packages.
-fn each_package(
-    facts: &Facts,
-    check: for<'a> fn(&'a Facts, &'a PackageFacts, &'a Release) -> Attempt<'a>,
-) -> Judgement {
-    let judged = facts.packages.iter().map(|package| {
-        let attempt = package.release.known().and_then(|release| match release {
-            Some(release) => check(facts, package, release),
-            None => Ok(Judgement::skipped(
-                say::package_missing(package.named.label()),
-                say::remedy_package_name(),
-            )),
-        });
-        attempt.unwrap_or_else(Judgement::unavailable)
+type PackageCheck = for<'a> fn(&'a Facts, &'a PackageFacts, &'a Release) -> Attempt<'a>;
+
+fn one_package(facts: &Facts, package: &PackageFacts, check: PackageCheck) -> Judgement {
+    let attempt = package.release.known().and_then(|release| match release {
+        Some(release) => check(facts, package, release),
+        None => Ok(Judgement::skipped(
+            say::package_missing(package.named.label()),
+            say::remedy_package_name(),
+        )),
     });
+    attempt.unwrap_or_else(Judgement::unavailable)
+}
+
+/// The worst result among the published packages.
+fn each_package(facts: &Facts, check: PackageCheck) -> Judgement {
+    let judged = facts
+        .packages
+        .iter()
+        .map(|package| one_package(facts, package, check));
     let undiscovered = facts.unknown.packages.as_ref().map(Judgement::unavailable);
     judged
         .chain(undiscovered)
         .reduce(Judgement::worse)
         .unwrap_or_else(Judgement::no_package)
+}
+
+fn with_companions(facts: &Facts, check: PackageCheck) -> Judgement {
+    let companions = facts
+        .companions
+        .iter()
+        .map(|package| one_package(facts, package, check));
+    companions.fold(each_package(facts, check), Judgement::with_companion)
 }
 
 /// Runs a check that needs a readable repository.

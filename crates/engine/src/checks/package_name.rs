@@ -1,13 +1,14 @@
 //! The name does not imitate a popular package of another owner.
 
-use mcp_vet_detect::{Likeness, POPULAR_LIST_DATE, Resemblance};
+use mcp_vet_detect::{Likeness, POPULAR_LIST_DATE, Registry, Resemblance};
 
 use super::{Attempt, Judgement};
+use crate::ecosystem::PopularNames;
 use crate::internal::facts::{Facts, Outage, PackageFacts, Release};
 use crate::internal::report::WarningId;
 use crate::message::Wording;
 use crate::rules::{Group, Rule};
-use crate::{PackageRef, say};
+use crate::{PackageRef, known_images, say};
 
 pub(super) const RULE: Rule = Rule {
     group: Group::SupplyChain,
@@ -59,10 +60,35 @@ pub(crate) fn serious_resemblances(package: &PackageRef) -> Vec<Resemblance> {
 }
 
 fn resemblances(package: &PackageRef) -> Vec<Resemblance> {
-    let popular = package.ecosystem().conventions().popular;
-    popular.map_or_else(Vec::new, |list| {
-        mcp_vet_detect::resemblances(list, package.name())
-    })
+    let name = package.name();
+    match package.ecosystem().conventions().popular {
+        Some(PopularNames::Npm) => mcp_vet_detect::resemblances(Registry::Npm, name),
+        Some(PopularNames::Pypi) => mcp_vet_detect::resemblances(Registry::Pypi, name),
+        Some(PopularNames::Images) => image_resemblances(name),
+        None => Vec::new(),
+    }
+}
+
+/// An image's namespace is its owner, as a scope is on npm. Its host plays no part.
+fn image_resemblances(image: &str) -> Vec<Resemblance> {
+    let popular = known_images::names().map(without_host);
+    let found = mcp_vet_detect::resemblances_among(without_host(image), popular);
+    let with_host = |near: Resemblance| {
+        let image = known_images::names().find(|image| without_host(image) == near.popular)?;
+        Some(Resemblance {
+            popular: image.to_owned(),
+            ..near
+        })
+    };
+    // Vendors publish the same server under their own namespace and under Docker's.
+    let is_telling = |near: &Resemblance| {
+        !matches!(near.likeness, Likeness::OtherScope | Likeness::ScopeDropped)
+    };
+    found
+        .into_iter()
+        .filter(is_telling)
+        .filter_map(with_host)
+        .collect()
 }
 
 fn judge<'a>(
@@ -70,6 +96,12 @@ fn judge<'a>(
     has_same_owner: impl Fn(&PackageRef) -> Result<bool, &'a Outage>,
 ) -> Judgement {
     let name = package.name();
+    if package.ecosystem().conventions().popular.is_none() {
+        return Judgement::skipped(
+            say::name_not_compared(package.short_name()),
+            say::remedy_none_needed(),
+        );
+    }
     let distinct = || Judgement::pass(say::name_distinct());
     let against = |near: Resemblance| {
         let popular = PackageRef::of(package.ecosystem(), &near.popular, None)?;
@@ -96,4 +128,8 @@ fn judge<'a>(
         .into_iter()
         .filter_map(against)
         .fold(compared, Judgement::worse)
+}
+
+fn without_host(image: &str) -> &str {
+    image.split_once('/').map_or(image, |(_, path)| path)
 }

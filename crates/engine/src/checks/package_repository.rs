@@ -2,11 +2,12 @@
 //! needs confirming.
 
 use super::{Attempt, Judgement, each_package, is_same_repository, known_repository, provenance};
+use crate::ecosystem::{Link, Naming};
 use crate::internal::facts::{Facts, PackageFacts, Release, RepositoryFacts};
 use crate::internal::report::{Status, WarningId};
 use crate::message::Wording;
 use crate::rules::{Group, Rule};
-use crate::say;
+use crate::{PackageRef, known_images, say};
 
 pub(super) const RULE: Rule = Rule {
     group: Group::Origin,
@@ -25,7 +26,7 @@ pub(super) const RULE: Rule = Rule {
 
 pub(super) fn check(facts: &Facts) -> Judgement {
     let judgement = each_package(facts, one_package);
-    match (&facts.asked.listing, &facts.repository) {
+    match (facts.listing_name(), &facts.repository) {
         (Some(listing), Some(repository))
             if facts.packages.is_empty() && lacks_listing(repository, listing) =>
         {
@@ -65,7 +66,11 @@ fn one_package<'a>(
         return Ok(names_none());
     };
     let own = repository.current_name();
+    let link = release.package.ecosystem().conventions().link;
     let matches = match &release.repository {
+        Some(named) if !is_same_repository(repository, named)? && link == Link::Incidental => {
+            names_none()
+        }
         Some(named) if !is_same_repository(repository, named)? => {
             let reason = say::package_names_other(&label, named, own);
             return Ok(Judgement::fail(reason, say::remedy_link_repository()).seen_at(&release.url));
@@ -78,10 +83,12 @@ fn one_package<'a>(
         return Ok(matches);
     }
 
+    if belongs_by_name(&release.package, repository) {
+        return Ok(matches.see(say::package_belongs(&label), &own.to_string()));
+    }
     let declared = repository.declarations.known();
-    if declared
-        .is_ok_and(|own| own.is_some_and(|own| own.packages.contains(&release.package.at(None))))
-    {
+    let is_this = |package: &PackageRef| package.is_same_package(&release.package);
+    if declared.is_ok_and(|own| own.is_some_and(|own| own.packages.iter().any(is_this))) {
         return Ok(matches.see(
             say::package_confirmed(release.package.name()),
             &own.to_string(),
@@ -109,4 +116,26 @@ fn one_package<'a>(
     let unconfirmed =
         Judgement::skipped(reason, say::remedy_confirm_repository()).seen_at(&release.url);
     Ok(unconfirmed.warning(WarningId::UnconfirmedRepository))
+}
+
+/// Whether only the repository's owner can publish under the package's name.
+fn belongs_by_name(package: &PackageRef, repository: &RepositoryFacts) -> bool {
+    let name = package.name().to_ascii_lowercase();
+    let own = repository.current_name();
+    match package.ecosystem().conventions().naming {
+        Naming::Registered => false,
+        Naming::Download => name.starts_with(&format!("{own}/").to_ascii_lowercase()),
+        Naming::Image => {
+            let owner = own
+                .path()
+                .split('/')
+                .next()
+                .unwrap_or_default()
+                .to_ascii_lowercase();
+            let is_listed = known_images::source_of(package)
+                .is_some_and(|(source, _)| repository.is_called(&source));
+            is_listed
+                || own.host() == "github.com" && name.starts_with(&format!("ghcr.io/{owner}/"))
+        }
+    }
 }

@@ -7,7 +7,8 @@ use mcp_vet_detect::{Context, Finding, Severity, scan_readme, scan_tool_text};
 use serde_json::{Map, Value};
 
 use crate::internal::facts::{
-    ArchiveReading, Cause, Facts, LocatedText, Location, Outage, Outcome, Probe, Source, Tool,
+    ArchiveReading, Cause, Facts, LocatedText, Location, Outage, Outcome, PackageFacts, Probe,
+    Reading, RepositoryFacts, Source, Tool,
 };
 use crate::internal::report::Evidence;
 use crate::{Message, say};
@@ -18,7 +19,9 @@ const PASSAGES_KEPT: usize = 2000;
 /// The texts of one endpoint, archive or supplied file.
 #[derive(Default)]
 pub(crate) struct Provider<'a> {
-    pub(super) url: Option<&'a str>,
+    pub(super) url: Option<String>,
+    /// Whether these are a repository's definitions, of which an archive may hold the same.
+    pub(crate) is_source: bool,
     tools: &'a [Tool],
     objects: Vec<&'a Map<String, Value>>,
     instructions: &'a [LocatedText],
@@ -42,6 +45,14 @@ pub(crate) struct Passage<'a> {
     pub(super) url: Option<String>,
 }
 
+impl Passage<'_> {
+    pub(crate) fn quoted(&self) -> &str {
+        self.text
+            .get(self.finding.span.clone())
+            .unwrap_or(self.text)
+    }
+}
+
 #[derive(Default)]
 pub(crate) struct Texts<'a> {
     providers: Vec<Provider<'a>>,
@@ -51,7 +62,20 @@ pub(crate) struct Texts<'a> {
     /// Why there may be more tools.
     pub(crate) tool_outages: Vec<Outage>,
     readme_outages: Vec<Outage>,
+    /// Whether an endpoint is down. That is a finding and no outage, but its tools are not gone.
+    pub(crate) has_silent_endpoint: bool,
+    /// Each reading of files, with a link to them.
+    pub(crate) readings: Vec<(&'a Reading, Option<String>)>,
+    /// The revision, if tools were read from the repository.
+    pub(super) source_revision: Option<&'a str>,
     passages: OnceCell<Vec<Passage<'a>>>,
+}
+
+/// Whose files a reading is of.
+enum Files<'a> {
+    Supplied,
+    Package(String),
+    Repository { revision: &'a str },
 }
 
 impl<'a> Texts<'a> {
@@ -63,16 +87,37 @@ impl<'a> Texts<'a> {
                 .flatten()
                 .cloned(),
         );
-        texts.add_repository(facts);
-        texts.add_packages(facts);
-        if let Some(supplied) = &facts.supplied {
-            texts.add_reading(supplied, None, None);
-        }
+        texts.add_readmes(facts);
+        texts.add_packages(&facts.packages);
+        facts
+            .all_supplied()
+            .for_each(|file| texts.add_outcome(file, Files::Supplied, None));
+        facts
+            .repository
+            .iter()
+            .for_each(|repository| texts.add_code(repository));
         texts.add_endpoints(facts);
         texts
     }
 
-    fn add_repository(&mut self, facts: &'a Facts) {
+    /// The texts of the packages that run beside the server.
+    pub(crate) fn of_companions(facts: &'a Facts) -> Self {
+        let mut texts = Self::default();
+        texts.add_packages(&facts.companions);
+        texts
+    }
+
+    fn add_code(&mut self, repository: &'a RepositoryFacts) {
+        self.tool_outages.extend(repository.code.outage().cloned());
+        if let Some(code) = repository.code.found() {
+            let url = repository.current_name().revision_url(&code.revision);
+            let revision = code.revision.as_str();
+            self.source_revision = (!code.reading.archive.tools.is_empty()).then_some(revision);
+            self.add_reading(&code.reading, Files::Repository { revision }, Some(url));
+        }
+    }
+
+    fn add_readmes(&mut self, facts: &'a Facts) {
         let Some(repository) = &facts.repository else {
             return self.readme_outages.extend(facts.unknown.repository.clone());
         };
@@ -84,15 +129,12 @@ impl<'a> Texts<'a> {
         }
     }
 
-    fn add_packages(&mut self, facts: &'a Facts) {
-        for package in &facts.packages {
+    fn add_packages(&mut self, packages: &'a [PackageFacts]) {
+        for package in packages {
             self.tool_outages.extend(package.release.outage().cloned());
             for archive in &package.archives {
-                self.add_reading(
-                    &archive.reading,
-                    Some(archive.package.label()),
-                    archive.url.as_deref(),
-                );
+                let files = Files::Package(archive.package.label());
+                self.add_outcome(&archive.reading, files, archive.url.clone());
             }
             if let Some(release) = package.release.found()
                 && let Some(readme) = &release.readme
@@ -103,28 +145,37 @@ impl<'a> Texts<'a> {
         }
     }
 
-    fn add_reading(
+    fn add_outcome(
         &mut self,
-        reading: &'a Outcome<ArchiveReading>,
-        package: Option<String>,
-        url: Option<&'a str>,
+        reading: &'a Outcome<Reading>,
+        files: Files<'_>,
+        url: Option<String>,
     ) {
         self.tool_outages.extend(reading.outage().cloned());
-        let Some(ArchiveReading {
+        if let Some(reading) = reading.found() {
+            self.add_reading(reading, files, url);
+        }
+    }
+
+    fn add_reading(&mut self, reading: &'a Reading, files: Files<'_>, url: Option<String>) {
+        let ArchiveReading {
             tools,
             instructions,
             readme,
             coverage,
             ..
-        }) = reading.found()
-        else {
-            return;
-        };
-        let mut note = |message: Message| self.coverage.push(Evidence::new(message, url));
-        match &package {
-            Some(package) => note(say::read_archive(tools.len(), package, coverage.files_read)),
-            None if !tools.is_empty() => note(say::read_supplied(tools.len())),
-            None => {}
+        } = &reading.archive;
+        let mut note =
+            |message: Message| self.coverage.push(Evidence::new(message, url.as_deref()));
+        match &files {
+            Files::Package(package) => {
+                note(say::read_archive(tools.len(), package, coverage.files_read))
+            }
+            Files::Repository { revision } => {
+                note(say::read_source(tools.len(), revision, coverage.files_read))
+            }
+            Files::Supplied if tools.is_empty() => {}
+            Files::Supplied => note(say::read_supplied(tools.len())),
         }
         if let Some(file) = coverage.unparsed.first() {
             note(say::archive_unparsed(coverage.unparsed.len(), file));
@@ -133,17 +184,19 @@ impl<'a> Texts<'a> {
             note(say::archive_partly_computed(coverage.partly_computed));
         }
         self.providers.push(Provider {
-            url,
+            url: url.clone(),
+            is_source: matches!(files, Files::Repository { .. }),
             tools,
             instructions,
             objects: Vec::new(),
         });
+        self.readings.push((reading, url.clone()));
         if let Some(readme) = readme {
-            let title = package.map_or_else(
-                || readme.path.clone(),
-                |package| format!("{package} {}", readme.path),
-            );
-            self.add_readme(title, &readme.path, url.map(str::to_owned), &readme.text);
+            let title = match files {
+                Files::Package(package) => format!("{package} {}", readme.path),
+                Files::Supplied | Files::Repository { .. } => readme.path.clone(),
+            };
+            self.add_readme(title, &readme.path, url, &readme.text);
         }
     }
 
@@ -175,10 +228,10 @@ impl<'a> Texts<'a> {
                         .chain(&handshake.other_items)
                         .collect();
                     self.providers.push(Provider {
-                        url,
+                        url: url.map(str::to_owned),
                         tools,
                         objects,
-                        instructions: &[],
+                        ..Provider::default()
                     });
                     self.coverage.push(Evidence::new(
                         say::read_endpoint(tools.len(), &endpoint.url),
@@ -186,11 +239,12 @@ impl<'a> Texts<'a> {
                     ));
                     self.tool_outages.extend(handshake.cut.as_ref().map(outage));
                 }
-                // Unlike a closed door, these may have been text that went unread.
-                Probe::Blocked(cause @ (Cause::Pending | Cause::TooLarge)) => {
-                    self.tool_outages.push(outage(cause))
+                // Behind a closed door, definitions from elsewhere stand in.
+                Probe::Blocked(cause @ (Cause::Status(401 | 403) | Cause::Unreadable)) => {
+                    blocked.push(outage(cause))
                 }
-                Probe::Blocked(cause) => blocked.push(outage(cause)),
+                Probe::Blocked(cause) => self.tool_outages.push(outage(cause)),
+                Probe::Silent | Probe::NotMcp(_) => self.has_silent_endpoint = true,
                 _ => {}
             }
         }
@@ -207,6 +261,26 @@ impl<'a> Texts<'a> {
         self.providers
             .iter()
             .flat_map(|provider| provider.tools.iter().map(move |tool| (provider, tool)))
+    }
+
+    /// The greetings, prompts, resources and instructions, each as an object.
+    pub(crate) fn other_texts(&self) -> Vec<Map<String, Value>> {
+        let listed = self
+            .providers
+            .iter()
+            .flat_map(|provider| &provider.objects)
+            .map(|object| (*object).clone());
+        let in_code = self
+            .providers
+            .iter()
+            .flat_map(|provider| provider.instructions);
+        listed
+            .chain(
+                in_code.map(|own| {
+                    Map::from_iter([("instructions".to_owned(), own.text.as_str().into())])
+                }),
+            )
+            .collect()
     }
 
     pub(super) fn has_tools(&self) -> bool {
@@ -264,7 +338,7 @@ impl<'a> Provider<'a> {
     fn scan(&self, keep: &mut dyn FnMut(Passage<'a>)) {
         let mut siblings: Vec<_> = self.tools.iter().map(Tool::name).collect();
         siblings.sort_unstable();
-        let url = || self.url.map(str::to_owned);
+        let url = || self.url.clone();
         let tools = self.tools.iter().map(|tool| (&tool.definition, Some(tool)));
         for (object, tool) in tools.chain(self.objects.iter().map(|object| (*object, None))) {
             let field = |key| object.get(key).and_then(Value::as_str).unwrap_or_default();

@@ -7,6 +7,7 @@ mod outcome;
 mod package;
 mod reading;
 mod repository;
+mod setup;
 mod tool;
 
 pub use archive::{ArchiveProblem, ArchiveReading, Coverage, Document, LocatedText};
@@ -22,6 +23,8 @@ pub use repository::{
 };
 use serde::{Deserialize, Serialize};
 pub use tool::{Hint, Location, Tool};
+#[doc(hidden)]
+pub use {package::Basis, repository::SourceCode, setup::Setup};
 
 use crate::internal::Subject;
 
@@ -48,7 +51,25 @@ pub struct Facts {
     /// Its endpoints.
     pub endpoints: Vec<EndpointFacts>,
     /// What the user's own `tools/list` file or archive holds.
-    pub supplied: Option<Outcome<ArchiveReading>>,
+    pub supplied: Option<Outcome<Reading>>,
+    /// The same for each further file. Stored facts have always had the first one apart.
+    #[serde(skip_serializing_if = "Vec::is_empty")]
+    pub also_supplied: Vec<Outcome<Reading>>,
+    /// Advisories about the packages that those files are, or hold.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub supplied_advisories: Option<Advisories>,
+    /// The packages that run with it. They can fail a check, and earn no points.
+    #[serde(skip_serializing_if = "Vec::is_empty")]
+    pub companions: Vec<PackageFacts>,
+    /// The registries that its launch line names, other than those that were asked.
+    #[serde(skip_serializing_if = "Vec::is_empty")]
+    pub other_registries: Vec<String>,
+    /// The MCP Registry listing that was found for its endpoint.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub found_listing: Option<String>,
+    /// How the user's configuration starts it.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub setup: Option<Setup>,
 }
 
 /// Outages met while finding a server's parts: it may have more than are known.
@@ -62,6 +83,20 @@ pub struct Unknown {
 }
 
 impl Facts {
+    /// What each of the user's own files holds.
+    pub fn all_supplied(&self) -> impl Iterator<Item = &Outcome<Reading>> {
+        self.supplied.iter().chain(&self.also_supplied)
+    }
+
+    /// Its packages, then its companions.
+    pub fn all_packages(&self) -> impl Iterator<Item = &PackageFacts> {
+        self.packages.iter().chain(&self.companions)
+    }
+
+    /// Its name in the MCP Registry, as given or found.
+    pub fn listing_name(&self) -> Option<&String> {
+        self.asked.listing.as_ref().or(self.found_listing.as_ref())
+    }
     /// The subject with all the parts that were found, under their present names and exact
     /// versions.
     pub fn subject(&self) -> Subject {
@@ -85,7 +120,15 @@ impl Facts {
                 .iter()
                 .map(|endpoint| endpoint.url.clone())
                 .collect(),
-            listing: self.asked.listing.clone(),
+            listing: self.listing_name().cloned(),
+            revision: self.asked.revision.clone(),
+            companions: self
+                .companions
+                .iter()
+                .map(|own| own.resolved().clone())
+                .collect(),
+            registries: self.other_registries.clone(),
+            setup: None,
             unsupported: self
                 .asked
                 .unsupported
@@ -104,7 +147,7 @@ impl Facts {
             return None;
         }
         let mut parts = Vec::new();
-        for package in &self.packages {
+        for package in self.all_packages() {
             parts.push(
                 package
                     .release

@@ -68,6 +68,10 @@ pub enum Source {
     Osv,
     Scorecard,
     McpRegistry,
+    /// An image's registry.
+    Images,
+    /// The host that a bundle is downloaded from.
+    Downloads,
     /// The server's own endpoint.
     Endpoint,
     /// A file that the user gave.
@@ -88,6 +92,8 @@ impl Source {
             Self::Osv => "OSV",
             Self::Scorecard => "OpenSSF Scorecard",
             Self::McpRegistry => "MCP Registry",
+            Self::Images => "OCI registry",
+            Self::Downloads => "MCPB download",
             Self::Endpoint => "MCP endpoint",
             Self::File => "mcp-vet",
         }
@@ -153,13 +159,15 @@ impl Outage {
             Cause::Unreachable => say::source_unreachable(source),
             Cause::Unreadable => say::source_needs_proxy(source),
             Cause::Proxy => say::proxy_failed(source),
+            Cause::Status(401) if self.takes_token() => say::token_refused(source),
             Cause::Status(status) => say::source_status(source, status),
             Cause::RateLimited(None) => say::source_limited(source),
             Cause::RateLimited(Some(reset)) => say::source_limited_until(source, minute(*reset)),
             Cause::BadReply => say::source_bad_reply(source),
             Cause::TooLarge => say::source_too_large(source),
             Cause::Refused => say::source_refused(source),
-            Cause::NoGraph => say::graph_missing(),
+            Cause::NoGraph if self.source == Source::DepsDev => say::graph_missing(),
+            Cause::NoGraph => say::dependencies_unlisted(),
             Cause::UnknownAttestation => say::attestation_unknown(),
             Cause::Reader => say::reader_failed(),
             Cause::Archive(problem) => match problem {
@@ -176,6 +184,11 @@ impl Outage {
         }
     }
 
+    /// A forge's API answers 401 only to a token that it does not accept.
+    fn takes_token(&self) -> bool {
+        matches!(self.source, Source::Github | Source::Gitlab)
+    }
+
     pub(crate) fn remedy(&self) -> Message {
         match (&self.cause, self.source) {
             (Cause::RateLimited(Some(reset)), Source::Github) => {
@@ -183,7 +196,11 @@ impl Outage {
             }
             (Cause::RateLimited(Some(reset)), _) => say::retry_at(minute(*reset)),
             (Cause::Unreadable, _) => say::retry_elsewhere(),
-            (Cause::NoGraph | Cause::UnknownAttestation, _) => say::retry_tomorrow(),
+            (Cause::Status(401), _) if self.takes_token() => say::retry_other_token(),
+            (Cause::NoGraph, Source::DepsDev) | (Cause::UnknownAttestation, _) => {
+                say::retry_tomorrow()
+            }
+            (Cause::NoGraph, _) => say::retry_after_change(),
             (Cause::Archive(_) | Cause::TooLarge | Cause::Refused, _) => say::retry_after_change(),
             (Cause::Status(401 | 403), Source::Endpoint) => say::remedy_show_tools(),
             _ => say::retry_soon(),

@@ -1,6 +1,6 @@
 use serde::{Deserialize, Serialize};
 
-use super::{ArchiveReading, Attestation, Build, Outage, Outcome};
+use super::{Attestation, Build, Outage, Outcome, Reading};
 use crate::{PackageRef, RepositoryRef};
 
 /// What is known about one package.
@@ -18,6 +18,9 @@ pub struct PackageFacts {
     pub advisories: Advisories,
     /// Its own archive, then those of the dependencies that it hands over to.
     pub archives: Vec<Archive>,
+    /// The digest of what gets installed, where its registry states one.
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub digest: Option<String>,
 }
 
 impl PackageFacts {
@@ -89,6 +92,30 @@ pub struct Advisories {
     pub found: Vec<Advisory>,
     /// Why there may be more.
     pub outage: Option<Outage>,
+    /// Where the dependencies were taken from.
+    pub basis: Basis,
+    /// Every version that was asked about, so that a later look can ask again.
+    #[serde(skip_serializing_if = "Vec::is_empty")]
+    pub asked: Vec<PackageRef>,
+}
+
+/// Where a package's dependencies are listed.
+#[derive(Clone, Debug, Default, PartialEq, Eq, Serialize, Deserialize)]
+#[serde(rename_all = "snake_case")]
+pub enum Basis {
+    /// deps.dev's graph of this version.
+    #[default]
+    Graph,
+    /// deps.dev's graph of this earlier version, which declares the same dependencies.
+    EarlierGraph(String),
+    /// The image's SBOM, without its system packages.
+    Sbom,
+    /// The packages inside the bundle.
+    Bundle,
+    /// These files of the repository, which list all that is installed.
+    LockFiles(Vec<String>),
+    /// These files of the repository, which list only the direct dependencies.
+    ProjectFiles(Vec<String>),
 }
 
 /// One advisory about one package version.
@@ -121,5 +148,5 @@ pub struct Archive {
     /// Where it is served.
     pub url: Option<String>,
     /// What it holds.
-    pub reading: Outcome<ArchiveReading>,
+    pub reading: Outcome<Reading>,
 }

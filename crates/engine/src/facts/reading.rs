@@ -149,6 +149,7 @@ pub struct Stray {
 
 /// One thing that the code can do.
 #[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize)]
+#[cfg_attr(test, derive(schemars::JsonSchema))]
 pub struct Capability {
     /// What it is.
     pub id: CapabilityId,
@@ -162,6 +163,9 @@ pub struct Capability {
 /// The things that code is searched for.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Hash, Serialize, Deserialize)]
 #[serde(rename_all = "snake_case")]
+#[derive(strum::EnumString, strum::IntoStaticStr)]
+#[strum(serialize_all = "snake_case")]
+#[cfg_attr(test, derive(schemars::JsonSchema))]
 pub enum CapabilityId {
     /// It starts other programs.
     RunsCommands,

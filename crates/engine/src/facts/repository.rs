@@ -1,7 +1,7 @@
 use jiff::Timestamp;
 use serde::{Deserialize, Serialize};
 
-use super::{Document, Outcome};
+use super::{Document, Outcome, Reading};
 use crate::{PackageRef, RepositoryRef};
 
 /// What is known about a server's repository.
@@ -30,6 +30,18 @@ pub struct RepositoryFacts {
     pub scorecard: Outcome<Scorecard>,
     /// Other repository names that packages or attestations gave, followed through renames.
     pub other_names: Vec<OtherName>,
+    /// What its code defines. It is only read where no published archive holds the tools.
+    #[serde(default)]
+    pub code: Outcome<SourceCode>,
+}
+
+/// A repository's code, as far as it was read.
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
+pub struct SourceCode {
+    /// The commit, tag or branch.
+    pub revision: String,
+    /// What it holds.
+    pub reading: Reading,
 }
 
 impl RepositoryFacts {

@@ -68,6 +68,9 @@ pub fn changes(before: &Report, after: &Report) -> Vec<Change> {
     messages.extend(added(&old.owners, &new.owners).map(say::owner_added));
     messages.extend(added(&old.advisories, &new.advisories).map(say::advisory_added));
 
+    if before.code_read && after.code_read {
+        messages.extend(new_capabilities(before, after).map(say::capability_added));
+    }
     let mut changes: Vec<_> = messages
         .into_iter()
         .map(|message| Change {
@@ -79,6 +82,34 @@ pub fn changes(before: &Report, after: &Report) -> Vec<Change> {
         changes.extend(tool_changes(&before.tools, &after.tools));
     }
     changes
+}
+
+/// The [`changes`] between two versions, and also what is no longer there.
+pub fn differences(old: &Report, new: &Report) -> Vec<Change> {
+    let (was, is) = (&old.observed, &new.observed);
+    let lost = new_capabilities(new, old)
+        .filter(|_| new.code_read)
+        .map(say::capability_removed);
+    let gone = lost
+        .chain(added(&is.owners, &was.owners).map(say::owner_removed))
+        .chain(added(&is.advisories, &was.advisories).map(say::advisory_removed));
+    let mut all: Vec<_> = gone
+        .map(|message| Change {
+            message,
+            diff: Vec::new(),
+        })
+        .collect();
+    all.splice(..0, changes(old, new));
+    all
+}
+
+fn new_capabilities<'a>(
+    before: &'a Report,
+    after: &'a Report,
+) -> impl Iterator<Item = &'static str> + 'a {
+    let ids = after.capabilities.iter().map(|capability| capability.id);
+    ids.filter(|id| before.capabilities.iter().all(|known| known.id != *id))
+        .map(|id| id.key())
 }
 
 fn labels(packages: &[PackageRef]) -> String {
@@ -111,7 +142,7 @@ fn tool_changes(before: &[ListedTool], after: &[ListedTool]) -> Vec<Change> {
             |tool| match before.iter().find(|old| old.name == tool.name) {
                 Some(old) => Change {
                     message: say::tool_reworded(&tool.name),
-                    diff: diff(&text(old), &text(tool)),
+                    diff: word_diff(&text(old), &text(tool)),
                 },
                 None => Change {
                     message: say::tool_added(&tool.name),
@@ -137,7 +168,8 @@ fn text(tool: &ListedTool) -> String {
     crate::reveal(format!("{description}\n{}", tool.details).trim())
 }
 
-fn diff(old: &str, new: &str) -> Vec<Edit> {
+/// What leads from one text to another, word by word.
+pub fn word_diff(old: &str, new: &str) -> Vec<Edit> {
     let old: Vec<_> = old.split_inclusive(char::is_whitespace).collect();
     let new: Vec<_> = new.split_inclusive(char::is_whitespace).collect();
     let mut edits = Vec::new();

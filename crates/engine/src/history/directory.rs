@@ -2,7 +2,8 @@ use jiff::Timestamp;
 use serde::{Deserialize, Serialize};
 
 use crate::Message;
-use crate::internal::report::{Report, Verdict, parse_versioned};
+use crate::internal::report::{Report, Standing, Verdict, parse_versioned};
+use crate::rules::SCORE_NEEDED;
 
 /// The `index.json` of a watch folder, from which the page lists its servers.
 #[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize)]
@@ -44,6 +45,20 @@ impl Directory {
 }
 
 impl DirectoryEntry {
+    /// Its outcome, as far as the index tells it.
+    #[doc(hidden)]
+    pub fn standing(&self) -> Standing {
+        match self.verdict {
+            Verdict::Verified => Standing::Verified,
+            Verdict::Incomplete => Standing::Incomplete,
+            Verdict::NotVerified if self.serious => Standing::Serious,
+            Verdict::NotVerified if self.score.is_some_and(|score| score < SCORE_NEEDED) => {
+                Standing::Weak
+            }
+            Verdict::NotVerified => Standing::TooLittleData,
+        }
+    }
+
     /// The line for a report.
     #[doc(hidden)]
     pub fn of(folder: String, report: &Report) -> Self {

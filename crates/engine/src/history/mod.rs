@@ -3,7 +3,7 @@
 mod changes;
 mod directory;
 
-pub use changes::{Change, Edit, changes};
+pub use changes::{Change, Edit, changes, differences, word_diff};
 pub use directory::{Directory, DirectoryEntry};
 use jiff::{SignedDuration, Timestamp};
 use serde::{Deserialize, Serialize};

@@ -2,7 +2,7 @@ use jiff::{SignedDuration, Timestamp};
 use serde_json::json;
 
 use crate::Language;
-use crate::internal::report::{Report, Verdict};
+use crate::internal::report::{Report, Standing};
 
 const LABEL: &str = "mcp-vet";
 const STALE_AFTER: SignedDuration = SignedDuration::from_hours(14 * 24);
@@ -20,25 +20,26 @@ impl Badge {
     /// The badge for a report, as of now.
     #[doc(hidden)]
     pub fn of(report: &Report, now: Timestamp) -> Self {
-        let verdict = report.verdict.title(Language::English).to_lowercase();
+        let standing = report.standing();
+        let outcome = standing.title(Language::English).to_lowercase();
         let scored = match report.score {
-            Some(score) if report.verdict != Verdict::Incomplete => {
-                format!("{verdict} {score}/100")
-            }
-            _ => verdict,
+            Some(score) if standing.has_score() => format!("{outcome} {score}/100"),
+            _ => outcome,
         };
-        let (message, color) = match report.verdict {
+        let (message, color) = match standing {
             _ if report.demo => (format!("demo: {scored}"), "6f42c1"),
             _ if report.replayed => (format!("replay: {scored}"), "6f42c1"),
             _ if now.duration_since(report.checked_at) >= STALE_AFTER => {
                 (format!("stale: was {scored}"), "6e7378")
             }
-            Verdict::Verified if report.has_strict_warning() => {
+            Standing::Verified if report.has_strict_warning() => {
                 (format!("{scored}, with warnings"), "946800")
             }
-            Verdict::Verified => (scored, "1f7f3d"),
-            Verdict::Incomplete => (scored, "2f6bb0"),
-            Verdict::NotVerified => (scored, "c5322d"),
+            Standing::Verified => (scored, "1f7f3d"),
+            Standing::Incomplete => (scored, "2f6bb0"),
+            Standing::TooLittleData => (scored, "6e7378"),
+            Standing::Weak => (scored, "b8500b"),
+            Standing::Serious => (scored, "c5322d"),
         };
         let packages: Vec<_> = report
             .subject

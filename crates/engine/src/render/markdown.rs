@@ -1,14 +1,21 @@
 use std::fmt::Write;
 
+use super::{Answer, capabilities_note};
 use crate::internal::history::{Change, Edit};
-use crate::internal::report::{Evidence, Report, ReportFile, Status};
+use crate::internal::report::{Evidence, Report, ReportFile, Status, Verdict};
 use crate::{Language, Message, reveal, say};
 
 /// Reports as GitHub-flavoured Markdown, in which a server's text stays text.
 pub fn markdown(file: &ReportFile, language: Language) -> String {
     let mut out = String::new();
-    for report in &file.reports {
-        let _ = write_report(&mut out, report, language);
+    let mut worst_first: Vec<_> = file.reports.iter().collect();
+    worst_first.sort_by_key(|report| report.rank());
+    if worst_first.len() > 1 {
+        let _ = write_overview(&mut out, &worst_first, language);
+    }
+    for report in worst_first {
+        let _ = write_answer(&mut out, report, language)
+            .and_then(|()| write_details(&mut out, report, language));
     }
     for subject in &file.unchecked {
         let _ = writeln!(
@@ -44,41 +51,81 @@ pub fn markdown_changes(changes: &[Change], language: Language) -> String {
     out
 }
 
-fn write_report(out: &mut String, report: &Report, language: Language) -> std::fmt::Result {
+fn write_overview(out: &mut String, reports: &[&Report], language: Language) -> std::fmt::Result {
+    let header = language.pick(
+        "| Server | Outcome | Main finding |",
+        "| Server | Ergebnis | Wichtigster Befund |",
+    );
+    writeln!(out, "{header}\n|---|---|---|")?;
+    for report in reports {
+        let answer = Answer::of(report, language);
+        let (server, finding) = (
+            escape(&report.subject.title()),
+            escape(answer.main_finding()),
+        );
+        writeln!(out, "| {server} | {} | {finding} |", answer.title)?;
+    }
+    writeln!(out)
+}
+
+fn write_answer(out: &mut String, report: &Report, language: Language) -> std::fmt::Result {
     let word = |message: &Message| escape(&message.text(language));
-    writeln!(
-        out,
-        "## {}: {}\n",
-        escape(&report.subject.title()),
-        report.verdict.title(language)
-    )?;
+    let answer = Answer::of(report, language);
+    match report.subject.title().as_str() {
+        "" => writeln!(out, "## {}\n", answer.title)?,
+        server => writeln!(out, "## {}: {}\n", escape(server), answer.title)?,
+    }
     let notes = [
         report.demo.then(say::from_demo),
         report.replayed.then(say::from_file),
     ];
-    notes
-        .iter()
-        .flatten()
-        .try_for_each(|note| writeln!(out, "**{}**\n", word(note)))?;
-    let score = report
-        .score
-        .map_or("–".to_owned(), |score| score.to_string());
-    let (checked, date) = (report.checked, report.date());
-    let line = language.pick(
-        format!("Score {score}, with {checked} of 100 points checked on {date}."),
-        format!("Wertung {score}, bei {checked} von 100 geprüften Punkten am {date}."),
-    );
-    writeln!(out, "{line}\n")?;
-    for part in report.subject.parts() {
-        writeln!(out, "- {}", escape(&part))?;
+    for note in notes.iter().flatten() {
+        writeln!(out, "**{}**\n", word(note))?;
     }
+    writeln!(out, "**{}**\n", escape(&answer.advice))?;
+    for cause in &answer.causes {
+        write!(out, "- {}", escape(&cause.text))?;
+        cause
+            .evidence
+            .iter()
+            .try_for_each(|evidence| write_quote_and_link(out, evidence, language))?;
+        writeln!(out)?;
+    }
+    let label = language.pick("Warning", "Warnung");
     for warning in &report.warnings {
+        writeln!(out, "- **{label}:** {}", word(&warning.message))?;
+    }
+    writeln!(
+        out,
+        "\n### {}\n",
+        language.pick("What it can do", "Was er kann")
+    )?;
+    for capability in &report.capabilities {
+        let places: Vec<_> = capability
+            .locations
+            .iter()
+            .map(ToString::to_string)
+            .collect();
         writeln!(
             out,
-            "- **{}:** {}",
-            language.pick("Warning", "Warnung"),
-            word(&warning.message)
+            "- {} ({})",
+            escape(&capability.describe(language)),
+            escape(&places.join(", "))
         )?;
+    }
+    writeln!(out, "\n{}", word(&capabilities_note(report)))
+}
+
+fn write_details(out: &mut String, report: &Report, language: Language) -> std::fmt::Result {
+    let word = |message: &Message| escape(&message.text(language));
+    writeln!(
+        out,
+        "\n### {}\n",
+        language.pick("The checks", "Die Prüfungen")
+    )?;
+    writeln!(out, "{}\n", word(&report.tally(&report.date())))?;
+    for part in report.subject.parts() {
+        writeln!(out, "- {}", escape(&part))?;
     }
     let header = language.pick(
         "| Check | Status | Points | Reason |",
@@ -96,6 +143,13 @@ fn write_report(out: &mut String, report: &Report, language: Language) -> std::f
             out,
             "| {title} | {status} | {points} | {} |",
             word(&check.reason)
+        )?;
+    }
+    if report.verdict == Verdict::NotVerified {
+        writeln!(
+            out,
+            "\n### {}",
+            language.pick("For its maintainers", "Für die Betreuer")
         )?;
     }
     writeln!(out, "\n{}\n", word(&report.next_steps.message))?;
@@ -133,6 +187,15 @@ fn write_report(out: &mut String, report: &Report, language: Language) -> std::f
 
 fn write_evidence(out: &mut String, evidence: &Evidence, language: Language) -> std::fmt::Result {
     write!(out, "  - {}", escape(&evidence.message.text(language)))?;
+    write_quote_and_link(out, evidence, language)?;
+    writeln!(out)
+}
+
+fn write_quote_and_link(
+    out: &mut String,
+    evidence: &Evidence,
+    language: Language,
+) -> std::fmt::Result {
     if let Some(quote) = &evidence.quote {
         write!(out, " “{}”", escape(&quote.text))?;
         quote
@@ -143,8 +206,7 @@ fn write_evidence(out: &mut String, evidence: &Evidence, language: Language) -> 
     evidence
         .url()
         .iter()
-        .try_for_each(|url| write!(out, " ([{}](<{url}>))", language.pick("source", "Quelle")))?;
-    writeln!(out)
+        .try_for_each(|url| write!(out, " ([{}](<{url}>))", language.pick("source", "Quelle")))
 }
 
 /// Text as Markdown that says just that. Also keeps GitHub from making links, mentions and emoji

@@ -4,6 +4,7 @@ mod check;
 mod file;
 #[cfg(test)]
 mod schema;
+mod standing;
 mod warning;
 
 pub use check::{CheckResult, Evidence, Points, Quote, Status};
@@ -11,10 +12,12 @@ pub use file::ReportFile;
 pub(crate) use file::parse_versioned;
 use jiff::Timestamp;
 use serde::{Deserialize, Serialize};
+#[doc(hidden)]
+pub use standing::Standing;
 pub use warning::{Warning, WarningId};
 
 use crate::internal::Subject;
-use crate::internal::facts::{Location, Outage};
+use crate::internal::facts::{Capability, Location, Outage};
 use crate::rules::{CheckId, ConditionId};
 use crate::{Language, Message};
 
@@ -26,8 +29,11 @@ pub struct Report {
     pub target: String,
     /// The server, with all the parts that were found.
     pub subject: Subject,
-    /// The outcome.
+    /// Whether the rule set's conditions hold.
     pub verdict: Verdict,
+    /// What that means for someone about to install it. Reports of release 0.1 have none.
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub outcome: Option<Standing>,
     /// 100 × earned / checked, rounded down. None if nothing was checked.
     pub score: Option<u32>,
     /// The weight that the checks earned.
@@ -55,6 +61,15 @@ pub struct Report {
     pub next_steps: NextSteps,
     /// The tools that were seen.
     pub tools: Vec<ListedTool>,
+    /// What the server's own code was seen to do. Its dependencies are not read.
+    #[serde(default)]
+    pub capabilities: Vec<Capability>,
+    /// Whether any code was read. If not, nothing is known of its capabilities.
+    #[serde(default)]
+    pub code_read: bool,
+    /// The launch line with the checked version, if the user's own pins none.
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub pinned_line: Option<String>,
     /// What later results are compared by.
     pub observed: Observed,
     /// The facts, if the report was saved for a replay. Their shape is no interface.
@@ -73,6 +88,16 @@ impl Report {
         day(self.checked_at)
     }
 
+    /// The score, how much was checked, when, and in which mode, as a sentence.
+    pub fn tally(&self, date: &str) -> Message {
+        let score = self.score.map_or("–".to_owned(), |score| score.to_string());
+        if self.strict {
+            crate::say::tally_strict(score, self.checked, date)
+        } else {
+            crate::say::tally(score, self.checked, date)
+        }
+    }
+
     /// Whether it has a warning that strict mode rejects.
     pub fn has_strict_warning(&self) -> bool {
         self.warnings
@@ -80,14 +105,9 @@ impl Report {
             .any(|warning| warning.id.strict_check().is_some())
     }
 
-    /// Sorts the worst first: serious findings, then by verdict, then by score.
+    /// Sorts the worst first: by outcome, then by warnings, then by score.
     pub fn rank(&self) -> impl Ord + use<> {
-        (
-            !self.checks.iter().any(|check| check.serious),
-            self.verdict,
-            !self.has_strict_warning(),
-            self.score,
-        )
+        (self.standing(), !self.has_strict_warning(), self.score)
     }
 }
 
@@ -101,7 +121,7 @@ pub fn day(time: Timestamp) -> String {
         .to_owned()
 }
 
-/// The outcome of a check, from worst to best.
+/// The verdict of a check, from worst to best.
 #[derive(
     Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Serialize, Deserialize, strum::IntoStaticStr,
 )]

@@ -50,6 +50,15 @@ pub enum WarningId {
     RetiredListing,
     UncheckedPart,
     ChangedTools,
+    OtherRegistry,
+    ToolsFromSource,
+    ToolsPartlySeen,
+    InstructionsInPackage,
+    UnpinnedVersion,
+    SecretInConfig,
+    BroadAccess,
+    AutoApprove,
+    ToolNameClash,
 }
 
 struct Rule {
@@ -90,6 +99,35 @@ impl WarningId {
                 "Tools not seen",
                 "Werkzeuge nicht einsehbar",
             ),
+            Self::OtherRegistry => strict(
+                CheckId::PackageRepository,
+                "Another registry",
+                "Andere Registry",
+            ),
+            Self::ToolsPartlySeen => strict(
+                CheckId::HiddenInstructions,
+                "Tools partly seen",
+                "Werkzeuge nur teilweise einsehbar",
+            ),
+            Self::InstructionsInPackage => strict(
+                CheckId::HiddenInstructions,
+                "Instructions in the package",
+                "Anweisungen im Paket",
+            ),
+            Self::ToolsFromSource => {
+                notice("Tools read from source", "Werkzeuge aus dem Quellcode")
+            }
+            Self::UnpinnedVersion => notice("Unpinned version", "Version nicht festgelegt"),
+            Self::SecretInConfig => notice(
+                "Secret in the configuration",
+                "Geheimnis in der Konfiguration",
+            ),
+            Self::BroadAccess => notice("Broad access", "Weitreichender Zugriff"),
+            Self::AutoApprove => notice(
+                "Tools run without asking",
+                "Werkzeuge laufen ohne Nachfrage",
+            ),
+            Self::ToolNameClash => notice("Tool names clash", "Gleichnamige Werkzeuge"),
             Self::PackageNotFound => notice("No such package", "Paket nicht gefunden"),
             Self::SuspiciousText => notice("Suspicious text", "Verdächtiger Text"),
             Self::SimilarName => notice("Similar name", "Ähnlicher Name"),
@@ -116,6 +154,16 @@ impl WarningId {
     pub fn title(self, language: Language) -> &'static str {
         self.rule().title.get(language)
     }
+
+    /// Whether strict mode rejects it.
+    #[doc(hidden)]
+    pub fn is_strict(self) -> bool {
+        self.strict_check().is_some()
+    }
+
+    /// Every warning.
+    #[doc(hidden)]
+    pub const ALL: &[Self] = Self::VARIANTS;
 
     /// If strict mode rejects it: the check whose mending removes it.
     pub(crate) fn strict_check(self) -> Option<CheckId> {

@@ -28,4 +28,50 @@ crate::message::messages! {
     pub(crate) advisory_added(id)
         "New advisory: {id}."
         "Neue Sicherheitsmeldung: {id}.";
+    pub(crate) capability_added(capability)
+        "New capability: {capability}."
+        "Neue Fähigkeit: {capability}.";
+    pub(crate) capability_removed(capability)
+        "No longer seen in its code: {capability}."
+        "Im Code nicht mehr zu sehen: {capability}.";
+    pub(crate) owner_removed(owner)
+        "No longer an owner: {owner}."
+        "Nicht mehr Eigentümer: {owner}.";
+    pub(crate) advisory_removed(id)
+        "No longer affected by {id}."
+        "Nicht mehr von {id} betroffen.";
+    #[doc(hidden)]
+    pub changes_none()
+        "No difference was found."
+        "Es wurde kein Unterschied gefunden.";
+    pub(crate) gate_unlisted(launch)
+        "It is not in the lock file. Now: {launch}"
+        "Er steht nicht in der Lock-Datei. Jetzt: {launch}";
+    pub(crate) gate_launch(approved, now)
+        "Its launch line changed. Approved: {approved} Now: {now}"
+        "Seine Startzeile hat sich geändert. Freigegeben: {approved} Jetzt: {now}";
+    pub(crate) gate_variables(approved, now)
+        "Its variables changed. Approved: {approved}. Now: {now}."
+        "Seine Variablen haben sich geändert. Freigegeben: {approved}. Jetzt: {now}.";
+    pub(crate) gate_version(approved, now)
+        "Its version changed. Approved: {approved}. Now: {now}."
+        "Seine Version hat sich geändert. Freigegeben: {approved}. Jetzt: {now}.";
+    pub(crate) gate_digest(approved, now)
+        "Its files changed. Approved: {approved}. Now: {now}."
+        "Seine Dateien haben sich geändert. Freigegeben: {approved}. Jetzt: {now}.";
+    pub(crate) gate_owner(owner, approved)
+        "New owner: {owner}. Approved: {approved}."
+        "Neuer Eigentümer: {owner}. Freigegeben: {approved}.";
+    pub(crate) gate_warning(new_warning)
+        "New warning: {new_warning}."
+        "Neue Warnung: {new_warning}.";
+    pub(crate) gate_failed(check, reason)
+        "{check} fails now, and did not when it was approved. {reason}"
+        "{check} scheitert jetzt, anders als bei der Freigabe.{reason:.0}";
+    pub(crate) gate_serious(check, reason)
+        "{check} has a serious finding that no waiver covers. {reason}"
+        "{check} hat einen schweren Befund, den keine Ausnahme deckt.{reason:.0}";
+    pub(crate) gate_waiver_expired(check, date)
+        "The waiver for {check} ended on {date}."
+        "Die Ausnahme für {check} endete am {date}.";
 }

@@ -21,7 +21,7 @@ crate::message::messages! {
         "Das ist keine HTTP- oder HTTPS-Adresse. Zum Beispiel https://mcp.example.com/mcp.";
     pub input_syntax(format, line, column, detail)
         "The {format} is broken at line {line}, column {column}: {detail}."
-        "Das {format} ist in Zeile {line}, Spalte {column} fehlerhaft: {detail}.";
+        "Das {format} ist in Zeile {line}, Spalte {column} fehlerhaft{detail:.0}.";
     pub input_no_servers()
         "This configuration lists no MCP server. They are expected under a key such as mcpServers \
          or servers."
@@ -38,6 +38,7 @@ crate::message::messages! {
     pub input_too_large(megabytes)
         "The input is larger than {megabytes} MB."
         "Die Eingabe ist größer als {megabytes} MB.";
+    #[doc(hidden)] pub input_too_many_blocks(limit) "The text has more than {limit} code blocks. Paste the ones that install the server." "Der Text hat mehr als {limit} Codeblöcke. Bitte die einfügen, die den Server installieren.";
     pub input_line(line)
         "Line {line} is no repository, package, command or endpoint. Try \
          https://github.com/owner/name."
@@ -50,10 +51,10 @@ crate::message::messages! {
          Server, angegeben wurden aber {count}.";
     pub settings_invalid(detail)
         "The settings are unusable: {detail}."
-        "Die Einstellungen sind unbrauchbar: {detail}.";
+        "Die Einstellungen sind unbrauchbar: Ein Wert hat nicht die erwartete Form{detail:.0}.";
     pub file_damaged(detail)
         "This file is damaged or not from mcp-vet: {detail}."
-        "Diese Datei ist beschädigt oder stammt nicht von mcp-vet: {detail}.";
+        "Diese Datei ist beschädigt oder stammt nicht von mcp-vet{detail:.0}.";
     pub file_too_new(format)
         "This file has format {format}, which needs a newer mcp-vet."
         "Diese Datei hat Format {format} und braucht ein neueres mcp-vet.";
@@ -63,14 +64,14 @@ crate::message::messages! {
          beurteilen.";
 
     pub unsupported_image(image)
-        "The container image {image} is not checked: only npm and PyPI packages are."
-        "Das Container-Image {image} wird nicht geprüft, nur npm- und PyPI-Pakete.";
+        "The container image {image} has no name that can be looked up."
+        "Das Container-Image {image} hat keinen Namen, der sich nachschlagen ließe.";
     pub unsupported_local(program)
         "It runs local code ({program}), about which there is no public data."
         "Er führt lokalen Code aus ({program}), zu dem es keine öffentlichen Daten gibt.";
     pub unsupported_kind(kind)
-        "Its {kind} package is not checked: only npm and PyPI packages are."
-        "Sein {kind}-Paket wird nicht geprüft, nur npm- und PyPI-Pakete.";
+        "Its {kind} package is of a kind that is not checked."
+        "Sein {kind}-Paket ist von einer Art, die nicht geprüft wird.";
     pub unsupported_registry()
         "It installs from a registry of its own, where the same name can be another package."
         "Er installiert aus einer eigenen Registry, in der derselbe Name ein anderes Paket sein \
@@ -91,4 +92,44 @@ crate::message::messages! {
     pub pick_server(count)
         "This repository holds {count} servers."
         "Dieses Repository enthält {count} Server.";
+    #[doc(hidden)]
+    pub input_file_empty(file)
+        "{file} is empty."
+        "{file} ist leer.";
+    #[doc(hidden)]
+    pub input_folder(folder)
+        "{folder} is a folder. Give its package archive, its configuration or its repository's URL."
+        "{folder} ist ein Ordner. Bitte sein Paketarchiv, seine Konfiguration oder die URL seines Repositorys angeben.";
+    #[doc(hidden)]
+    pub input_folder_without_server(folder)
+        "{folder} holds neither source code nor the manifest of a server."
+        "{folder} enthält weder Quellcode noch das Manifest eines Servers.";
+    #[doc(hidden)]
+    pub input_saved_among_others()
+        "A saved report is opened by itself, without other files."
+        "Ein gespeicherter Bericht wird für sich geöffnet, ohne weitere Dateien.";
+    #[doc(hidden)]
+    pub settings_unknown_key(key, known)
+        "The settings have an unknown key, {key}. Known are: {known}."
+        "Die Einstellungen enthalten einen unbekannten Schlüssel, {key}. Bekannt sind: {known}.";
+    #[doc(hidden)]
+    pub settings_bad_address(key)
+        "In the settings, {key} must be an HTTPS URL, or HTTP on loopback."
+        "In den Einstellungen muss {key} eine HTTPS-URL sein, oder HTTP auf Loopback.";
+    #[doc(hidden)]
+    pub unsupported_listing(file)
+        "{file} does not parse, so what it declares is not checked."
+        "{file} ist nicht lesbar; was dort steht, wird daher nicht geprüft.";
+    #[doc(hidden)]
+    pub unsupported_revision(revision)
+        "The repository has no branch, tag or commit {revision}."
+        "Das Repository hat weder Zweig noch Tag noch Commit {revision}.";
+    #[doc(hidden)]
+    pub unsupported_more_source(limit)
+        "Only the {limit} likeliest files of the repository were read."
+        "Nur die {limit} wahrscheinlichsten Dateien des Repositorys wurden gelesen.";
+    #[doc(hidden)]
+    pub unsupported_more_bundles(count)
+        "Bundles for other platforms that are not checked: {count}."
+        "Bundles für andere Plattformen, die nicht geprüft werden: {count}.";
 }

@@ -1,18 +1,24 @@
 //! Every message, in English and German. A code is a promise: reword freely, but never rename one.
+//!
+//! A library's complaint is in English, so a German wording leaves it out with `{detail:.0}`.
 #![allow(clippy::useless_format)]
 
+mod answer;
 mod changes;
 mod input;
 mod origin;
 mod outages;
 mod safety;
+mod setup;
 mod verdict;
 
-pub(crate) use changes::*;
+pub(crate) use answer::*;
+pub use changes::*;
 pub use input::*;
 pub(crate) use origin::*;
 pub use outages::*;
 pub(crate) use safety::*;
+pub(crate) use setup::*;
 pub use verdict::*;
 
 use crate::message::Template;
@@ -25,6 +31,8 @@ pub(crate) fn templates() -> impl Iterator<Item = &'static Template> {
         verdict::TEMPLATES,
         changes::TEMPLATES,
         input::TEMPLATES,
+        answer::TEMPLATES,
+        setup::TEMPLATES,
     ]
     .into_iter()
     .flatten()

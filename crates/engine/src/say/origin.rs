@@ -2,13 +2,11 @@
 
 crate::message::messages! {
     pub(crate) no_package()
-        "This server has no npm or PyPI package."
-        "Dieser Server hat kein npm- oder PyPI-Paket.";
+        "This server has no published package or image."
+        "Dieser Server hat kein veröffentlichtes Paket oder Image.";
     pub(crate) remedy_name_package() as mend_name_package
-        "If it is published on npm or PyPI, name the package in server.json or add it to the \
-         check."
-        "Falls er auf npm oder PyPI veröffentlicht ist: das Paket in server.json nennen oder der \
-         Prüfung hinzufügen.";
+        "If it is published, name the package or image in server.json or add it to the check."
+        "Falls er veröffentlicht ist: das Paket oder Image in server.json nennen oder der Prüfung hinzufügen.";
     pub(crate) no_readable_repository()
         "There is no repository that can be read."
         "Es gibt kein lesbares Repository.";
@@ -103,7 +101,7 @@ crate::message::messages! {
         "Der Nachweis von {package} ist gültig, nennt aber kein Quell-Repository.";
     pub(crate) provenance_invalid(package, detail)
         "The attestation of {package} does not verify ({detail})."
-        "Der Nachweis von {package} ist ungültig ({detail}).";
+        "Die Signatur des Nachweises von {package} ist ungültig{detail:.0}.";
     pub(crate) provenance_other_subject(package)
         "The attestation of {package} is for another file."
         "Der Nachweis von {package} gilt für eine andere Datei.";
@@ -111,9 +109,8 @@ crate::message::messages! {
         "{package} was built from another repository: {attested}."
         "{package} wurde aus einem anderen Repository gebaut: {attested}.";
     pub(crate) remedy_provenance() as mend_provenance
-        "Publish from this repository's CI with provenance (trusted publishing on npm or PyPI)."
-        "Aus der CI dieses Repositorys mit Herkunftsnachweis veröffentlichen (Trusted Publishing \
-         bei npm oder PyPI).";
+        "Publish from this repository's CI with signed provenance, such as trusted publishing or an artifact attestation."
+        "Aus der CI dieses Repositorys mit signiertem Herkunftsnachweis veröffentlichen, etwa per Trusted Publishing oder Artifact Attestation.";
 
     pub(crate) license_approved(license)
         "{license} is an OSI-approved licence."
@@ -178,4 +175,7 @@ crate::message::messages! {
     pub(crate) remedy_scorecard_raise() as mend_scorecard_raise
         "Raise the Scorecard result to 7.0, starting with its weakest checks."
         "Das Scorecard-Ergebnis auf 7,0 heben, beginnend bei den schwächsten Prüfungen.";
+    pub(crate) package_belongs(package)
+        "{package} is published under this repository's owner, or is listed as built from it."
+        "{package} wird vom Eigentümer dieses Repositorys veröffentlicht oder ist als daraus gebaut verzeichnet.";
 }

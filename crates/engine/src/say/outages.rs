@@ -62,7 +62,7 @@ crate::message::messages! {
         "{file} im Archiv ist zu tief verschachtelt oder zu komplex.";
     pub(crate) archive_damaged(detail)
         "The archive cannot be unpacked ({detail})."
-        "Das Archiv lässt sich nicht entpacken ({detail}).";
+        "Das Archiv ist beschädigt und lässt sich nicht entpacken{detail:.0}.";
 
     pub(crate) retry_soon()
         "Try again in a few minutes."
@@ -98,4 +98,13 @@ crate::message::messages! {
     pub source_healthy(source)
         "{source} answers as expected."
         "{source} antwortet wie erwartet.";
+    pub(crate) token_refused(source)
+        "{source} refused the token."
+        "{source} hat das Token abgelehnt.";
+    pub(crate) retry_other_token()
+        "Give a valid token, or none."
+        "Ein gültiges Token angeben, oder gar keines.";
+    pub(crate) dependencies_unlisted()
+        "Neither the package nor a lock file in its repository says what it depends on."
+        "Weder das Paket noch eine Lock-Datei in seinem Repository sagt, wovon es abhängt.";
 }

@@ -174,4 +174,58 @@ crate::message::messages! {
     pub(crate) more_evidence(count)
         "More, not listed here: {count}."
         "Weitere, hier nicht aufgeführt: {count}.";
+    pub(crate) name_not_compared(package)
+        "There is no list of popular names to compare {package} with."
+        "Es gibt keine Liste bekannter Namen, mit der sich {package} vergleichen ließe.";
+    pub(crate) remedy_none_needed()
+        "Nothing needs to change."
+        "Es muss sich nichts ändern.";
+    pub(crate) advisories_malware(package)
+        "{package} is known malware."
+        "{package} ist bekannte Schadsoftware.";
+    pub(crate) advisories_only_high(high)
+        "No critical advisory is known. Rated HIGH: {high}."
+        "Keine kritische Sicherheitsmeldung ist bekannt. Als HIGH eingestuft: {high}.";
+    pub(crate) advisories_critical_and_high(count, high)
+        "Critical advisories: {count}. Rated HIGH: {high}."
+        "Kritische Sicherheitsmeldungen: {count}. Als HIGH eingestuft: {high}.";
+    pub(crate) system_packages_not_judged()
+        "The image's system packages were not judged."
+        "Die Systempakete des Images wurden nicht beurteilt.";
+    pub(crate) basis_earlier_graph(version)
+        "deps.dev has not seen this version yet. The graph of {version}, which declares the same dependencies, stands in."
+        "deps.dev kennt diese Version noch nicht. Ersatzweise gilt der Graph von {version}, die dieselben Abhängigkeiten nennt.";
+    pub(crate) basis_sbom()
+        "The dependencies are those of the image's own list (SBOM)."
+        "Die Abhängigkeiten stammen aus der eigenen Liste des Images (SBOM).";
+    pub(crate) basis_bundle()
+        "The dependencies are the packages inside the bundle."
+        "Die Abhängigkeiten sind die Pakete im Bundle.";
+    pub(crate) basis_lock_files(files)
+        "The dependencies are those of {files} in the repository."
+        "Die Abhängigkeiten stammen aus {files} im Repository.";
+    pub(crate) basis_project_files(files)
+        "Only the direct dependencies are known, from {files} in the repository."
+        "Nur die direkten Abhängigkeiten sind bekannt, aus {files} im Repository.";
+    pub(crate) read_source(count, revision, files)
+        "Tools found in the repository at {revision}: {count} (files read: {files})."
+        "Im Repository bei {revision} gefundene Werkzeuge: {count} (gelesene Dateien: {files}).";
+    pub(crate) tools_from_source(revision)
+        "Its tools were read from the repository at {revision}, not from what you would install."
+        "Seine Werkzeuge wurden aus dem Repository bei {revision} gelesen, nicht aus dem, was Sie installieren würden.";
+    pub(crate) tools_partly_seen(count, places)
+        "Some tool text could not be read. Places: {count}, such as {places}."
+        "Ein Teil der Werkzeugtexte war nicht lesbar. Stellen: {count}, etwa {places}.";
+    pub(crate) instructions_in_package(places)
+        "Outside its tool definitions it ships text that is aimed at a model. Read it yourself: {places}."
+        "Außerhalb seiner Werkzeugdefinitionen enthält er Text, der sich an ein Modell richtet. Lesen Sie ihn selbst: {places}.";
+    pub(crate) unread_registration(place)
+        "{place} registers a tool whose text could not be worked out."
+        "{place} registriert ein Werkzeug, dessen Text sich nicht ermitteln ließ.";
+    pub(crate) unread_syntax(place)
+        "{place} does not parse."
+        "{place} ist syntaktisch nicht lesbar.";
+    pub(crate) unread_dependency(place, dependency)
+        "{place} uses {dependency}, which may add tools."
+        "{place} nutzt {dependency}, das Werkzeuge hinzufügen kann.";
 }

@@ -7,7 +7,10 @@ fn main() {}
 
 /// Gives the result as JSON.
 #[wasm_bindgen]
-pub fn inspect(reply: &[u8], digest: &str, subject: &str) -> String {
-    serde_json::to_string(&mcp_vet_inspect::verify_provenance(reply, subject, digest))
-        .unwrap_or_default()
+pub fn inspect(reply: &[u8], digest: &str, subject: Option<String>) -> String {
+    let attestation = match subject {
+        Some(subject) => mcp_vet_inspect::verify_provenance(reply, &subject, digest),
+        None => mcp_vet_inspect::verify_image_provenance(reply, digest),
+    };
+    serde_json::to_string(&attestation).unwrap_or_default()
 }

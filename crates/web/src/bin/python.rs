@@ -1,13 +1,13 @@
-//! Reads Python archives. A module of its own, so that only a check that needs this parser loads
-//! it.
+//! Reads Python. A module of its own, which only a check that needs it loads.
 
-use mcp_vet_inspect::{PYTHON, read_archive};
+use mcp_vet_inspect::PYTHON;
 use wasm_bindgen::prelude::wasm_bindgen;
 
 fn main() {}
 
 /// Gives the result as JSON.
 #[wasm_bindgen]
-pub fn inspect(archive: &[u8], digest: Option<String>) -> String {
-    serde_json::to_string(&read_archive(archive, digest.as_deref(), &[PYTHON])).unwrap_or_default()
+pub fn inspect(input: &[u8], digest: Option<String>, form: Option<String>) -> String {
+    let is_source = form.as_deref() == Some("source");
+    mcp_vet_web::reader::read(input, digest.as_deref(), is_source, &[PYTHON])
 }

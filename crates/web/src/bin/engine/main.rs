@@ -8,7 +8,7 @@ use std::collections::HashMap;
 
 use fetch::Fetch;
 use futures_util::future::{AbortHandle, abortable};
-use js_sys::Function;
+use js_sys::{Array, Function, Uint8Array};
 use mcp_vet_collect::internal::Collector;
 use mcp_vet_collect::transport::Url;
 use mcp_vet_collect::{Settings, Sources, demo};
@@ -16,7 +16,7 @@ use mcp_vet_engine::{Message, say};
 use mcp_vet_web::protocol::{Event, Job, Site};
 use mcp_vet_web::session::{self, Dropped};
 use readers::Readers;
-use wasm_bindgen::prelude::{JsValue, wasm_bindgen};
+use wasm_bindgen::prelude::{JsCast, JsValue, wasm_bindgen};
 
 thread_local! {
     static RUNNING: RefCell<HashMap<u32, AbortHandle>> = RefCell::default();
@@ -24,13 +24,14 @@ thread_local! {
 
 fn main() {}
 
-/// Runs a job, and calls `post` with each event as JSON.
+/// Runs a job, and calls `post` with each event as JSON. Each of the files is a name, and its
+/// bytes unless it cannot be read.
 #[wasm_bindgen]
 pub async fn run(
     id: u32,
     job: JsValue,
     site: JsValue,
-    file: Option<Vec<u8>>,
+    files: Vec<Array>,
     post: Function,
 ) -> Result<(), JsValue> {
     let emit = move |event: Event| {
@@ -43,7 +44,12 @@ pub async fn run(
         serde_wasm_bindgen::from_value(job)?,
         serde_wasm_bindgen::from_value(site)?,
     );
-    let (work, handle) = abortable(work(job, site, file, emit.clone()));
+    let (work, handle) = abortable(work(
+        job,
+        site,
+        files.iter().map(dropped).collect(),
+        emit.clone(),
+    ));
     RUNNING.with_borrow_mut(|running| running.insert(id, handle));
     if let Ok(Err(reason)) = work.await {
         emit(Event::Refused(reason));
@@ -59,10 +65,18 @@ pub fn cancel(id: u32) {
     RUNNING.with_borrow(|running| running.get(&id).map(AbortHandle::abort));
 }
 
+fn dropped(file: &Array) -> Dropped {
+    let bytes = file.get(1).dyn_into::<Uint8Array>().ok();
+    Dropped {
+        name: file.get(0).as_string().unwrap_or_default(),
+        bytes: bytes.map(|bytes| bytes.to_vec()),
+    }
+}
+
 async fn work(
     job: Job,
     site: Site,
-    file: Option<Vec<u8>>,
+    files: Vec<Dropped>,
     emit: impl Fn(Event) + Clone + 'static,
 ) -> Result<(), Message> {
     let sources = || {
@@ -91,14 +105,9 @@ async fn work(
             } else {
                 collector()
             }?;
-            let dropped = match file {
-                Some(bytes) if mcp_vet_collect::is_archive(&bytes) => {
-                    Some(Dropped::Archive(readers::read_own_archive(&bytes).await))
-                }
-                other => other.map(Dropped::Other),
-            };
-            session::check(&collector, check, dropped, &emit).await?;
+            session::check(&collector, check, files, &emit).await?;
         }
+        Job::Compare { old, new } => emit(session::compare(&collector()?, &old, &new).await?),
         Job::Badge(target) => emit(session::badge(&collector()?, &target).await?),
         Job::Fingerprints(targets) => session::fingerprints(&collector()?, targets, &emit).await,
         Job::Search(letters) => emit(session::search(&collector()?, &letters).await?),

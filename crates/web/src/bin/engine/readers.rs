@@ -1,12 +1,10 @@
 //! Hands archives and attestations to the modules that load on demand, each in a worker of its own.
 
 use js_sys::Uint8Array;
-use mcp_vet_collect::internal::Inspector;
+use mcp_vet_collect::internal::{Inspector, Material};
 use mcp_vet_collect::transport::Task;
 use mcp_vet_engine::internal::Ecosystem;
-use mcp_vet_engine::internal::facts::{
-    ArchiveProblem, ArchiveReading, Attestation, Cause, Outage, Outcome, Source,
-};
+use mcp_vet_engine::internal::facts::{ArchiveProblem, Attestation, Cause, Reading};
 use serde::de::DeserializeOwned;
 use wasm_bindgen::prelude::{JsValue, wasm_bindgen};
 
@@ -24,11 +22,10 @@ extern "C" {
 
 pub(crate) struct Readers;
 
-fn module(registry: Ecosystem) -> &'static str {
-    if registry == Ecosystem::Npm {
-        "javascript"
-    } else {
-        "python"
+fn module(language: &str) -> &str {
+    match language {
+        "javascript" | "python" => language,
+        _ => "polyglot",
     }
 }
 
@@ -46,56 +43,47 @@ async fn ask<T: DeserializeOwned>(
         .ok_or(Cause::Reader)
 }
 
-async fn read(
-    registry: Ecosystem,
-    bytes: Uint8Array,
-    digest: Option<String>,
-) -> Result<ArchiveReading, Cause> {
-    ask::<Result<_, ArchiveProblem>>(module(registry), bytes, digest, None)
-        .await?
-        .map_err(Cause::Archive)
-}
-
-pub(crate) async fn read_own_archive(bytes: &[u8]) -> Outcome<ArchiveReading> {
-    let registry = if mcp_vet_inspect::is_python_archive(bytes) {
-        Ecosystem::Pypi
-    } else {
-        Ecosystem::Npm
-    };
-    read(registry, bytes.into(), None)
-        .await
-        .map(Some)
-        .map_err(|cause| Outage::new(Source::File, cause))
-        .into()
-}
-
 impl Inspector for Readers {
-    fn read_archive(
-        &self,
-        registry: Ecosystem,
-        bytes: Vec<u8>,
-        digest: String,
-    ) -> Task<'_, Result<ArchiveReading, Cause>> {
-        Box::pin(read(registry, bytes.as_slice().into(), Some(digest)))
+    fn read(&self, material: Material) -> Task<'_, Result<Reading, Cause>> {
+        let language =
+            material.language(|bytes| mcp_vet_inspect::languages_in(bytes).first().copied());
+        let (bytes, digest, form) = match material {
+            Material::Archive { bytes, digest, .. } => (bytes, digest, None),
+            Material::Source(files) => (
+                serde_json::to_vec(&files).unwrap_or_default(),
+                None,
+                Some("source".to_owned()),
+            ),
+        };
+        let reading = ask::<Result<Reading, ArchiveProblem>>(
+            module(language),
+            bytes.as_slice().into(),
+            digest,
+            form,
+        );
+        Box::pin(async { reading.await?.map_err(Cause::Archive) })
     }
 
     fn verify_provenance(
         &self,
         reply: Vec<u8>,
-        subject: String,
+        subject: Option<String>,
         digest: String,
     ) -> Task<'_, Result<Attestation, Cause>> {
         Box::pin(ask(
             "provenance",
             reply.as_slice().into(),
             Some(digest),
-            Some(subject),
+            subject,
         ))
     }
 
     /// The parser loads while the archive downloads.
-    fn prepare(&self, registry: Ecosystem, _: &str) -> Option<ArchiveReading> {
-        load(module(registry));
+    fn prepare(&self, ecosystem: Ecosystem, _: &str) -> Option<Reading> {
+        Material::language_of(ecosystem)
+            .map(module)
+            .into_iter()
+            .for_each(load);
         None
     }
 }

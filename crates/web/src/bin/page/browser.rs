@@ -25,7 +25,9 @@ extern "C" {
     pub(crate) async fn copy(text: &str) -> JsValue;
     #[wasm_bindgen(catch, js_name = fetchText)]
     async fn fetch_text_value(url: &str) -> Result<JsValue, JsValue>;
-    #[wasm_bindgen(js_name = onFileDropped)]
+    #[wasm_bindgen(js_name = localTime)]
+    pub(crate) fn local_time(instant: &str, with_time: bool, language: &str) -> String;
+    #[wasm_bindgen(js_name = onFilesDropped)]
     fn add_drop_listener(listener: JsValue);
 }
 
@@ -36,7 +38,7 @@ extern "C" {
     #[wasm_bindgen(js_name = warmUp)]
     pub(crate) fn warm_up();
     #[wasm_bindgen(js_name = startJob)]
-    fn post_job(job: &str, token: Option<String>, file: Option<File>, listener: JsValue) -> u32;
+    fn post_job(job: &str, token: Option<String>, files: Vec<File>, listener: JsValue) -> u32;
     #[wasm_bindgen(js_name = cancelJob)]
     pub(crate) fn cancel_job(id: u32);
 }
@@ -77,15 +79,15 @@ pub(crate) async fn fetch_text(url: &str) -> Option<String> {
     fetch_text_value(url).await.ok()?.as_string()
 }
 
-pub(crate) fn on_file_dropped(listener: impl Fn(File) + 'static) {
-    add_drop_listener(Closure::<dyn Fn(File)>::new(listener).into_js_value());
+pub(crate) fn on_files_dropped(listener: impl Fn(Vec<File>) + 'static) {
+    add_drop_listener(Closure::<dyn Fn(Vec<File>)>::new(listener).into_js_value());
 }
 
 /// Gives the job's id, by which it can be cancelled.
 pub(crate) fn start_job(
     job: &Job,
     token: Option<String>,
-    file: Option<File>,
+    files: Vec<File>,
     listener: Box<dyn Fn(Event)>,
 ) -> u32 {
     let listener = Closure::<dyn Fn(String)>::new(move |json: String| {
@@ -94,7 +96,7 @@ pub(crate) fn start_job(
     post_job(
         &serde_json::to_string(job).unwrap_or_default(),
         token,
-        file,
+        files,
         listener.into_js_value(),
     )
 }

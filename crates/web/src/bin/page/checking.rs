@@ -7,8 +7,10 @@ use leptos::prelude::*;
 use mcp_vet_collect::{Additions, demo};
 use mcp_vet_engine::Message;
 use mcp_vet_engine::internal::Subject;
+use mcp_vet_engine::internal::approvals::Decision;
 use mcp_vet_engine::internal::history::History;
-use mcp_vet_engine::internal::report::{CheckResult, Report, Verdict};
+use mcp_vet_engine::internal::render::Answer;
+use mcp_vet_engine::internal::report::{CheckResult, Report, Verdict, Warning};
 use mcp_vet_web::protocol::{Check, Event, Job};
 use mcp_vet_web::route::Route;
 use web_sys::File;
@@ -24,7 +26,8 @@ pub(crate) enum Run {
     #[default]
     Idle,
     Starting,
-    Refused(Message),
+    /// Perhaps for one of the files.
+    Refused(Option<String>, Message),
     Crashed,
     Rows(Vec<Row>),
 }
@@ -34,6 +37,9 @@ pub(crate) struct Row {
     pub(crate) subject: Subject,
     pub(crate) state: ArcRwSignal<RowState>,
     pub(crate) settled: ArcRwSignal<Vec<CheckResult>>,
+    /// Those that come from the other rows.
+    pub(crate) warnings: ArcRwSignal<Vec<Warning>>,
+    pub(crate) decision: ArcRwSignal<Option<Decision>>,
 }
 
 #[derive(Clone)]
@@ -48,6 +54,19 @@ pub(crate) enum RowState {
     },
 }
 
+impl RowState {
+    pub(crate) fn is_incomplete(&self) -> bool {
+        let Self::Finished(done) = self else {
+            return false;
+        };
+        let report = &done.report;
+        report.verdict == Verdict::Incomplete
+            && done.facts.is_some()
+            && !report.demo
+            && !report.replayed
+    }
+}
+
 pub(crate) struct Finished {
     pub(crate) report: Report,
     /// As JSON. A report out of a history has none.
@@ -59,15 +78,29 @@ pub(crate) struct Finished {
 struct Current {
     job: u32,
     check: Check,
-    file: Option<File>,
+    files: Vec<File>,
+    faulty_file: Option<String>,
 }
 
 thread_local! {
     static CURRENT: RefCell<Current> = RefCell::default();
 }
 
-/// Checks what the form holds, with a file if one was just given.
-pub(crate) fn submit(file: Option<File>) {
+/// The parts that were added to the check on show belong to its target, and not to the next.
+pub(crate) fn forget_additions() {
+    let used = APP.run_additions.get_untracked();
+    for field in APP.additions {
+        if used
+            .iter()
+            .any(|part| part == field.read_untracked().trim())
+        {
+            field.set(String::new());
+        }
+    }
+}
+
+/// Checks what the form holds, with the files that were just given.
+pub(crate) fn submit(files: Vec<File>) {
     let [repository, package, endpoint] = APP
         .additions
         .map(|field| Some(field.get_untracked().trim().to_owned()).filter(|text| !text.is_empty()));
@@ -82,9 +115,9 @@ pub(crate) fn submit(file: Option<File>) {
             text: APP.text.get_untracked(),
             additions,
             strict: APP.strict.get_untracked(),
-            demo: false,
+            ..Check::default()
         },
-        file,
+        files,
         false,
     );
     browser::focus_soon("results", true);
@@ -92,17 +125,40 @@ pub(crate) fn submit(file: Option<File>) {
 
 /// Runs the check on show again, in the present mode.
 pub(crate) fn repeat() {
-    let Current { check, file, .. } = CURRENT.with_borrow(Clone::clone);
+    let Current { check, files, .. } = CURRENT.with_borrow(Clone::clone);
     if !matches!(APP.run.get_untracked(), Run::Idle) {
         start(
             Check {
                 strict: APP.strict.get_untracked(),
                 ..check
             },
-            file,
+            files,
             true,
         );
     }
+}
+
+/// Runs only the incomplete rows again.
+pub(crate) fn retry_incomplete() {
+    let Run::Rows(rows) = APP.run.get_untracked() else {
+        return;
+    };
+    let incomplete = rows
+        .iter()
+        .enumerate()
+        .filter(|(_, row)| row.state.read_untracked().is_incomplete());
+    let only: Vec<_> = incomplete.map(|(index, _)| index).collect();
+    for index in &only {
+        rows[*index].settled.write().clear();
+        rows[*index].state.set(RowState::Running);
+    }
+    let Current { check, files, .. } = CURRENT.with_borrow(Clone::clone);
+    let job = Job::Check(Check {
+        only: Some(only),
+        ..check.clone()
+    });
+    let job = state::start_job(&job, files, move |event| receive(event, &check, true));
+    CURRENT.with_borrow_mut(|current| current.job = job);
 }
 
 /// Runs the check that an address asks for.
@@ -114,8 +170,7 @@ pub(crate) fn follow(route: &Route) {
             ..Check::default()
         },
         Route::Demo { id, strict } => {
-            let server = demo::SERVERS
-                .iter()
+            let server = demo::all()
                 .find(|server| server.id == id)
                 .unwrap_or(&demo::SERVERS[0]);
             Check {
@@ -128,7 +183,8 @@ pub(crate) fn follow(route: &Route) {
         _ => {
             browser::cancel_job(CURRENT.take().job);
             APP.run_route.set(Route::Home);
-            APP.run_file.set(None);
+            APP.run_files.set(Vec::new());
+            APP.run_additions.set(Vec::new());
             return APP.run.set(Run::Idle);
         }
     };
@@ -141,29 +197,44 @@ pub(crate) fn follow(route: &Route) {
         .iter()
         .for_each(|field| field.set(String::new()));
     APP.strict.set(check.strict);
-    start(check, None, true);
+    start(check, Vec::new(), true);
 }
 
 /// `is_at_address` is whether the address already stands for this check, so that it gets no entry
 /// of its own.
-fn start(check: Check, file: Option<File>, is_at_address: bool) {
+fn start(check: Check, files: Vec<File>, is_at_address: bool) {
     browser::cancel_job(CURRENT.with_borrow(|current| current.job));
     APP.run.set(Run::Starting);
-    APP.run_file.set(file.as_ref().map(File::name));
+    APP.run_files.set(files.iter().map(File::name).collect());
+    let Additions {
+        repository,
+        packages,
+        endpoints,
+    } = check.additions.clone();
+    APP.run_additions.set(
+        repository
+            .into_iter()
+            .chain(packages)
+            .chain(endpoints)
+            .collect(),
+    );
     APP.announcement
         .set(t("Checking…", "Prüfung läuft …").to_owned());
     let asked = check.clone();
-    let job = state::start_job(&Job::Check(check.clone()), file.clone(), move |event| {
+    let job = state::start_job(&Job::Check(check.clone()), files.clone(), move |event| {
         receive(event, &asked, is_at_address)
     });
-    CURRENT.set(Current { job, check, file });
+    CURRENT.set(Current {
+        job,
+        check,
+        files,
+        faulty_file: None,
+    });
 }
 
 /// The address only ever holds the link that the engine made, in which no secret is left.
 fn set_address(link: Option<String>, check: &Check, replace: bool) {
-    let demo = demo::SERVERS
-        .iter()
-        .find(|server| check.demo && server.target == check.text);
+    let demo = demo::all().find(|server| check.demo && server.target == check.text);
     let route = match (demo, link) {
         (Some(server), _) => Route::Demo {
             id: server.id.to_owned(),
@@ -201,23 +272,36 @@ fn receive(event: Event, check: &Check, is_at_address: bool) {
         Event::Refused(reason) => {
             set_address(None, check, is_at_address);
             APP.announcement.set(String::new());
-            APP.run.set(Run::Refused(reason));
+            let file = CURRENT.with_borrow_mut(|current| current.faulty_file.take());
+            APP.run.set(Run::Refused(file, reason));
         }
+        Event::FaultyFile(name) => {
+            CURRENT.with_borrow_mut(|current| current.faulty_file = Some(name))
+        }
+        Event::Warned {
+            row: index,
+            warnings,
+        } => row(index)
+            .into_iter()
+            .for_each(|row| row.warnings.set(warnings.clone())),
+        Event::Ruled {
+            row: index,
+            decision,
+        } => row(index)
+            .into_iter()
+            .for_each(|row| row.decision.set(Some(decision.clone()))),
         Event::Crashed => APP.run.set(Run::Crashed),
         Event::Started { rows, link } => {
-            let has_file = link.is_none();
-            let row = |subject: Subject| {
-                let state =
-                    if subject.is_checkable() || (has_file && subject.unsupported.is_empty()) {
-                        RowState::Running
-                    } else {
-                        RowState::Unchecked
-                    };
-                Row {
-                    subject,
-                    state: ArcRwSignal::new(state),
-                    settled: ArcRwSignal::default(),
-                }
+            let row = |(subject, is_checked): (Subject, bool)| Row {
+                subject,
+                state: ArcRwSignal::new(if is_checked {
+                    RowState::Running
+                } else {
+                    RowState::Unchecked
+                }),
+                settled: ArcRwSignal::default(),
+                warnings: ArcRwSignal::default(),
+                decision: ArcRwSignal::default(),
             };
             set_address(link, check, is_at_address);
             APP.run.set(Run::Rows(rows.into_iter().map(row).collect()));
@@ -280,22 +364,12 @@ fn announce() {
             return;
         }
         [RowState::Finished(done)] => {
-            let Report {
-                subject,
-                verdict,
-                score,
-                warnings,
-                ..
-            } = &done.report;
-            let score = score
-                .map(|score| format!(" {} {score}.", t("Score", "Wertung")))
-                .unwrap_or_default();
+            let (report, label) = (&done.report, t("Warnings", "Warnungen"));
+            let Answer { title, advice, .. } = Answer::of(report, language());
             format!(
-                "{}: {}.{score} {}: {}.",
-                subject.title(),
-                verdict.title(language()),
-                t("Warnings", "Warnungen"),
-                warnings.len()
+                "{}: {title}. {advice} {label}: {}.",
+                report.subject.title(),
+                report.warnings.len()
             )
         }
         [RowState::Choice { question, .. }] => word(question),

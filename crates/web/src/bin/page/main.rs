@@ -20,12 +20,12 @@ fn main() {
         browser::focus_now("target");
     }
     state::load_site();
-    browser::on_file_dropped(|file| checking::submit(Some(file)));
+    browser::on_files_dropped(checking::submit);
     std::mem::forget(window_event_listener(leptos::ev::popstate, |_| {
         state::show(Route::from_query(browser::query_parameter))
     }));
     match shell.submitted {
-        true => checking::submit(None),
+        true => checking::submit(Vec::new()),
         false => state::show(Route::from_query(browser::query_parameter)),
     }
 }

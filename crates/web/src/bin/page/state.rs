@@ -3,10 +3,12 @@
 use std::sync::LazyLock;
 
 use leptos::prelude::*;
+use mcp_vet_collect::Settings;
+use mcp_vet_engine::internal::report::Report;
 use mcp_vet_engine::{Language, Message};
 use mcp_vet_web::protocol::{Event, Job};
 use mcp_vet_web::route::Route;
-use serde::Deserialize;
+
 use web_sys::File;
 
 use crate::browser;
@@ -25,7 +27,7 @@ pub(crate) static APP: LazyLock<App> = LazyLock::new(|| App {
 pub(crate) struct App {
     pub(crate) language: RwSignal<Language>,
     pub(crate) route: RwSignal<Route>,
-    pub(crate) site: RwSignal<SiteSettings>,
+    pub(crate) site: RwSignal<Settings>,
     pub(crate) text: RwSignal<String>,
     /// The repository, package and endpoint that the user adds.
     pub(crate) additions: [RwSignal<String>; 3],
@@ -35,22 +37,16 @@ pub(crate) struct App {
     pub(crate) run: RwSignal<Run>,
     /// The address of the check on show, which other views lead back to.
     pub(crate) run_route: RwSignal<Route>,
-    /// The name of the file that the check on show rests on.
-    pub(crate) run_file: RwSignal<Option<String>>,
+    /// The names of the files that the check on show rests on.
+    pub(crate) run_files: RwSignal<Vec<String>>,
+    /// The parts that were added to it.
+    pub(crate) run_additions: RwSignal<Vec<String>>,
     pub(crate) contacted: RwSignal<Vec<String>>,
     /// What screen readers are told.
     pub(crate) announcement: RwSignal<String>,
 }
 
-/// The settings that the page itself uses. The engine reads the rest, and reports a broken file.
-#[derive(Clone, Default, Deserialize)]
-pub(crate) struct SiteSettings {
-    pub(crate) proxy: Option<String>,
-    pub(crate) report_url: Option<String>,
-    pub(crate) site_url: Option<String>,
-    pub(crate) directory: Option<String>,
-}
-
+/// The engine reads the same file, and reports it if it is broken.
 pub(crate) fn load_site() {
     leptos::task::spawn_local(async {
         let text = browser::settings()
@@ -58,8 +54,7 @@ pub(crate) fn load_site() {
             .ok()
             .and_then(|text| text.as_string())
             .unwrap_or_default();
-        APP.site
-            .set(serde_json::from_str(&text).unwrap_or_default());
+        APP.site.set(Settings::read(&text).unwrap_or_default());
     });
 }
 
@@ -74,7 +69,29 @@ pub(crate) fn t<T>(english: T, german: T) -> T {
 }
 
 pub(crate) fn word(message: &Message) -> String {
-    message.text(language())
+    with_local_time(message.text(language()), message)
+}
+
+fn with_local_time(text: String, message: &Message) -> String {
+    let Some(utc) = message.time() else {
+        return text;
+    };
+    let instant = utc.replace(" UTC", "Z").replace(' ', "T");
+    text.replace(utc, &browser::local_time(&instant, true, t("en", "de")))
+}
+
+/// For a text that was made of a report's messages.
+pub(crate) fn with_local_times(text: &str, report: &Report) -> String {
+    report
+        .checks
+        .iter()
+        .map(|check| &check.reason)
+        .fold(text.to_owned(), with_local_time)
+}
+
+/// The day of a time, where the visitor is.
+pub(crate) fn local_date(time: jiff::Timestamp) -> String {
+    browser::local_time(&time.to_string(), false, t("en", "de"))
 }
 
 /// Follows a link within the page.
@@ -94,7 +111,7 @@ pub(crate) fn show(route: Route) {
 }
 
 /// Starts a job in the engine's worker, and notes the hosts that it contacts.
-pub(crate) fn start_job(job: &Job, file: Option<File>, listener: impl Fn(Event) + 'static) -> u32 {
+pub(crate) fn start_job(job: &Job, files: Vec<File>, listener: impl Fn(Event) + 'static) -> u32 {
     let listener = move |event| match event {
         Event::Contacted(host) => APP.contacted.update(|hosts| {
             hosts.push(host);
@@ -106,7 +123,7 @@ pub(crate) fn start_job(job: &Job, file: Option<File>, listener: impl Fn(Event) 
     browser::start_job(
         job,
         Some(APP.github_token.get_untracked()),
-        file,
+        files,
         Box::new(listener),
     )
 }

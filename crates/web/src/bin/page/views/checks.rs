@@ -26,7 +26,8 @@ pub(super) fn pending(id: CheckId) -> AnyView {
             <div class="check-line">
                 {mark("quiet", "", t("waiting", "ausstehend"))}
                 <b>{id.title(language())}</b>
-                <span class="reason">{t("Waiting for its source…", "Wartet auf die Quelle …")}</span>
+                <span class="reason">{t("Waiting for its source…", "Wartet auf die Quelle \
+                    …")}</span>
             </div>
         </div>
     }
@@ -82,7 +83,7 @@ fn evidence(evidence: &Evidence, with_links: bool) -> AnyView {
 }
 
 /// A report can come from an imported file, so its text is revealed once more.
-fn quote(quote: &Quote) -> AnyView {
+pub(super) fn quote(quote: &Quote) -> AnyView {
     let decoded = quote
         .decoded
         .as_ref()

@@ -9,12 +9,12 @@ use mcp_vet_engine::{Message, encode_component, reveal};
 use mcp_vet_web::route::Route;
 
 use super::parts::{
-    alert, button_link, fresh, link, paragraph, score_text, show_more, table, table_body,
-    table_row, tag, verdict_tag,
+    alert, button_link, fresh, link, outcome_tag, paragraph, score_text, show_more, table,
+    table_body, table_row,
 };
 use super::timeline;
 use crate::browser;
-use crate::state::{APP, t, word};
+use crate::state::{APP, local_date, t, word};
 
 const PORTION: usize = 50;
 
@@ -45,7 +45,9 @@ pub(super) fn view(folder: Option<String>) -> AnyView {
     };
     view! {
         <h1>{t("Directory", "Verzeichnis")}</h1>
-        {paragraph("lead", t("Servers that this site's operator checks regularly. The results are stored, not live.", "Server, die der Betreiber dieser Seite regelmäßig prüft. Die Ergebnisse sind gespeichert, nicht live."))}
+        {paragraph("lead", t("Servers that this site's operator checks regularly. The results are \
+            stored, not live.", "Server, die der Betreiber dieser Seite regelmäßig prüft. Die \
+            Ergebnisse sind gespeichert, nicht live."))}
         {content}
     }
     .into_any()
@@ -158,20 +160,13 @@ fn overview(directory: Directory) -> AnyView {
 }
 
 fn row(entry: &DirectoryEntry) -> AnyView {
-    let serious = entry
-        .serious
-        .then(|| tag("bad", t("serious", "schwerwiegend")));
-    let date = entry
-        .checked_at
-        .to_string()
-        .chars()
-        .take("YYYY-MM-DD".len())
-        .collect::<String>();
+    let standing = entry.standing();
+    let date = local_date(entry.checked_at);
     let cells = vec![
-        (None, (verdict_tag(entry.verdict), " ", serious).into_any()),
+        (None, outcome_tag(standing)),
         (
             Some(t("Score", "Wertung")),
-            score_text(entry.score).into_any(),
+            score_text(entry.score.filter(|_| standing.has_score())).into_any(),
         ),
         (None, date.into_any()),
     ];

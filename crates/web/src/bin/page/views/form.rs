@@ -17,32 +17,38 @@ const TYPING_PAUSE: Duration = Duration::from_millis(250);
 
 pub(super) fn view() -> AnyView {
     let searches = RwSignal::new(false);
-    let submit = move |file| {
+    let submit = move |files| {
         searches.set(false);
-        checking::submit(file);
+        checking::submit(files);
     };
     let on_submit = move |event: SubmitEvent| {
         event.prevent_default();
-        submit(None);
+        submit(Vec::new());
     };
     let on_key = move |event: KeyboardEvent| {
         if event.key() == "Enter" && !event.shift_key() && !event.is_composing() {
             event.prevent_default();
-            submit(None);
+            submit(Vec::new());
         }
     };
     let on_input = move |event| {
         browser::warm_up();
+        checking::forget_additions();
         APP.text.set(event_target_value(&event));
     };
     view! {
-        <h1>{t("Check an MCP server before you install it", "Prüfen Sie einen MCP-Server, bevor Sie ihn installieren")}</h1>
+        <h1>{t("Check an MCP server before you install it", "Prüfen Sie einen MCP-Server, bevor \
+            Sie ihn installieren")}</h1>
         <p class="lead">{t(
-            "Eleven checks on public data, in your browser. The server is never run, and your keys stay here.",
-            "Elf Prüfungen öffentlicher Daten, in Ihrem Browser. Der Server wird nie ausgeführt, und Ihre Schlüssel bleiben hier.",
+            "Eleven checks on public data, in your browser. The server is never run, and your \
+             keys stay here.",
+            "Elf Prüfungen öffentlicher Daten, in Ihrem Browser. Der Server wird nie ausgeführt, \
+             und Ihre Schlüssel bleiben hier.",
         )}</p>
         <form class="ask" on:submit=on_submit>
-            <label for="target">{t("Repository, package, command, endpoint or a whole client config", "Repository, Paket, Befehl, Endpunkt oder eine ganze Client-Konfiguration")}</label>
+            <label for="target">{t("Repository, package, command, endpoint or a whole client \
+                config", "Repository, Paket, Befehl, Endpunkt oder eine ganze \
+                Client-Konfiguration")}</label>
             <div class="ask-row">
                 // Some browsers send what they spell-check to a server.
                 <textarea id="target" rows="1" spellcheck="false" autocomplete="off" autocapitalize="off" placeholder="https://github.com/owner/name"
@@ -50,9 +56,10 @@ pub(super) fn view() -> AnyView {
                 <button id="check" class="primary" type="submit">{t("Check", "Prüfen")}</button>
             </div>
             <div class="row">
-                {switch(t("Search the MCP Registry", "In der MCP Registry suchen"), searches, || browser::focus_soon("target", false))}
+                {switch(t("Search the MCP Registry", "In der MCP Registry \
+                    suchen"), searches, || browser::focus_soon("target", false))}
                 {switch(t("Strict mode", "Strenger Modus"), APP.strict, checking::repeat)}
-                {file_button(t("Add a file…", "Datei hinzufügen …"), Box::new(move |file| submit(Some(file))))}
+                {file_button(t("Add files…", "Dateien hinzufügen …"), Box::new(submit))}
             </div>
             {move || searches.get().then(|| untrack(|| suggestions(submit)))}
             {options()}
@@ -109,14 +116,39 @@ fn options() -> AnyView {
         ),
     ];
     let notes = t(
-        "A token lifts GitHub's limit of 60 calls an hour. It needs no scope, stays in memory and goes only to GitHub's API. Strict mode also rejects an unconfirmed repository, bad provenance and unseen tools. A file can be a config, a tools/list reply, a package archive or a saved report; you can also drop it on the page.",
-        "Ein Token hebt GitHubs Grenze von 60 Aufrufen je Stunde an. Es braucht keine Rechte, bleibt im Arbeitsspeicher und geht nur an die API von GitHub. Der strenge Modus lehnt auch ein unbestätigtes Repository, einen ungültigen Herkunftsnachweis und nicht einsehbare Werkzeuge ab. Eine Datei kann eine Konfiguration, eine tools/list-Antwort, ein Paketarchiv oder ein gespeicherter Bericht sein; Sie können sie auch auf die Seite ziehen.",
+        "A token lifts GitHub's limit of 60 calls an hour. It needs no scope, stays in memory and \
+         goes only to GitHub's API. Strict mode also rejects a server for the warnings that leave \
+         in doubt what was checked. A file can be a config, a tools/list reply, a package \
+         archive, a bundle, a saved report or a lock file; you can also drop files on the page.",
+        "Ein Token hebt GitHubs Grenze von 60 Aufrufen je Stunde an. Es braucht keine Rechte, \
+         bleibt im Arbeitsspeicher und geht nur an die API von GitHub. Der strenge Modus lehnt \
+         einen Server auch wegen der Warnungen ab, die offenlassen, was geprüft wurde. Eine Datei \
+         kann eine Konfiguration, eine tools/list-Antwort, ein Paketarchiv, ein Bundle, ein \
+         gespeicherter Bericht oder eine Lock-Datei sein; Sie können Dateien auch auf die Seite \
+         ziehen.",
     );
-    let is_in_use = APP
-        .additions
-        .iter()
-        .any(|field| !field.read_untracked().is_empty());
-    view! { <details open=is_in_use><summary>{t("More options", "Weitere Optionen")}</summary><div class="fields">{fields}</div>{paragraph("soft", notes)}</details> }.into_any()
+    let in_use = || {
+        APP.additions
+            .iter()
+            .filter(|field| !field.read().trim().is_empty())
+            .count()
+    };
+    let title = move || match in_use() {
+        0 => t("More options", "Weitere Optionen").to_owned(),
+        count => t(
+            format!("More options ({count} set)"),
+            format!("Weitere Optionen ({count} gesetzt)"),
+        ),
+    };
+    let starts_open = untrack(in_use) > 0;
+    view! {
+        <details open=starts_open>
+            <summary>{title}</summary>
+            <div class="fields">{fields}</div>
+            {paragraph("soft", notes)}
+        </details>
+    }
+    .into_any()
 }
 
 #[derive(Clone)]
@@ -127,7 +159,7 @@ enum Search {
 }
 
 /// Only drawn, and so only asking the registry, while the user has the search switched on.
-fn suggestions(submit: impl Fn(Option<web_sys::File>) + Copy + Send + 'static) -> AnyView {
+fn suggestions(submit: impl Fn(Vec<web_sys::File>) + Copy + Send + 'static) -> AnyView {
     let (search, job) = (RwSignal::new(Search::Waiting), StoredValue::new(0));
     Effect::new(move || {
         let letters = APP.text.get();
@@ -139,7 +171,7 @@ fn suggestions(submit: impl Fn(Option<web_sys::File>) + Copy + Send + 'static) -
             if APP.text.get_untracked() == letters && !job.is_disposed() {
                 job.set_value(state::start_job(
                     &Job::Search(letters),
-                    None,
+                    Vec::new(),
                     move |event| match event {
                         Event::Suggestions(found) => _ = search.try_set(Search::Found(found)),
                         Event::Refused(reason) => {
@@ -157,7 +189,7 @@ fn suggestions(submit: impl Fn(Option<web_sys::File>) + Copy + Send + 'static) -
         let target = name.clone();
         let pick = move |_| {
             APP.text.set(target.clone());
-            submit(None);
+            submit(Vec::new());
         };
         view! { <button type="button" on:click=pick><code>{name}</code><span class="soft">{description}</span></button> }.into_any()
     };
@@ -201,8 +233,9 @@ fn demos() -> AnyView {
     };
     view! {
         <section class="demos" on:pointerenter=|_| browser::warm_up() on:focusin=|_| browser::warm_up()>
-            <h2>{t("Or try a demo: invented servers, no network needed", "Oder eine Demo ansehen: erfundene Server, ganz ohne Netz")}</h2>
-            {list("plain row", demo::SERVERS.iter().map(demo))}
+            <h2>{t("Or try a demo: invented servers, no network needed", "Oder eine Demo ansehen: \
+                erfundene Server, ganz ohne Netz")}</h2>
+            {list("plain row", demo::all().map(demo))}
         </section>
     }
     .into_any()

@@ -8,8 +8,8 @@ use mcp_vet_web::route::Route;
 use wasm_bindgen_futures::JsFuture;
 
 use super::parts::{
-    alert, button, button_link, file_button, fresh, link, paragraph, score_text, table, table_body,
-    table_row, tag, verdict_tag,
+    alert, button, button_link, file_button, fresh, link, outcome_tag, paragraph, shown_score,
+    table, table_body, table_row, tag,
 };
 use super::timeline;
 use crate::browser;
@@ -44,7 +44,8 @@ pub(super) fn view(server: Option<String>) -> AnyView {
                 "notice unsure",
                 t(
                     "This browser refuses storage, so no results are kept. Checks work as usual.",
-                    "Dieser Browser verweigert das Speichern, daher werden keine Ergebnisse aufbewahrt. Prüfungen funktionieren wie gewohnt.",
+                    "Dieser Browser verweigert das Speichern, daher werden keine Ergebnisse \
+                     aufbewahrt. Prüfungen funktionieren wie gewohnt.",
                 ),
             ),
             (
@@ -69,7 +70,9 @@ pub(super) fn view(server: Option<String>) -> AnyView {
     };
     view! {
         <h1>{t("History", "Verlauf")}</h1>
-        {paragraph("lead", t("The last ten results of each server, kept in this browser only.", "Die letzten zehn Ergebnisse jedes Servers, nur in diesem Browser gespeichert."))}
+        {paragraph("lead", t("The last ten results of each server, kept in this browser \
+            only.", "Die letzten zehn Ergebnisse jedes Servers, nur in diesem Browser \
+            gespeichert."))}
         <div aria-live="polite">{note}</div>
         {content}
     }
@@ -123,7 +126,7 @@ impl Page {
         self.fingerprints.set(Vec::new());
         state::start_job(
             &Job::Fingerprints(targets),
-            None,
+            Vec::new(),
             move |event| match event {
                 Event::Fingerprint {
                     target,
@@ -140,10 +143,12 @@ impl Page {
                         .unwrap_or_default();
                     let text = t(
                         format!(
-                            "Looked at {found} of {asked} servers. Those that changed are marked as due."
+                            "Looked at {found} of {asked} servers. Those that changed are marked \
+                             as due."
                         ),
                         format!(
-                            "{found} von {asked} Servern angesehen. Geänderte sind als fällig markiert."
+                            "{found} von {asked} Servern angesehen. Geänderte sind als fällig \
+                             markiert."
                         ),
                     );
                     self.note
@@ -157,7 +162,7 @@ impl Page {
     fn overview(self, mut stored: Vec<Stored>) -> AnyView {
         let import = file_button(
             t("Import…", "Importieren …"),
-            Box::new(move |file| self.import(file)),
+            Box::new(move |files| files.into_iter().for_each(|file| self.import(file))),
         );
         if stored.is_empty() {
             let empty = paragraph(
@@ -238,12 +243,12 @@ impl Page {
                 .then(|| tag("unsure", t("due", "fällig")))
         };
         let cells = vec![
-            (None, verdict_tag(last.verdict)),
+            (None, outcome_tag(last.standing())),
+            (Some(t("Score", "Wertung")), shown_score(&last).into_any()),
             (
-                Some(t("Score", "Wertung")),
-                score_text(last.score).into_any(),
+                None,
+                (state::local_date(last.checked_at), " ", due).into_any(),
             ),
-            (None, (last.date(), " ", due).into_any()),
         ];
         table_row(
             link(Route::History(Some(key.clone())), last.subject.title()),

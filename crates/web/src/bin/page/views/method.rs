@@ -2,29 +2,34 @@
 //! table.
 
 use leptos::prelude::*;
-use mcp_vet_engine::internal::report::Verdict;
+use mcp_vet_engine::internal::report::{Standing, WarningId};
 use mcp_vet_engine::rules::{CheckId, ConditionId, limits};
 use mcp_vet_engine::say;
 
-use super::parts::{list, outside_link, paragraph, table, table_body, table_row, verdict_tag};
+use super::parts::{list, outcome_tag, outside_link, paragraph, table, table_body, table_row};
 use crate::state::{APP, language, t, word};
 
 const CANNOT_TELL: [(&str, &str); 5] = [
     (
-        "What the code does. It is never run, and only its tool definitions are read.",
-        "Was der Code tut. Er wird nie ausgeführt; nur seine Werkzeugdefinitionen werden gelesen.",
+        "All that the code does. It is never run, and its dependencies are not read.",
+        "Alles, was der Code tut. Er wird nie ausgeführt, und seine Abhängigkeiten werden nicht \
+         gelesen.",
     ),
     (
         "What a tool returns. Instructions can also hide in results, prompts and fetched pages.",
-        "Was ein Werkzeug zurückgibt. Anweisungen können sich auch in Ergebnissen, Prompts und abgerufenen Seiten verstecken.",
+        "Was ein Werkzeug zurückgibt. Anweisungen können sich auch in Ergebnissen, Prompts und \
+         abgerufenen Seiten verstecken.",
     ),
     (
-        "Whether a hosted server runs the code in its repository, or shows you the tools that it shows us.",
-        "Ob ein gehosteter Server den Code aus seinem Repository ausführt oder Ihnen dieselben Werkzeuge zeigt wie uns.",
+        "Whether a hosted server runs the code in its repository, or shows you the tools that it \
+         shows us.",
+        "Ob ein gehosteter Server den Code aus seinem Repository ausführt oder Ihnen dieselben \
+         Werkzeuge zeigt wie uns.",
     ),
     (
         "Flaws that nobody has reported yet, and attacks worded in ways that the detector misses.",
-        "Schwachstellen, die noch niemand gemeldet hat, und Angriffe, deren Wortlaut die Erkennung übersieht.",
+        "Schwachstellen, die noch niemand gemeldet hat, und Angriffe, deren Wortlaut die \
+         Erkennung übersieht.",
     ),
     (
         "What the next version will be like.",
@@ -34,8 +39,10 @@ const CANNOT_TELL: [(&str, &str); 5] = [
 
 const ADVICE: [(&str, &str); 4] = [
     (
-        "A local server runs with your rights: it can read and change whatever you can. A container or a separate account limits that.",
-        "Ein lokaler Server läuft mit Ihren Rechten: Er kann alles lesen und ändern, was Sie können. Ein Container oder ein eigenes Konto begrenzt das.",
+        "A local server runs with your rights: it can read and change whatever you can. A \
+         container or a separate account limits that.",
+        "Ein lokaler Server läuft mit Ihren Rechten: Er kann alles lesen und ändern, was Sie \
+         können. Ein Container oder ein eigenes Konto begrenzt das.",
     ),
     (
         "Prefer the vendor's own server to a third party's.",
@@ -43,7 +50,8 @@ const ADVICE: [(&str, &str); 4] = [
     ),
     (
         "Give it the least access that does the job: read-only keys, one folder, one project.",
-        "Geben Sie ihm nur den Zugriff, den die Aufgabe braucht: Schlüssel nur zum Lesen, einen Ordner, ein Projekt.",
+        "Geben Sie ihm nur den Zugriff, den die Aufgabe braucht: Schlüssel nur zum Lesen, einen \
+         Ordner, ein Projekt.",
     ),
     (
         "Pin the version that you checked, and check again before you update.",
@@ -62,6 +70,69 @@ fn points(texts: &[(&'static str, &'static str)]) -> AnyView {
 
 fn section(title: &'static str, content: Vec<AnyView>) -> AnyView {
     view! { <h2>{title}</h2>{content} }.into_any()
+}
+
+fn outcomes() -> AnyView {
+    let meaning = |standing| match standing {
+        Standing::Serious => t(
+            "Hidden instructions, a look-alike name, a critical advisory or plain HTTP. Do not \
+             install it.",
+            "Versteckte Anweisungen, ein nachgeahmter Name, eine kritische Meldung oder \
+             unverschlüsseltes HTTP. Nicht installieren.",
+        ),
+        Standing::Weak => t(
+            "No attack was found, but its score is too low, its source is not public, or strict \
+             mode rejects it.",
+            "Kein Angriff wurde gefunden, aber die Wertung ist zu niedrig, der Quellcode nicht \
+             öffentlich, oder der strenge Modus lehnt ihn ab.",
+        ),
+        Standing::TooLittleData => t(
+            "Nothing speaks against it, but too little could be checked. That is usual for hosted \
+             servers.",
+            "Nichts spricht gegen ihn, aber zu wenig war prüfbar. Bei gehosteten Servern ist das \
+             üblich.",
+        ),
+        Standing::Incomplete => t(
+            "A source failed, and it matters. An outage never costs points and never earns the \
+             mark.",
+            "Eine Quelle ist ausgefallen, und es kommt darauf an. Ein Ausfall kostet nie Punkte \
+             und verschafft nie das Siegel.",
+        ),
+        Standing::Verified => t(
+            "The four conditions hold, and would hold even if every unavailable check had failed.",
+            "Die vier Bedingungen gelten, und zwar auch dann, wenn jede nicht verfügbare Prüfung \
+             gescheitert wäre.",
+        ),
+    };
+    let entry = |standing: &Standing| (outcome_tag(*standing), " ", meaning(*standing)).into_any();
+    list("plain prose", Standing::ALL.iter().map(entry))
+}
+
+fn warnings() -> Vec<AnyView> {
+    let titles = |is_strict: bool| {
+        let ids = WarningId::ALL
+            .iter()
+            .filter(move |id| id.is_strict() == is_strict);
+        ids.map(|id| id.title(language()))
+    };
+    let strict = t(
+        "A warning changes neither score nor verdict, and stands right beside it. Strict mode \
+         rejects a server for those that leave in doubt what was checked:",
+        "Eine Warnung ändert weder Wertung noch Urteil und steht direkt daneben. Der strenge \
+         Modus lehnt einen Server wegen jener ab, die offenlassen, was geprüft wurde:",
+    );
+    let others = titles(false).collect::<Vec<_>>().join(", ");
+    vec![
+        paragraph("prose", strict),
+        list("prose", titles(true).map(IntoAny::into_any)),
+        paragraph(
+            "prose",
+            t(
+                format!("The others only inform: {others}."),
+                format!("Die übrigen informieren nur: {others}."),
+            ),
+        ),
+    ]
 }
 
 pub(super) fn view() -> AnyView {
@@ -91,47 +162,20 @@ pub(super) fn view() -> AnyView {
         table_body(CheckId::ALL.into_iter().map(check).collect()),
     );
     let scoring = t(
-        "The score is the share of the checked points that were earned, rounded down. A check without data is skipped, and one whose source failed is unavailable; neither counts as checked. Verified needs all four conditions:",
-        "Die Wertung ist der abgerundete Anteil der erreichten an den geprüften Punkten. Eine Prüfung ohne Daten wird übersprungen, eine mit ausgefallener Quelle ist nicht verfügbar; beide zählen nicht als geprüft. „Verifiziert“ braucht alle vier Bedingungen:",
+        "The score is the share of the checked points that were earned, rounded down. A check \
+         without data is skipped, and one whose source failed is unavailable; neither counts as \
+         checked. Verified needs all four conditions:",
+        "Die Wertung ist der abgerundete Anteil der erreichten an den geprüften Punkten. Eine \
+         Prüfung ohne Daten wird übersprungen, eine mit ausgefallener Quelle ist nicht verfügbar; \
+         beide zählen nicht als geprüft. „Verifiziert“ braucht alle vier Bedingungen:",
     );
-    let verdicts = [
-        (
-            Verdict::Verified,
-            t(
-                "The conditions hold, and would hold even if every unavailable check had failed.",
-                "Die Bedingungen gelten, und zwar auch dann, wenn jede nicht verfügbare Prüfung gescheitert wäre.",
-            ),
-        ),
-        (
-            Verdict::NotVerified,
-            t(
-                "They would not hold even if every unavailable check had passed. This can also just mean that there is too little data.",
-                "Sie gälten selbst dann nicht, wenn jede nicht verfügbare Prüfung bestanden wäre. Das kann auch nur heißen, dass es zu wenige Daten gibt.",
-            ),
-        ),
-        (
-            Verdict::Incomplete,
-            t(
-                "A source failed, and it matters. An outage never costs points and never earns the mark.",
-                "Eine Quelle ist ausgefallen, und es kommt darauf an. Ein Ausfall kostet nie Punkte und verschafft nie das Siegel.",
-            ),
-        ),
-    ];
-    let verdict = vec![
-        paragraph("prose", scoring),
-        list(
-            "prose",
-            ConditionId::ALL.map(|id| id.title(language()).into_any()),
-        ),
-        list(
-            "plain prose",
-            verdicts.map(|(verdict, meaning)| (verdict_tag(verdict), " ", meaning).into_any()),
-        ),
-    ];
+    let conditions = ConditionId::ALL.map(|id| id.title(language()).into_any());
+    let verdict = vec![paragraph("prose", scoring), list("prose", conditions)];
     let limits = limits(language()).map(IntoAny::into_any);
     let past_limits = t(
         "Past a limit, the checks concerned are unavailable: what was not read earns nothing.",
-        "Jenseits einer Grenze sind die betroffenen Prüfungen nicht verfügbar: Was nicht gelesen wurde, bringt nichts ein.",
+        "Jenseits einer Grenze sind die betroffenen Prüfungen nicht verfügbar: Was nicht gelesen \
+         wurde, bringt nichts ein.",
     );
     let contact = || {
         let url = APP.site.read().report_url.clone().filter(|url| {
@@ -148,18 +192,29 @@ pub(super) fn view() -> AnyView {
         place.unwrap_or_else(|| {
             t(
                 "This site names no address for reports; please tell whoever runs it.",
-                "Diese Seite nennt keine Adresse für Meldungen; bitte wenden Sie sich an den Betreiber.",
+                "Diese Seite nennt keine Adresse für Meldungen; bitte wenden Sie sich an den \
+                 Betreiber.",
             )
             .into_any()
         })
     };
     let how = t(
-        "Save the report as JSON and attach it: it holds the facts, so the verdict can be judged again.",
-        "Speichern Sie den Bericht als JSON und hängen Sie ihn an: Er enthält die Fakten, sodass sich das Urteil nachvollziehen lässt.",
+        "Save the report as JSON and attach it: it holds the facts, so the verdict can be judged \
+         again.",
+        "Speichern Sie den Bericht als JSON und hängen Sie ihn an: Er enthält die Fakten, sodass \
+         sich das Urteil nachvollziehen lässt.",
     );
     let sections = vec![
+        section(
+            t("The five outcomes", "Die fünf Ergebnisse"),
+            vec![outcomes()],
+        ),
         section(t("The eleven checks", "Die elf Prüfungen"), vec![checks]),
         section(t("Score and verdict", "Wertung und Urteil"), verdict),
+        section(
+            t("Warnings and strict mode", "Warnungen und strenger Modus"),
+            warnings(),
+        ),
         section(
             t("Limits", "Grenzen"),
             vec![list("prose", limits), paragraph("prose", past_limits)],

@@ -1,6 +1,8 @@
 //! The frame of the page, and the view for each route.
 
+mod answer;
 mod checks;
+mod compare;
 mod directory;
 mod form;
 mod history;
@@ -101,10 +103,13 @@ fn footer() -> AnyView {
     view! {
         <footer>
             <details id="contacted">
-                <summary>{t("Hosts that this page has contacted", "Hosts, die diese Seite kontaktiert hat")} {move || format!(" ({})", hosts().len())}</summary>
+                <summary>{t("Hosts that this page has contacted", "Hosts, die diese Seite \
+                    kontaktiert hat")} {move || format!(" ({})", hosts().len())}</summary>
                 <ul>{move || hosts().into_iter().map(|host| view! { <li><code>{host}</code></li> }).collect_view()}</ul>
             </details>
-            <p>{t("No telemetry, no cookies. Files that you drop here are never uploaded.", "Keine Telemetrie, keine Cookies. Hier abgelegte Dateien werden nie hochgeladen.")}</p>
+            <p>{t("No telemetry, no cookies. Files that you drop here are never \
+                uploaded.", "Keine Telemetrie, keine Cookies. Hier abgelegte Dateien werden nie \
+                hochgeladen.")}</p>
         </footer>
     }
     .into_any()

@@ -5,7 +5,7 @@ use std::sync::atomic::{AtomicUsize, Ordering};
 use leptos::ev::MouseEvent;
 use leptos::prelude::*;
 use leptos::tachys::view::keyed::keyed;
-use mcp_vet_engine::internal::report::{Status, Verdict};
+use mcp_vet_engine::internal::report::{Report, Standing, Status};
 use mcp_vet_web::route::Route;
 use wasm_bindgen::JsCast;
 use web_sys::{File, HtmlInputElement};
@@ -68,7 +68,7 @@ pub(super) fn copy_button(label: &'static str, text: String) -> AnyView {
     view! { <button type="button" on:click=copy>{move || shown.get()}</button> }.into_any()
 }
 
-pub(super) fn file_button(label: &'static str, action: Box<dyn Fn(File)>) -> AnyView {
+pub(super) fn file_button(label: &'static str, action: Box<dyn Fn(Vec<File>)>) -> AnyView {
     let chosen = move |event: leptos::ev::Event| {
         let Some(input) = event
             .target()
@@ -76,15 +76,18 @@ pub(super) fn file_button(label: &'static str, action: Box<dyn Fn(File)>) -> Any
         else {
             return;
         };
-        input
-            .files()
-            .and_then(|files| files.get(0))
-            .into_iter()
-            .for_each(&action);
+        let files: Vec<_> = input.files().map_or_else(Vec::new, |list| {
+            (0..list.length())
+                .filter_map(|index| list.get(index))
+                .collect()
+        });
+        if !files.is_empty() {
+            action(files);
+        }
         // So that the same file can be chosen again.
         input.set_value("");
     };
-    view! { <label class="button file">{label}<input type="file" on:change=chosen/></label> }
+    view! { <label class="button file">{label}<input type="file" multiple on:change=chosen/></label> }
         .into_any()
 }
 
@@ -99,7 +102,8 @@ pub(super) fn alert(text: impl Into<String>) -> AnyView {
 pub(super) fn engine_failed() -> AnyView {
     alert(t(
         "The engine or this site's settings did not load. Check your connection and try again.",
-        "Die Prüf-Engine oder die Einstellungen dieser Seite wurden nicht geladen. Bitte die Verbindung prüfen und erneut versuchen.",
+        "Die Prüf-Engine oder die Einstellungen dieser Seite wurden nicht geladen. Bitte die \
+         Verbindung prüfen und erneut versuchen.",
     ))
 }
 
@@ -169,16 +173,23 @@ pub(super) fn tag(tone: &'static str, text: &'static str) -> AnyView {
     view! { <span class=format!("tag {tone}")>{text}</span> }.into_any()
 }
 
-pub(super) fn verdict_tone(verdict: Verdict) -> &'static str {
-    match verdict {
-        Verdict::Verified => "good",
-        Verdict::Incomplete => "open",
-        Verdict::NotVerified => "bad",
+pub(super) fn tone(standing: Standing) -> &'static str {
+    match standing {
+        Standing::Serious => "bad",
+        Standing::Weak => "unsure",
+        Standing::TooLittleData => "quiet",
+        Standing::Incomplete => "open",
+        Standing::Verified => "good",
     }
 }
 
-pub(super) fn verdict_tag(verdict: Verdict) -> AnyView {
-    tag(verdict_tone(verdict), verdict.title(language()))
+pub(super) fn outcome_tag(standing: Standing) -> AnyView {
+    tag(tone(standing), standing.title(language()))
+}
+
+/// A score is only shown where it says something.
+pub(super) fn shown_score(report: &Report) -> String {
+    score_text(report.score.filter(|_| report.standing().has_score()))
 }
 
 /// A status's colour, and a sign that does not rely on colour.

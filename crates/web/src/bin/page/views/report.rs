@@ -3,17 +3,14 @@
 use std::sync::Arc;
 
 use leptos::prelude::*;
-use mcp_vet_engine::internal::Subject;
-use mcp_vet_engine::internal::report::{CheckResult, Condition, Report, Step, Verdict, Warning};
+use mcp_vet_engine::internal::report::{CheckResult, Report, Step, Verdict};
+use mcp_vet_engine::reveal;
 use mcp_vet_engine::rules::CheckId;
-use mcp_vet_engine::{reveal, say};
 
-use super::parts::{
-    button, fresh, list, mark, panel, paragraph, score_text, status_look, verdict_tone,
-};
-use super::{checks, sharing, timeline, tools};
-use crate::checking::{self, Finished, Row};
-use crate::state::{language, t, word};
+use super::parts::{fresh, list, mark, panel, paragraph, status_look};
+use super::{answer, checks, compare, sharing, timeline, tools};
+use crate::checking::{Finished, Row};
+use crate::state::{language, local_date, t, word};
 
 pub(super) fn running(row: &Row) -> AnyView {
     let settled = RwSignal::from(row.settled.clone());
@@ -41,7 +38,8 @@ pub(super) fn running(row: &Row) -> AnyView {
     view! {
         <article aria-busy="true">
             <div class="summary quiet">
-                <div class="headline">{identity(t("Checking…", "Prüfung läuft …"), &row.subject)}</div>
+                <div class="headline"><h2>{t("Checking…", "Prüfung läuft …")}</h2></div>
+                {paragraph("server", row.subject.title())}
                 {move || settled.with(|settled| bar(settled))}
                 <p class="soft">{progress}</p>
             </div>
@@ -58,7 +56,7 @@ pub(super) fn score_attribute(report: &Report) -> String {
         .unwrap_or_default()
 }
 
-pub(super) fn finished(done: Arc<Finished>, is_marked: bool) -> AnyView {
+pub(super) fn finished(done: Arc<Finished>, beside: AnyView, is_marked: bool) -> AnyView {
     let report = &done.report;
     // An invented server's links would lead nowhere, or to a stranger.
     let check = |id| {
@@ -83,80 +81,35 @@ pub(super) fn finished(done: Arc<Finished>, is_marked: bool) -> AnyView {
                 Box::new(move || timeline::view(&history, None)),
             )
         });
+    let verdict = is_marked.then(|| report.verdict.key());
     view! {
-        <article data-verdict=is_marked.then(|| report.verdict.key()) data-score=is_marked.then(|| score_attribute(report))>
-            {summary(report, done.facts.is_some())}
+        <article data-verdict=verdict data-score=is_marked.then(|| score_attribute(report))>
+            {answer::view(report, beside)}
             {history}
+            {answer::capabilities(report)}
+            {tally(report)}
             {checks::grouped(&check)}
             {tools::view(done.clone())}
+            {compare::view(report)}
+            {for_maintainers(done.clone())}
             {sharing::for_report(done.clone())}
         </article>
     }
     .into_any()
 }
 
-fn identity(heading: &'static str, subject: &Subject) -> AnyView {
-    let parts = subject
-        .parts()
-        .into_iter()
-        .map(|part| reveal(&part.replace("/%40", "/@")).into_any());
-    view! { <div><h2>{heading}</h2>{paragraph("server", subject.title())}{list("plain parts", parts)}</div> }.into_any()
-}
-
-fn summary(report: &Report, is_live: bool) -> AnyView {
-    let notes = [
-        report.demo.then(say::from_demo),
-        report.replayed.then(say::from_file),
-    ];
-    let notes: Vec<_> = notes
-        .iter()
-        .flatten()
-        .map(|note| paragraph("notice demo", word(note)))
-        .collect();
-    let (checked, date) = (report.checked, report.date());
-    let coverage = t(
-        format!("{checked} of 100 points checked on {date}"),
-        format!("{checked} von 100 Punkten geprüft am {date}"),
-    );
-    let mode = if report.strict {
-        t(", in strict mode", ", im strengen Modus")
-    } else {
-        ""
-    };
-    let condition = |Condition { id, holds }: &Condition| {
-        let mark = if *holds {
-            mark("good", "✓", t("holds", "erfüllt"))
-        } else {
-            mark("bad", "✕", t("does not hold", "nicht erfüllt"))
-        };
-        (mark, id.title(language())).into_any()
-    };
+/// The score, and what exactly was checked.
+fn tally(report: &Report) -> AnyView {
+    let parts = report.subject.parts().into_iter();
+    let parts =
+        parts.map(|part| reveal(&part.replace("/%40", "/@").replace("%2F", "/")).into_any());
     view! {
-        {notes}
-        <div class=format!("summary {}", verdict_tone(report.verdict))>
-            <div class="headline">
-                {identity(report.verdict.title(language()), &report.subject)}
-                <p class="score"><strong>{score_text(report.score)}</strong>" "{t("score", "Wertung")}</p>
-            </div>
-            {warnings(report)}
-            {bar(&report.checks)}
-            {paragraph("soft", coverage + mode)}
-            {list("plain conditions", report.conditions.iter().map(condition))}
-            {next_steps(report, is_live)}
-            {paragraph("caveat", word(&say::caveat()))}
-        </div>
+        <h3>{t("The eleven checks", "Die elf Prüfungen")}</h3>
+        {paragraph("soft", word(&report.tally(&local_date(report.checked_at))))}
+        {list("plain parts", parts)}
+        {bar(&report.checks)}
     }
     .into_any()
-}
-
-pub(super) fn warnings(report: &Report) -> AnyView {
-    let warning = |Warning { id, message }: &Warning| view! { <p class="notice unsure" data-warning=id.key()>{word(message)}</p> };
-    report
-        .warnings
-        .iter()
-        .map(warning)
-        .collect_view()
-        .into_any()
 }
 
 /// The eleven weights side by side, each filled as far as it was earned. The list of checks says
@@ -180,23 +133,44 @@ fn bar(checks: &[CheckResult]) -> AnyView {
         .into_any()
 }
 
-fn next_steps(report: &Report, is_live: bool) -> AnyView {
-    if report.verdict == Verdict::Verified {
-        return paragraph("soft", word(&report.next_steps.message));
+fn for_maintainers(done: Arc<Finished>) -> AnyView {
+    if !done.report.subject.is_checkable() {
+        return ().into_any();
     }
+    let title = match done.report.verdict {
+        Verdict::NotVerified => t(
+            "For its maintainers: the way to Verified",
+            "Für die Betreuer: der Weg zu „Verifiziert“",
+        ),
+        _ => t(
+            "For its maintainers: the conditions",
+            "Für die Betreuer: die Bedingungen",
+        ),
+    };
+    panel(
+        title.to_owned(),
+        false,
+        Box::new(move || steps(&done.report)),
+    )
+}
+
+fn steps(report: &Report) -> AnyView {
+    let condition = |(holds, text): (Option<bool>, String)| {
+        let mark = match holds {
+            Some(true) => mark("good", "✓", t("met", "erfüllt")),
+            Some(false) => mark("bad", "✕", t("not met", "nicht erfüllt")),
+            None => mark("open", "?", t("open", "offen")),
+        };
+        (mark, text).into_any()
+    };
     let step = |Step { check, messages }: &Step| {
         let text = messages.iter().map(word).collect::<Vec<_>>().join(" ");
         view! { <b>{check.title(language())}": "</b>{text} }.into_any()
     };
-    let can_retry =
-        is_live && report.verdict == Verdict::Incomplete && !report.demo && !report.replayed;
     view! {
-        <div class="steps">
-            <h3>{t("What to do next", "Wie es weitergeht")}</h3>
-            {paragraph("", word(&report.next_steps.message))}
-            {list("", report.next_steps.steps.iter().map(step))}
-            {can_retry.then(|| button(t("Try again", "Erneut versuchen"), checking::repeat))}
-        </div>
+        {list("plain conditions", report.worded_conditions(language()).into_iter().map(condition))}
+        {paragraph("", word(&report.next_steps.message))}
+        {list("steps", report.next_steps.steps.iter().map(step))}
     }
     .into_any()
 }

@@ -2,29 +2,50 @@
 
 use leptos::prelude::*;
 use mcp_vet_engine::internal::Subject;
-use mcp_vet_engine::internal::report::{Report, Status};
+use mcp_vet_engine::internal::approvals::{Decision, Ruling};
+use mcp_vet_engine::internal::render::Answer;
+use mcp_vet_engine::internal::report::{Report, Verdict};
 use mcp_vet_engine::{Message, reveal};
 use mcp_vet_web::route::Route;
 
 use super::parts::{
-    alert, button_link, engine_failed, fresh, list, paragraph, score_text, table, table_row, tag,
-    verdict_tag,
+    alert, button, button_link, engine_failed, fresh, list, outcome_tag, paragraph, shown_score,
+    table, table_row, tag,
 };
-use super::{report, sharing};
-use crate::checking::{Row, RowState, Run, tally};
-use crate::state::{APP, t, word};
+use super::{answer, report, sharing, timeline};
+use crate::browser;
+use crate::checking::{self, Row, RowState, Run, tally};
+use crate::state::{APP, language, t, with_local_times, word};
 
 pub(super) fn view() -> AnyView {
-    let file = || {
-        let note = |name: String| {
-            format!(
-                "{} {} ({})",
-                t("With the file", "Mit der Datei"),
-                reveal(&name),
-                t("not uploaded", "nicht hochgeladen")
+    let notes = || {
+        let files = reveal(&APP.run_files.read().join(", "));
+        let files = (!files.is_empty()).then(|| {
+            t(
+                format!("With {files} (not uploaded)"),
+                format!("Mit {files} (nicht hochgeladen)"),
             )
-        };
-        APP.run_file.get().map(|name| paragraph("soft", note(name)))
+        });
+        // They are not quoted, since an endpoint may have been typed with its key.
+        let added = (!APP.run_additions.read().is_empty()).then(|| {
+            t(
+                "With the parts that you added under More options",
+                "Mit den Teilen, die Sie unter Weitere Optionen ergänzt haben",
+            )
+            .to_owned()
+        });
+        let settings = APP
+            .site
+            .read()
+            .unknown_keys()
+            .into_iter()
+            .map(|unknown| word(&unknown));
+        files
+            .into_iter()
+            .chain(added)
+            .chain(settings)
+            .map(|note| paragraph("soft", note))
+            .collect_view()
     };
     let content = || {
         let run = APP.run.get();
@@ -33,13 +54,16 @@ pub(super) fn view() -> AnyView {
             Run::Starting => {
                 paragraph("soft", t("Starting the checks…", "Die Prüfungen starten …"))
             }
-            Run::Refused(reason) => alert(word(&reason)),
+            Run::Refused(None, reason) => alert(word(&reason)),
+            Run::Refused(Some(file), reason) => {
+                alert(format!("{}: {}", reveal(&file), word(&reason)))
+            }
             Run::Crashed => engine_failed(),
             Run::Rows(rows) if rows.len() == 1 => one_server(rows[0].clone(), true),
             Run::Rows(rows) => servers(rows),
         })
     };
-    view! { <section id="results" tabindex="-1" aria-label=t("Results", "Ergebnisse")>{file}{content}</section> }
+    view! { <section id="results" tabindex="-1" aria-label=t("Results", "Ergebnisse")>{notes}{content}</section> }
         .into_any()
 }
 
@@ -49,8 +73,11 @@ fn one_server(row: Row, is_marked: bool) -> AnyView {
         let (state, row) = (row.state.get(), row.clone());
         fresh(move || match state.clone() {
             RowState::Running => report::running(&row),
-            RowState::Unchecked => unchecked(&row.subject),
-            RowState::Finished(done) => report::finished(done, is_marked),
+            RowState::Unchecked => (unchecked(&row.subject), from_outside(&row)).into_any(),
+            RowState::Finished(done) => {
+                let retry = (is_marked && state.is_incomplete()).then(retry_button);
+                report::finished(done, (from_outside(&row), retry).into_any(), is_marked)
+            }
             RowState::Choice {
                 question,
                 choices,
@@ -59,6 +86,37 @@ fn one_server(row: Row, is_marked: bool) -> AnyView {
         })
     };
     content.into_any()
+}
+
+fn retry_button() -> AnyView {
+    button(t("Try again", "Erneut versuchen"), || {
+        checking::retry_incomplete();
+        // The button itself goes away while its rows run.
+        browser::focus_soon("results", false);
+    })
+}
+
+/// What the other rows and the lock file say about this one.
+fn from_outside(row: &Row) -> AnyView {
+    let (warnings, decision) = (row.warnings.clone(), row.decision.clone());
+    let ruling = move || decision.get().map(|decision| ruling(&decision));
+    (move || answer::warnings(&warnings.read(), None), ruling).into_any()
+}
+
+fn ruling(decision: &Decision) -> AnyView {
+    let (tone, key) = match decision.ruling {
+        Ruling::NotApproved => ("bad", "not_approved"),
+        Ruling::Unknown => ("open", "unknown"),
+        Ruling::Approved => ("good", "approved"),
+    };
+    view! {
+        <div class="ruling" data-ruling=key>
+            {t("Lock file: ", "Lock-Datei: ")}
+            {tag(tone, decision.ruling.title(language()))}
+            {list("changes", decision.reasons.iter().map(timeline::change))}
+        </div>
+    }
+    .into_any()
 }
 
 fn reasons(subject: &Subject) -> String {
@@ -76,7 +134,8 @@ fn unchecked(subject: &Subject) -> AnyView {
             <div class="headline"><h2>{t("Not checked", "Nicht geprüft")}</h2></div>
             {paragraph("server", subject.title())}
             {paragraph("", reasons(subject))}
-            {paragraph("soft", t("If its source is public, check its repository instead.", "Falls sein Quellcode öffentlich ist, prüfen Sie stattdessen das Repository."))}
+            {paragraph("soft", t("If its source is public, check its repository instead.", "Falls \
+                sein Quellcode öffentlich ist, prüfen Sie stattdessen das Repository."))}
         </div>
     }
     .into_any()
@@ -99,8 +158,10 @@ fn choice(question: &Message, choices: &[Subject], all: Option<String>) -> AnyVi
     let each = choices
         .iter()
         .map(|subject| check(subject.target(), label(subject)));
-    let all = all
-        .map(|target| view! { <div class="row">{check(target, t("Check them all", "Alle prüfen").to_owned())}</div> });
+    let all = all.map(|target| {
+        view! { <div class="row">{check(target, t("Check them all", "Alle \
+        prüfen").to_owned())}</div> }
+    });
     view! { <div class="summary quiet">{paragraph("server", word(question))}{list("plain choices", each)}{all}</div> }
         .into_any()
 }
@@ -114,9 +175,7 @@ fn servers(rows: Vec<Row>) -> AnyView {
         let states = states();
         let mut order: Vec<_> = (0..states.len()).collect();
         order.sort_by_key(|index| match &states[*index] {
-            RowState::Finished(done)
-                if done.report.verdict == mcp_vet_engine::internal::report::Verdict::Verified =>
-            {
+            RowState::Finished(done) if done.report.verdict == Verdict::Verified => {
                 (2, Some(done.report.rank()))
             }
             RowState::Finished(done) => (0, Some(done.report.rank())),
@@ -141,15 +200,18 @@ fn servers(rows: Vec<Row>) -> AnyView {
     let bodies = view! { <For each=worst_first key=|index| *index children=move |index| table_entry(rows.with_value(|rows| rows[index].clone()))/> };
     let headings = [
         t("Server", "Server"),
-        t("Verdict", "Urteil"),
+        t("Outcome", "Ergebnis"),
         t("Score", "Wertung"),
         t("Main finding", "Wichtigster Befund"),
     ];
+    let can_retry = move || !is_running.get() && states().iter().any(RowState::is_incomplete);
     let is_demo = matches!(APP.run_route.get_untracked(), Route::Demo { .. });
     view! {
         <h2>{heading}</h2>
-        {is_demo.then(|| paragraph("notice demo", t("Demo: these servers and all their data are invented.", "Demo: Diese Server und alle ihre Daten sind erfunden.")))}
+        {is_demo.then(|| paragraph("notice demo", t("Demo: these servers and all their data are \
+            invented.", "Demo: Diese Server und alle ihre Daten sind erfunden.")))}
         {table("servers", &headings, bodies.into_any())}
+        <div class="row">{move || can_retry().then(retry_button)}</div>
         {paragraph("caveat", word(&mcp_vet_engine::say::caveat()))}
         {move || (!is_running.get()).then(|| untrack(|| rows.with_value(|rows| sharing::for_rows(rows))))}
     }
@@ -157,15 +219,7 @@ fn servers(rows: Vec<Row>) -> AnyView {
 }
 
 fn main_finding(report: &Report) -> String {
-    let worst = report
-        .checks
-        .iter()
-        .filter(|check| check.status < Status::Partial)
-        .min_by_key(|check| (!check.serious, check.status));
-    let reason = worst
-        .map(|check| &check.reason)
-        .or_else(|| (!report.next_steps.steps.is_empty()).then_some(&report.next_steps.message));
-    reason.map(word).unwrap_or_default()
+    with_local_times(Answer::of(report, language()).main_finding(), report)
 }
 
 fn table_entry(row: Row) -> AnyView {
@@ -188,28 +242,29 @@ fn table_entry(row: Row) -> AnyView {
         RowState::Running => tag("quiet working", t("Checking…", "Läuft …")),
         RowState::Unchecked => tag("unsure", t("Not checked", "Nicht geprüft")),
         RowState::Choice { .. } => tag("unsure", t("Pick one", "Bitte wählen")),
-        RowState::Finished(done) => verdict_tag(done.report.verdict),
+        RowState::Finished(done) => outcome_tag(done.report.standing()),
     };
-    let subject = row.subject.clone();
+    let (subject, own) = (row.subject.clone(), row.clone());
+    let outside = move || (!is_open.get()).then(|| from_outside(&own));
     let finding = move || match state.get() {
         RowState::Running => ().into_any(),
         RowState::Unchecked => reasons(&subject).into_any(),
         RowState::Choice { question, .. } => word(&question).into_any(),
         RowState::Finished(done) => (
             main_finding(&done.report),
-            (!is_open.get()).then(|| report::warnings(&done.report)),
+            (!is_open.get())
+                .then(|| answer::warnings(&done.report.warnings, done.report.pinned_line.as_ref())),
         )
             .into_any(),
     };
-    let score =
-        move || of_report(|report| score_text(report.score)).unwrap_or_else(|| "–".to_owned());
+    let score = move || of_report(shown_score).unwrap_or_else(|| "–".to_owned());
     let cells = vec![
         (None, verdict.into_any()),
         (Some(t("Score", "Wertung")), score.into_any()),
     ];
     view! {
         <tbody data-verdict=move || of_report(|report| report.verdict.key().to_owned()) data-score=move || of_report(report::score_attribute)>
-            {table_row(name.into_any(), cells, Some(finding.into_any()))}
+            {table_row(name.into_any(), cells, Some((finding, outside).into_any()))}
             {move || is_open.get().then(|| view! { <tr class="detail"><td class="long" colspan="4">{one_server(row.clone(), false)}</td></tr> })}
         </tbody>
     }

@@ -89,7 +89,8 @@ fn actions(route: &Route, finished: Vec<Arc<Finished>>, unchecked: Vec<Subject>)
         move || browser::download("mcp-vet-report.md", &markdown(&file(), language()));
     view! {
         <div class="row">
-            {(*route != Route::Home).then(|| copy_button(t("Copy link", "Link kopieren"), site() + &route.href()))}
+            {(*route != Route::Home).then(|| copy_button(t("Copy link", "Link \
+                kopieren"), site() + &route.href()))}
             {button(t("Save as JSON", "Als JSON speichern"), save_json)}
             {button(t("Save as Markdown", "Als Markdown speichern"), save_markdown)}
         </div>
@@ -110,12 +111,17 @@ fn badge(done: &Finished) -> AnyView {
     let is_live = APP.site.read_untracked().proxy.as_deref() == Some(".");
     let advice = match is_live {
         true => t(
-            "This site serves the badge and keeps it fresh. Its link runs the check again in the reader's browser.",
-            "Diese Seite liefert das Badge aus und hält es aktuell. Sein Link führt die Prüfung im Browser des Lesers erneut aus.",
+            "This site serves the badge and keeps it fresh. Its link runs the check again in the \
+             reader's browser.",
+            "Diese Seite liefert das Badge aus und hält es aktuell. Sein Link führt die Prüfung \
+             im Browser des Lesers erneut aus.",
         ),
         false => t(
-            "Commit the file beside your README. Its link runs the check again in the reader's browser. To keep the image fresh, run mcp-vet watch or its GitHub Action every week.",
-            "Legen Sie die Datei neben Ihre README. Ihr Link führt die Prüfung im Browser des Lesers erneut aus. Damit das Bild aktuell bleibt, wöchentlich mcp-vet watch oder die GitHub Action ausführen.",
+            "Commit the file beside your README. Its link runs the check again in the reader's \
+             browser. To keep the image fresh, run mcp-vet watch or its GitHub Action every week.",
+            "Legen Sie die Datei neben Ihre README. Ihr Link führt die Prüfung im Browser des \
+             Lesers erneut aus. Damit das Bild aktuell bleibt, wöchentlich mcp-vet watch oder die \
+             GitHub Action ausführen.",
         ),
     };
     let snippet = |(format, text): (&'static str, String)| {
@@ -128,7 +134,8 @@ fn badge(done: &Finished) -> AnyView {
             .collect_view()
     });
     view! {
-        <div class="row">{image}{button(t("Download badge.svg", "badge.svg herunterladen"), move || browser::download("badge.svg", &svg))}</div>
+        <div class="row">{image}{button(t("Download badge.svg", "badge.svg \
+            herunterladen"), move || browser::download("badge.svg", &svg))}</div>
         {paragraph("soft", advice)}
         {snippets}
     }

@@ -20,7 +20,7 @@ pub(super) fn view() -> AnyView {
     let doctor = RwSignal::new(Doctor::Idle);
     let ask = move || {
         doctor.set(Doctor::Asking);
-        state::start_job(&Job::Diagnose, None, move |event| {
+        state::start_job(&Job::Diagnose, Vec::new(), move |event| {
             doctor.try_set(match event {
                 Event::Diagnoses(found) => {
                     let (well, all) = (
@@ -63,12 +63,15 @@ pub(super) fn view() -> AnyView {
         ),
         false => t(
             "This site has no proxy, so most endpoints cannot be probed from here.",
-            "Diese Seite hat keinen Proxy, daher lassen sich die meisten Endpunkte von hier aus nicht prüfen.",
+            "Diese Seite hat keinen Proxy, daher lassen sich die meisten Endpunkte von hier aus \
+             nicht prüfen.",
         ),
     };
     view! {
         <h1>{t("Sources", "Quellen")}</h1>
-        {paragraph("lead", t("Ask each source one question whose answer is known, to see whether it works from this browser.", "Jeder Quelle eine Frage mit bekannter Antwort stellen, um zu sehen, ob sie aus diesem Browser funktioniert."))}
+        {paragraph("lead", t("Ask each source one question whose answer is known, to see whether \
+            it works from this browser.", "Jeder Quelle eine Frage mit bekannter Antwort stellen, \
+            um zu sehen, ob sie aus diesem Browser funktioniert."))}
         <p>{proxy}</p>
         <div class="row">{button(t("Ask the sources", "Quellen befragen"), ask)}</div>
         {content}

@@ -7,10 +7,10 @@ use mcp_vet_engine::internal::history::{Change, Edit, History};
 use mcp_vet_engine::internal::report::Report;
 use mcp_vet_engine::rules::SCORE_NEEDED;
 
-use super::parts::{button, fresh, list, panel, score_text, verdict_tag, verdict_tone};
+use super::parts::{button, fresh, list, outcome_tag, panel, score_text, tone};
 use super::report;
 use crate::checking::Finished;
-use crate::state::{t, word};
+use crate::state::{local_date, t, word};
 
 const CHANGES_SHOWN: usize = 50;
 
@@ -24,7 +24,7 @@ pub(super) fn with_report(history: History) -> AnyView {
             facts: None,
             history: None,
         });
-        done.map(|done| fresh(|| report::finished(Arc::new(done), true)))
+        done.map(|done| fresh(|| report::finished(Arc::new(done), ().into_any(), true)))
     };
     let timeline = panel(
         t("Results over time", "Ergebnisse im Verlauf").to_owned(),
@@ -44,7 +44,7 @@ pub(super) fn view(history: &History, picked: Option<RwSignal<usize>>) -> AnyVie
         });
         let facts = format!(
             "{} · {} {}",
-            report.date(),
+            local_date(report.checked_at),
             t("score", "Wertung"),
             score_text(report.score)
         );
@@ -56,7 +56,7 @@ pub(super) fn view(history: &History, picked: Option<RwSignal<usize>>) -> AnyVie
                 .take(CHANGES_SHOWN)
                 .map(change),
         );
-        view! { <div class="row">{verdict_tag(report.verdict)}<span class="number">{facts}</span>{pick}</div>{changes} }
+        view! { <div class="row">{outcome_tag(report.standing())}<span class="number">{facts}</span>{pick}</div>{changes} }
             .into_any()
     };
     let results = history.results();
@@ -70,7 +70,7 @@ pub(super) fn view(history: &History, picked: Option<RwSignal<usize>>) -> AnyVie
         .into_any()
 }
 
-fn change(change: &Change) -> AnyView {
+pub(super) fn change(change: &Change) -> AnyView {
     let edit = |edit: &Edit| match edit.clone() {
         Edit::Kept(text) => text.into_any(),
         Edit::Removed(text) => view! { <del>{text}</del> }.into_any(),
@@ -97,14 +97,15 @@ fn trend(results: &[Report]) -> AnyView {
     let dots = points
         .into_iter()
         .zip(results)
-        .map(|((x, y), report)| view! { <circle cx=x cy=y r="6" class=verdict_tone(report.verdict)/> })
+        .map(|((x, y), report)| view! { <circle cx=x cy=y r="6" class=tone(report.standing())/> })
         .collect_view();
     let scores: Vec<_> = results
         .iter()
         .map(|report| score_text(report.score))
         .collect();
     view! {
-        <svg class="trend" viewBox="0 0 480 116" role="img" aria-label=format!("{}: {}", t("Scores, oldest first", "Wertungen, älteste zuerst"), scores.join(", "))>
+        <svg class="trend" viewBox="0 0 480 116" role="img" aria-label=format!("{}: \
+            {}", t("Scores, oldest first", "Wertungen, älteste zuerst"), scores.join(", "))>
             <line x1="26" x2="480" y1=height(SCORE_NEEDED) y2=height(SCORE_NEEDED)/>
             <text x="0" y=height(SCORE_NEEDED - 4)>{SCORE_NEEDED.to_string()}</text>
             <text x="0" y=height(0)>"0"</text>

@@ -28,8 +28,10 @@ pub(super) fn view(done: Arc<Finished>) -> AnyView {
             )
         };
         let note = t(
-            "A running server may offer other tools than these. Invisible characters are shown in ⟨brackets⟩.",
-            "Ein laufender Server kann andere Werkzeuge anbieten als diese. Unsichtbare Zeichen stehen in ⟨Klammern⟩.",
+            "A running server may offer other tools than these. Invisible characters are shown in \
+             ⟨brackets⟩.",
+            "Ein laufender Server kann andere Werkzeuge anbieten als diese. Unsichtbare Zeichen \
+             stehen in ⟨Klammern⟩.",
         );
         (
             paragraph("soft", note),
@@ -47,7 +49,8 @@ fn tool(tool: &ListedTool) -> AnyView {
         false => reveal(text).into_any(),
     };
     let description: Vec<_> = tool.description.iter().map(piece).collect();
-    let details = view! { <details><summary class="soft">{t("Parameters and hints", "Parameter und Hinweise")}</summary><div class="text">{reveal(&tool.details)}</div></details> };
+    let details = view! { <details><summary class="soft">{t("Parameters and hints", "Parameter \
+    und Hinweise")}</summary><div class="text">{reveal(&tool.details)}</div></details> };
     view! {
         <code>{reveal(&tool.name)}</code>
         {tool.flagged.then(|| tag("bad", t("finding", "Befund")))}

@@ -1,0 +1,90 @@
+use anyhow::{Result, ensure};
+use jiff::civil::Date;
+use mcp_vet_collect::Settings;
+use mcp_vet_engine::internal::approvals::Waiver;
+use mcp_vet_engine::reveal;
+use mcp_vet_engine::rules::CheckId;
+
+use crate::lock_file::{self, today};
+use crate::{Exit, output};
+
+#[derive(clap::Args)]
+pub(crate) struct Arguments {
+    #[command(flatten)]
+    pub(crate) shared: lock_file::Arguments,
+    /// Let a new version pass, as long as all the rest is unchanged
+    #[arg(long)]
+    any_version: bool,
+    /// Drop the approvals of servers that the targets no longer have
+    #[arg(long, conflicts_with = "only")]
+    prune: bool,
+    /// Accept today's findings of this check; may be repeated
+    #[arg(long, value_name = "CHECK", value_parser = check_id, requires_all = ["reason", "until"])]
+    waive: Vec<CheckId>,
+    /// Why they are accepted
+    #[arg(long, value_name = "TEXT", requires = "waive")]
+    reason: Option<String>,
+    /// The last day of the waiver, as 2027-03-31
+    #[arg(long, value_name = "DATE", requires = "waive")]
+    until: Option<Date>,
+}
+
+fn check_id(text: &str) -> Result<CheckId, String> {
+    text.parse().map_err(|_| {
+        format!(
+            "expected one of {}",
+            CheckId::ALL.map(CheckId::key).join(", ")
+        )
+    })
+}
+
+impl Arguments {
+    fn waivers(&self) -> Result<Vec<Waiver>> {
+        let (Some(reason), Some(until)) = (&self.reason, self.until) else {
+            return Ok(Vec::new());
+        };
+        ensure!(!reason.trim().is_empty(), "a waiver needs a reason");
+        ensure!(until >= today(), "{until} has passed");
+        let waiver = |check: &CheckId| Waiver {
+            check: *check,
+            reason: reveal(reason.trim()),
+            until,
+            findings: Vec::new(),
+        };
+        Ok(self.waive.iter().map(waiver).collect())
+    }
+}
+
+pub(crate) async fn run(arguments: &Arguments, settings: Settings) -> Result<Exit> {
+    let shared = &arguments.shared;
+    let waivers = arguments.waivers()?;
+    shared.read()?;
+    let (servers, states): (Vec<_>, Vec<_>) = shared.states(settings).await?.into_iter().unzip();
+    for Waiver { check, .. } in &waivers {
+        ensure!(
+            states.iter().any(|state| state.fails(*check)),
+            "no server fails {}, so there is nothing to waive",
+            check.key()
+        );
+    }
+    // Read again, since the checks took long enough for someone else to have written.
+    let before = shared.read()?;
+    let approve = |state| before.approve(state, arguments.any_version, &waivers, today());
+    let (decisions, approvals): (Vec<_>, Vec<_>) = states.iter().map(approve).unzip();
+
+    let mut lock = before.clone();
+    lock.replace(approvals.into_iter().flatten().collect());
+    if arguments.prune {
+        lock.prune(&states)
+            .iter()
+            .for_each(|name| output::note(&format!("Dropped {name}.")));
+    }
+    if lock != before {
+        shared.write(&lock)?;
+    }
+    let ruled = servers
+        .into_iter()
+        .zip(decisions)
+        .map(|(server, decision)| shared.ruled(server, decision));
+    output::decisions(ruled.collect(), &shared.output)
+}

@@ -1,0 +1,229 @@
+//! From the command line to a plan of checks.
+
+mod installed;
+mod working_copy;
+
+use std::collections::HashSet;
+use std::path::{Path, PathBuf};
+
+use anyhow::{Context, Error, Result, anyhow, bail};
+use mcp_vet_collect::Additions;
+use mcp_vet_collect::internal::{Check, Collector, Given, Input, Plan, Refusal, Wish, resolve};
+use mcp_vet_engine::internal::Subject;
+
+use crate::{files, output};
+
+/// Which servers a command is about.
+#[derive(clap::Args, Default)]
+#[group(id = "servers")]
+pub(crate) struct Targets {
+    /// A URL, owner/name, npm:NAME, pypi:NAME, an image, an MCP Registry name, a launch command, a
+    /// file with any of these or with a client configuration, a folder, or - for standard input
+    #[arg(value_name = "TARGET")]
+    pub(crate) targets: Vec<String>,
+    /// Take the servers of the MCP clients on this computer
+    #[arg(long)]
+    pub(crate) installed: bool,
+    /// The server's repository
+    #[arg(long, value_name = "R")]
+    repo: Option<String>,
+    /// A package of the server, as npm:NAME or pypi:NAME
+    #[arg(long, value_name = "P")]
+    package: Vec<String>,
+    /// An endpoint of the server
+    #[arg(long, value_name = "U")]
+    endpoint: Vec<String>,
+    /// The server's tools/list reply, or its package archive; may be repeated
+    #[arg(long, value_name = "FILE")]
+    tools: Vec<PathBuf>,
+    /// The environment variable that holds a bearer token for the one endpoint named
+    #[arg(long, value_name = "NAME")]
+    pub(crate) token_env: Option<String>,
+}
+
+/// A check, and the file that named its server.
+pub(crate) struct Job {
+    pub(crate) check: Check,
+    pub(crate) named_in: Option<PathBuf>,
+}
+
+impl Targets {
+    pub(crate) fn only(target: &str) -> Self {
+        Self {
+            targets: vec![target.to_owned()],
+            ..Self::default()
+        }
+    }
+
+    pub(crate) async fn jobs(&self, collector: &Collector) -> Result<Vec<Job>> {
+        let additions = Additions {
+            repository: self.repo.clone(),
+            packages: self.package.clone(),
+            endpoints: self.endpoint.clone(),
+        };
+        let mut jobs = Vec::new();
+        if !self.targets.is_empty() || !self.tools.is_empty() || !additions.is_empty() {
+            let mut given = self
+                .targets
+                .iter()
+                .map(|target| read(target))
+                .collect::<Result<Vec<_>>>()?;
+            for path in &self.tools {
+                given.push(Given::ToolsFile(
+                    path.display().to_string(),
+                    files::read(path)?,
+                ));
+            }
+            let paths: Vec<_> = given.iter().map(path_of).collect();
+            let checks = plan(
+                collector,
+                Wish {
+                    given,
+                    draft: None,
+                    additions,
+                },
+            )
+            .await
+            .map_err(explain)?;
+            jobs.extend(checks.into_iter().map(|check| Job {
+                named_in: check.named_in.and_then(|index| paths[index].clone()),
+                check,
+            }));
+        } else if !self.installed {
+            bail!(
+                "no target was given. Try: mcp-vet check --installed, or mcp-vet check https://github.com/owner/name"
+            );
+        }
+        if self.installed {
+            jobs.extend(installed_jobs(collector).await?);
+        }
+        Ok(jobs)
+    }
+}
+
+async fn plan(collector: &Collector, wish: Wish) -> Result<Vec<Check>, Option<Refusal>> {
+    match collector.plan(wish).await? {
+        Plan::Checks(checks) => Ok(checks),
+        Plan::Replay(_) => Err(None),
+    }
+}
+
+/// None stands for a saved report.
+fn explain(refusal: Option<Refusal>) -> Error {
+    match refusal {
+        Some(Refusal {
+            file: Some(file),
+            reason,
+        }) => Error::new(reason).context(file),
+        Some(Refusal { file: None, reason }) => reason.into(),
+        None => anyhow!("this is a saved report; open it with `mcp-vet replay`"),
+    }
+}
+
+fn path_of(given: &Given) -> Option<PathBuf> {
+    match given {
+        Given::File(name, _) | Given::ToolsFile(name, _) if name != files::STANDARD_INPUT => {
+            Some(name.into())
+        }
+        _ => None,
+    }
+}
+
+/// A target is a file or a folder if there is one of its name.
+fn read(target: &str) -> Result<Given> {
+    let path = Path::new(target);
+    if path.is_dir() {
+        return working_copy::read(path);
+    }
+    if files::names_file(target) {
+        let name = if target == "-" {
+            files::STANDARD_INPUT
+        } else {
+            target
+        };
+        return Ok(Given::File(name.to_owned(), files::read(path)?));
+    }
+    resolve_text(target).map(|_| Given::Text(target.to_owned()))
+}
+
+/// Understands a target, a file that holds one, or standard input, without any network.
+pub(crate) fn understand(target: &str) -> Result<Input> {
+    match read(target)? {
+        Given::Text(text) => resolve_text(&text),
+        Given::File(name, bytes) | Given::ToolsFile(name, bytes) => mcp_vet_collect::decode(&bytes)
+            .and_then(|text| resolve(&text))
+            .context(name),
+        Given::Folder { name, .. } => {
+            bail!("{name} is a folder; `mcp-vet check` checks the server in it")
+        }
+    }
+}
+
+fn resolve_text(target: &str) -> Result<Input> {
+    let looks_like_file = !target.contains([' ', ':', '\n'])
+        && (target.starts_with(['.', '/', '~']) || Path::new(target).extension().is_some());
+    match resolve(target) {
+        Err(reason) if looks_like_file => Err(Error::new(reason).context(output::no_such_file())),
+        result => Ok(result?),
+    }
+}
+
+/// Each file is planned by itself, so that a broken one does not hide the others.
+async fn installed_jobs(collector: &Collector) -> Result<Vec<Job>> {
+    let (mut jobs, mut seen) = (Vec::new(), HashSet::new());
+    for path in installed::configurations() {
+        let name = path.display().to_string();
+        let planned = match files::read(&path) {
+            Ok(bytes) => {
+                plan(
+                    collector,
+                    Wish {
+                        given: vec![Given::File(name.clone(), bytes)],
+                        ..Wish::default()
+                    },
+                )
+                .await
+            }
+            Err(error) => Err(Some(
+                mcp_vet_engine::say::file_damaged(error.root_cause()).into(),
+            )),
+        };
+        let checks = match planned {
+            Ok(checks) => checks,
+            Err(Some(Refusal { reason, .. })) if !installed::lists_nothing(&reason) => {
+                output::error(&format!("{name}: {}", output::word(&reason)));
+                let subject = Subject {
+                    name: Some(name),
+                    unsupported: vec![reason],
+                    ..Subject::default()
+                };
+                jobs.push(Job {
+                    check: Check {
+                        subject,
+                        ..Check::default()
+                    },
+                    named_in: Some(path),
+                });
+                continue;
+            }
+            Err(_) => Vec::new(),
+        };
+        output::note(&output::read_servers(&name, checks.len()));
+        let is_new = |check: &Check| {
+            seen.insert((
+                check.subject.target(),
+                serde_json::to_string(&check.subject.setup).ok(),
+            ))
+        };
+        jobs.extend(checks.into_iter().filter(is_new).map(|check| Job {
+            check,
+            named_in: Some(path.clone()),
+        }));
+    }
+    if jobs.is_empty() {
+        bail!(
+            "no client on this computer has an MCP server configured. Name a configuration file instead."
+        );
+    }
+    Ok(jobs)
+}

@@ -1,0 +1,8 @@
+//! The built program, in a folder of its own, against sources on loopback.
+#![allow(clippy::unwrap_used, reason = "all of it is test code")]
+
+mod desk;
+mod gate;
+mod inputs;
+mod outputs;
+mod secrets;

@@ -1,0 +1,78 @@
+//! What each format looks like, for the invented servers.
+
+use insta::assert_snapshot;
+use serde_json::json;
+
+use crate::desk::{Desk, npx, server};
+
+#[test]
+fn one_server_in_a_terminal() {
+    let desk = Desk::new();
+    for (demo, code) in [
+        ("npm", 0),
+        ("poisoned", 1),
+        ("sparse", 1),
+        ("outage", 3),
+        ("image", 0),
+    ] {
+        assert_snapshot!(
+            format!("human_{demo}"),
+            desk.expect(code, &format!("check --demo {demo}")).stdout
+        );
+    }
+    assert_snapshot!(
+        "human_german",
+        desk.expect(1, "check --demo advisory --lang de").stdout
+    );
+}
+
+#[test]
+fn several_servers_in_a_terminal() {
+    assert_snapshot!(Desk::new().expect(1, "check --demo config").stdout);
+}
+
+#[test]
+fn markdown() {
+    assert_snapshot!(
+        Desk::new()
+            .expect(1, "check --demo poisoned hosted --strict --format markdown")
+            .stdout
+    );
+}
+
+#[test]
+fn sarif() {
+    let log = Desk::new()
+        .expect(1, "check --demo typosquat --format sarif")
+        .json();
+    assert_snapshot!(serde_json::to_string_pretty(&log["runs"][0]["results"]).unwrap());
+}
+
+#[test]
+fn verified_servers_take_a_line_each() {
+    let desk = Desk::new();
+    let names = ["sea-a", "sea-b", "sea-c"];
+    names
+        .iter()
+        .for_each(|name| desk.publish(name, "1.0.0", &server("Looks up.")));
+    desk.configure(names.map(|name| (name, npx(name))).into_iter().collect());
+    let printed = desk.expect(0, "check mcp.json").stdout;
+    assert_eq!(printed.lines().count(), names.len() + 3, "{printed}");
+    assert!(printed.contains("Tool names clash"));
+}
+
+#[test]
+fn an_error_is_wholly_in_the_chosen_language() {
+    let desk = Desk::new();
+    desk.write(
+        "mcp.json",
+        json!({ "mcpServers": { "a": npx("a") } })
+            .to_string()
+            .replacen(':', "", 1),
+    );
+    let error = desk.expect(2, "check mcp.json --lang de").stderr;
+    assert_eq!(
+        error,
+        "Fehler: mcp.json: Das JSON ist in Zeile 1, Spalte 14 fehlerhaft.\n"
+    );
+}

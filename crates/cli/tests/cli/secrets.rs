@@ -1,0 +1,139 @@
+//! No key leaves a configuration, wherever it stands.
+
+use proptest::prelude::*;
+use proptest::strategy::ValueTree;
+use proptest::test_runner::TestRunner;
+use serde_json::{Value, json};
+
+use crate::desk::{Desk, server};
+
+const ALPHABETS: [&str; 5] = [
+    "[A-Za-z0-9]{16,48}",
+    "[0-9a-f]{16,64}",
+    "[A-Za-z0-9][A-Za-z0-9_-]{23,47}",
+    "sk_live_[a-z]{16,24}",
+    "[A-Z2-7]{20,32}",
+];
+const KEYS_OF_EACH: usize = 8;
+
+/// Entries with the key in every place where people put one.
+fn entries(key: &str) -> Vec<(String, Value)> {
+    let run = |words: &[&str]| json!({ "command": words[0], "args": words[1..] });
+    // These hosts are not public, so nothing is sent to them.
+    let address = |text: String| json!({ "url": text });
+    let unnamed = [
+        run(&["npx", "--otp", key, "-y", "tides"]),
+        run(&[
+            "npx",
+            "tides",
+            key,
+            &format!("--unknown={key}"),
+            &format!("/data/{key}/"),
+        ]),
+        run(&[
+            "npx",
+            "--registry",
+            &format!("https://{key}@corp.internal/{key}"),
+            "tides",
+        ]),
+        run(&["env", &format!("{key}={key}"), "npx", "tides"]),
+        run(&[
+            "sh",
+            "-c",
+            &format!("export K={key}; npx tides --header 'X-Sea: {key}'"),
+        ]),
+        run(&["npx", key]),
+        run(&["npx", &format!("tides@{key}")]),
+        run(&[
+            "uvx",
+            "--from",
+            &format!("git+https://{key}@git.internal/acme/tides"),
+            "tides",
+        ]),
+        run(&[key, key]),
+        run(&["node", &format!("/opt/{key}.js")]),
+        json!({ "command": "npx", "args": ["tides"], "env": { "BASE_URL": format!("https://sea.internal/{key}"), key: key } }),
+        json!({ "url": "https://sea.internal/mcp", "headers": { "Authorization": format!("Bearer {key}"), key: "on" } }),
+        address(format!("https://sea.internal/s/{key}/mcp")),
+        address(format!("https://{key}.sea.internal/mcp")),
+        address(format!("https://me:{key}@sea.internal/mcp?k={key}#{key}")),
+    ];
+    let names = [
+        key.to_owned(),
+        format!("sea {key}"),
+        format!("https://sea.internal/?k={key}"),
+    ];
+    let named = names.into_iter().map(|name| (name, run(&["npx", "tides"])));
+    unnamed
+        .into_iter()
+        .map(|entry| (String::new(), entry))
+        .chain(named)
+        .collect()
+}
+
+fn everything_in(folder: &std::path::Path) -> String {
+    let entry = |entry: std::fs::DirEntry| match entry.path() {
+        path if path.is_dir() => format!("{}\n{}", path.display(), everything_in(&path)),
+        path => std::fs::read_to_string(path).unwrap(),
+    };
+    std::fs::read_dir(folder)
+        .unwrap()
+        .flatten()
+        .map(entry)
+        .collect()
+}
+
+#[test]
+fn a_random_key_reaches_no_output_no_file_and_no_source() {
+    let mut random = TestRunner::deterministic();
+    let mut draw = |shape: &&str| shape.new_tree(&mut random).unwrap().current();
+    let keys: Vec<String> = ALPHABETS
+        .iter()
+        .cycle()
+        .take(ALPHABETS.len() * KEYS_OF_EACH)
+        .map(&mut draw)
+        .collect();
+    let all = keys.iter().flat_map(|key| entries(key)).enumerate();
+    let desk = Desk::new();
+    desk.publish("tides", "1.0.0", &server("Looks up."));
+    desk.settle(json!({ "cache_dir": "cache" }));
+    desk.configure(
+        all.map(|(index, (name, entry))| {
+            (
+                if name.is_empty() {
+                    format!("entry {index}")
+                } else {
+                    name
+                },
+                entry,
+            )
+        })
+        .collect(),
+    );
+
+    let mut seen = String::new();
+    for line in [
+        "resolve mcp.json",
+        "check mcp.json --verbose --also json=out/a --also markdown=out/b --also sarif=out/c --save out/d",
+        "approve mcp.json --lock out/lock",
+        "gate mcp.json",
+        "watch mcp.json --out out/watched",
+    ] {
+        let ran = desk.run(line);
+        assert!(
+            ran.stdout.contains("tides") || ran.stdout.contains("entry 0"),
+            "{line}: {}",
+            ran.stderr
+        );
+        seen += &(ran.stdout + &ran.stderr);
+    }
+    let seen = (seen + &everything_in(&desk.path("out")) + &desk.requests()).to_lowercase();
+    for key in &keys {
+        let leak = seen.lines().find(|line| line.contains(&key.to_lowercase()));
+        assert_eq!(
+            leak.map(|line| &line[..line.floor_char_boundary(300)]),
+            None,
+            "{key}"
+        );
+    }
+}

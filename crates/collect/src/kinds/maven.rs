@@ -1,0 +1,41 @@
+//! Maven artifacts, which are met as the dependencies of images.
+
+use mcp_vet_engine::PackageRef;
+use mcp_vet_engine::internal::Ecosystem;
+use serde_json::{Value, json};
+
+use super::{Installs, Kind, Published, described, name_at_version};
+use crate::sources::{Answer, Sources};
+use crate::transport::Task;
+
+pub(super) struct Maven;
+
+impl Kind for Maven {
+    /// `group:artifact`, or that with `:version` or `@version`.
+    fn parse(&self, spec: &str) -> Option<PackageRef> {
+        name_at_version(
+            Ecosystem::Maven,
+            &spec.replacen(':', "/", 1).replacen(':', "@", 1),
+        )
+    }
+
+    fn language(&self) -> Option<&'static str> {
+        Some("java")
+    }
+
+    fn manifest_file(&self) -> Option<&'static str> {
+        None
+    }
+
+    fn release<'t>(
+        &self,
+        sources: &'t Sources,
+        package: &'t PackageRef,
+    ) -> Task<'t, Answer<Published>> {
+        Box::pin(described::release(sources, package, Installs::Graph))
+    }
+
+    fn osv_package(&self, package: &PackageRef) -> Option<Value> {
+        Some(json!({ "purl": package.at(None) }))
+    }
+}

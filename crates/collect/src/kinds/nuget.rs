@@ -1,0 +1,83 @@
+//! NuGet packages, through deps.dev and the forge.
+
+use mcp_vet_engine::PackageRef;
+use mcp_vet_engine::internal::Ecosystem;
+use serde_json::{Value, json};
+use url::Url;
+
+use super::{Installs, Kind, Published, described, has_label, name_at_version};
+use crate::manifest::Manifest;
+use crate::repository_url;
+use crate::sources::{Answer, Sources};
+use crate::transport::Task;
+
+const SDK: &str = "ModelContextProtocol";
+
+pub(super) struct Nuget;
+
+impl Kind for Nuget {
+    fn parse(&self, spec: &str) -> Option<PackageRef> {
+        name_at_version(Ecosystem::Nuget, spec)
+    }
+
+    fn parse_page(&self, page: &Url, segments: &[&str]) -> Option<Option<PackageRef>> {
+        let ["packages", name, rest @ ..] = segments else {
+            return None;
+        };
+        has_label(page, "nuget")
+            .then(|| PackageRef::of(Ecosystem::Nuget, name, rest.first().copied()))
+    }
+
+    fn language(&self) -> Option<&'static str> {
+        Some("csharp")
+    }
+
+    fn manifest_file(&self) -> Option<&'static str> {
+        Some(".csproj")
+    }
+
+    fn read_manifest(&self, stem: &str, text: &str) -> Option<Manifest> {
+        let project = roxmltree::Document::parse(text).ok()?;
+        // A build script may keep the id in a property of its own, whose name ends alike.
+        let property = |ending: &str| {
+            let named = project
+                .descendants()
+                .filter(|node| node.tag_name().name().ends_with(ending));
+            named
+                .filter_map(|node| node.text())
+                .map(str::trim)
+                .find(|value| !value.contains('$'))
+        };
+        let is_set = |name: &str, value: &str| {
+            property(name).is_some_and(|own| own.eq_ignore_ascii_case(value))
+        };
+        let is_tool = is_set("PackAsTool", "true");
+        let name =
+            property("PackageId").or(is_tool.then(|| property("AssemblyName").unwrap_or(stem)));
+        let name = name.filter(|_| !is_set("IsPackable", "false"));
+        Some(Manifest {
+            package: name.and_then(|name| PackageRef::of(Ecosystem::Nuget, name, None)),
+            license: property("PackageLicenseExpression").map(str::to_owned),
+            uses_mcp: text.contains(SDK) || text.contains("McpServer"),
+            is_program: is_tool || is_set("OutputType", "Exe"),
+            repository: property("RepositoryUrl").and_then(repository_url::parse),
+        })
+    }
+
+    fn well_known_package(&self) -> Option<PackageRef> {
+        self.parse(SDK)
+    }
+
+    /// A .NET tool declares no dependencies: it carries them inside.
+    fn release<'t>(
+        &self,
+        sources: &'t Sources,
+        package: &'t PackageRef,
+    ) -> Task<'t, Answer<Published>> {
+        Box::pin(described::release(sources, package, Installs::Repository))
+    }
+
+    fn osv_package(&self, package: &PackageRef) -> Option<Value> {
+        Some(json!({ "name": package.name(), "ecosystem": "NuGet" }))
+    }
+}

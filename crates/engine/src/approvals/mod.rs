@@ -1,0 +1,112 @@
+//! What a team has approved, and whether a server still is that.
+
+mod gate;
+mod state;
+
+pub use gate::{Decision, Ruling};
+use jiff::civil::Date;
+use serde::{Deserialize, Serialize};
+pub use state::State;
+
+use crate::internal::facts::CapabilityId;
+use crate::internal::report::WarningId;
+use crate::rules::CheckId;
+
+/// The file that a team commits and reviews. It holds no time, so it only changes with a server.
+#[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize)]
+#[serde(deny_unknown_fields)]
+pub struct Lock {
+    format: u32,
+    /// Sorted by name.
+    #[serde(default, rename = "server", skip_serializing_if = "Vec::is_empty")]
+    servers: Vec<Approval>,
+}
+
+/// One server, as it was approved.
+#[derive(Clone, Debug, Default, PartialEq, Eq, Serialize, Deserialize)]
+#[serde(deny_unknown_fields)]
+pub struct Approval {
+    name: String,
+    /// Which server it is, at no version. One entry can start several.
+    server: String,
+    launch: String,
+    #[serde(default, skip_serializing_if = "Vec::is_empty")]
+    variables: Vec<String>,
+    #[serde(default, skip_serializing_if = "std::ops::Not::not")]
+    any_version: bool,
+    #[serde(default, skip_serializing_if = "Vec::is_empty")]
+    versions: Vec<String>,
+    #[serde(default, skip_serializing_if = "Vec::is_empty")]
+    digests: Vec<String>,
+    #[serde(default, skip_serializing_if = "Vec::is_empty")]
+    owners: Vec<String>,
+    #[serde(default, skip_serializing_if = "Vec::is_empty")]
+    capabilities: Vec<CapabilityId>,
+    #[serde(default, skip_serializing_if = "Vec::is_empty")]
+    failed_checks: Vec<CheckId>,
+    /// Those that strict mode would reject.
+    #[serde(default, skip_serializing_if = "Vec::is_empty")]
+    warnings: Vec<WarningId>,
+    #[serde(default, rename = "waiver", skip_serializing_if = "Vec::is_empty")]
+    waivers: Vec<Waiver>,
+    #[serde(default, rename = "tool", skip_serializing_if = "Vec::is_empty")]
+    tools: Vec<ToolText>,
+}
+
+/// Leave to pass the gate with one failed check.
+#[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize)]
+#[serde(deny_unknown_fields)]
+pub struct Waiver {
+    /// The check that fails.
+    pub check: CheckId,
+    /// Why the team accepts that.
+    pub reason: String,
+    /// The last day on which it holds.
+    pub until: Date,
+    /// What had been found when it was granted. It covers nothing else.
+    pub findings: Vec<String>,
+}
+
+/// A tool's text, or other text for the model.
+#[derive(Clone, Debug, PartialEq, Eq, PartialOrd, Ord, Serialize, Deserialize)]
+#[serde(deny_unknown_fields)]
+struct ToolText {
+    name: String,
+    /// Of the whole definition, as it is sent.
+    sha256: String,
+    /// For people: a line a value, with invisible characters shown.
+    text: Vec<String>,
+}
+
+impl Default for Lock {
+    fn default() -> Self {
+        Self {
+            format: Self::FORMAT,
+            servers: Vec::new(),
+        }
+    }
+}
+
+impl Lock {
+    /// The newest format that can be read.
+    pub const FORMAT: u32 = 1;
+
+    /// Puts these in the place of whatever had their names, and leaves the others as they are.
+    pub fn replace(&mut self, approved: Vec<Approval>) {
+        self.servers
+            .retain(|old| approved.iter().all(|new| new.name != old.name));
+        self.servers.extend(approved);
+        self.servers
+            .sort_by_cached_key(|own| (own.name.clone(), own.server.clone(), own.launch.clone()));
+        self.servers.dedup();
+    }
+
+    /// Drops the servers that are not among these, and gives their names.
+    pub fn prune(&mut self, present: &[State]) -> Vec<String> {
+        let has_left = |own: &mut Approval| present.iter().all(|state| state.name() != own.name);
+        self.servers
+            .extract_if(.., has_left)
+            .map(|own| own.name)
+            .collect()
+    }
+}

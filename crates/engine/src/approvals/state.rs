@@ -1,0 +1,257 @@
+//! A server as it is now, in the terms of an approval.
+
+use std::collections::BTreeMap;
+
+use mcp_vet_detect::{Severity, reveal};
+use serde_json::{Map, Value};
+use sha2::{Digest, Sha256};
+
+use super::{Approval, ToolText};
+use crate::checks::texts::{Texts, visit_values};
+use crate::internal::Subject;
+use crate::internal::facts::{Facts, Setup};
+use crate::internal::report::{CheckResult, Report, Status, Verdict};
+use crate::rules::CheckId;
+use crate::setup_warnings::without_version;
+use crate::{Message, PackageRef};
+
+/// What differs between two connections to one unchanged server.
+const PASSING_KEYS: [&str; 5] = [
+    "protocolVersion",
+    "supportedVersions",
+    "resultType",
+    "ttlMs",
+    "cacheScope",
+];
+
+/// What a check has found about one entry.
+#[derive(Default)]
+pub struct State {
+    pub(super) now: Approval,
+    /// The launch line as it would stand in an approval of any version.
+    pub(super) launch_of_any_version: String,
+    /// Each failed check, and what it found.
+    pub(super) failures: Vec<(CheckResult, Vec<String>)>,
+    pub(super) knows_versions: bool,
+    pub(super) knows_all_tools: bool,
+    /// Why something that matters is not known.
+    pub(super) outages: Vec<Message>,
+}
+
+impl State {
+    /// The entry's name, or else the server's.
+    pub fn name(&self) -> &str {
+        &self.now.name
+    }
+
+    /// For an entry that cannot be checked, such as a local script. Its launch line is all there is.
+    pub fn unchecked(subject: &Subject) -> Self {
+        let setup = subject.setup.clone().unwrap_or(Setup {
+            words: subject.parts(),
+            ..Setup::default()
+        });
+        let mut any_version = setup.clone();
+        let package_word = setup.package_word.or(subject
+            .setup
+            .is_none()
+            .then_some(0)
+            .filter(|_| subject.repository.is_none() && !subject.packages.is_empty()));
+        if let Some(word) = package_word.and_then(|index| any_version.words.get_mut(index)) {
+            *word = without_version(word).to_owned();
+        }
+        let packages = subject
+            .packages
+            .iter()
+            .map(|package| package.at(None))
+            .collect();
+        let parts = Subject {
+            packages,
+            ..subject.clone()
+        }
+        .parts();
+        let name = Some(subject.title())
+            .filter(|title| !title.is_empty())
+            .unwrap_or_else(|| setup.line());
+        let now = Approval {
+            name: reveal(&name),
+            server: if parts.is_empty() {
+                "local".to_owned()
+            } else {
+                parts.join(" ")
+            },
+            launch: reveal(&setup.line()),
+            variables: setup
+                .variables
+                .iter()
+                .map(|variable| reveal(variable))
+                .collect(),
+            ..Approval::default()
+        };
+        Self {
+            now,
+            launch_of_any_version: reveal(&any_version.line()),
+            knows_versions: true,
+            knows_all_tools: true,
+            ..Self::default()
+        }
+    }
+
+    /// For a server that was checked.
+    pub fn of(facts: &Facts, report: &Report) -> Self {
+        let texts = Texts::gather(facts);
+        let beside = Texts::of_companions(facts);
+        let bare = Self::unchecked(&facts.asked);
+        let failed = || {
+            report
+                .checks
+                .iter()
+                .filter(|check| check.status == Status::Fail)
+        };
+        let strict = report
+            .warnings
+            .iter()
+            .map(|warning| warning.id)
+            .filter(|id| id.is_strict());
+        let mut now = Approval {
+            versions: versions(facts),
+            digests: facts
+                .all_packages()
+                .filter_map(|package| package.digest.clone())
+                .collect(),
+            owners: report
+                .observed
+                .owners
+                .iter()
+                .flatten()
+                .map(|owner| reveal(owner))
+                .collect(),
+            capabilities: report
+                .capabilities
+                .iter()
+                .map(|capability| capability.id)
+                .collect(),
+            failed_checks: failed().map(|check| check.id).collect(),
+            warnings: strict.collect(),
+            tools: [tool_texts(&texts), tool_texts(&beside)].concat(),
+            ..bare.now
+        };
+        now.warnings.dedup();
+        now.tools.sort();
+        now.tools.dedup();
+
+        let observed = &report.observed;
+        let is_whole = report.verdict != Verdict::Incomplete
+            && observed.owners.is_some()
+            && observed.advisories.is_some()
+            && texts.outages().chain(beside.outages()).next().is_none();
+        let outages = report
+            .outages
+            .iter()
+            .filter(|_| !is_whole)
+            .map(|outage| outage.reason());
+        Self {
+            now,
+            launch_of_any_version: bare.launch_of_any_version,
+            failures: failed()
+                .map(|check| (check.clone(), findings(check, facts, [&texts, &beside])))
+                .collect(),
+            knows_versions: observed.fingerprint.is_some(),
+            knows_all_tools: observed.tools.is_some(),
+            outages: outages.collect(),
+        }
+    }
+}
+
+/// A repository that is itself what runs has its newest commit for a version.
+fn versions(facts: &Facts) -> Vec<String> {
+    let packages = facts.all_packages().map(|package| package.resolved());
+    let commit = facts
+        .repository
+        .as_ref()
+        .and_then(|repository| repository.last_commit.found());
+    let revision = match facts.asked.revision.as_deref() {
+        Some("HEAD") => commit.map(|commit| commit.name.clone()),
+        named => named.map(str::to_owned),
+    };
+    packages.map(PackageRef::label).chain(revision).collect()
+}
+
+fn sha256(text: &str) -> String {
+    format!("{:x}", Sha256::digest(text))
+}
+
+fn tool_texts(texts: &Texts<'_>) -> Vec<ToolText> {
+    let tools = texts
+        .tools()
+        .map(|(_, tool)| tool_text(tool.name(), tool.definition.clone()));
+    let others = texts.other_texts().into_iter().map(|mut object| {
+        object.retain(|key, _| !PASSING_KEYS.contains(&key.as_str()));
+        // A hosted server's number changes with each deployment.
+        for identity in object.values_mut().filter_map(Value::as_object_mut) {
+            identity.shift_remove("version");
+            identity
+                .values_mut()
+                .filter_map(Value::as_object_mut)
+                .for_each(|inner| _ = inner.shift_remove("version"));
+        }
+        let name = object
+            .get("name")
+            .and_then(Value::as_str)
+            .unwrap_or("instructions");
+        tool_text(&format!("({name})"), object.clone())
+    });
+    tools
+        .chain(others)
+        .filter(|own| !own.text.is_empty() || !own.name.starts_with('('))
+        .collect()
+}
+
+fn tool_text(name: &str, definition: Map<String, Value>) -> ToolText {
+    let mut sorted = Value::Object(definition);
+    sorted.sort_all_objects();
+    let mut values = BTreeMap::new();
+    if let Value::Object(definition) = &sorted {
+        visit_values(definition, &mut |pointer, _, value| {
+            if pointer != "/name" && !value.is_object() && !value.is_array() {
+                let text = value
+                    .as_str()
+                    .map_or_else(|| value.to_string(), str::to_owned);
+                // The description goes first, since it is what people read.
+                values.insert(
+                    (pointer != "/description", values.len()),
+                    format!("{}: {text}", &pointer[1..]),
+                );
+            }
+        });
+    }
+    let lines = values.values().flat_map(|value| value.lines()).map(reveal);
+    ToolText {
+        name: reveal(name),
+        sha256: sha256(&sorted.to_string()),
+        text: lines.collect(),
+    }
+}
+
+/// Names for what a failed check found, which stay the same from day to day.
+fn findings(check: &CheckResult, facts: &Facts, texts: [&Texts<'_>; 2]) -> Vec<String> {
+    let mut found: Vec<_> = match check.id {
+        CheckId::Advisories => crate::checks::critical_ids(facts),
+        CheckId::HiddenInstructions => {
+            let passages = texts.iter().flat_map(|texts| texts.passages());
+            let serious = passages.filter(|passage| passage.finding.severity == Severity::Serious);
+            serious
+                .map(|passage| {
+                    format!(
+                        "{} sha256:{}",
+                        passage.finding.rule,
+                        sha256(passage.quoted())
+                    )
+                })
+                .collect()
+        }
+        _ => vec![check.summary.clone()],
+    };
+    found.sort();
+    found.dedup();
+    found
+}

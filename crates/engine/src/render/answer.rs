@@ -1,0 +1,277 @@
+//! What someone about to install a server is told first: the outcome, advice, and the cause.
+
+use crate::internal::facts::{Capability, CapabilityId};
+use crate::internal::report::{CheckResult, Evidence, Report, Standing, Status, WarningId};
+use crate::rules::CheckId;
+use crate::{Language, Message, reveal, say};
+
+/// More would push the advice off the first screen. The checks list them all.
+const PASSAGES_QUOTED: usize = 2;
+const HOSTS_NAMED: usize = 8;
+
+/// The first lines of every view of a report.
+pub struct Answer {
+    /// The outcome.
+    pub standing: Standing,
+    /// The outcome in a few words.
+    pub title: &'static str,
+    /// One plain sentence on whether to install it.
+    pub advice: String,
+    /// What the outcome is due to, the weightiest first.
+    pub causes: Vec<Reason>,
+}
+
+/// One cause of an outcome.
+pub struct Reason {
+    /// A whole sentence.
+    pub text: String,
+    /// The quoted text, the place and the link behind it.
+    pub evidence: Option<Evidence>,
+}
+
+impl Answer {
+    /// The answer that a report gives.
+    pub fn of(report: &Report, language: Language) -> Self {
+        let standing = report.standing();
+        let is_file = !report.subject.is_checkable();
+        let (title, advice) = match standing {
+            Standing::Serious if is_malware(report) => (
+                language.pick("Known malware", "Bekannte Schadsoftware"),
+                say::advice_malware(),
+            ),
+            Standing::Serious => (standing.title(language), serious_advice(report)),
+            _ if is_file && is_unread(report) => (
+                language.pick("File not read", "Datei nicht gelesen"),
+                say::advice_file_unread(),
+            ),
+            _ if is_file => (
+                language.pick(
+                    "Nothing serious in this file",
+                    "Nichts Schweres in dieser Datei",
+                ),
+                say::advice_file(),
+            ),
+            Standing::Weak if has_warning(report, WarningId::PackageNotFound) => {
+                (standing.title(language), say::advice_no_package())
+            }
+            Standing::Weak => (standing.title(language), say::advice_weak()),
+            Standing::TooLittleData => (standing.title(language), say::advice_too_little()),
+            Standing::Incomplete => (standing.title(language), say::advice_incomplete()),
+            Standing::Verified if report.has_strict_warning() => (
+                standing.title(language),
+                say::advice_verified_with_warnings(),
+            ),
+            Standing::Verified => (standing.title(language), say::advice_verified()),
+        };
+        let mut causes = Causes {
+            report,
+            language,
+            found: Vec::new(),
+        };
+        causes.gather(standing);
+        Self {
+            standing,
+            title,
+            advice: advice.text(language),
+            causes: causes.found,
+        }
+    }
+
+    /// One sentence for a row of a table.
+    pub fn main_finding(&self) -> &str {
+        self.causes.first().map_or("", |cause| &cause.text)
+    }
+}
+
+fn has_warning(report: &Report, id: WarningId) -> bool {
+    report.warnings.iter().any(|warning| warning.id == id)
+}
+
+fn is_unread(report: &Report) -> bool {
+    let text = report.check(CheckId::HiddenInstructions);
+    text.is_some_and(|check| check.status == Status::Unavailable)
+}
+
+fn is_malware(report: &Report) -> bool {
+    report
+        .checks
+        .iter()
+        .any(|check| check.reason.code() == "advisories_malware")
+}
+
+fn serious_advice(report: &Report) -> Message {
+    let is_serious = |id| report.check(id).is_some_and(|check| check.serious);
+    if is_serious(CheckId::HiddenInstructions) {
+        say::advice_poisoned()
+    } else if is_serious(CheckId::PackageName) {
+        say::advice_look_alike()
+    } else if is_serious(CheckId::Advisories) {
+        say::advice_critical()
+    } else {
+        say::advice_plain_http()
+    }
+}
+
+struct Causes<'a> {
+    report: &'a Report,
+    language: Language,
+    found: Vec<Reason>,
+}
+
+impl Causes<'_> {
+    fn gather(&mut self, standing: Standing) {
+        let checks = &self.report.checks;
+        if standing == Standing::Serious {
+            return checks
+                .iter()
+                .filter(|check| check.serious)
+                .for_each(|check| self.add_failure(check));
+        }
+        let with_status = |status| checks.iter().filter(move |check| check.status == status);
+        let is_file = !self.report.subject.is_checkable();
+        if standing == Standing::Incomplete || is_file {
+            for check in with_status(Status::Unavailable) {
+                let remedy = check.remedy.iter().map(|remedy| remedy.text(self.language));
+                let sentences: Vec<_> = [check.reason.text(self.language)]
+                    .into_iter()
+                    .chain(remedy)
+                    .collect();
+                self.add(sentences.join(" "), None);
+            }
+        }
+        with_status(Status::Fail).for_each(|check| self.add_failure(check));
+        match standing {
+            Standing::Weak => {
+                let rejected = self
+                    .report
+                    .warnings
+                    .iter()
+                    .filter(|warning| self.report.strict && warning.id.is_strict());
+                for warning in rejected {
+                    self.add_message(&say::cause_strict(warning.id.title(self.language)), None);
+                }
+                for check in with_status(Status::Partial) {
+                    self.add_message(
+                        &say::cause_practices(
+                            check.earned.percent_of(check.weight).unwrap_or_default(),
+                        ),
+                        None,
+                    );
+                }
+            }
+            Standing::TooLittleData if !is_file => self.add_what_is_missing(),
+            _ => {}
+        }
+    }
+
+    fn add_failure(&mut self, check: &CheckResult) {
+        let first = check.evidence.first();
+        match check.id {
+            CheckId::HiddenInstructions => {
+                let is_serious = |evidence: &&Evidence| {
+                    evidence.quote.as_ref().is_some_and(|quote| quote.serious)
+                };
+                for evidence in check
+                    .evidence
+                    .iter()
+                    .filter(is_serious)
+                    .take(PASSAGES_QUOTED)
+                {
+                    self.add_message(&evidence.message, Some(evidence));
+                }
+            }
+            CheckId::Advisories => {
+                if is_malware(self.report) {
+                    self.add_message(&check.reason, None);
+                }
+                self.add_message(first.map_or(&check.reason, |first| &first.message), first);
+            }
+            CheckId::DestructiveTools => {
+                self.add_message(first.map_or(&check.reason, |first| &first.message), None);
+            }
+            _ => self.add_message(
+                &check.reason,
+                check
+                    .evidence
+                    .iter()
+                    .find(|own| own.message == check.reason),
+            ),
+        }
+    }
+
+    fn add_what_is_missing(&mut self) {
+        let Report {
+            checks,
+            subject,
+            tools,
+            ..
+        } = self.report;
+        let checked = checks.iter().filter(|check| check.status.counts());
+        let titles: Vec<_> = checked.map(|check| check.id.title(self.language)).collect();
+        let messages = [
+            Some(match titles.as_slice() {
+                [] => say::cause_nothing_checked(),
+                _ => say::cause_only_checked(titles.join(", ")),
+            }),
+            subject.repository.is_none().then(say::add_repository),
+            tools.is_empty().then(say::add_tools),
+            (subject.repository.is_some() && subject.packages.is_empty()).then(say::add_package),
+        ];
+        messages
+            .iter()
+            .flatten()
+            .for_each(|message| self.add_message(message, None));
+    }
+
+    fn add_message(&mut self, message: &Message, evidence: Option<&Evidence>) {
+        self.add(message.text(self.language), evidence);
+    }
+
+    /// One cause, such as an outage, can be the reason of several checks.
+    fn add(&mut self, text: String, evidence: Option<&Evidence>) {
+        if self.found.iter().all(|earlier| earlier.text != text) {
+            self.found.push(Reason {
+                text,
+                evidence: evidence.cloned(),
+            });
+        }
+    }
+}
+
+impl Capability {
+    /// What it is, with the hosts that the code names.
+    pub fn describe(&self, language: Language) -> String {
+        let title = self.id.title(language);
+        let named = self.hosts.iter().take(HOSTS_NAMED).map(|host| reveal(host));
+        let more = (self.hosts.len() > HOSTS_NAMED).then(|| "…".to_owned());
+        match named.chain(more).collect::<Vec<_>>().as_slice() {
+            [] => title.to_owned(),
+            hosts => format!("{title}: {}", hosts.join(", ")),
+        }
+    }
+}
+
+impl CapabilityId {
+    /// Its id in JSON.
+    pub fn key(self) -> &'static str {
+        self.into()
+    }
+
+    /// Its name for people.
+    pub fn title(self, language: Language) -> &'static str {
+        match self {
+            Self::RunsCommands => language.pick("Runs commands", "Führt Befehle aus"),
+            Self::WritesFiles => language.pick("Writes files", "Schreibt Dateien"),
+            Self::Network => language.pick("Uses the network", "Nutzt das Netz"),
+        }
+    }
+}
+
+/// What the list of capabilities does not tell.
+pub fn capabilities_note(report: &Report) -> Message {
+    match (report.code_read, report.capabilities.is_empty()) {
+        (false, _) => say::capabilities_unknown(),
+        (true, true) => say::capabilities_none_seen(),
+        (true, false) => say::capabilities_limits(),
+    }
+}

@@ -1,0 +1,153 @@
+//! Warnings about the user's own configuration.
+
+use std::collections::HashMap;
+
+use crate::ecosystem::Naming;
+use crate::internal::facts::{Facts, Setup};
+use crate::internal::report::{Report, Warning, WarningId};
+use crate::{Message, PackageRef, say};
+
+const NAMES_SHOWN: usize = 5;
+
+pub(crate) fn about(facts: &Facts) -> Vec<Warning> {
+    let Some(setup) = &facts.setup else {
+        return Vec::new();
+    };
+    let listed = |names: &[String]| (!names.is_empty()).then(|| names.join(", "));
+    let found = [
+        (WarningId::UnpinnedVersion, unpinned(facts)),
+        (
+            WarningId::SecretInConfig,
+            listed(&setup.secrets).map(say::secret_in_config),
+        ),
+        (
+            WarningId::BroadAccess,
+            listed(&setup.broad_access).map(say::broad_access),
+        ),
+        (
+            WarningId::AutoApprove,
+            setup.auto_approve.as_ref().map(say::auto_approve),
+        ),
+    ];
+    let warning = |(id, message): (WarningId, Option<Message>)| {
+        Some(Warning {
+            id,
+            message: message?,
+        })
+    };
+    found.into_iter().filter_map(warning).collect()
+}
+
+fn unpinned(facts: &Facts) -> Option<Message> {
+    if facts.asked.revision.as_deref() == Some("HEAD") {
+        return Some(say::unpinned_branch());
+    }
+    pinned_line(facts).map(say::unpinned_version)
+}
+
+/// If the entry runs whatever is newest: its launch line, with the version that was checked.
+pub(crate) fn pinned_line(facts: &Facts) -> Option<String> {
+    let (setup, package) = (facts.setup.as_ref()?, facts.packages.first()?);
+    let checked = &package.release.found()?.package;
+    let version = checked
+        .version()
+        .filter(|_| !is_pinned(&package.named, checked))?;
+    let sign = checked.ecosystem().conventions().pin_sign;
+    let Some(word) = setup
+        .package_word
+        .filter(|index| *index < setup.words.len())
+    else {
+        return Some(format!("{}{sign}{version}", checked.name()));
+    };
+    let mut words = setup.words.clone();
+    words[word] = format!("{}{sign}{version}", without_version(&words[word]));
+    Some(
+        Setup {
+            words,
+            ..Setup::default()
+        }
+        .line(),
+    )
+}
+
+fn is_pinned(named: &PackageRef, checked: &PackageRef) -> bool {
+    let number = |version: &str| version.trim_start_matches(['v', '=']).to_owned();
+    match named.ecosystem().conventions().naming {
+        Naming::Registered => named.version().map(number) == checked.version().map(number),
+        Naming::Image => named.version().is_some() || named.tag().is_some(),
+        Naming::Download => true,
+    }
+}
+
+/// Keeps a flag before the name, a scope and any extras.
+pub(crate) fn without_version(word: &str) -> &str {
+    let name_start = if word.starts_with('-') {
+        word.find('=').map_or(0, |sign| sign + 1)
+    } else {
+        0
+    };
+    let ends_name = |(index, c): &(usize, char)| {
+        *index > name_start && "@=<>~!".contains(*c) && !word[..*index].ends_with(':')
+    };
+    let end = word
+        .char_indices()
+        .find(ends_name)
+        .map_or(word.len(), |(index, _)| index);
+    let name = &word[..end];
+    // An image's tag. A port comes before a slash, and `npm:name` has none.
+    match name.rsplit_once(':') {
+        Some((image, tag)) if !tag.contains('/') && (image.contains('/') || tag == "latest") => {
+            image
+        }
+        _ => name,
+    }
+}
+
+/// Warns each of one configuration's servers that offers a tool under the same name as another.
+pub fn warn_of_clashes(reports: &mut [&mut Report]) {
+    let mut offered_by = HashMap::<&str, Vec<usize>>::new();
+    for (index, report) in reports.iter().enumerate() {
+        for tool in &report.tools {
+            offered_by.entry(&tool.name).or_default().push(index);
+        }
+    }
+    let clash = |report: &Report| {
+        let is_other = |other: &&usize| reports[**other].subject.name != report.subject.name;
+        let rival_of = |name: &str| offered_by[name].iter().find(is_other).copied();
+        let names = report.tools.iter().map(|tool| tool.name.as_str());
+        let rival = names.clone().find_map(rival_of)?;
+        let shared: Vec<_> = names
+            .filter(|name| offered_by[name].contains(&rival))
+            .take(NAMES_SHOWN)
+            .collect();
+        Some(say::tool_name_clash(
+            reports[rival].subject.title(),
+            shared.join(", "),
+        ))
+    };
+    let clashes: Vec<_> = reports.iter().map(|report| clash(report)).collect();
+    for (report, message) in reports.iter_mut().zip(clashes) {
+        let id = WarningId::ToolNameClash;
+        report
+            .warnings
+            .extend(message.map(|message| Warning { id, message }));
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::without_version;
+
+    #[test]
+    fn only_the_version_is_taken_off_a_word() {
+        for (word, name) in [
+            ("@acme/tides@latest", "@acme/tides"),
+            ("--package=@acme/tides@^1", "--package=@acme/tides"),
+            ("npm:@acme/tides", "npm:@acme/tides"),
+            ("tide-mcp[charts]>=1,<2", "tide-mcp[charts]"),
+            ("ghcr.io/acme/tides:latest", "ghcr.io/acme/tides"),
+        ] {
+            assert_eq!(without_version(word), name);
+        }
+    }
+}

@@ -1,0 +1,93 @@
+//! The top of a report: the outcome, the advice, the cause, and what the server can do.
+
+use leptos::prelude::*;
+use mcp_vet_engine::internal::facts::Capability;
+use mcp_vet_engine::internal::render::{Answer, Reason, capabilities_note};
+use mcp_vet_engine::internal::report::{Report, Warning, WarningId};
+use mcp_vet_engine::say;
+
+use super::checks;
+use super::parts::{copy_button, list, outside_link, paragraph, tone};
+use crate::state::{language, t, with_local_times, word};
+
+/// `beside` is what the other rows and the lock file say, and a button to try again.
+pub(super) fn view(report: &Report, beside: AnyView) -> AnyView {
+    let answer = Answer::of(report, language());
+    let notes = [
+        report.demo.then(say::from_demo),
+        report.replayed.then(say::from_file),
+    ];
+    let notes: Vec<_> = notes
+        .iter()
+        .flatten()
+        .map(|note| paragraph("notice demo", word(note)))
+        .collect();
+    let score = report
+        .score
+        .filter(|_| answer.standing.has_score() && report.subject.is_checkable());
+    let score = score.map(
+        |score| view! { <p class="score"><strong>{score}</strong>" "{t("of 100", "von 100")}</p> },
+    );
+    let causes = list(
+        "causes",
+        answer.causes.iter().map(|reason| cause(reason, report)),
+    );
+    view! {
+        {notes}
+        <div class=format!("summary {}", tone(answer.standing)) data-outcome=answer.standing.key()>
+            <div class="headline">
+                <div><h2>{answer.title}</h2>{paragraph("server", report.subject.title())}</div>
+                {score}
+            </div>
+            {paragraph("advice", answer.advice)}
+            {causes}
+            {warnings(&report.warnings, report.pinned_line.as_ref())}
+            {beside}
+            {paragraph("caveat", word(&say::caveat()))}
+        </div>
+    }
+    .into_any()
+}
+
+fn cause(reason: &Reason, report: &Report) -> AnyView {
+    let evidence = reason.evidence.as_ref();
+    // An invented server's links would lead nowhere, or to a stranger.
+    let url = evidence
+        .and_then(|evidence| evidence.url())
+        .filter(|_| !report.demo);
+    let link = url.map(|url| outside_link(url.to_owned(), t("Source ↗", "Quelle ↗")));
+    let quote = evidence
+        .and_then(|evidence| evidence.quote.as_ref())
+        .map(checks::quote);
+    (with_local_times(&reason.text, report), " ", link, quote).into_any()
+}
+
+pub(super) fn warnings(warnings: &[Warning], pinned_line: Option<&String>) -> AnyView {
+    let warning = |Warning { id, message }: &Warning| {
+        let line = pinned_line.filter(|_| *id == WarningId::UnpinnedVersion);
+        let copy = line.map(|line| copy_button(t("Copy", "Kopieren"), line.clone()));
+        view! { <p class="notice unsure" data-warning=id.key()>{word(message)}" "{copy}</p> }
+    };
+    warnings.iter().map(warning).collect_view().into_any()
+}
+
+pub(super) fn capabilities(report: &Report) -> AnyView {
+    let one = |capability: &Capability| {
+        let places: Vec<_> = capability
+            .locations
+            .iter()
+            .map(ToString::to_string)
+            .collect();
+        view! {
+            <b data-capability=capability.id.key()>{capability.describe(language())}</b>
+            <div class="parts">{places.join(", ")}</div>
+        }
+        .into_any()
+    };
+    view! {
+        <h3>{t("What it can do", "Was er kann")}</h3>
+        {list("plain capabilities", report.capabilities.iter().map(one))}
+        {paragraph("soft", word(&capabilities_note(report)))}
+    }
+    .into_any()
+}

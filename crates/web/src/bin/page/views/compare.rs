@@ -1,0 +1,97 @@
+//! What changed between another version and the one on show.
+
+use leptos::ev::SubmitEvent;
+use leptos::prelude::*;
+use mcp_vet_engine::internal::history::Change;
+use mcp_vet_engine::internal::report::Report;
+use mcp_vet_engine::{Message, PackageRef, say};
+use mcp_vet_web::protocol::{Event, Job};
+
+use super::parts::{alert, engine_failed, list, panel, paragraph};
+use super::timeline;
+use crate::state::{self, t, word};
+
+#[derive(Clone)]
+enum Comparison {
+    Idle,
+    Running,
+    Found(Vec<Change>),
+    Refused(Message),
+    Crashed,
+}
+
+pub(super) fn view(report: &Report) -> AnyView {
+    let package = report
+        .subject
+        .packages
+        .first()
+        .filter(|_| !report.demo && !report.replayed)
+        .cloned();
+    let title = t(
+        "Compare with another version",
+        "Mit einer anderen Version vergleichen",
+    );
+    package
+        .map(|package| {
+            panel(
+                title.to_owned(),
+                false,
+                Box::new(move || form(package.clone())),
+            )
+        })
+        .into_any()
+}
+
+fn form(shown: PackageRef) -> AnyView {
+    let (version, comparison) = (
+        RwSignal::new(String::new()),
+        RwSignal::new(Comparison::Idle),
+    );
+    let compare = move |event: SubmitEvent| {
+        event.prevent_default();
+        let Some(other) = shown.at_version_or_tag(version.read_untracked().trim()) else {
+            return comparison.set(Comparison::Refused(say::input_bad_package()));
+        };
+        comparison.set(Comparison::Running);
+        let job = Job::Compare {
+            old: other.to_string(),
+            new: shown.to_string(),
+        };
+        state::start_job(&job, Vec::new(), move |event| {
+            comparison.try_set(match event {
+                Event::Compared(changes) => Comparison::Found(changes),
+                Event::Refused(reason) => Comparison::Refused(reason),
+                Event::Crashed => Comparison::Crashed,
+                _ => return,
+            });
+        });
+    };
+    let result = move || match comparison.get() {
+        Comparison::Idle => ().into_any(),
+        Comparison::Running => paragraph("soft", t("Comparing…", "Vergleich läuft …")),
+        Comparison::Found(changes) if changes.is_empty() => {
+            paragraph("", word(&say::changes_none()))
+        }
+        Comparison::Found(changes) => list("changes", changes.iter().map(timeline::change)),
+        Comparison::Refused(reason) => alert(word(&reason)),
+        Comparison::Crashed => engine_failed(),
+    };
+    view! {
+        <form on:submit=compare>
+            <div class="fields">
+                <label>
+                    {t("The earlier version", "Die frühere Version")}
+                    <input
+                        type="text"
+                        placeholder="1.2.0"
+                        spellcheck="false"
+                        on:input=move |event| version.set(event_target_value(&event))
+                    />
+                </label>
+            </div>
+            <div class="row"><button type="submit">{t("Compare", "Vergleichen")}</button></div>
+        </form>
+        <div id="comparison" aria-live="polite">{result}</div>
+    }
+    .into_any()
+}
