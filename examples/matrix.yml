@@ -20,7 +20,7 @@ jobs:
       matrix:
         shard: [1, 2, 3, 4]
     steps:
-      - uses: actions/checkout@v4
+      - uses: actions/checkout@v7
         with:
           ref: directory
       - uses: OWNER/mcp-vet@main
@@ -36,7 +36,7 @@ jobs:
         run: |
           git add --all -- . ':!index.json' ':!*.writing-*'
           git diff --cached --binary --no-renames >"$RUNNER_TEMP/changes.patch"
-      - uses: actions/upload-artifact@v4
+      - uses: actions/upload-artifact@v7
         if: ${{ !cancelled() }}
         with:
           name: shard-${{ matrix.shard }}
@@ -49,10 +49,10 @@ jobs:
     permissions:
       contents: write
     steps:
-      - uses: actions/checkout@v4
+      - uses: actions/checkout@v7
         with:
           ref: directory
-      - uses: actions/download-artifact@v4
+      - uses: actions/download-artifact@v8
         with:
           path: ${{ runner.temp }}/shards
       - run: find "$RUNNER_TEMP/shards" -name changes.patch -exec git apply --allow-empty {} +

@@ -17,7 +17,7 @@ jobs:
   badge:
     runs-on: ubuntu-latest
     steps:
-      - uses: actions/checkout@v4
+      - uses: actions/checkout@v7
       - name: Open the branch badges, or start it
         run: |
           if git fetch --depth 1 origin badges:badges; then

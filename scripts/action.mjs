@@ -1,4 +1,4 @@
-// The script of action.yml: runs `check` or `watch`, then writes the job summary and the outputs.
+// The script of action.yml: runs `check`, `gate` or `watch`, then writes the job summary and the outputs.
 import { spawnSync } from "node:child_process";
 import { randomUUID } from "node:crypto";
 import { appendFileSync, existsSync, mkdtempSync, readFileSync } from "node:fs";
@@ -37,13 +37,13 @@ function failures(known, otherwise) {
 
 /**
  * Runs the program, and adds its Markdown to the job summary.
- * @param {"check" | "watch"} command
+ * @param {"check" | "gate" | "watch"} command
  * @param {string[]} args
  * @param {boolean} takesTarget
  */
 function vet(command, args, takesTarget) {
   const scratch = mkdtempSync(join(RUNNER_TEMP, "mcp-vet-"));
-  const [report, summary] = [join(scratch, command === "check" ? "report.json" : "results.jsonl"), join(scratch, "summary.md")];
+  const [report, summary] = [join(scratch, command === "watch" ? "results.jsonl" : "report.json"), join(scratch, "summary.md")];
   const target = input("target") || `${GITHUB_SERVER_URL}/${GITHUB_REPOSITORY}`;
   const named = takesTarget ? ["--", existsSync(target) ? target : "-"] : [];
   const all = [command, ...args, ...flag("strict"), ...option("config"), `--also=json=${report}`, `--also=markdown=${summary}`, ...named];
@@ -101,8 +101,24 @@ function watch() {
   return [code, { ...worst(servers, lines.some(({ unchecked }) => unchecked)), report, changed, badge }];
 }
 
+/** @returns {[number, Outputs]} */
+function gate() {
+  if (!input("target")) throw new Error("the input gate needs the input target, such as .mcp.json");
+  if (input("out") || flag("strict").length) throw new Error("the input gate goes with neither out nor strict");
+  const failOn = failures(["not-verified", "incomplete"], "not-verified,incomplete");
+  const sarif = input("sarif") ? [`--also=sarif=${input("sarif")}`] : [];
+  const { code, report } = vet("gate", [...option("lock"), ...sarif], true);
+  /** @type {{ servers: { ruling: string }[] }} The worst is the first. */
+  const { servers } = JSON.parse(readFileSync(report, "utf8"));
+  const verdict = servers[0]?.ruling ?? "approved";
+  const isExcused = !failOn.includes(verdict === "unknown" ? "incomplete" : "not-verified");
+  const changed = servers.filter(({ ruling }) => ruling === "not_approved").length;
+  return [isExcused ? 0 : code, { verdict, report, changed }];
+}
+
 try {
-  const [code, outputs] = input("out") ? watch() : check();
+  const mode = input("out") ? watch : check;
+  const [code, outputs] = flag("gate").length ? gate() : mode();
   const end = randomUUID();
   appendFileSync(GITHUB_OUTPUT, Object.entries(outputs).map(([name, value]) => `${name}<<${end}\n${value}\n${end}\n`).join(""));
   process.exitCode = code;

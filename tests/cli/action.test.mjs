@@ -4,6 +4,7 @@ import { execFile } from "node:child_process";
 import { existsSync, readFileSync, writeFileSync } from "node:fs";
 import { join } from "node:path";
 import { test } from "node:test";
+import { promisify } from "node:util";
 import { BINARIES, ROOT, scratchFolder, settingsFile } from "../support/programs.mjs";
 import { tool } from "../support/replies.mjs";
 import { POISON, healthy } from "../support/servers.mjs";
@@ -23,6 +24,7 @@ async function start(t) {
     const env = {
       ...Object.fromEntries(Object.entries(all).map(([name, value]) => [VARIABLES[name], value])),
       RUNNER_TEMP: temporary,
+      XDG_CACHE_HOME: temporary,
       GITHUB_OUTPUT: join(temporary, "output"),
       GITHUB_STEP_SUMMARY: join(temporary, "summary"),
       GITHUB_SERVER_URL: "https://github.com",
@@ -85,5 +87,19 @@ test("bad inputs are named, and none reaches a shell", async (t) => {
     assert.match(log, cause);
   }
   assert.equal(existsSync(join(cwd, "hacked")), false);
-  assert.deepEqual(METADATA.split("\n").filter((line) => line.includes("${{") && !/^ +(value|default|[A-Z_]+): /.test(line)), []);
+  assert.deepEqual(METADATA.split("\n").filter((line) => line.includes("${{") && !/^ +(value|default|key|restore-keys|path|[A-Z_]+): /.test(line)), []);
+});
+
+test("as a gate it passes what was approved, and puts a rewording into the summary", async (t) => {
+  const { standIn, cwd, run } = await start(t);
+  writeFileSync(join(cwd, ".mcp.json"), JSON.stringify({ mcpServers: { weather: { command: "npx", args: ["-y", "@invented/weather"] } } }));
+  const inputs = { gate: "true", target: ".mcp.json" };
+  const settings = settingsFile(t, { ...standIn.settings(), cache_dir: scratchFolder(t) });
+  await promisify(execFile)(join(BINARIES, "mcp-vet"), ["approve", ".mcp.json", "--config", settings], { cwd, env: {} });
+  const unchanged = await run(inputs);
+  assert.deepEqual([unchanged.code, unchanged.verdict, unchanged.changed], [0, "approved", "0"]);
+  standIn.publish(healthy("weather", { tools: [tool("get_forecast", "Gives the tides instead.")] }));
+  const reworded = await run(inputs);
+  assert.deepEqual([reworded.code, reworded.verdict, reworded.changed], [1, "not_approved", "1"]);
+  assert.match(reworded.summary, /tides[^]*mcp-vet approve/);
 });
