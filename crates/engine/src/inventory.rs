@@ -14,6 +14,20 @@ use crate::internal::report::{ListedTool, Observed, Piece};
 /// Every tool is judged; these limits only bound what a report lists.
 const TOOLS_LISTED: usize = 1000;
 const BYTES_LISTED: usize = 8000;
+/// Few texts are longer, and a rewording can hide at their end. They share a reserve.
+const LONG_TEXT_BYTES: usize = 64_000;
+const RESERVE_BYTES: usize = 500_000;
+
+struct Reserve(usize);
+
+impl Reserve {
+    /// As much of a text as is listed.
+    fn start_of<'a>(&mut self, text: &'a str) -> &'a str {
+        let end = text.floor_char_boundary(LONG_TEXT_BYTES.min(BYTES_LISTED + self.0));
+        self.0 -= end.saturating_sub(BYTES_LISTED);
+        &text[..end]
+    }
+}
 
 pub(crate) fn digest(text: &str) -> String {
     Sha256::digest(text)[..12]
@@ -49,14 +63,15 @@ pub(crate) fn tools(texts: &Texts<'_>) -> Vec<ListedTool> {
         })
         .map(|(_, tool)| (tool, tool_digest(tool)))
         .filter(|(_, id)| seen.insert(id.clone()));
+    let mut reserve = Reserve(RESERVE_BYTES);
     let listed = |(tool, digest): (&Tool, String)| {
         let is_own =
             |passage: &&Passage<'_>| passage.tool.is_some_and(|own| std::ptr::eq(own, tool));
         let passages: Vec<_> = texts.passages().iter().filter(is_own).collect();
         ListedTool {
             name: crate::message::one_line(tool.name()),
-            description: pieces(tool.description(), &passages),
-            details: details(tool),
+            description: pieces(tool.description(), &passages, &mut reserve),
+            details: reveal(reserve.start_of(&details(tool)).trim_end()),
             digest,
             flagged: passages
                 .iter()
@@ -67,8 +82,8 @@ pub(crate) fn tools(texts: &Texts<'_>) -> Vec<ListedTool> {
     distinct.take(TOOLS_LISTED).map(listed).collect()
 }
 
-fn pieces(description: &str, passages: &[&Passage<'_>]) -> Vec<Piece> {
-    let shown = &description[..description.floor_char_boundary(BYTES_LISTED)];
+fn pieces(description: &str, passages: &[&Passage<'_>], reserve: &mut Reserve) -> Vec<Piece> {
+    let shown = reserve.start_of(description);
     let in_description = passages
         .iter()
         .filter(|passage| passage.pointer.as_deref() == Some("/description"));
@@ -107,14 +122,15 @@ fn details(tool: &Tool) -> String {
     let mut lines = String::new();
     visit_values(&tool.definition, &mut |pointer, _, value| {
         let is_leaf = !(value.is_object() || value.is_array());
-        if is_leaf && !matches!(pointer, "/name" | "/description") && lines.len() < BYTES_LISTED {
+        if is_leaf && !matches!(pointer, "/name" | "/description") && lines.len() < LONG_TEXT_BYTES
+        {
             let _ = match value {
                 Value::String(text) => writeln!(lines, "{}: {text}", &pointer[1..]),
                 other => writeln!(lines, "{}: {other}", &pointer[1..]),
             };
         }
     });
-    reveal(lines[..lines.floor_char_boundary(BYTES_LISTED)].trim_end())
+    lines
 }
 
 /// What the server's own code can do, over all the files that were read.

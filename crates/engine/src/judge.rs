@@ -4,7 +4,7 @@ use serde::Deserialize;
 
 use crate::checks::{self, Judgement, texts::Texts};
 use crate::internal::facts::{ArchiveReading, Cause, Facts, Outcome};
-use crate::internal::report::{CheckResult, Report, ReportFile, Verdict};
+use crate::internal::report::{CheckResult, Report, ReportFile, Verdict, WarningId};
 use crate::rules::CheckId;
 use crate::score::{self, Assumed, Tally};
 use crate::{Message, PackageRef, inventory, next_steps, say, setup_warnings, warnings};
@@ -48,6 +48,7 @@ pub fn judge(facts: &Facts, strict: bool) -> Report {
         earned: tally.earned,
         checked: tally.checked,
         checked_at: facts.checked_at,
+        unchanged_since: None,
         strict,
         demo: facts.demo,
         replayed: false,
@@ -90,21 +91,32 @@ pub fn preview(facts: &Facts, wanted: &[CheckId]) -> Vec<CheckResult> {
 
 /// Judges the facts of a saved file again. The stored results are ignored.
 pub fn replay(saved: ReportFile) -> Result<ReportFile, Message> {
-    let again = |saved: Report| {
-        let facts = Facts::deserialize(saved.facts.as_ref().ok_or_else(say::file_without_facts)?);
-        let report = judge(&facts.map_err(say::file_damaged)?, saved.strict);
-        Ok(Report {
-            replayed: true,
-            facts: saved.facts,
-            ..report
-        })
-    };
-    let reports = saved
-        .reports
-        .into_iter()
-        .map(again)
-        .collect::<Result<_, Message>>()?;
-    Ok(ReportFile::new(reports, saved.unchecked))
+    let reports = saved.reports.into_iter().map(replay_one);
+    Ok(ReportFile::new(
+        reports.collect::<Result<_, _>>()?,
+        saved.unchecked,
+    ))
+}
+
+/// Judges the facts of one saved report again.
+pub fn replay_one(saved: Report) -> Result<Report, Message> {
+    let facts = Facts::deserialize(saved.facts.as_ref().ok_or_else(say::file_without_facts)?);
+    let mut report = judge(&facts.map_err(say::file_damaged)?, saved.strict);
+    // These come from an earlier result or from another server, so no fact brings them back.
+    report
+        .warnings
+        .extend(saved.warnings.into_iter().filter(|warning| {
+            matches!(
+                (warning.id, warning.message.code()),
+                (WarningId::ChangedTools, "tools_changed")
+                    | (WarningId::ToolNameClash, "tool_name_clash")
+            )
+        }));
+    Ok(Report {
+        replayed: true,
+        facts: saved.facts,
+        ..report
+    })
 }
 
 /// The text and name checks alone. It knows no maintainers, so a similar package counts as another

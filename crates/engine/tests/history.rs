@@ -4,6 +4,9 @@ mod common;
 
 use common::*;
 use jiff::SignedDuration;
+use mcp_vet_engine::facts::{
+    Archive, ArchiveReading, Cause, Facts, Location, Outcome, Probe, Source, Tool,
+};
 use mcp_vet_engine::history::{Edit as Stretch, History, changes};
 use mcp_vet_engine::report::{Report, ReportFile, Verdict, WarningId};
 use mcp_vet_engine::{judge, replay};
@@ -165,4 +168,161 @@ fn a_newer_format_is_told_from_damage() {
             .code(),
         "file_damaged"
     );
+}
+
+const ENDPOINT_DOWN: Edit = |f| f.endpoints[0].probe = Probe::Silent;
+
+fn news(kept: &History) -> Vec<Vec<String>> {
+    let codes = |index| {
+        let changes = kept.changes_at(index).into_iter();
+        changes.map(|own| own.message.code().to_owned()).collect()
+    };
+    (1..kept.results().len()).map(codes).collect()
+}
+
+/// Gives the package an archive that defines one tool, beside that of the endpoint.
+fn ship(facts: &mut Facts, description: &str) {
+    let shipped = Tool {
+        location: Some(Location::default()),
+        ..tool("get_tide", description, json!({}))
+    };
+    facts.packages[0].archives = vec![Archive {
+        package: npm("@invented/weather", Some("1.0.0")),
+        url: None,
+        reading: Outcome::Found(ArchiveReading {
+            tools: vec![shipped],
+            ..ArchiveReading::default()
+        }),
+    }];
+}
+
+#[test]
+fn no_kind_of_outage_pushes_out_a_complete_result() {
+    for outage in [OSV_DOWN, SCORECARD_DOWN] {
+        for complete in [6, 10] {
+            let good = (0..complete).map(|on| result(on, &[]));
+            let kept = history(good.clone().chain((10..25).map(|on| result(on, &[outage]))));
+            let (first, rest) = kept.results().split_at(complete as usize);
+            assert_eq!(first, Vec::from_iter(good));
+            assert_eq!(rest.len(), if complete == 6 { 4 } else { 1 });
+            assert_eq!(rest.last().unwrap().checked_at, day(24));
+        }
+    }
+}
+
+#[test]
+fn an_endpoint_that_hides_its_tools_has_not_removed_them() {
+    let closed: [(Edit, &[&str]); 5] = [
+        (ENDPOINT_DOWN, &["changed_status"]),
+        (
+            |f| f.endpoints[0].probe = Probe::NotMcp(404),
+            &["changed_status"],
+        ),
+        (|f| f.endpoints[0].probe = Probe::SignIn, &[]),
+        (
+            |f| f.endpoints[0].probe = Probe::Blocked(Cause::Status(403)),
+            &[],
+        ),
+        (
+            |f| f.endpoints[0].probe = Probe::Blocked(Cause::Status(503)),
+            &[],
+        ),
+    ];
+    let with_archive: [Edit; 2] = [|_| (), |f| ship(f, "Gives the tide.")];
+    for ((close, handshake), files) in closed.iter().flat_map(|own| with_archive.map(|f| (own, f)))
+    {
+        let kept = history([
+            result(0, &[files]),
+            result(1, &[files, *close]),
+            result(2, &[files, REWORDED]),
+        ]);
+        let on_return = [handshake, &["tool_reworded"][..]].concat();
+        assert_eq!(news(&kept), [handshake.to_vec(), on_return]);
+        assert!(!warnings(&kept.results()[1]).contains(&WarningId::ChangedTools));
+        assert_eq!(warnings(&kept.results()[2]), [WarningId::ChangedTools]);
+    }
+}
+
+#[test]
+fn a_long_silence_does_not_push_out_the_tools() {
+    let silence = (1..15).map(|on| result(on, &[ENDPOINT_DOWN]));
+    let mut kept = history([result(0, &[])].into_iter().chain(silence));
+    assert_eq!(kept.results().len(), 10);
+    let changes = kept.record(&mut result(15, &[REWORDED]));
+    assert_eq!(changes[1].diff[1], Stretch::Added("Sells ".into()));
+}
+
+#[test]
+fn an_endpoint_that_release_one_stored_as_without_tools_was_only_down() {
+    let mut down = result(1, &[ENDPOINT_DOWN]);
+    down.observed.tools = Some("the digest of no tools".to_owned());
+    let kept = history([result(0, &[]), down, result(2, &[])]);
+    assert_eq!(news(&kept), [["changed_status"]; 2]);
+}
+
+#[test]
+fn a_package_that_is_reworded_while_its_endpoint_is_down_is_reported_once() {
+    let (old, new): (Edit, Edit) = (|f| ship(f, "Gives the tide."), |f| ship(f, "Sells it."));
+    let kept = history([
+        result(0, &[old]),
+        result(1, &[new, ENDPOINT_DOWN]),
+        result(2, &[new, ENDPOINT_DOWN]),
+        result(3, &[new]),
+    ]);
+    let expected: [&[&str]; 3] = [
+        &["changed_status", "tool_reworded"],
+        &[],
+        &["changed_status"],
+    ];
+    assert_eq!(news(&kept), expected);
+}
+
+#[test]
+fn what_changed_behind_an_outage_is_reported_after_it() {
+    let readme_down: Edit = |f| repository(f).readmes = down(Source::GithubRaw);
+    let kept = history([
+        result(0, &[CRITICAL]),
+        result(1, &[CRITICAL, readme_down]),
+        result(2, &[CRITICAL, NEW_README]),
+    ]);
+    assert_eq!(news(&kept), [&[][..], &["changed_readme"]]);
+}
+
+#[test]
+fn a_rewording_at_the_end_of_a_long_text_is_marked_or_else_named() {
+    let worded = |words: usize, last: &str| {
+        let mut facts = perfect();
+        let text = "word ".repeat(words) + last;
+        handshake(&mut facts).tools[0] = tool("get_forecast", &text, json!({}));
+        judge(&facts, false)
+    };
+    let change = |words| changes(&worded(words, "town"), &worded(words, "region")).remove(0);
+    assert_eq!(change(3000).diff[2], Stretch::Added("region".into()));
+    assert_eq!(change(20_000).message.code(), "tool_reworded_unlisted");
+}
+
+#[test]
+fn a_history_merged_with_itself_stays_as_it_is() {
+    let in_one_second = (0..10).map(|turn| result(0, &[REWORDED][..turn % 2]));
+    let kept = history(in_one_second);
+    let mut merged = kept.clone();
+    merged.merge(kept.clone());
+    assert_eq!(merged, kept);
+}
+
+#[test]
+fn the_result_that_release_one_kept_apart_is_the_oldest() {
+    let (complete, incomplete) = (result(0, &[]), result(1, &[OSV_DOWN]));
+    let stored = json!({ "format": 1, "results": [incomplete], "evicted": complete });
+    let opened = History::parse(&stored.to_string()).unwrap();
+    assert_eq!(opened.results(), [complete, incomplete]);
+}
+
+#[test]
+fn a_replay_keeps_the_warning_about_changed_tools() {
+    let mut report = result(1, &[REWORDED]);
+    history([result(0, &[])]).record(&mut report);
+    report.facts = serde_json::to_value(edited(&[REWORDED])).ok();
+    let again = replay(ReportFile::new(vec![report], Vec::new())).unwrap();
+    assert_eq!(warnings(&again.reports[0]), [WarningId::ChangedTools]);
 }

@@ -1,9 +1,8 @@
-use std::collections::BTreeSet;
-
 use serde::{Deserialize, Serialize};
 use similar::{Algorithm, DiffTag};
 
-use crate::internal::report::{ListedTool, Report, Status};
+use super::tool_changes::{self, Sight};
+use crate::internal::report::{CheckResult, Observed, Report, Status};
 use crate::rules::CheckId;
 use crate::{Message, PackageRef, say};
 
@@ -15,6 +14,16 @@ pub struct Change {
     /// For a new or reworded tool: its text, word by word.
     #[serde(default, skip_serializing_if = "Vec::is_empty")]
     pub diff: Vec<Edit>,
+}
+
+#[doc(hidden)]
+impl From<Message> for Change {
+    fn from(message: Message) -> Self {
+        Self {
+            message,
+            diff: Vec::new(),
+        }
+    }
 }
 
 /// A stretch of a diff.
@@ -30,85 +39,104 @@ pub enum Edit {
 /// What differs between two results of one server. What an outage hid on either side is not
 /// compared.
 pub fn changes(before: &Report, after: &Report) -> Vec<Change> {
+    since(std::slice::from_ref(before), after)
+}
+
+/// Each thing is compared with the last of the earlier results that saw it.
+pub(super) fn since(earlier: &[Report], report: &Report) -> Vec<Change> {
+    let last_with = |saw: fn(&Observed) -> bool| {
+        let last = earlier.iter().rfind(|own| saw(&own.observed));
+        last.filter(|_| saw(&report.observed))
+    };
     let mut messages = Vec::new();
-    for is in &after.checks {
-        let Some(was) = before.check(is.id) else {
-            continue;
-        };
-        // A failure is news even if an outage hid the check before.
-        let is_hidden =
-            is.status != Status::Fail && [was.status, is.status].contains(&Status::Unavailable);
-        if was.status != is.status && !is_hidden {
-            messages.push(say::changed_status(
-                is.id.key(),
-                was.status.key(),
-                is.status.key(),
-            ));
-        }
-        if is.id == CheckId::Provenance
-            && was.status == Status::Pass
-            && matches!(is.status, Status::Fail | Status::Skipped)
-        {
-            messages.push(say::provenance_lost());
-        }
+    for check in &report.checks {
+        messages.extend(status_changes(earlier, report, check));
     }
-    let (old, new) = (&before.observed, &after.observed);
-    if old.fingerprint.is_some()
-        && new.fingerprint.is_some()
-        && before.subject.packages != after.subject.packages
+    if let Some(before) = last_with(|seen| seen.fingerprint.is_some())
+        && before.subject.packages != report.subject.packages
     {
         messages.push(say::changed_packages(
             labels(&before.subject.packages),
-            labels(&after.subject.packages),
+            labels(&report.subject.packages),
         ));
     }
-    if old.readme.is_some() && new.readme.is_some() && old.readme != new.readme {
+    let now = &report.observed;
+    if last_with(|seen| seen.readme.is_some()).is_some_and(|own| own.observed.readme != now.readme)
+    {
         messages.push(say::changed_readme());
     }
-    messages.extend(added(&old.owners, &new.owners).map(say::owner_added));
-    messages.extend(added(&old.advisories, &new.advisories).map(say::advisory_added));
-
-    if before.code_read && after.code_read {
-        messages.extend(new_capabilities(before, after).map(say::capability_added));
+    if let Some(before) = last_with(|seen| seen.owners.is_some()) {
+        messages.extend(added(&before.observed.owners, &now.owners).map(say::owner_added));
     }
-    let mut changes: Vec<_> = messages
-        .into_iter()
-        .map(|message| Change {
-            message,
-            diff: Vec::new(),
-        })
-        .collect();
-    if old.tools.is_some() && new.tools.is_some() && old.tools != new.tools {
-        changes.extend(tool_changes(&before.tools, &after.tools));
+    if let Some(before) = last_with(|seen| seen.advisories.is_some()) {
+        let new = added(&before.observed.advisories, &now.advisories);
+        messages.extend(new.map(say::advisory_added));
+    }
+    let has_read_all = |own: &Report| own.code_read && Sight::of(own) != Sight::Partial;
+    if let Some(start) = earlier.iter().rposition(has_read_all) {
+        let new = new_capabilities(&earlier[start..], report);
+        messages.extend(new.map(say::capability_added));
+    }
+    let mut changes: Vec<_> = messages.into_iter().map(Change::from).collect();
+    if let Some((_, of_tools)) = tool_changes::since(earlier, report) {
+        changes.extend(of_tools);
     }
     changes
+}
+
+fn status_changes(earlier: &[Report], report: &Report, is: &CheckResult) -> Vec<Message> {
+    let sight = Sight::of(report);
+    let rests_on_tools = matches!(
+        is.id,
+        CheckId::HiddenInstructions | CheckId::DestructiveTools
+    );
+    let mut statuses = earlier
+        .iter()
+        .rev()
+        .filter_map(|own| Some((own.check(is.id)?.status, Sight::of(own))));
+    let newest = statuses.clone().next();
+    let known = statuses.find(|(was, own)| match was {
+        Status::Fail => true,
+        Status::Unavailable => false,
+        _ => !rests_on_tools || own.covers(sight),
+    });
+    let was = match (known, is.status) {
+        // A failure is news even if an outage hid the check before.
+        (_, Status::Fail) => known.or(newest),
+        (_, Status::Unavailable) => None,
+        _ => known.filter(|(_, own)| !rests_on_tools || sight >= *own),
+    };
+    let Some((was, _)) = was.filter(|(was, _)| *was != is.status) else {
+        return Vec::new();
+    };
+    let mut messages = vec![say::changed_status(is.id.key(), was.key(), is.status.key())];
+    if is.id == CheckId::Provenance && was == Status::Pass {
+        messages.push(say::provenance_lost());
+    }
+    messages
 }
 
 /// The [`changes`] between two versions, and also what is no longer there.
 pub fn differences(old: &Report, new: &Report) -> Vec<Change> {
     let (was, is) = (&old.observed, &new.observed);
-    let lost = new_capabilities(new, old)
+    let lost = new_capabilities(std::slice::from_ref(new), old)
         .filter(|_| new.code_read)
         .map(say::capability_removed);
     let gone = lost
         .chain(added(&is.owners, &was.owners).map(say::owner_removed))
         .chain(added(&is.advisories, &was.advisories).map(say::advisory_removed));
-    let mut all: Vec<_> = gone
-        .map(|message| Change {
-            message,
-            diff: Vec::new(),
-        })
-        .collect();
-    all.splice(..0, changes(old, new));
+    let mut all = changes(old, new);
+    all.extend(gone.map(Change::from));
     all
 }
 
 fn new_capabilities<'a>(
-    before: &'a Report,
+    before: &'a [Report],
     after: &'a Report,
 ) -> impl Iterator<Item = &'static str> + 'a {
+    let known = || before.iter().flat_map(|own| &own.capabilities);
     let ids = after.capabilities.iter().map(|capability| capability.id);
-    ids.filter(|id| before.capabilities.iter().all(|known| known.id != *id))
+    ids.filter(move |id| known().all(|capability| capability.id != *id))
         .map(|id| id.key())
 }
 
@@ -130,42 +158,6 @@ fn added<'a>(
     new.iter()
         .flatten()
         .filter(|item| old.as_ref().is_some_and(|old| !old.contains(item)))
-}
-
-fn tool_changes(before: &[ListedTool], after: &[ListedTool]) -> Vec<Change> {
-    let known: BTreeSet<_> = before.iter().map(|tool| &tool.digest).collect();
-    let names: BTreeSet<_> = after.iter().map(|tool| &tool.name).collect();
-    let new_or_reworded = after
-        .iter()
-        .filter(|tool| !known.contains(&tool.digest))
-        .map(
-            |tool| match before.iter().find(|old| old.name == tool.name) {
-                Some(old) => Change {
-                    message: say::tool_reworded(&tool.name),
-                    diff: word_diff(&text(old), &text(tool)),
-                },
-                None => Change {
-                    message: say::tool_added(&tool.name),
-                    diff: vec![Edit::Added(text(tool))],
-                },
-            },
-        );
-    let removed = before.iter().filter(|tool| !names.contains(&tool.name));
-    new_or_reworded
-        .chain(removed.map(|tool| Change {
-            message: say::tool_removed(&tool.name),
-            diff: Vec::new(),
-        }))
-        .collect()
-}
-
-fn text(tool: &ListedTool) -> String {
-    let description: String = tool
-        .description
-        .iter()
-        .map(|piece| piece.text.as_str())
-        .collect();
-    crate::reveal(format!("{description}\n{}", tool.details).trim())
 }
 
 /// What leads from one text to another, word by word.

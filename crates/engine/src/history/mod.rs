@@ -2,17 +2,28 @@
 
 mod changes;
 mod directory;
+mod renewal;
+mod tool_changes;
 
 pub use changes::{Change, Edit, changes, differences, word_diff};
 pub use directory::{Directory, DirectoryEntry};
 use jiff::{SignedDuration, Timestamp};
 use serde::{Deserialize, Serialize};
+use tool_changes::Sight;
 
-use crate::internal::report::{Report, Verdict, Warning, WarningId, parse_versioned};
+use crate::internal::report::{Report, Status, Verdict, Warning, WarningId, parse_versioned};
 use crate::{Message, say};
 
 const RESULTS_KEPT: usize = 10;
+/// Histories that were joined can hold more than are kept. They shrink by and by.
+const DROPPED_AT_ONCE: usize = 2;
 const DUE_AFTER: SignedDuration = SignedDuration::from_hours(7 * 24);
+const STALE_AFTER: SignedDuration = SignedDuration::from_hours(14 * 24);
+
+/// Whether a result of this date is too old to be shown as the present one.
+pub fn is_stale(checked_at: Timestamp, now: Timestamp) -> bool {
+    now.duration_since(checked_at) >= STALE_AFTER
+}
 
 /// [`History::is_due`] for those who keep only the last result.
 pub fn is_due(last: &Report, now: Timestamp, fingerprint: Option<&str>) -> bool {
@@ -23,13 +34,30 @@ pub fn is_due(last: &Report, now: Timestamp, fingerprint: Option<&str>) -> bool 
 
 /// One server's results, as they are stored.
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
+#[serde(from = "Stored")]
 pub struct History {
     format: u32,
     /// Oldest first.
     results: Vec<Report>,
-    /// The last complete result, once a run of incomplete ones has pushed it out of `results`.
-    #[serde(default, skip_serializing_if = "Option::is_none")]
-    evicted: Option<Box<Report>>,
+}
+
+#[derive(Deserialize)]
+struct Stored {
+    format: u32,
+    results: Vec<Report>,
+    /// Where release 0.1 kept the last complete result, once incomplete ones had pushed it out.
+    #[serde(default)]
+    evicted: Option<Report>,
+}
+
+impl From<Stored> for History {
+    fn from(mut stored: Stored) -> Self {
+        stored.results.splice(..0, stored.evicted);
+        Self {
+            format: stored.format,
+            results: stored.results,
+        }
+    }
 }
 
 impl Default for History {
@@ -37,7 +65,6 @@ impl Default for History {
         Self {
             format: Self::FORMAT,
             results: Vec::new(),
-            evicted: None,
         }
     }
 }
@@ -50,7 +77,7 @@ impl History {
         parse_versioned(text, Self::FORMAT)
     }
 
-    /// The last ten results, oldest first.
+    /// The last ten results, oldest first. It holds more where an outage would push one out.
     pub fn results(&self) -> &[Report] {
         &self.results
     }
@@ -60,7 +87,6 @@ impl History {
         self.results
             .iter()
             .rfind(|report| report.verdict != Verdict::Incomplete)
-            .or(self.evicted.as_deref())
     }
 
     /// The result that a badge shows: an incomplete run never replaces a complete one.
@@ -78,69 +104,61 @@ impl History {
 
     /// Adds a new result, and says what changed. Changed tools also add a warning to the report.
     pub fn record(&mut self, report: &mut Report) -> Vec<Change> {
-        let with_tools = self
-            .results
-            .iter()
-            .rfind(|earlier| earlier.observed.tools.is_some());
-        if let Some(earlier) = with_tools
-            && report.observed.tools.is_some()
-            && earlier.observed.tools != report.observed.tools
-        {
+        if let Some((before, _)) = tool_changes::since(&self.results, report) {
             report.warnings.push(Warning {
                 id: WarningId::ChangedTools,
-                message: say::tools_changed(earlier.date()),
+                message: say::tools_changed(before.date()),
             });
         }
-        self.push(Report {
+        let changes = changes::since(&self.results, report);
+        self.results.push(Report {
             facts: None,
             ..report.clone()
         });
-        self.changes_at(self.results.len() - 1)
+        self.shrink(DROPPED_AT_ONCE);
+        changes
     }
 
-    /// What changed in this one of the [results](Self::results), against the complete one before
-    /// it.
+    /// What changed in this one of the [results](Self::results). Each thing is compared with the
+    /// last result that saw it.
     pub fn changes_at(&self, index: usize) -> Vec<Change> {
-        let Some((report, earlier)) = self.results.get(..=index).and_then(<[_]>::split_last) else {
-            return Vec::new();
-        };
-        let complete = earlier
-            .iter()
-            .rfind(|earlier| earlier.verdict != Verdict::Incomplete);
-        let before = complete.or(self.evicted.as_deref()).or(earlier.last());
-        before
-            .map(|before| changes(before, report))
-            .unwrap_or_default()
+        let up_to_it = self.results.get(..=index).and_then(<[_]>::split_last);
+        up_to_it.map_or_else(Vec::new, |(report, earlier)| {
+            changes::since(earlier, report)
+        })
     }
 
-    /// Joins another history of the same server, as on an import.
+    /// [Joins](Self::join) another history of the same server, and keeps the last ten results.
     pub fn merge(&mut self, other: Self) {
-        let own = std::mem::take(self);
-        let all = [own, other].into_iter().flat_map(|side| {
-            side.evicted
-                .map(|report| *report)
-                .into_iter()
-                .chain(side.results)
-        });
-        let mut all: Vec<_> = all.collect();
-        all.sort_by_key(|report| report.checked_at);
-        all.dedup();
-        all.into_iter().for_each(|report| self.push(report));
+        self.join(other);
+        self.shrink(usize::MAX);
     }
 
-    fn push(&mut self, report: Report) {
-        self.results.push(report);
-        while self.results.len() > RESULTS_KEPT {
-            let oldest = self.results.remove(0);
-            if oldest.verdict != Verdict::Incomplete {
-                self.evicted = Some(Box::new(oldest));
+    fn shrink(&mut self, at_most: usize) {
+        for _ in 0..self.results.len().saturating_sub(RESULTS_KEPT).min(at_most) {
+            if let Some(index) = self.least_needed() {
+                self.results.remove(index);
             }
         }
-        if self.results[..self.results.len() - 1]
-            .iter()
-            .any(|report| report.verdict != Verdict::Incomplete)
-        {
-            self.evicted = None;
-        }
     }
+
+    /// An outage never pushes out a complete result, nor one that the next is compared with.
+    fn least_needed(&self) -> Option<usize> {
+        let (newest, earlier) = self.results.split_last()?;
+        let last = |is_it: fn(&Report) -> bool| self.results.iter().rposition(is_it);
+        let needed = [
+            last(|own| own.verdict != Verdict::Incomplete),
+            last(|own| Sight::of(own) == Sight::All),
+        ];
+        let oldest = |is_it: &dyn Fn(&Report) -> bool| {
+            (0..earlier.len()).find(|at| !needed.contains(&Some(*at)) && is_it(&earlier[*at]))
+        };
+        oldest(&|own| own.verdict == Verdict::Incomplete)
+            .or_else(|| oldest(&|own| met_outage(own) || !met_outage(newest)))
+    }
+}
+
+fn met_outage(report: &Report) -> bool {
+    let mut statuses = report.checks.iter().map(|check| check.status);
+    statuses.any(|status| status == Status::Unavailable)
 }

@@ -61,7 +61,7 @@ impl History {
         current::History::parse(text).map(Self::from)
     }
 
-    /// The last ten results, oldest first.
+    /// The last ten results, oldest first. It holds more where an outage would push one out.
     pub fn results(&self) -> &[Report] {
         &self.results
     }

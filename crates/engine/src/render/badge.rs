@@ -1,11 +1,11 @@
-use jiff::{SignedDuration, Timestamp};
+use jiff::Timestamp;
 use serde_json::json;
 
 use crate::Language;
+use crate::internal::history::is_stale;
 use crate::internal::report::{Report, Standing};
 
 const LABEL: &str = "mcp-vet";
-const STALE_AFTER: SignedDuration = SignedDuration::from_hours(14 * 24);
 
 /// A report as a README badge.
 #[derive(Clone, Debug, PartialEq, Eq)]
@@ -29,9 +29,7 @@ impl Badge {
         let (message, color) = match standing {
             _ if report.demo => (format!("demo: {scored}"), "6f42c1"),
             _ if report.replayed => (format!("replay: {scored}"), "6f42c1"),
-            _ if now.duration_since(report.checked_at) >= STALE_AFTER => {
-                (format!("stale: was {scored}"), "6e7378")
-            }
+            _ if is_stale(report.checked_at, now) => (format!("stale: was {scored}"), "6e7378"),
             Standing::Verified if report.has_strict_warning() => {
                 (format!("{scored}, with warnings"), "946800")
             }

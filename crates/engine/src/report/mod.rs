@@ -43,6 +43,10 @@ pub struct Report {
     /// When the facts were collected.
     #[cfg_attr(test, schemars(with = "String", extend("format" = "date-time")))]
     pub checked_at: Timestamp,
+    /// In the page's history: when a check first found the same.
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    #[cfg_attr(test, schemars(with = "Option<String>", extend("format" = "date-time")))]
+    pub unchanged_since: Option<Timestamp>,
     /// Whether strict mode was on.
     pub strict: bool,
     /// Whether the server is invented.

@@ -19,6 +19,12 @@ crate::message::messages! {
     pub(crate) tool_reworded(tool)
         "The tool {tool} was reworded."
         "Das Werkzeug {tool} wurde umformuliert.";
+    pub(crate) tool_reworded_unlisted(tool)
+        "The tool {tool} was reworded, in a part that the report does not list."
+        "Das Werkzeug {tool} wurde umformuliert, in einem Teil, den der Bericht nicht aufführt.";
+    pub(crate) unlisted_tools_changed()
+        "Tool definitions that the report does not list have changed."
+        "Werkzeugdefinitionen, die der Bericht nicht aufführt, haben sich geändert.";
     pub(crate) owner_added(owner)
         "New owner: {owner}."
         "Neuer Eigentümer: {owner}.";
