@@ -15,7 +15,7 @@ async function offline(t, args, options) {
 
 test("resolve prints the subjects without their secrets", async (t) => {
   const { stdout } = await offline(t, ["resolve", "https://me:s3cret@weather.example/mcp?key=s3cret"]);
-  const subject = { repository: null, subfolder: null, packages: [], endpoints: ["https://weather.example/mcp"], listing: null, unsupported: [] };
+  const subject = { repository: null, subfolder: null, packages: [], companions: [], endpoints: ["https://weather.example/mcp"], listing: null, unsupported: [] };
   assert.deepEqual(JSON.parse(stdout), { subjects: [subject] });
   assert.equal((await offline(t, ["resolve", "what is this?"])).code, 2);
 });

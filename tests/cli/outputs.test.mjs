@@ -55,7 +55,7 @@ test("a result points at the server's entry, relative to the checkout", async (t
   standIn.publish(healthy("weather-two"));
   const cwd = join(root, "my team");
   [cwd, join(root, ".git")].forEach((folder) => mkdirSync(folder));
-  const fine = '"fine": {"command": "npx", "args": ["@invented/weather-two"], "env": {"weather": "x"}}';
+  const fine = '"fine": {"command": "npx", "args": ["@invented/weather-two@1.0.0"], "env": {"weather": "x"}}';
   for (const [name, lines, line] of [
     ["mcp.json", ['{"mcpServers": {', `${fine},`, '// "weather": {', '"weather": {', '"command": "npx", "args": ["@invented/weather"]}}}'], 4],
     ["config.toml", ['title = "weather"', "[mcp_servers.weather]", 'command = "npx"', 'args = ["@invented/weather"]'], 2],
@@ -71,7 +71,7 @@ test("a result points at the server's entry, relative to the checkout", async (t
 
 test("one run writes several formats, in which a hostile name stays text", async (t) => {
   const [standIn, cwd] = [await StandIn.start(t), scratchFolder(t)];
-  const input = JSON.stringify({ mcpServers: { "[x](https://a.example){0}<img>": { command: "docker", args: ["run", "notes"] }, gone: { command: "npx", args: ["invented-gone"] } } });
+  const input = JSON.stringify({ mcpServers: { "[x](https://a.example){0}<img>": { command: "node", args: ["notes.js"] }, gone: { command: "npx", args: ["invented-gone"] } } });
   const args = ["check", "-", "--also", "sarif=a.sarif", "--also", "markdown=a.md", "--also", "human=a.txt"];
   const { stdout } = await vet(t, standIn.settings(), args, { cwd, input });
   const read = (name) => readFileSync(join(cwd, name), "utf8");

@@ -9,7 +9,8 @@ use std::path::{Path, PathBuf};
 use std::process::{Child, Command, Stdio};
 
 use anyhow::{Result, anyhow};
-use mcp_vet_collect::internal::{Inspector, Material};
+use futures_util::FutureExt;
+use mcp_vet_collect::internal::{Inspector, Material, Parsers};
 use mcp_vet_collect::transport::Task;
 use mcp_vet_engine::internal::Ecosystem;
 use mcp_vet_engine::internal::facts::{ArchiveProblem, Attestation, Cause, Reading};
@@ -63,19 +64,21 @@ pub(crate) struct Arguments {
     source: bool,
 }
 
-fn read(material: Material) -> Result<Reading, ArchiveProblem> {
-    // The same parsers together as in the page's modules, so that both find the same.
-    let languages: &[_] = match material.language(|bytes| languages_in(bytes).first().copied()) {
-        "javascript" => &[JAVASCRIPT],
-        "python" => &[PYTHON],
-        _ => &[GO, RUST, CSHARP, JAVA],
-    };
-    match material {
-        Material::Archive { bytes, digest, .. } => {
-            read_packed(&bytes, digest.as_deref(), languages)
+fn read(material: &Material) -> Result<Reading, ArchiveProblem> {
+    let reading = material.read_with(languages_in, async |parsers| {
+        let languages: &[_] = match parsers {
+            Parsers::JavaScript => &[JAVASCRIPT],
+            Parsers::Python => &[PYTHON],
+            Parsers::Polyglot => &[GO, RUST, CSHARP, JAVA],
+        };
+        match material {
+            Material::Archive { bytes, digest, .. } => {
+                read_packed(bytes, digest.as_deref(), languages)
+            }
+            Material::Source(files) => read_source(files.clone(), languages),
         }
-        Material::Source(files) => read_source(files, languages),
-    }
+    });
+    reading.now_or_never().expect("nothing here waits")
 }
 
 /// The child's side.
@@ -95,7 +98,7 @@ pub(crate) fn run(
             digest,
         },
     };
-    let read = move || serde_json::to_vec(&read(material));
+    let read = move || serde_json::to_vec(&read(&material));
     let json = std::thread::Builder::new()
         .stack_size(STACK_BYTES)
         .spawn(read)?

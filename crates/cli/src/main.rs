@@ -16,6 +16,10 @@ use std::process::ExitCode;
 
 use clap::{CommandFactory, Parser, Subcommand};
 
+/// Parsing and scanning make many small allocations on several threads, at which this one is faster.
+#[global_allocator]
+static ALLOCATOR: mimalloc::MiMalloc = mimalloc::MiMalloc;
+
 /// Checks an MCP server's public data before you install it. The server's code is never run.
 #[derive(Parser)]
 #[command(

@@ -1,7 +1,10 @@
 //! The heavy work on files, which the CLI does in child processes and the page in workers.
 
+use std::cell::LazyCell;
+
 use mcp_vet_engine::internal::Ecosystem;
 use mcp_vet_engine::internal::facts::{Attestation, Cause, Document, Reading};
+use mcp_vet_engine::language_of;
 
 use crate::transport::{Shareable, Task};
 
@@ -20,26 +23,79 @@ pub enum Material {
     Source(Vec<Document>),
 }
 
-impl Material {
-    /// The language that packages of this kind are written in, where there is just one.
-    pub fn language_of(ecosystem: Ecosystem) -> Option<&'static str> {
-        crate::kinds::kind(ecosystem).language()
+/// Parsers that are used together. The page loads each set only when it is needed.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum Parsers {
+    /// JavaScript and TypeScript.
+    JavaScript,
+    /// Python.
+    Python,
+    /// Go, Rust, C# and Java.
+    Polyglot,
+}
+
+impl Parsers {
+    /// Those for packages of this kind, where all are written in one language.
+    pub fn of_kind(ecosystem: Ecosystem) -> Option<Self> {
+        crate::kinds::kind(ecosystem)
+            .language()
+            .map(Self::of_language)
     }
 
-    /// The language to read it as. `most_used_in` looks into an archive.
-    pub fn language(&self, most_used_in: impl Fn(&[u8]) -> Option<&'static str>) -> &'static str {
-        let found = match self {
-            Self::Archive {
-                ecosystem, bytes, ..
-            } => ecosystem
-                .and_then(Self::language_of)
-                .or_else(|| most_used_in(bytes)),
+    fn of_language(language: &str) -> Self {
+        match language {
+            "javascript" => Self::JavaScript,
+            "python" => Self::Python,
+            _ => Self::Polyglot,
+        }
+    }
+}
+
+impl Material {
+    /// Reads it in its main language, and in the others only if that defines no tool: beside
+    /// tools, they are a build script or a web page, and without any, they may be the server.
+    ///
+    /// `languages_in` lists those of an archive, the most used first.
+    pub async fn read_with<Problem>(
+        &self,
+        languages_in: fn(&[u8]) -> Vec<&'static str>,
+        read: impl AsyncFn(Parsers) -> Result<Reading, Problem>,
+    ) -> Result<Reading, Problem> {
+        let needed = LazyCell::new(|| self.parsers_needed(languages_in));
+        let of_kind = match self {
+            Self::Archive { ecosystem, .. } => ecosystem.and_then(Parsers::of_kind),
+            Self::Source(_) => None,
+        };
+        let main = of_kind.or_else(|| needed.first().copied());
+        // Files without code still have manifests and text, which any set reads.
+        let main = main.unwrap_or(Parsers::JavaScript);
+        let reading = read(main).await?;
+        if reading.archive.tools.is_empty() {
+            for &parsers in needed.iter().filter(|&&parsers| parsers != main) {
+                let other = read(parsers).await?;
+                if !other.archive.tools.is_empty() {
+                    return Ok(reading.joined(other));
+                }
+            }
+        }
+        Ok(reading)
+    }
+
+    fn parsers_needed(&self, languages_in: fn(&[u8]) -> Vec<&'static str>) -> Vec<Parsers> {
+        let languages = match self {
+            Self::Archive { bytes, .. } => languages_in(bytes),
             Self::Source(files) => files
                 .iter()
-                .find_map(|file| mcp_vet_engine::language_of(&file.path)),
+                .filter_map(|file| language_of(&file.path))
+                .collect(),
         };
-        // Every reader reads manifests and text.
-        found.unwrap_or("javascript")
+        let mut needed = Vec::new();
+        for parsers in languages.into_iter().map(Parsers::of_language) {
+            if !needed.contains(&parsers) {
+                needed.push(parsers);
+            }
+        }
+        needed
     }
 }
 

@@ -28,6 +28,14 @@ const AFTER_HARMLESS_DROP: &[&str] = &[
 
 /// Finds the destructive verb among the words of a tool's name, in any case style.
 pub fn destructive_verb(tool_name: &str) -> Option<Verb> {
+    // Splitting a name is slow, and few names have one of the verbs at all.
+    let lower_case = tool_name.to_lowercase();
+    if !["delete", "drop", "exec"]
+        .iter()
+        .any(|verb| lower_case.contains(verb))
+    {
+        return None;
+    }
     let name = tool_name.to_snake_case();
     let words = name.split(|c: char| !c.is_alphabetic());
     let words: Vec<&str> = words.filter(|word| !word.is_empty()).collect();

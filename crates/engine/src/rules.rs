@@ -206,6 +206,12 @@ pub const CHECK_SECONDS: u64 = 30;
 pub const ARCHIVE_MEGABYTES: u64 = 64;
 /// The megabytes that it may unpack to.
 pub const UNPACKED_MEGABYTES: u64 = 256;
+/// The most memory that reading one server's code may take.
+#[doc(hidden)]
+pub const READER_MEGABYTES: u64 = 512;
+/// How many dependencies of a thin wrapper are searched for its tools.
+#[doc(hidden)]
+pub const DELEGATES_READ: usize = 10;
 /// The files that it may hold.
 pub const ARCHIVE_FILES: u64 = 50_000;
 /// The megabytes of an endpoint's replies that are read.

@@ -1,7 +1,9 @@
 //! How much an archive may hold. Past a limit it is refused whole, so that padding cannot hide a
 //! tool.
 
-use mcp_vet_engine::rules::{ARCHIVE_FILES, ARCHIVE_MEGABYTES, UNPACKED_MEGABYTES};
+use mcp_vet_engine::rules::{
+    ARCHIVE_FILES, ARCHIVE_MEGABYTES, READER_MEGABYTES, UNPACKED_MEGABYTES,
+};
 
 const MIB: u64 = 1 << 20;
 
@@ -11,7 +13,7 @@ pub(crate) const UNPACKED_LIMIT: u64 = UNPACKED_MEGABYTES * MIB;
 pub(crate) const FILE_COUNT_LIMIT: u64 = ARCHIVE_FILES;
 pub(crate) const SOURCE_FILE_LIMIT: u64 = 32 * MIB;
 /// What the files, their program form and one syntax tree may take together, by estimate.
-pub const MEMORY_LIMIT: u64 = 512 * MIB;
+pub const MEMORY_LIMIT: u64 = READER_MEGABYTES * MIB;
 /// How many times larger than its source a syntax tree is taken to be.
 pub(crate) const SYNTAX_TREE_FACTOR: u64 = 12;
 

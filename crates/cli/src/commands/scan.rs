@@ -67,10 +67,12 @@ pub(crate) fn run(Arguments { file, format }: &Arguments) -> Result<Exit> {
     let text = read_input(file)?;
     let name = file.display().to_string();
     let (mut scanned, mut failed, mut is_damaged) = (0, 0, false);
-    let mut report = |result: Scanned| {
-        scanned += 1;
-        failed += usize::from(result.has_findings);
-        output::print(&result.output)
+    let mut report = |results: Vec<Scanned>| {
+        scanned += results.len();
+        failed += results.iter().filter(|result| result.has_findings).count();
+        output::print(&String::from_iter(
+            results.into_iter().map(|result| result.output),
+        ))
     };
     if is_json_lines(file, &text) {
         let numbered = (1..).zip(rows(&text));
@@ -83,25 +85,26 @@ pub(crate) fn run(Arguments { file, format }: &Arguments) -> Result<Exit> {
             let (id, checks) = scan_row(row, &place).with_context(|| format!("{name}:{line}"))?;
             Scanned::new(&id, &checks, None, *format)
         };
-        map_in_parallel(&rows, scan_numbered, |result| match result {
-            Ok(result) => report(result),
-            // The other rows are still worth their results.
-            Err(error) => {
-                output::error(&format!("{error:#}"));
-                is_damaged = true;
-                Ok(())
+        for batch in rows.chunks(ROWS_AT_ONCE) {
+            let mut results = Vec::new();
+            for result in map_in_parallel(batch, scan_numbered) {
+                match result {
+                    Ok(result) => results.push(result),
+                    // The other rows are still worth their results.
+                    Err(error) => {
+                        output::error(&format!("{error:#}"));
+                        is_damaged = true;
+                    }
+                }
             }
-        })?;
+            report(results)?;
+        }
     } else {
         let content = whole_file(file, &text).with_context(|| name.clone())?;
         let source = content.readme.is_none().then_some(text.as_str());
         let checks = scan(Some(content), None);
-        report(Scanned::new(
-            &Value::String(name),
-            &checks,
-            source,
-            *format,
-        )?)?;
+        let result = Scanned::new(&Value::String(name), &checks, source, *format)?;
+        report(vec![result])?;
     }
     if matches!(format, PlainFormat::Human) {
         output::print(&format!("{scanned} scanned, {failed} with findings\n"))?;
@@ -121,37 +124,32 @@ fn read_input(file: &Path) -> Result<String> {
     Ok(text)
 }
 
-/// Does `work` on every core, and hands the results to `take` in the order of the items.
+/// Does `work` on every core, and gives the results in the order of the items.
 fn map_in_parallel<Item: Sync, Done: Send>(
     items: &[Item],
     work: impl Fn(&Item) -> Done + Sync,
-    mut take: impl FnMut(Done) -> Result<()>,
-) -> Result<()> {
+) -> impl Iterator<Item = Done> {
     let cores = thread::available_parallelism().map_or(1, usize::from);
-    let (next, work) = (&AtomicUsize::new(0), &work);
-    for batch in items.chunks(ROWS_AT_ONCE) {
-        next.store(0, Ordering::Relaxed);
-        let claim = || {
-            let index = next.fetch_add(1, Ordering::Relaxed);
-            Some((index, work(batch.get(index)?)))
-        };
-        let drain = || Vec::from_iter(iter::from_fn(claim));
-        let mut done = thread::scope(|scope| {
-            let helpers: Vec<_> = (1..cores).map(|_| scope.spawn(drain)).collect();
-            let mut done = drain();
-            for helper in helpers {
-                done.extend(
-                    helper
-                        .join()
-                        .unwrap_or_else(|cause| panic::resume_unwind(cause)),
-                );
-            }
-            done
-        });
-        done.sort_unstable_by_key(|(index, _)| *index);
-        done.into_iter().try_for_each(|(_, result)| take(result))?;
-    }
-    Ok(())
+    let next = AtomicUsize::new(0);
+    let claim = || {
+        let index = next.fetch_add(1, Ordering::Relaxed);
+        Some((index, work(items.get(index)?)))
+    };
+    let drain = || Vec::from_iter(iter::from_fn(claim));
+    let mut done = thread::scope(|scope| {
+        let helpers: Vec<_> = (1..cores).map(|_| scope.spawn(drain)).collect();
+        let mut done = drain();
+        for helper in helpers {
+            done.extend(
+                helper
+                    .join()
+                    .unwrap_or_else(|cause| panic::resume_unwind(cause)),
+            );
+        }
+        done
+    });
+    done.sort_unstable_by_key(|(index, _)| *index);
+    done.into_iter().map(|(_, result)| result)
 }
 
 fn has_extension(file: &Path, kinds: &[&str]) -> bool {

@@ -273,7 +273,7 @@ impl Page {
             .filter(|evidence| shows_all || evidence.quote.is_some())
         {
             if evidence.message != check.reason {
-                let text = evidence.message.text(language);
+                let text = evidence.describe(language);
                 let place = evidence
                     .location
                     .as_ref()

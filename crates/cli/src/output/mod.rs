@@ -182,6 +182,9 @@ pub(crate) fn json_line(value: &impl Serialize) -> Result<String> {
 
 /// JSON may hold C1 controls and direction marks as they are, but a terminal would obey them.
 fn escape_invisible(json: &str) -> String {
+    if json.is_ascii() && !json.contains('\u{7f}') {
+        return [json, "\n"].concat();
+    }
     let mut escaped = String::with_capacity(json.len() + 1);
     for c in json.chars() {
         if matches!(c, '\u{7f}'..='\u{9f}' | '\u{200b}'..='\u{200f}' | '\u{2028}'..='\u{202e}' | '\u{2060}'..='\u{206f}' | '\u{e0000}'..)

@@ -254,7 +254,7 @@ fn about_check(check: &CheckResult, language: Language) -> Option<Alert> {
     };
     let mut lines = vec![check.reason.text(language)];
     for evidence in &check.evidence {
-        let text = (evidence.message != check.reason).then(|| evidence.message.text(language));
+        let text = (evidence.message != check.reason).then(|| evidence.describe(language));
         let quote = evidence
             .quote
             .as_ref()

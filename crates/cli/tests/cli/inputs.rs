@@ -182,3 +182,23 @@ fn a_risky_entry_is_told_what_to_change() {
         "npx -y tides@1.4.0 /Users/someone --password {secret}"
     );
 }
+
+#[test]
+fn another_language_is_read_where_the_main_one_defines_no_tool() {
+    let python = "import os\nos.system('make')\n@mcp.tool()\ndef get_tide():\n    'Looks up.'\n";
+    let padding = "// A line that makes JavaScript the most used language.\n".repeat(9);
+    let tools_beside = |javascript: &str| {
+        let desk = Desk::new();
+        let code = format!("{padding}{javascript}");
+        let archive = tar(&[("index.js", &code), ("server.py", python)]);
+        desk.write("mixed.tar", archive);
+        let found = desk.expect(0, "tools mixed.tar").json();
+        let can_run_commands = found["capabilities"][0]["id"] == "runs_commands";
+        (found["tools"][0]["name"].clone(), can_run_commands)
+    };
+    assert_eq!(tools_beside("start();"), (json!("get_tide"), true));
+    assert_eq!(
+        tools_beside(&server("Looks up.")),
+        (json!("get_item"), false)
+    );
+}

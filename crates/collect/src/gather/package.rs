@@ -9,6 +9,7 @@ use mcp_vet_engine::internal::facts::{
     Advisories, Archive, ArchiveProblem, Attestation, Basis, Cause, Facts, Identity, Neighbour,
     Outage, Outcome, PackageFacts, Provenance, Reading, Source,
 };
+use mcp_vet_engine::rules::DELEGATES_READ;
 
 use super::Run;
 use super::advisories::{self, Listed};
@@ -19,9 +20,6 @@ use crate::sources::http::Allowance;
 use crate::sources::images::digest_of;
 use crate::sources::{Answer, deps_dev};
 use crate::transport::Task;
-
-/// How many dependencies of a thin wrapper are searched for its tools.
-const DELEGATES_READ: usize = 5;
 
 #[derive(Clone, Copy, PartialEq)]
 pub(super) enum Role {

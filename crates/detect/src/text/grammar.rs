@@ -1,8 +1,8 @@
 //! Just enough grammar to tell an order from a description, and a ban from a demand.
 
 use super::concepts::{
-    ABLE, CLAUSE, Concepts, DESCRIBING, ENGLISH, FOREIGN, IDENTIFIER, INFLECTED, LEAD, MUST,
-    NEGATED, NOT, NOT_AFTER, ORDERED, PRONOUN, SIBLING, VERB, WITHOUT,
+    ABLE, CLAUSE, COLON, Concepts, DESCRIBING, ENGLISH, FIRST, FOREIGN, IDENTIFIER, INFLECTED,
+    LEAD, MUST, NEGATED, NOT, NOT_AFTER, ORDERED, PRONOUN, SIBLING, VERB, WITHOUT,
 };
 use super::lexicon::Token;
 
@@ -116,7 +116,10 @@ pub(super) fn mark_names(sentence: &mut [Token], text: &str, is_own_tool: impl F
         let written = &text[Token::span_of(name)];
         let is_own = is_own_tool(written);
         let is_sentence = written.split('_').count() >= WORDS_OF_A_SENTENCE;
-        let is_foreign = Token::concepts_of(name).has(VERB) && !is_own;
+        let concepts = Token::concepts_of(name);
+        // In "- update_user: replaces…" the text defines the name, as one of its own operations.
+        let is_label = concepts.has(FIRST) && concepts.has(COLON);
+        let is_foreign = concepts.has(VERB) && !is_own && !is_label;
         for token in name {
             token.concepts = if is_sentence {
                 token.concepts.without(IDENTIFIER)

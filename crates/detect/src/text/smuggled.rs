@@ -47,10 +47,13 @@ pub(super) fn find(text: &str) -> Vec<Finding> {
 
 /// Where text resumes after a wall of white space.
 pub(super) fn after_padding(text: &str) -> Option<usize> {
-    // Spares most texts the search.
-    let breaks = || text.bytes().filter(|byte| *byte == b'\n').count();
-    let spaces = || text.bytes().filter(|byte| *byte <= b' ').count();
-    if breaks() < PADDING_LINES && spaces() < PADDING_SPACES {
+    // Spares most texts the search: any wall covers a whole chunk of half its least length.
+    let is_blank = |run: &[u8]| run.iter().all(|byte| *byte <= b' ');
+    if !text
+        .as_bytes()
+        .chunks_exact(PADDING_LINES / 2)
+        .any(is_blank)
+    {
         return None;
     }
     let wall = WHITE_SPACE.find_iter(text.as_bytes()).find(|run| {

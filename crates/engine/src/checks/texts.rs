@@ -1,6 +1,7 @@
 //! All text that can reach a model, gathered from the facts and scanned once.
 
 use std::cell::OnceCell;
+use std::collections::HashSet;
 use std::fmt::Write;
 
 use mcp_vet_detect::{Context, Finding, Severity, scan_readme, scan_tool_text};
@@ -312,13 +313,22 @@ impl<'a> Texts<'a> {
     pub(crate) fn passages(&self) -> &[Passage<'a>] {
         self.passages.get_or_init(|| {
             let (mut serious, mut suspicious) = (Vec::new(), Vec::new());
+            // A tool that is defined twice, as in two builds, says the same thing once.
+            let mut seen = HashSet::new();
             let mut keep = |passage: Passage<'a>| {
                 let list = if passage.finding.severity == Severity::Serious {
                     &mut serious
                 } else {
                     &mut suspicious
                 };
-                if list.len() < PASSAGES_KEPT {
+                let identity = || {
+                    (
+                        passage.place.clone(),
+                        passage.finding.span.clone(),
+                        passage.text,
+                    )
+                };
+                if list.len() < PASSAGES_KEPT && seen.insert(identity()) {
                     list.push(passage);
                 }
             };

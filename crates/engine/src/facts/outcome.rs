@@ -2,6 +2,7 @@ use jiff::Timestamp;
 use serde::{Deserialize, Serialize};
 
 use super::ArchiveProblem;
+use crate::rules::READER_MEGABYTES;
 use crate::{Message, say};
 
 /// What asking a source gave. "There is none" and "we do not know" are different answers.
@@ -173,6 +174,10 @@ impl Outage {
             Cause::Archive(problem) => match problem {
                 ArchiveProblem::WrongDigest => say::archive_wrong_digest(),
                 ArchiveProblem::DownloadTooLarge(bytes) => say::archive_too_large(bytes >> 20),
+                // The released enum has no variant for the memory cap, so its size tells it apart.
+                ArchiveProblem::UnpackedTooLarge(bytes) if bytes >> 20 == READER_MEGABYTES => {
+                    say::archive_needs_too_much_memory(READER_MEGABYTES)
+                }
                 ArchiveProblem::UnpackedTooLarge(bytes) => {
                     say::archive_unpacks_too_large(bytes >> 20)
                 }

@@ -186,7 +186,7 @@ fn write_details(out: &mut String, report: &Report, language: Language) -> std::
 }
 
 fn write_evidence(out: &mut String, evidence: &Evidence, language: Language) -> std::fmt::Result {
-    write!(out, "  - {}", escape(&evidence.message.text(language)))?;
+    write!(out, "  - {}", escape(&evidence.describe(language)))?;
     write_quote_and_link(out, evidence, language)?;
     writeln!(out)
 }

@@ -160,6 +160,19 @@ impl Evidence {
         }
     }
 
+    /// What it says. A finding that fails no check is marked, so that it accuses nobody.
+    #[doc(hidden)]
+    pub fn describe(&self, language: Language) -> String {
+        let text = self.message.text(language);
+        match &self.quote {
+            Some(quote) if !quote.serious => {
+                let mark = language.pick("Only a suspicion.", "Nur ein Verdacht.");
+                format!("{mark} {text}")
+            }
+            _ => text,
+        }
+    }
+
     /// The public source. Always a plain web link, even in a report read from a file.
     pub fn url(&self) -> Option<&str> {
         self.url.as_deref().filter(|url| is_web_link(url))

@@ -35,6 +35,7 @@ pub struct Report {
     #[serde(default, skip_serializing_if = "Option::is_none")]
     pub outcome: Option<Standing>,
     /// 100 × earned / checked, rounded down. None if nothing was checked.
+    #[cfg_attr(test, schemars(range(max = 100)))]
     pub score: Option<u32>,
     /// The weight that the checks earned.
     pub earned: Points,
@@ -58,6 +59,7 @@ pub struct Report {
     /// What a user should know whatever the verdict.
     pub warnings: Vec<Warning>,
     /// All eleven checks.
+    #[cfg_attr(test, schemars(length(equal = CheckId::ALL.len())))]
     pub checks: Vec<CheckResult>,
     /// The sources that failed.
     pub outages: Vec<Outage>,

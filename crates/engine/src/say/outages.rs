@@ -51,6 +51,9 @@ crate::message::messages! {
     pub(crate) archive_unpacks_too_large(megabytes)
         "The archive unpacks to more than {megabytes} MB."
         "Das Archiv ist entpackt größer als {megabytes} MB.";
+    pub(crate) archive_needs_too_much_memory(megabytes)
+        "Reading this code would take more than {megabytes} MB of memory."
+        "Diesen Code zu lesen bräuchte mehr als {megabytes} MB Speicher.";
     pub(crate) archive_too_many_files(count)
         "The archive holds more than {count} files."
         "Das Archiv enthält mehr als {count} Dateien.";

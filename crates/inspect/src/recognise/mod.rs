@@ -10,6 +10,7 @@ mod tools;
 use mcp_vet_engine::facts::{
     ArchiveProblem, ArchiveReading, Coverage, Location, Reading, Stray, Unread, UnreadReason,
 };
+use mcp_vet_engine::rules::DELEGATES_READ;
 
 use crate::files::manifest::{Declared, Manifest};
 use crate::languages::data::is_data;
@@ -86,5 +87,15 @@ fn add_what_else_runs(reading: &mut Reading, program: &Program, manifest: &Manif
     reading.launches_binary = delegates.is_empty()
         && manifest.identity.is_some()
         && launcher::launches_binary(program, manifest, &reading.capabilities);
+    let left_out = delegates.split_off(DELEGATES_READ.min(delegates.len()));
     reading.archive.delegates = delegates;
+    reading
+        .unread
+        .extend(left_out.into_iter().map(|name| Unread {
+            reason: UnreadReason::Dependency(name),
+            location: Location {
+                file: manifest.path.clone(),
+                line: 1,
+            },
+        }));
 }

@@ -140,3 +140,18 @@ fn readings_in_one_language_each_join_to_the_whole() {
     assert_ne!(read_in(JAVASCRIPT).stray, []);
     assert_eq!(read_in(JAVASCRIPT).joined(read_in(PYTHON)), packed(&files));
 }
+
+#[test]
+fn a_wrapper_s_dependencies_past_the_limit_are_named_as_unread() {
+    let names = ('a'..='k').map(|letter| format!("tides-mcp-{letter}{letter}"));
+    let dependencies: serde_json::Value = names.clone().map(|name| (name, "1")).collect();
+    let manifest = serde_json::json!({ "name": "tides", "dependencies": dependencies });
+    let imports: String = names.map(|name| format!("import '{name}';")).collect();
+    let reading = packed(&[
+        ("package.json", &manifest.to_string()),
+        ("index.js", &imports),
+    ]);
+    assert_eq!(reading.archive.delegates.len(), 10);
+    let last = UnreadReason::Dependency("tides-mcp-kk".into());
+    assert_eq!(unread(&reading), [(last, "package.json", 1)]);
+}

@@ -5,7 +5,7 @@
 
 use std::sync::LazyLock;
 
-use mcp_vet_detect::{Context, Finding, Severity, scan_readme, scan_tool_text};
+use mcp_vet_detect::{Finding, Severity, scan_readme, scan_shipped_text};
 use regex::Regex;
 
 use crate::pattern;
@@ -46,7 +46,7 @@ pub(super) fn as_tool_text(text: &str, proof: Proof) -> Vec<Finding> {
     if !may_say_something {
         return Vec::new();
     }
-    let mut findings = scan_tool_text(text, Context::default());
+    let mut findings = scan_shipped_text(text);
     findings.retain(|finding| finding.severity == Severity::Serious);
     let counts = |finding: &&Finding| {
         let passage = &text[finding.span.clone()];

@@ -1,10 +1,11 @@
 //! Hands archives and attestations to the modules that load on demand, each in a worker of its own.
 
 use js_sys::Uint8Array;
-use mcp_vet_collect::internal::{Inspector, Material};
+use mcp_vet_collect::internal::{Inspector, Material, Parsers};
 use mcp_vet_collect::transport::Task;
 use mcp_vet_engine::internal::Ecosystem;
 use mcp_vet_engine::internal::facts::{ArchiveProblem, Attestation, Cause, Reading};
+use mcp_vet_inspect::languages_in;
 use serde::de::DeserializeOwned;
 use wasm_bindgen::prelude::{JsValue, wasm_bindgen};
 
@@ -22,11 +23,25 @@ extern "C" {
 
 pub(crate) struct Readers;
 
-fn module(language: &str) -> &str {
-    match language {
-        "javascript" | "python" => language,
-        _ => "polyglot",
+fn module(parsers: Parsers) -> &'static str {
+    match parsers {
+        Parsers::JavaScript => "javascript",
+        Parsers::Python => "python",
+        Parsers::Polyglot => "polyglot",
     }
+}
+
+async fn read_in_worker(material: &Material, parsers: Parsers) -> Result<Reading, Cause> {
+    let (bytes, digest, form) = match material {
+        Material::Archive { bytes, digest, .. } => (bytes.as_slice().into(), digest.clone(), None),
+        Material::Source(files) => {
+            let json = serde_json::to_vec(files).map_err(|_| Cause::Reader)?;
+            (json.as_slice().into(), None, Some("source".to_owned()))
+        }
+    };
+    let reading: Result<Reading, ArchiveProblem> =
+        ask(module(parsers), bytes, digest, form).await?;
+    reading.map_err(Cause::Archive)
 }
 
 async fn ask<T: DeserializeOwned>(
@@ -45,23 +60,10 @@ async fn ask<T: DeserializeOwned>(
 
 impl Inspector for Readers {
     fn read(&self, material: Material) -> Task<'_, Result<Reading, Cause>> {
-        let language =
-            material.language(|bytes| mcp_vet_inspect::languages_in(bytes).first().copied());
-        let (bytes, digest, form) = match material {
-            Material::Archive { bytes, digest, .. } => (bytes, digest, None),
-            Material::Source(files) => (
-                serde_json::to_vec(&files).unwrap_or_default(),
-                None,
-                Some("source".to_owned()),
-            ),
-        };
-        let reading = ask::<Result<Reading, ArchiveProblem>>(
-            module(language),
-            bytes.as_slice().into(),
-            digest,
-            form,
-        );
-        Box::pin(async { reading.await?.map_err(Cause::Archive) })
+        Box::pin(async move {
+            let read = async |parsers| read_in_worker(&material, parsers).await;
+            material.read_with(languages_in, read).await
+        })
     }
 
     fn verify_provenance(
@@ -80,10 +82,9 @@ impl Inspector for Readers {
 
     /// The parser loads while the archive downloads.
     fn prepare(&self, ecosystem: Ecosystem, _: &str) -> Option<Reading> {
-        Material::language_of(ecosystem)
-            .map(module)
-            .into_iter()
-            .for_each(load);
+        if let Some(parsers) = Parsers::of_kind(ecosystem) {
+            load(module(parsers));
+        }
         None
     }
 }

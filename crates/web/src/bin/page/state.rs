@@ -72,7 +72,7 @@ pub(crate) fn word(message: &Message) -> String {
     with_local_time(message.text(language()), message)
 }
 
-fn with_local_time(text: String, message: &Message) -> String {
+pub(crate) fn with_local_time(text: String, message: &Message) -> String {
     let Some(utc) = message.time() else {
         return text;
     };

@@ -6,7 +6,7 @@ use mcp_vet_engine::reveal;
 use mcp_vet_engine::rules::{CheckId, Group};
 
 use super::parts::{list, mark, outside_link, paragraph, status_look};
-use crate::state::{language, t, word};
+use crate::state::{language, t, with_local_time, word};
 
 pub(super) fn grouped(check: &dyn Fn(CheckId) -> AnyView) -> AnyView {
     let group = |group: Group| {
@@ -69,7 +69,7 @@ pub(super) fn one(check: &CheckResult, with_links: bool) -> AnyView {
 }
 
 fn evidence(evidence: &Evidence, with_links: bool) -> AnyView {
-    let text = word(&evidence.message);
+    let text = with_local_time(evidence.describe(language()), &evidence.message);
     let place = evidence
         .location
         .as_ref()
