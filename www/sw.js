@@ -8,14 +8,14 @@ const { scope } = worker.registration;
 // Several sites can share an origin under different paths.
 const PREFIX = `mcp-vet ${scope} `;
 const CACHE = PREFIX + RELEASE.name;
+const SETTINGS = "config.json";
 const NETWORK_PATIENCE = 3000;
 
 worker.addEventListener("install", (event) => {
   event.waitUntil((async () => {
     const cache = await caches.open(CACHE);
     await cache.addAll(RELEASE.files.map((file) => new Request(file, { cache: "no-cache" })));
-    // A site need not have settings.
-    await cache.add("config.json").catch(() => {});
+    await keepSettings(cache, await fetch(SETTINGS, { cache: "no-cache" }));
     await worker.skipWaiting();
   })());
 });
@@ -35,10 +35,20 @@ worker.addEventListener("fetch", (event) => {
   const file = request.url.slice(scope.length).split(/[?#]/)[0] || "index.html";
   if (/^app-[0-9a-f]+\//.test(file)) {
     event.respondWith(caches.match(scope + file).then((kept) => kept ?? fetch(request)));
-  } else if (file === "config.json" || RELEASE.files.includes(file)) {
+  } else if (file === SETTINGS || RELEASE.files.includes(file)) {
     event.respondWith(freshOrKept(request, file));
   }
 });
+
+/**
+ * A site need not have settings. That is kept too, since offline it looks like a failure.
+ * @param {Cache} cache
+ * @param {Response} response
+ */
+async function keepSettings(cache, response) {
+  // Where the storage is full, the page still gets the reply.
+  if (response.status < 500) await cache.put(scope + SETTINGS, response).catch(() => {});
+}
 
 /**
  * The network goes first, so that a new release and new settings show at once.
@@ -49,7 +59,7 @@ async function freshOrKept(request, file) {
   const cache = await caches.open(CACHE);
   const kept = await cache.match(scope + file);
   const fresh = fetch(request).then(async (response) => {
-    if (response.ok && file === "config.json") await cache.put(scope + file, response.clone());
+    if (file === SETTINGS) await keepSettings(cache, response.clone());
     return response;
   });
   if (!kept) return fresh;

@@ -1,7 +1,9 @@
 // <mcp-vet-badge target="…">: a badge that is checked live in the reader's browser, once it is in view.
 // The check runs in a frame of this site, so the embedding page only has to allow this origin in script-src and frame-src.
 (() => {
-  const site = new URL(".", /** @type {HTMLScriptElement} */ (document.currentScript).src);
+  // A module has no currentScript, and a classic script may not even mention import.meta.
+  const script = /** @type {HTMLScriptElement | null} */ (document.currentScript);
+  const site = new URL(".", script?.src ?? new Error().stack?.match(/https?:\/\/[^\s?#]+\//)?.[0]);
 
   class Badge extends HTMLElement {
     static observedAttributes = ["target"];

@@ -179,5 +179,5 @@ test("the Sources panel tells a healthy source from one that is not", async (t) 
   await page.locator("table").waitFor();
   assert.deepEqual(await answers("GitHub"), ["yes", "yes", "yes"]);
   assert.deepEqual(await answers("GitLab"), ["yes", "yes", "no"]);
-  assert.deepEqual(await answers("npm"), ["no", "unknown", "unknown"]);
+  assert.deepEqual(await answers("npm"), ["yes", "no", "unknown"]);
 });

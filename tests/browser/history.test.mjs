@@ -1,82 +1,140 @@
+// History follows the server, and tells what changed.
 import assert from "node:assert/strict";
 import { test } from "node:test";
-import { downloaded, openPage, shown, visit } from "../support/browser.mjs";
-import { scratchFile, scratchFolder, serve, vet, SITE } from "../support/programs.mjs";
+import { shown } from "../support/browser.mjs";
+import { listen, modernServer } from "../support/endpoints.mjs";
 import { tool } from "../support/replies.mjs";
-import { POISON, healthy } from "../support/servers.mjs";
-import { StandIn } from "../support/stand-in.mjs";
-import { browser, start } from "./setup.mjs";
+import { POISON, healthy, hosted } from "../support/servers.mjs";
+import { failWith } from "../support/watch-folder.mjs";
+import { button, check, diff, historyRows, link, nextReport, timeline, worded } from "./kept.mjs";
+import { start } from "./setup.mjs";
 
-const worded = (description, more) => healthy("weather", { tools: [tool("get_forecast", description)], ...more });
-const button = (page, name) => page.getByRole("button", { name, exact: true });
+// The page behind `serve`, and a hosted server whose `tools` can be changed. Without any, it is down.
+async function startHosted(t) {
+  const server = { tools: [tool("get_tide", "Gives the tide of a port.")] };
+  const answer = modernServer({ "tools/list": (_, reply) => reply({ tools: server.tools }) });
+  const url = await listen(t, (request, response) => {
+    if (!server.tools) return request.socket.destroy();
+    return request.method === "POST" ? answer(request, response) : response.writeHead(405).end();
+  });
+  const started = await start(t, { servers: [hosted(url)], proxy: true, query: "?target=invented/hosted" });
+  assert.equal((await shown(started.page)).checks.handshake, "pass");
+  return { ...started, server };
+}
 
-test("a reworded tool is shown as a diff, and history survives export, delete and import", async (t) => {
+test("every version and spelling of a server shares one history", async (t) => {
+  const { page, standIn } = await start(t, { servers: [worded("Gives the forecast for a town.", "1.2.0")] });
+  await check(page, "npx @invented/weather@1.2.0");
+  const reworded = worded("Gives the forecast for a region.", "1.3.0");
+  standIn.publish(reworded);
+  standIn.publish({ repository: { name: "Invented/Weather", files: { "package.json": '{"name":"@invented/weather"}' } } });
+  assert.ok((await check(page, "npx @invented/weather@1.3.0")).warnings.includes("changed_tools"));
+  assert.deepEqual(await diff(page), ["town.", "region."]);
+
+  for (const spelling of ["https://github.com/invented/weather", "https://github.com/Invented/Weather", "npm:@invented/weather"]) {
+    assert.deepEqual((await check(page, spelling)).warnings, ["changed_tools"], spelling);
+  }
+  assert.deepEqual(await historyRows(page), ["@invented/weather"]);
+});
+
+test("a package that borrows the repository has a history of its own", async (t) => {
+  const borrower = { package: { name: "borrowed-weather", link: "https://github.com/invented/weather" } };
+  const { page } = await start(t, { servers: [healthy(), borrower] });
+  await check(page, "npm:borrowed-weather");
+  assert.deepEqual((await check(page, "invented/weather")).warnings, []);
+  assert.equal((await historyRows(page)).length, 2);
+});
+
+test("reloading renews the date, and keeps the change and its warning", async (t) => {
   const { page, standIn } = await start(t, { servers: [worded("Gives the forecast for a town.")], query: "?target=invented/weather" });
   await shown(page);
   standIn.publish(worded("Gives the forecast for a region."));
-  await page.reload();
-  assert.deepEqual((await shown(page)).warnings, ["changed_tools"]);
-  assert.deepEqual([(await page.locator("del").innerText()).trim(), (await page.locator("ins").innerText()).trim()], ["town.", "region."]);
-
-  await page.getByRole("link", { name: "History" }).click();
-  standIn.publish(worded("Gives the forecast for a region.", { repository: { readme: "# Changed\n" } }));
-  await button(page, "Look for changes").click();
-  await page.locator(".tag", { hasText: "due" }).waitFor();
-
-  const exported = await downloaded(page, "Export");
-  await button(page, "Delete").click();
-  await page.getByText("Nothing has been checked here yet.").waitFor();
-  const choose = (content) => page.locator("input[type=file]").setInputFiles({ name: "history.json", mimeType: "application/json", buffer: Buffer.from(content) });
-  await choose(exported.slice(0, 200));
-  assert.match(await page.getByRole("alert").innerText(), /damaged/);
-  await choose(exported);
-  await page.getByRole("link", { name: "@invented/weather" }).click();
-  await page.locator(".timeline").waitFor();
-  assert.equal(await page.locator(".timeline > li").count(), 2);
+  for (let reloads = 0; reloads < 11; reloads++) {
+    await page.reload();
+    assert.deepEqual((await shown(page)).warnings, ["changed_tools"]);
+  }
+  assert.deepEqual(await diff(page), ["town.", "region."]);
+  const [newest, ...older] = await timeline(page, "@invented/weather");
+  assert.match(newest, /unchanged since/);
+  assert.equal(older.length, 1);
   assert.equal(await page.locator(".trend").getAttribute("aria-label"), "Scores, oldest first: 100, 100");
 });
 
-test("a damaged history is reported and kept", async (t) => {
-  const { page } = await start(t, { servers: [healthy()], query: "?target=invented/weather" });
-  await shown(page);
-  await page.evaluate(async () => {
-    const opened = indexedDB.open("mcp-vet");
-    await new Promise((resolve) => (opened.onsuccess = resolve));
-    const transaction = opened.result.transaction("histories", "readwrite");
-    transaction.objectStore("histories").put('{"format":1,"resu', "https://github.com/invented/weather");
-    await new Promise((resolve) => (transaction.oncomplete = resolve));
+test("an endpoint that is down has not removed its tools, and a rewording after it has a diff", async (t) => {
+  const { page, server } = await startHosted(t);
+  server.tools = undefined;
+  await page.reload();
+  const down = await shown(page);
+  assert.deepEqual([down.checks.handshake, down.warnings.includes("changed_tools")], ["fail", false]);
+  server.tools = [tool("get_tide", "Gives the tide of a bay.")];
+  await page.reload();
+  assert.deepEqual((await shown(page)).warnings, ["changed_tools"]);
+  assert.deepEqual(await diff(page), ["port.", "bay."]);
+  assert.doesNotMatch(await page.locator(".timeline").innerText(), /Removed tool|New tool/);
+});
+
+test("every change can be shown, also one at the end of a long text", async (t) => {
+  const server = (word) => healthy("weather", {
+    tools: Array.from({ length: 71 }, (_, index) => tool(`get_${index}`, `${"Gives a forecast. ".repeat(index === 70 ? 600 : 1)}For a ${word}`)),
   });
+  const { page, standIn } = await start(t, { servers: [server("town")], query: "?target=invented/weather" });
+  await shown(page);
+  standIn.publish(server("region"));
+  await page.reload();
+  await page.locator(".timeline").getByRole("button", { name: "Show more" }).click();
+  const last = page.locator(".changes > li", { hasText: "get_70" });
+  assert.equal((await last.locator("ins").innerText()).trim(), "region");
+  assert.ok((await last.innerText()).length < 1000);
+  assert.equal(await page.locator(".changes > li").count(), 71);
+});
+
+test("Check again checks anew, in the mode of the last check", async (t) => {
+  const { page, standIn } = await start(t, { servers: [healthy()], query: "?target=invented/weather&strict" });
+  await shown(page);
+  await historyRows(page);
+  standIn.publish(worded(POISON));
+  assert.equal((await nextReport(page, () => button(page, "Check again").click())).verdict, "not_verified");
+  assert.ok(await page.getByLabel("Strict mode").isChecked());
+});
+
+test("a look finds a poisoned endpoint", async (t) => {
+  const { page, server } = await startHosted(t);
+  await historyRows(page);
+  await button(page, "Look for changes").click();
+  await page.locator(".notice.good", { hasText: "Looked at 1 of 1 servers. Changed, and marked as due: 0." }).waitFor();
+  server.tools = [tool("get_tide", POISON)];
+  await button(page, "Look for changes").click();
+  await page.getByRole("alert").getByText("marked as due: 1.").waitFor();
+  assert.deepEqual(await page.locator("tbody .tag").allInnerTexts(), ["Verified", "due"]);
+});
+
+test("a look finds a new advisory, and one that fails is no all-clear", async (t) => {
+  const { page, standIn } = await start(t, { servers: [healthy()], query: "?target=invented/weather" });
+  await shown(page);
+  await historyRows(page);
+  standIn.faults.osv = failWith(503);
+  await button(page, "Look for changes").click();
+  await page.getByRole("alert").getByText("Looked at 0 of 1").waitFor();
+  assert.deepEqual(await page.locator("tbody .tag").allInnerTexts(), ["Verified", "look failed"]);
+
+  delete standIn.faults.osv;
+  standIn.publish(healthy("weather", { package: { advisories: [{ id: "MAL-2099-1", package: "invented-core" }] } }));
+  await button(page, "Look for changes").click();
+  await page.getByRole("alert").getByText("marked as due: 1.").waitFor();
+});
+
+test("a server's page names it, and marks the result on show", async (t) => {
+  const { page, standIn } = await start(t, { servers: [healthy()], query: "?target=invented/weather" });
+  await shown(page);
+  standIn.publish(worded(POISON, "1.1.0"));
   await page.reload();
   await shown(page);
-  await page.getByRole("link", { name: "History" }).click();
-  assert.equal(await downloaded(page, "Save"), '{"format":1,"resu');
-  assert.deepEqual(await page.locator("tbody .tag").allInnerTexts(), ["Verified", "Damaged"]);
-});
-
-test("the page works where storage is refused", async (t) => {
-  const refuse = () => ["indexedDB", "localStorage"].forEach((name) => Object.defineProperty(window, name, {
-    get() { throw new DOMException("refused", "SecurityError"); },
-  }));
-  const { page } = await start(t, { servers: [healthy()], query: "?target=invented/weather", before: ({ page }) => page.addInitScript(refuse) });
-  assert.equal((await shown(page)).verdict, "verified");
-  await button(page, "Deutsch").click();
-  await page.getByRole("link", { name: "Verlauf" }).click();
-  await page.getByText("verweigert das Speichern").waitFor();
-});
-
-test("a watch folder can be searched, sorted and opened", async (t) => {
-  const standIn = await StandIn.start(t);
-  [healthy("alpha"), healthy("beta", { tools: [tool("convert", POISON)] }), healthy("gamma")].forEach((server) => standIn.publish(server));
-  const folder = scratchFolder(t);
-  await vet(t, standIn.settings(), ["watch", scratchFile(t, "list.txt", "invented/alpha\ninvented/beta\ninvented/gamma\n"), "--out", folder]);
-  const { url } = await serve(t, standIn.settings(), ["serve", "--site", SITE, "--directory", folder]);
-  const page = await openPage(t, browser);
-  await visit(page, url);
-  await page.getByRole("link", { name: "Directory" }).click();
-  await page.getByLabel("Order").selectOption("worst");
-  await page.locator("tbody tr:first-child", { hasText: "@invented/beta" }).waitFor();
-  await page.getByLabel("Search").fill("GAM");
-  await page.getByText("Servers: 1").waitFor();
-  await page.getByRole("link", { name: "@invented/gamma" }).click();
-  assert.equal((await shown(page)).checks.advisories, "pass");
+  await timeline(page, "@invented/weather");
+  const marked = () => page.locator(".timeline > [aria-current]").innerText();
+  assert.equal(await page.title(), "@invented/weather · mcp-vet");
+  assert.match(await marked(), /^Serious finding[^]*@1\.1\.0[^]*On show/);
+  assert.equal((await nextReport(page, () => button(page, "Show").click())).verdict, "verified");
+  assert.match(await marked(), /^Verified[^]*@1\.0\.0[^]*On show/);
+  await link(page, "All servers").click();
+  await button(page, "Export").waitFor();
 });

@@ -2,10 +2,13 @@ import assert from "node:assert/strict";
 import { statSync } from "node:fs";
 import { join } from "node:path";
 import { test } from "node:test";
-import { downloaded, listen } from "../support/browser.mjs";
+import { listen } from "../support/browser.mjs";
 import { SITE } from "../support/programs.mjs";
 import { healthy } from "../support/servers.mjs";
+import { hold } from "../support/watch-folder.mjs";
 import { start } from "./setup.mjs";
+
+const BADGE = '<mcp-vet-badge target="invented/weather"></mcp-vet-badge>';
 
 test("the widget checks live once it is in view, in a strict page of another origin", async (t) => {
   assert.ok(statSync(join(SITE, "widget.js")).size < 5000);
@@ -28,10 +31,33 @@ test("the widget checks live once it is in view, in a strict page of another ori
   await bad.getByText("not checked").waitFor();
 });
 
-test("the page offers the badge, with snippets whose link runs the check again", async (t) => {
-  const { page, host } = await start(t, { servers: [healthy()], query: "?target=invented/weather" });
-  await page.getByText("Badge for your README").click();
-  assert.match(await downloaded(page, "Download badge.svg"), /^<svg .*role="img".*verified 100\/100/);
-  const link = `${host.url}?target=https%3A%2F%2Fgithub.com%2Finvented%2Fweather`;
-  assert.equal(await page.locator(".snippet + .text").first().innerText(), `[![mcp-vet](badge.svg)](${link})`);
+// Opens a page of another origin with this body.
+async function embed(t, page, body) {
+  const html = `<!doctype html><title>Docs</title>${body}`;
+  const docs = await listen(t, (_, response) => response.writeHead(200, { "Content-Type": "text/html" }).end(html));
+  await page.goto(docs.origin);
+}
+
+test("a widget that is hidden while it checks has its width afterwards", async (t) => {
+  const { page, host, standIn } = await start(t, { servers: [healthy()] });
+  const { arrived, release } = hold(standIn, "osv");
+  await embed(t, page, `<script src="${host.url}widget.js"></script><div>${BADGE}</div>`);
+  await arrived;
+  await page.locator("div").evaluate((tab) => (tab.hidden = true));
+  release();
+  await page.locator("[data-verdict=verified]").waitFor({ state: "attached" });
+  await page.locator("div").evaluate((tab) => (tab.hidden = false));
+  const width = await page.frameLocator("iframe").getByRole("img").evaluate((image) => image.naturalWidth);
+  assert.ok(width > 100);
+  assert.equal((await page.locator("iframe").boundingBox()).width, width);
+});
+
+test("the widget can be loaded as a module, by a tag or by an import", async (t) => {
+  const { page, host } = await start(t, { servers: [healthy()], proxy: true });
+  const widget = `${host.url}widget.js?v=1/2`;
+  for (const script of [`<script type="module" src="${widget}"></script>`, `<script type="module">import "${widget}";</script>`]) {
+    await embed(t, page, script + BADGE);
+    await page.locator("mcp-vet-badge[data-verdict=verified]").waitFor();
+    assert.ok((await page.locator("iframe").getAttribute("src")).startsWith(`${host.url}embed.html?`));
+  }
 });

@@ -94,6 +94,35 @@ export async function fetchText(url) {
 }
 
 /**
+ * @param {string} target
+ * @returns {Promise<[string, string] | undefined>} the image and its title, if this site serves badges
+ */
+export async function servedBadge(target) {
+  const reply = fetch(`badge.svg?target=${encodeURIComponent(target)}`);
+  const svg = await reply.then((response) => response.text()).catch(() => "");
+  if (!svg.startsWith("<svg")) return undefined;
+  const title = new DOMParser().parseFromString(svg, "image/svg+xml").querySelector("title");
+  return [svg, title?.textContent ?? "mcp-vet"];
+}
+
+/**
+ * Enough of a file to tell its kind. A folder has nothing.
+ * @param {File} file
+ */
+export function startOf(file) {
+  return file.slice(0, 200).arrayBuffer().catch(() => new ArrayBuffer(0));
+}
+
+/** Lets the rest of a double click do nothing, whatever is under the pointer by then. */
+export function ignoreRepeatedClicks() {
+  addEventListener("click", function guard(event) {
+    if (event.detail < 2) return removeEventListener("click", guard, true);
+    event.preventDefault();
+    event.stopPropagation();
+  }, true);
+}
+
+/**
  * @param {string} instant as in ISO 8601
  * @param {boolean} withTime
  * @param {string} code the language

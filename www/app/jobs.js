@@ -58,7 +58,8 @@ export function startJob(job, token, files, listener) {
   const parsed = JSON.parse(job);
   listeners.set(id, listener);
   warmUp();
-  (parsed.check?.demo ? Promise.resolve("") : settings()).then((text) => {
+  const asksNobody = parsed.check?.demo || parsed === "import" || parsed.understand;
+  (asksNobody ? Promise.resolve("") : settings()).then((text) => {
     const site = { settings: text, base: location.origin + location.pathname, github_token: token };
     if (listeners.has(id)) warmUp().postMessage({ id, job: parsed, site, files });
   }, () => deliver(id, '"crashed"'));

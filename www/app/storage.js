@@ -1,4 +1,4 @@
-// Histories in IndexedDB, as text under each server's target. Every function rejects where storage is refused.
+// Rows of text in IndexedDB. crates/web/src/history says what they hold.
 
 const STORE = "histories";
 const OPEN_PATIENCE = 2000;
@@ -6,61 +6,54 @@ const OPEN_PATIENCE = 2000;
 /** @type {Promise<IDBDatabase> | undefined} */
 let database;
 
-/**
- * Settles once the transaction is on disk.
- * @param {IDBTransactionMode} mode
- * @param {(store: IDBObjectStore) => void} work
- * @returns {Promise<void>}
- */
-async function transact(mode, work) {
+function open() {
+  const forget = () => (database = undefined);
   database ??= new Promise((resolve, reject) => {
     const request = indexedDB.open("mcp-vet", 1);
     request.onupgradeneeded = () => request.result.createObjectStore(STORE);
-    request.onsuccess = () => resolve(request.result);
+    request.onsuccess = () => resolve(Object.assign(request.result, { onclose: forget }));
     request.onerror = () => reject(request.error);
     setTimeout(reject, OPEN_PATIENCE, new Error("storage does not open"));
   });
-  database.catch(() => (database = undefined));
-  const transaction = (await database).transaction(STORE, mode);
-  work(transaction.objectStore(STORE));
-  return new Promise((resolve, reject) => {
-    transaction.oncomplete = () => resolve();
-    transaction.onabort = () => reject(transaction.error);
-  });
-}
-
-/** @returns {Promise<[string, string][]>} */
-export async function storedHistories() {
-  /** @type {[string, string][]} */
-  const found = [];
-  await transact("readonly", (store) => {
-    const request = store.openCursor();
-    request.onsuccess = () => {
-      const cursor = request.result;
-      if (cursor) found.push([String(cursor.key), String(cursor.value)]);
-      cursor?.continue();
-    };
-  });
-  return found;
+  database.catch(forget);
+  return database;
 }
 
 /**
- * Reads and writes in one transaction, so that two tabs lose no result.
- * @param {string} target
- * @param {(stored: string | undefined) => string[]} change gives the new text, then a key to keep the old text under if it is damaged
+ * @template T
+ * @param {IDBRequest<T>} request
+ * @returns {Promise<T>}
  */
-export function updateHistory(target, change) {
-  return transact("readwrite", (store) => {
-    const request = store.get(target);
-    request.onsuccess = () => {
-      const [text, keepAs] = change(request.result === undefined ? undefined : String(request.result));
-      if (keepAs) store.put(request.result, keepAs);
-      store.put(text, target);
-    };
+function answerTo(request) {
+  return new Promise((resolve, reject) => {
+    request.onsuccess = () => resolve(request.result);
+    request.onerror = () => reject(request.error);
   });
 }
 
-/** @param {string | undefined} target or nothing for all */
-export function removeHistory(target) {
-  return transact("readwrite", (store) => (target === undefined ? store.clear() : store.delete(target)));
+/**
+ * Reads and writes in one transaction, so that two tabs lose no result and a failure changes
+ * nothing. Settles once that is on disk, and rejects where storage is full or refused.
+ * @param {(keys: string[]) => string[]} pick the rows to read
+ * @param {(keys: string[], texts: string[]) => [string, string | undefined][]} work
+ *   gives each key to write, with its text or else nothing to delete it
+ */
+export async function withRows(pick, work) {
+  const transaction = (await open()).transaction(STORE, "readwrite");
+  const store = transaction.objectStore(STORE);
+  const keys = pick((await answerTo(store.getAllKeys())).map(String));
+  const texts = await Promise.all(keys.map((key) => answerTo(store.get(key))));
+  try {
+    for (const [key, text] of work(keys, texts.map(String))) {
+      if (text === undefined) store.delete(key);
+      else store.put(text, key);
+    }
+  } catch (error) {
+    transaction.abort();
+    throw error;
+  }
+  await new Promise((resolve, reject) => {
+    transaction.oncomplete = resolve;
+    transaction.onabort = () => reject(transaction.error ?? new Error("storage gave up"));
+  });
 }

@@ -1,14 +1,18 @@
 //! One known question for each source, so that a deployment can confirm what its clients assume.
 
-use futures_util::future::join_all;
+use std::time::Duration;
+
+use futures_util::future::{join, join_all};
 use mcp_vet_engine::internal::Ecosystem;
 use mcp_vet_engine::internal::facts::{Cause, Outage, Source};
 use mcp_vet_engine::{Message, PackageRef, RepositoryRef, say};
 use serde::{Deserialize, Serialize};
 
 use crate::kinds::{self, kind};
+use crate::proxy_protocol::{ANSWERED, OUTCOME_HEADER};
 use crate::settings::SOURCES;
 use crate::sources::{Answer, Sources, deps_dev, forge, osv, scorecard};
+use crate::transport::within;
 
 /// How one source answered its question.
 #[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize)]
@@ -27,20 +31,106 @@ pub struct Diagnosis {
     pub message: Message,
 }
 
+/// How the page's proxy answered.
+#[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize)]
+#[allow(missing_docs)]
+pub struct ProxyDiagnosis {
+    pub address: String,
+    pub reachable: bool,
+    /// Whether it serves this site.
+    pub works: bool,
+    pub message: Message,
+}
+
+/// Judged from its URL, so that the proxy answers and contacts nobody.
+const PLAIN_HTTP_ENDPOINT: &str = "http://mcp.example/";
+const PATIENCE: Duration = Duration::from_secs(8);
+
 impl Sources {
+    /// [`diagnose`](Self::diagnose) for a page, with its proxy. To a browser, a host that is down
+    /// looks like one that sends no CORS headers: `answers` finds out whether an address sends
+    /// anything at all.
+    #[doc(hidden)]
+    pub async fn diagnose_page(
+        &self,
+        answers: impl AsyncFn(&str) -> bool,
+    ) -> (Vec<Diagnosis>, Option<ProxyDiagnosis>) {
+        let is_up = async |address: &str| {
+            let answer = within(&*self.transport, PATIENCE, answers(address)).await;
+            answer.unwrap_or(false)
+        };
+        let one = async |source| {
+            let outage = self.ask(source).await;
+            let unread = outage
+                .as_ref()
+                .filter(|own| matches!(own.cause, Cause::Unreadable | Cause::Proxy))
+                .map(|own| own.source);
+            let mut diagnosis = self.diagnosis(source, outage, true).await;
+            // It can be the source that tells where this one is.
+            if let Some(culprit) = unread
+                && let Ok(address) = self.base(culprit).await
+            {
+                let is_up = is_up(&address).await;
+                diagnosis.reachable = is_up && culprit == source;
+                diagnosis.readable_in_browser = diagnosis.reachable.then_some(false);
+                diagnosis.message = match is_up {
+                    true => say::source_answer_unreadable(culprit.title()),
+                    false => say::source_down(culprit.title()),
+                };
+            }
+            diagnosis
+        };
+        let sources = join_all(SOURCES.map(|(source, ..)| one(source)));
+        join(sources, self.diagnose_proxy(&is_up)).await
+    }
+
+    async fn diagnose_proxy(&self, is_up: impl AsyncFn(&str) -> bool) -> Option<ProxyDiagnosis> {
+        let address = self.settings.proxy.clone()?;
+        let asked = self.ask_proxy_to_probe(&address, PLAIN_HTTP_ENDPOINT, PATIENCE);
+        let reply = within(&*self.transport, PATIENCE, asked).await;
+        let (reachable, works, message) = match reply.and_then(Result::ok) {
+            Some(reply) if reply.headers.get(OUTCOME_HEADER) == Some(ANSWERED) => {
+                (true, true, say::source_healthy("Proxy"))
+            }
+            Some(reply) if reply.status == 403 => (true, false, say::proxy_refuses()),
+            Some(reply) => (true, false, say::proxy_status(reply.status)),
+            None if is_up(&address).await => (true, false, say::proxy_refuses()),
+            None => (false, false, say::source_down("Proxy")),
+        };
+        Some(ProxyDiagnosis {
+            address,
+            reachable,
+            works,
+            message,
+        })
+    }
+
     /// Asks each source one question whose answer is known. `in_browser` says who enforces CORS.
     pub async fn diagnose(mut self, in_browser: bool) -> Vec<Diagnosis> {
         self.sends_origin = !in_browser;
-        join_all(SOURCES.map(|(source, ..)| self.diagnose_one(source, in_browser))).await
+        let sources = &self;
+        let one = |source| async move {
+            let outage = sources.ask(source).await;
+            sources.diagnosis(source, outage, in_browser).await
+        };
+        join_all(SOURCES.map(|(source, ..)| one(source))).await
     }
 
-    async fn diagnose_one(&self, source: Source, in_browser: bool) -> Diagnosis {
-        let address = self.base(source).await.ok();
-        let outage = match self.known_question(source).await {
+    async fn ask(&self, source: Source) -> Option<Outage> {
+        match self.known_question(source).await {
             Ok(Some(())) => None,
             Ok(None) => Some(Outage::new(source, Cause::Status(404))),
             Err(outage) => Some(outage),
-        };
+        }
+    }
+
+    async fn diagnosis(
+        &self,
+        source: Source,
+        outage: Option<Outage>,
+        in_browser: bool,
+    ) -> Diagnosis {
+        let address = self.base(source).await.ok();
         let replied = |outage: &Outage| {
             outage.source == source
                 && matches!(

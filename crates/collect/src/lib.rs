@@ -41,6 +41,7 @@ pub use transport::Transport;
 /// What mcp-vet's own crates work with. These items grow with the product, and carry no promise.
 #[doc(hidden)]
 pub mod internal {
+    pub use crate::doctor::ProxyDiagnosis;
     pub use crate::gather::{Collected, Collector};
     pub use crate::inspector::{Inspector, Material, Parsers};
     pub use crate::lock::read_lock;

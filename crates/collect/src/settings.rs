@@ -138,7 +138,7 @@ impl Settings {
             }
             Some(_) => return Err(say::settings_invalid("expected an object")),
         };
-        settings.proxy = settings.proxy.filter(|proxy| !proxy.is_empty());
+        settings.proxy = settings.proxy.filter(|proxy| !proxy.trim().is_empty());
         Ok(settings)
     }
 

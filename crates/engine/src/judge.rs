@@ -4,7 +4,7 @@ use serde::Deserialize;
 
 use crate::checks::{self, Judgement, texts::Texts};
 use crate::internal::facts::{ArchiveReading, Cause, Facts, Outcome};
-use crate::internal::report::{CheckResult, Report, ReportFile, Verdict, WarningId};
+use crate::internal::report::{CheckResult, Report, ReportFile, Verdict, Warning, WarningId};
 use crate::rules::CheckId;
 use crate::score::{self, Assumed, Tally};
 use crate::{Message, PackageRef, inventory, next_steps, say, setup_warnings, warnings};
@@ -29,16 +29,7 @@ pub fn judge(facts: &Facts, strict: bool) -> Report {
     warnings.extend(warnings::beside_the_checks(facts));
     warnings.extend(setup_warnings::about(facts));
 
-    let blocking: Vec<_> = warnings
-        .iter()
-        .filter(|_| strict)
-        .filter_map(|warning| warning.id.strict_check())
-        .collect();
-    let verdict = if blocking.is_empty() {
-        score::verdict(&checks)
-    } else {
-        Verdict::NotVerified
-    };
+    let (verdict, blocking) = verdict(&checks, &warnings, strict);
     let tally = Tally::new(&checks, |_| Assumed::AsJudged);
     let mut report = Report {
         target: facts.asked.target(),
@@ -70,6 +61,19 @@ pub fn judge(facts: &Facts, strict: bool) -> Report {
     };
     report.outcome = Some(report.standing());
     report
+}
+
+/// With the checks whose warnings strict mode rejects.
+fn verdict(checks: &[CheckResult], warnings: &[Warning], strict: bool) -> (Verdict, Vec<CheckId>) {
+    let blocking: Vec<_> = warnings
+        .iter()
+        .filter(|_| strict)
+        .filter_map(|warning| warning.id.strict_check())
+        .collect();
+    match blocking.is_empty() {
+        true => (score::verdict(checks), blocking),
+        false => (Verdict::NotVerified, blocking),
+    }
 }
 
 /// Those of the wanted checks whose data has all arrived, while collecting goes on.
@@ -117,6 +121,23 @@ pub fn replay_one(saved: Report) -> Result<Report, Message> {
         facts: saved.facts,
         ..report
     })
+}
+
+/// For a saved report without facts: its checks stand, and score and verdict follow from them.
+pub fn recount(saved: Report) -> Report {
+    let tally = Tally::new(&saved.checks, |_| Assumed::AsJudged);
+    let mut report = Report {
+        verdict: verdict(&saved.checks, &saved.warnings, saved.strict).0,
+        score: tally.score(),
+        earned: tally.earned,
+        checked: tally.checked,
+        conditions: tally.conditions().into(),
+        outcome: None,
+        replayed: true,
+        ..saved
+    };
+    report.outcome = Some(report.standing());
+    report
 }
 
 /// The text and name checks alone. It knows no maintainers, so a similar package counts as another

@@ -48,7 +48,7 @@ pub mod internal {
     pub mod report;
 
     pub use crate::ecosystem::Ecosystem;
-    pub use crate::judge::{judge, preview, replay, replay_one, scan};
+    pub use crate::judge::{judge, preview, recount, replay, replay_one, scan};
     pub use crate::known_images::{built_from as images_built_from, source_of as source_of_image};
     pub use crate::setup_warnings::warn_of_clashes;
     pub use crate::subject::Subject;

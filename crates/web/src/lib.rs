@@ -3,9 +3,13 @@
 #![doc(hidden)]
 #![allow(missing_docs)]
 
+pub mod directory;
+pub mod excerpt;
+pub mod history;
 pub mod protocol;
 #[cfg(feature = "browser")]
 pub mod reader;
 pub mod route;
 pub mod session;
 pub mod snippets;
+pub mod target;

@@ -1,5 +1,6 @@
 //! What the page and the engine's worker say to each other.
 
+use mcp_vet_collect::internal::ProxyDiagnosis;
 use mcp_vet_collect::{Additions, Diagnosis, Suggestion};
 use mcp_vet_engine::Message;
 use mcp_vet_engine::internal::Subject;
@@ -7,6 +8,8 @@ use mcp_vet_engine::internal::approvals::Decision;
 use mcp_vet_engine::internal::history::Change;
 use mcp_vet_engine::internal::report::{CheckResult, Report, Verdict, Warning};
 use serde::{Deserialize, Serialize};
+
+use crate::history::export::Import;
 
 /// The surroundings of every job.
 #[derive(Clone, Default, Serialize, Deserialize)]
@@ -30,9 +33,13 @@ pub enum Job {
     },
     /// Checks one server, and gives only its badge.
     Badge(String),
-    /// Finds the present fingerprint of each of these targets.
-    Fingerprints(Vec<String>),
+    /// Looks whether each server has changed since this result.
+    Look(Vec<Report>),
     Search(String),
+    /// Tells which servers a text names, without asking anyone.
+    Understand(String),
+    /// Reads the history exports that travel beside it.
+    Import,
     Diagnose,
 }
 
@@ -69,8 +76,8 @@ pub enum Event {
     Finished {
         row: usize,
         report: Box<Report>,
-        facts: String,
-        is_recordable: bool,
+        facts: Option<String>,
+        rests_on_files: bool,
     },
     /// Warnings that only show once all of a configuration's servers are known.
     Warned {
@@ -96,12 +103,16 @@ pub enum Event {
         verdict: Verdict,
         score: Option<u32>,
     },
-    Fingerprint {
+    Looked {
         target: String,
-        fingerprint: Option<String>,
+        /// None where a source failed.
+        has_changed: Option<bool>,
     },
     Suggestions(Vec<Suggestion>),
-    Diagnoses(Vec<Diagnosis>),
+    Understood(Vec<Subject>),
+    /// Each file's name, and what it held.
+    Imported(Vec<(String, Result<Import, Message>)>),
+    Diagnoses(Vec<Diagnosis>, Option<ProxyDiagnosis>),
     Contacted(String),
     /// The engine did not load, or crashed.
     Crashed,

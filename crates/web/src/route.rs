@@ -2,6 +2,9 @@
 
 use mcp_vet_engine::encode_component;
 
+/// Static hosts refuse much longer addresses.
+const LINK_BYTES: usize = 7000;
+
 #[derive(Clone, Debug, Default, PartialEq, Eq)]
 pub enum Route {
     #[default]
@@ -25,7 +28,9 @@ pub enum Route {
 impl Route {
     /// `parameter` reads a decoded value of the query.
     pub fn from_query(parameter: impl Fn(&str) -> Option<String>) -> Self {
-        let strict = parameter("strict").is_some();
+        let strict = parameter("strict").is_some_and(|value| {
+            !matches!(value.to_lowercase().as_str(), "false" | "0" | "no" | "off")
+        });
         match (
             parameter("view").as_deref(),
             parameter("target"),
@@ -65,6 +70,10 @@ impl Route {
         }
     }
 
+    pub fn fits_in_a_link(&self) -> bool {
+        self.href().len() <= LINK_BYTES
+    }
+
     /// Routes with the same section share an entry in the navigation.
     pub fn section(&self) -> Self {
         match self {
@@ -73,5 +82,31 @@ impl Route {
             Self::Directory(_) => Self::Directory(None),
             other => other.clone(),
         }
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::Route;
+
+    #[test]
+    fn strict_mode_is_on_unless_its_value_says_no() {
+        let values = [
+            None,
+            Some(""),
+            Some("true"),
+            Some("1"),
+            Some("False"),
+            Some("0"),
+        ];
+        let is_strict = values.map(|value| {
+            let route = Route::from_query(|name| match name {
+                "target" => Some("a/b".to_owned()),
+                "strict" => value.map(str::to_owned),
+                _ => None,
+            });
+            matches!(route, Route::Check { strict: true, .. })
+        });
+        assert_eq!(is_strict, [false, true, true, true, false, false]);
     }
 }

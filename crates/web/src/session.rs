@@ -10,13 +10,14 @@ use mcp_vet_collect::internal::{
 use mcp_vet_collect::transport::Shareable;
 use mcp_vet_engine::internal::approvals::{Lock, State};
 use mcp_vet_engine::internal::facts::Facts;
-use mcp_vet_engine::internal::history::{Change, differences};
+use mcp_vet_engine::internal::history::{Change, changes, differences};
 use mcp_vet_engine::internal::render::Badge;
 use mcp_vet_engine::internal::report::{Report, ReportFile, WarningId};
-use mcp_vet_engine::internal::{Subject, judge, preview, replay, warn_of_clashes};
+use mcp_vet_engine::internal::{Subject, judge, preview, recount, replay_one, warn_of_clashes};
 use mcp_vet_engine::rules::CheckId;
 use mcp_vet_engine::{Message, say};
 
+use crate::history::export;
 use crate::protocol::{Check, Event};
 
 const SERVERS_AT_ONCE: usize = 6;
@@ -60,7 +61,7 @@ pub async fn check(
     let (wish, lock) = sort_out(&job, files)?;
     let rows = match collector.plan(wish).await {
         Ok(Plan::Checks(rows)) => rows,
-        Ok(Plan::Replay(file)) => return replay(file).map(|file| show_replayed(file, emit)),
+        Ok(Plan::Replay(file)) => return replay(file, emit),
         Err(refusal) => {
             refusal
                 .file
@@ -142,7 +143,7 @@ impl Session<'_> {
             self.rule(row, || State::unchecked(&planned.subject));
             return None;
         }
-        let is_recordable = planned.supplied.is_empty();
+        let rests_on_files = !planned.supplied.is_empty();
         let open = Mutex::new(CheckId::ALL.to_vec());
         let observe = |facts: &Facts| {
             let mut open = open.lock().unwrap_or_else(PoisonError::into_inner);
@@ -163,8 +164,8 @@ impl Session<'_> {
                 emit(Event::Finished {
                     row,
                     report: Box::new(report.clone()),
-                    facts: serde_json::to_string(&facts).unwrap_or_default(),
-                    is_recordable: is_recordable && !facts.demo,
+                    facts: serde_json::to_string(&facts).ok(),
+                    rests_on_files,
                 });
                 return facts.setup.is_some().then(|| {
                     (
@@ -205,26 +206,42 @@ impl Session<'_> {
     }
 }
 
-fn show_replayed(
-    ReportFile {
-        reports, unchecked, ..
-    }: ReportFile,
-    emit: &dyn Emit,
-) {
+/// A report out of a history has no facts to judge again.
+fn replay(file: ReportFile, emit: &dyn Emit) -> Result<(), Message> {
+    let again = |saved: Report| match saved.facts {
+        Some(_) => replay_one(saved),
+        None => Ok(recount(saved)),
+    };
+    let reports = file.reports.into_iter().map(again);
+    let reports: Vec<_> = reports.collect::<Result<_, _>>()?;
     let checked = reports.iter().map(|report| (report.subject.clone(), true));
-    let rows = checked
-        .chain(unchecked.into_iter().map(|subject| (subject, false)))
-        .collect();
+    let unchecked = file.unchecked.into_iter().map(|subject| (subject, false));
+    let rows = checked.chain(unchecked).collect();
     emit(Event::Started { rows, link: None });
     for (row, mut report) in reports.into_iter().enumerate() {
-        let facts = report.facts.take().unwrap_or_default().to_string();
         emit(Event::Finished {
             row,
+            facts: report.facts.take().map(|facts| facts.to_string()),
             report: Box::new(report),
-            facts,
-            is_recordable: false,
+            rests_on_files: false,
         });
     }
+    Ok(())
+}
+
+pub fn import(files: Vec<Dropped>) -> Event {
+    let read = |Dropped { name, bytes }| {
+        let bytes = bytes.ok_or_else(|| say::input_folder(&name));
+        (name, bytes.and_then(|bytes| export::read(&decode(&bytes)?)))
+    };
+    Event::Imported(files.into_iter().map(read).collect())
+}
+
+pub fn understand(text: &str) -> Event {
+    Event::Understood(match resolve(text) {
+        Ok(Input::Subjects(subjects)) => subjects,
+        _ => Vec::new(),
+    })
 }
 
 fn one_subject(target: &str) -> Result<Subject, Message> {
@@ -260,10 +277,7 @@ pub async fn compare(collector: &Collector, old: &str, new: &str) -> Result<Even
         .iter()
         .chain(&new.outages)
         .map(|outage| outage.reason());
-    changes.extend(outages.map(|message| Change {
-        message,
-        diff: Vec::new(),
-    }));
+    changes.extend(outages.map(Change::from));
     Ok(Event::Compared(changes))
 }
 
@@ -279,18 +293,19 @@ pub async fn badge(collector: &Collector, target: &str) -> Result<Event, Message
     })
 }
 
-pub async fn fingerprints(collector: &Collector, targets: Vec<String>, emit: &dyn Emit) {
-    let find = |target: String| async move {
-        let Ok(subject) = one_subject(&target) else {
-            return;
+pub async fn look(collector: &Collector, results: Vec<Report>, emit: &dyn Emit) {
+    let look = |last: Report| async move {
+        let has_changed = match one_report(collector, &last.target).await {
+            Ok(now) if changes(&last, &now).is_empty() => now.outages.is_empty().then_some(false),
+            _ => Some(true),
         };
-        emit(Event::Fingerprint {
-            fingerprint: collector.fingerprint(&subject).await,
-            target,
+        emit(Event::Looked {
+            target: last.target,
+            has_changed,
         });
     };
-    stream::iter(targets)
-        .for_each_concurrent(SERVERS_AT_ONCE, find)
+    stream::iter(results)
+        .for_each_concurrent(SERVERS_AT_ONCE, look)
         .await;
 }
 

@@ -65,6 +65,7 @@ pub(crate) async fn run(arguments: Arguments, settings: Settings) -> Result<Exit
             "No site was found, so the page is not served. Build it with `make dist`, and name it with --site."
         ),
     }
+    let app = app.layer(middleware::from_fn(share_widget));
     let app = app.layer(middleware::from_fn(cache_control)).layer(
         SetResponseHeaderLayer::if_not_present(
             header::X_CONTENT_TYPE_OPTIONS,
@@ -75,6 +76,13 @@ pub(crate) async fn run(arguments: Arguments, settings: Settings) -> Result<Exit
         .await
         .with_context(|| format!("cannot listen on {listen}"))?;
     Ok(Exit::Success)
+}
+
+/// A page on another origin needs this header to load the widget as a module.
+async fn share_widget(request: Request, next: Next) -> Response {
+    let is_widget = request.uri().path() == "/widget.js";
+    let shared = is_widget.then_some([(header::ACCESS_CONTROL_ALLOW_ORIGIN, "*")]);
+    (shared, next.run(request).await).into_response()
 }
 
 /// The folder may be a Git checkout, or hold anything else. None of that is served, and nothing

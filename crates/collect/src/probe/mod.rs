@@ -76,10 +76,22 @@ impl Sources {
         endpoint: &Url,
         budget: Duration,
     ) -> Result<Probe, Cause> {
+        let reply = self.ask_proxy_to_probe(proxy, endpoint.as_str(), budget);
+        http::relayed(reply.await)?
+            .parse()
+            .map_err(|_| Cause::Proxy)
+    }
+
+    pub(crate) async fn ask_proxy_to_probe(
+        &self,
+        proxy: &str,
+        endpoint: &str,
+        budget: Duration,
+    ) -> Result<http::Reply, Cause> {
         let url = Url::parse(&format!("{}/probe", proxy.trim_end_matches('/')))
             .map_err(|_| Cause::Proxy)?;
         let question = ProbeRequest {
-            url: endpoint.to_string(),
+            url: endpoint.to_owned(),
             seconds: Some(budget.as_secs().saturating_sub(1)),
         };
         let body = serde_json::to_string(&question).ok();
@@ -90,11 +102,8 @@ impl Sources {
             body,
             configured: true,
         };
-        let reply = http::relayed(
-            self.exchange(Source::Endpoint, request, Allowance::ARCHIVE)
-                .await,
-        )?;
-        reply.parse().map_err(|_| Cause::Proxy)
+        self.exchange(Source::Endpoint, request, Allowance::ARCHIVE)
+            .await
     }
 }
 

@@ -93,6 +93,18 @@ crate::message::messages! {
         "This repository holds {count} servers."
         "Dieses Repository enthält {count} Server.";
     #[doc(hidden)]
+    pub import_damaged(server)
+        "The history of {server} is damaged in this file, and was not imported."
+        "Der Verlauf von {server} ist in dieser Datei beschädigt und wurde nicht importiert.";
+    #[doc(hidden)]
+    pub import_too_new(server)
+        "The history of {server} needs a newer mcp-vet, and was not imported."
+        "Der Verlauf von {server} braucht ein neueres mcp-vet und wurde nicht importiert.";
+    #[doc(hidden)]
+    pub import_of_report()
+        "This is a saved report and no history. Drop it on the page to open it."
+        "Das ist ein gespeicherter Bericht und kein Verlauf. Zum Öffnen auf die Seite ziehen.";
+    #[doc(hidden)]
     pub input_file_empty(file)
         "{file} is empty."
         "{file} ist leer.";

@@ -14,7 +14,7 @@ use wasm_bindgen::prelude::{JsCast, wasm_bindgen};
 use wasm_bindgen_futures::JsFuture;
 use web_sys::{
     AbortController, ReadableStreamDefaultReader, ReadableStreamReadResult, ReferrerPolicy,
-    RequestCredentials, RequestInit, RequestRedirect,
+    RequestCredentials, RequestInit, RequestMode, RequestRedirect,
 };
 
 #[wasm_bindgen]
@@ -103,6 +103,15 @@ impl Fetch {
             body: Box::pin(body),
         })
     }
+}
+
+/// Whether an address sends any reply, be it one that a page may not read.
+pub(crate) async fn answers(address: &str) -> bool {
+    let request = gloo_net::http::Request::get(address)
+        .mode(RequestMode::NoCors)
+        .credentials(RequestCredentials::Omit)
+        .referrer_policy(ReferrerPolicy::NoReferrer);
+    request.send().await.is_ok()
 }
 
 impl Transport for Fetch {

@@ -109,9 +109,14 @@ async fn work(
         }
         Job::Compare { old, new } => emit(session::compare(&collector()?, &old, &new).await?),
         Job::Badge(target) => emit(session::badge(&collector()?, &target).await?),
-        Job::Fingerprints(targets) => session::fingerprints(&collector()?, targets, &emit).await,
+        Job::Look(results) => session::look(&collector()?, results, &emit).await,
         Job::Search(letters) => emit(session::search(&collector()?, &letters).await?),
-        Job::Diagnose => emit(Event::Diagnoses(sources()?.diagnose(true).await)),
+        Job::Understand(text) => emit(session::understand(&text)),
+        Job::Import => emit(session::import(files)),
+        Job::Diagnose => {
+            let (found, proxy) = sources()?.diagnose_page(fetch::answers).await;
+            emit(Event::Diagnoses(found, proxy));
+        }
     }
     Ok(())
 }

@@ -1,6 +1,6 @@
 //! The JavaScript in `www/app`, as Rust functions.
 
-use js_sys::Array;
+use js_sys::{Array, Uint8Array};
 use leptos::prelude::document;
 use mcp_vet_web::protocol::{Event, Job};
 use wasm_bindgen::prelude::{Closure, JsCast, JsValue, wasm_bindgen};
@@ -25,6 +25,12 @@ extern "C" {
     pub(crate) async fn copy(text: &str) -> JsValue;
     #[wasm_bindgen(catch, js_name = fetchText)]
     async fn fetch_text_value(url: &str) -> Result<JsValue, JsValue>;
+    #[wasm_bindgen(js_name = servedBadge)]
+    async fn served_badge_value(target: &str) -> JsValue;
+    #[wasm_bindgen(js_name = startOf)]
+    async fn start_of_value(file: &File) -> JsValue;
+    #[wasm_bindgen(js_name = ignoreRepeatedClicks)]
+    pub(crate) fn ignore_repeated_clicks();
     #[wasm_bindgen(js_name = localTime)]
     pub(crate) fn local_time(instant: &str, with_time: bool, language: &str) -> String;
     #[wasm_bindgen(js_name = onFilesDropped)]
@@ -45,12 +51,8 @@ extern "C" {
 
 #[wasm_bindgen(raw_module = "./storage.js")]
 extern "C" {
-    #[wasm_bindgen(catch, js_name = storedHistories)]
-    pub(crate) async fn stored_histories() -> Result<JsValue, JsValue>;
-    #[wasm_bindgen(catch, js_name = updateHistory)]
-    pub(crate) async fn update_history(target: &str, change: JsValue) -> Result<(), JsValue>;
-    #[wasm_bindgen(catch, js_name = removeHistory)]
-    pub(crate) async fn remove_history(target: Option<String>) -> Result<(), JsValue>;
+    #[wasm_bindgen(catch, js_name = withRows)]
+    pub(crate) async fn with_rows(pick: JsValue, work: JsValue) -> Result<(), JsValue>;
 }
 
 /// What the visitor did with the static form.
@@ -77,6 +79,16 @@ pub(crate) fn focus_now(id: &str) {
 
 pub(crate) async fn fetch_text(url: &str) -> Option<String> {
     fetch_text_value(url).await.ok()?.as_string()
+}
+
+/// The image and the title of the badge that this site serves, if it serves any.
+pub(crate) async fn served_badge(target: &str) -> Option<(String, String)> {
+    let pair: Array = served_badge_value(target).await.dyn_into().ok()?;
+    Some((pair.get(0).as_string()?, pair.get(1).as_string()?))
+}
+
+pub(crate) async fn start_of(file: &File) -> Vec<u8> {
+    Uint8Array::new(&start_of_value(file).await).to_vec()
 }
 
 pub(crate) fn on_files_dropped(listener: impl Fn(Vec<File>) + 'static) {

@@ -16,10 +16,7 @@ use mcp_vet_web::route::Route;
 use web_sys::File;
 
 use crate::state::{self, APP, language, t, word};
-use crate::{browser, stored};
-
-/// Static hosts refuse much longer addresses.
-const LINK_BYTES: usize = 7000;
+use crate::{browser, importing, stored};
 
 #[derive(Clone, Default)]
 pub(crate) enum Run {
@@ -72,6 +69,8 @@ pub(crate) struct Finished {
     /// As JSON. A report out of a history has none.
     pub(crate) facts: Option<String>,
     pub(crate) history: Option<History>,
+    /// Whether the user's own files were judged with it.
+    pub(crate) rests_on_files: bool,
 }
 
 #[derive(Clone, Default)]
@@ -99,8 +98,19 @@ pub(crate) fn forget_additions() {
     }
 }
 
-/// Checks what the form holds, with the files that were just given.
+/// Checks what the form holds, with the files that were just given. History exports are imported.
 pub(crate) fn submit(files: Vec<File>) {
+    if files.is_empty() {
+        return check_form(files);
+    }
+    leptos::task::spawn_local(async move {
+        if !importing::take_exports(&files).await {
+            check_form(files);
+        }
+    });
+}
+
+fn check_form(files: Vec<File>) {
     let [repository, package, endpoint] = APP
         .additions
         .map(|field| Some(field.get_untracked().trim().to_owned()).filter(|text| !text.is_empty()));
@@ -184,6 +194,7 @@ pub(crate) fn follow(route: &Route) {
             browser::cancel_job(CURRENT.take().job);
             APP.run_route.set(Route::Home);
             APP.run_files.set(Vec::new());
+            APP.run_unstored.set(None);
             APP.run_additions.set(Vec::new());
             return APP.run.set(Run::Idle);
         }
@@ -205,6 +216,7 @@ pub(crate) fn follow(route: &Route) {
 fn start(check: Check, files: Vec<File>, is_at_address: bool) {
     browser::cancel_job(CURRENT.with_borrow(|current| current.job));
     APP.run.set(Run::Starting);
+    APP.run_unstored.set(None);
     APP.run_files.set(files.iter().map(File::name).collect());
     let Additions {
         repository,
@@ -246,11 +258,9 @@ fn set_address(link: Option<String>, check: &Check, replace: bool) {
         },
         (None, None) => Route::Home,
     };
-    let route = if route.href().len() > LINK_BYTES {
-        Route::Home
-    } else {
-        route
-    };
+    let route = Some(route)
+        .filter(Route::fits_in_a_link)
+        .unwrap_or_default();
     APP.run_route.set(route.clone());
     if APP.route.get_untracked().section() == Route::Home {
         browser::set_address(&route.href(), replace);
@@ -314,19 +324,23 @@ fn receive(event: Event, check: &Check, is_at_address: bool) {
             row: index,
             mut report,
             facts,
-            is_recordable,
+            rests_on_files,
         } => {
             let Some(row) = row(index) else { return };
             leptos::task::spawn_local(async move {
-                let history = if is_recordable {
-                    stored::record(&mut report).await
-                } else {
-                    None
-                };
+                let mut history = None;
+                if !(rests_on_files || report.demo || report.replayed) {
+                    let outcome;
+                    (history, outcome) = stored::record(&mut report).await;
+                    if let Err(failure) = outcome {
+                        APP.run_unstored.set(Some(failure));
+                    }
+                }
                 row.state.set(RowState::Finished(Arc::new(Finished {
                     report: *report,
-                    facts: Some(facts),
+                    facts,
                     history,
+                    rests_on_files,
                 })));
                 announce();
             });

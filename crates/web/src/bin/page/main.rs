@@ -2,6 +2,7 @@
 
 mod browser;
 mod checking;
+mod importing;
 mod state;
 mod stored;
 mod views;

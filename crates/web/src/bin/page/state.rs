@@ -6,13 +6,15 @@ use leptos::prelude::*;
 use mcp_vet_collect::Settings;
 use mcp_vet_engine::internal::report::Report;
 use mcp_vet_engine::{Language, Message};
+use mcp_vet_web::directory::Order;
+use mcp_vet_web::history::Shelf;
 use mcp_vet_web::protocol::{Event, Job};
 use mcp_vet_web::route::Route;
 
 use web_sys::File;
 
-use crate::browser;
 use crate::checking::{self, Run};
+use crate::{browser, stored};
 
 pub(crate) static APP: LazyLock<App> = LazyLock::new(|| App {
     language: RwSignal::new(if browser::language() == "de" {
@@ -41,6 +43,17 @@ pub(crate) struct App {
     pub(crate) run_files: RwSignal<Vec<String>>,
     /// The parts that were added to it.
     pub(crate) run_additions: RwSignal<Vec<String>>,
+    /// Why its results are not in the history.
+    pub(crate) run_unstored: RwSignal<Option<stored::Failure>>,
+    /// What the History view says about the last thing that was done there.
+    pub(crate) history_notes: RwSignal<Vec<Result<String, String>>>,
+    /// Fires when the History view has to read the storage again.
+    pub(crate) history_changed: Trigger,
+    /// What was deleted during this visit and can be brought back, each with its title.
+    pub(crate) deleted: RwSignal<Vec<(String, Shelf)>>,
+    /// The Directory's search. It may hold a pasted secret, so it stays out of the address.
+    pub(crate) directory_search: RwSignal<String>,
+    pub(crate) directory_order: RwSignal<Order>,
     pub(crate) contacted: RwSignal<Vec<String>>,
     /// What screen readers are told.
     pub(crate) announcement: RwSignal<String>,
@@ -66,6 +79,14 @@ pub(crate) fn language() -> Language {
 /// The page's own words.
 pub(crate) fn t<T>(english: T, german: T) -> T {
     language().pick(english, german)
+}
+
+pub(crate) fn engine_failure() -> &'static str {
+    t(
+        "The engine or this site's settings did not load. Check your connection and try again.",
+        "Die Prüf-Engine oder die Einstellungen dieser Seite wurden nicht geladen. Bitte die \
+         Verbindung prüfen und erneut versuchen.",
+    )
 }
 
 pub(crate) fn word(message: &Message) -> String {
@@ -94,8 +115,21 @@ pub(crate) fn local_date(time: jiff::Timestamp) -> String {
     browser::local_time(&time.to_string(), false, t("en", "de"))
 }
 
-/// Follows a link within the page.
+/// The day and the time of day, where the visitor is.
+pub(crate) fn local_time(time: jiff::Timestamp) -> String {
+    browser::local_time(&time.to_string(), true, t("en", "de"))
+}
+
+/// Follows a link within the page. One to a check runs it, even if it is the last that was run.
 pub(crate) fn navigate(route: Route) {
+    if matches!(route, Route::Check { .. }) {
+        APP.run_route.set(Route::Home);
+    }
+    return_to(route);
+}
+
+/// Follows a link of the navigation, which leads back to the check on show.
+pub(crate) fn return_to(route: Route) {
     browser::set_address(&route.href(), false);
     let is_check = matches!(route, Route::Check { .. } | Route::Demo { .. });
     show(route);
@@ -107,6 +141,7 @@ pub(crate) fn show(route: Route) {
     if route.section() == Route::Home && route != APP.run_route.get_untracked() {
         checking::follow(&route);
     }
+    APP.history_notes.set(Vec::new());
     APP.route.set(route);
 }
 

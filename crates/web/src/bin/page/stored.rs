@@ -1,5 +1,5 @@
-//! Histories in the browser's storage. Where that is refused, each function says so and the page
-//! goes on.
+//! Histories in the browser's storage. Where that fails, each function says why and the page goes
+//! on.
 
 use std::cell::Cell;
 use std::rc::Rc;
@@ -7,109 +7,106 @@ use std::rc::Rc;
 use js_sys::Array;
 use mcp_vet_engine::internal::history::History;
 use mcp_vet_engine::internal::report::Report;
-use mcp_vet_engine::{Message, say};
-use serde::{Deserialize, Serialize};
-use wasm_bindgen::prelude::{Closure, JsCast};
+use mcp_vet_web::history::names::{self, Names};
+use mcp_vet_web::history::{Pick, Row, Shelf, Write};
+use wasm_bindgen::prelude::{Closure, JsValue};
 
 use crate::browser;
+use crate::state::t;
 
-/// A stored text, and what it holds.
-#[derive(Clone)]
-pub(crate) struct Stored {
-    pub(crate) key: String,
-    pub(crate) text: String,
-    pub(crate) history: Result<History, Message>,
+#[derive(Clone, Copy, PartialEq)]
+pub(crate) enum Failure {
+    Full,
+    Refused,
 }
 
-#[derive(Serialize, Deserialize)]
-struct Export {
-    format: u32,
-    histories: Vec<History>,
+impl Failure {
+    pub(crate) fn reason(self) -> &'static str {
+        match self {
+            Self::Full => t(
+                "This browser's storage is full. Export the history and delete some of it, or \
+                 free some disk space.",
+                "Der Speicher dieses Browsers ist voll. Bitte den Verlauf exportieren und teils \
+                 löschen, oder Speicherplatz freigeben.",
+            ),
+            Self::Refused => t(
+                "This browser refuses storage, so no results are kept. Checks work as usual.",
+                "Dieser Browser verweigert das Speichern, daher werden keine Ergebnisse \
+                 aufbewahrt. Prüfungen funktionieren wie gewohnt.",
+            ),
+        }
+    }
 }
 
-const EXPORT_FORMAT: u32 = 1;
-
-pub(crate) async fn all() -> Option<Vec<Stored>> {
-    let pairs: Array = browser::stored_histories().await.ok()?.unchecked_into();
-    let stored = |pair: wasm_bindgen::JsValue| {
-        let pair: Array = pair.unchecked_into();
-        let (key, text) = (pair.get(0).as_string()?, pair.get(1).as_string()?);
-        Some(Stored {
-            history: History::parse(&text),
-            key,
-            text,
-        })
-    };
-    Some(pairs.into_iter().filter_map(stored).collect())
-}
-
-/// A damaged history is moved aside, never overwritten.
-async fn update<T: 'static>(
-    target: &str,
-    change: impl FnOnce(&mut History) -> T + 'static,
-) -> Option<(History, T)> {
-    let result = Rc::new(Cell::new(None));
-    let (slot, aside) = (result.clone(), format!("{target} ({})", browser::now()));
-    let change = Closure::once_into_js(move |stored: Option<String>| {
-        let opened = stored.map(|text| History::parse(&text)).transpose();
-        let aside = opened.is_err().then_some(aside);
-        let mut history = opened.ok().flatten().unwrap_or_default();
-        let outcome = change(&mut history);
-        let text = serde_json::to_string(&history).unwrap_or_default();
-        slot.set(Some((history, outcome)));
-        [text].into_iter().chain(aside).collect::<Vec<_>>()
+/// Reads the rows of these names, or else all, and makes the writes in the same transaction.
+async fn transact(
+    names: Option<Names>,
+    work: Box<dyn FnOnce(Shelf) -> Vec<Write>>,
+) -> Result<(), Failure> {
+    let pick = Closure::once_into_js(move |keys: Vec<String>| match &names {
+        Some(names) => Shelf::keys_for(names, keys),
+        None => keys,
     });
-    browser::update_history(target, change).await.ok()?;
-    result.take()
+    let work = Closure::once_into_js(move |keys: Vec<String>, texts: Vec<String>| {
+        let rows = keys
+            .into_iter()
+            .zip(texts)
+            .map(|(key, text)| Row { key, text });
+        let pair = |(key, text): Write| JsValue::from(Array::of2(&key.into(), &text.into()));
+        Array::from_iter(work(Shelf::open(rows.collect())).into_iter().map(pair))
+    });
+    let outcome = browser::with_rows(pick, work).await;
+    outcome.map_err(
+        |error| match js_sys::Error::from(error).name() == "QuotaExceededError" {
+            true => Failure::Full,
+            false => Failure::Refused,
+        },
+    )
+}
+
+/// What the work gives is known even if its writes then fail.
+async fn with_shelf<T: 'static>(
+    names: Option<Names>,
+    work: impl FnOnce(Shelf) -> (T, Vec<Write>) + 'static,
+) -> (Option<T>, Result<(), Failure>) {
+    let given = Rc::new(Cell::new(None));
+    let slot = given.clone();
+    let work = move |shelf| {
+        let (value, writes) = work(shelf);
+        slot.set(Some(value));
+        writes
+    };
+    let outcome = transact(names, Box::new(work)).await;
+    (given.take(), outcome)
+}
+
+pub(crate) async fn all() -> Result<Shelf, Failure> {
+    let (shelf, _) = with_shelf(None, |shelf| (shelf, Vec::new())).await;
+    shelf.ok_or(Failure::Refused)
 }
 
 /// Adds a result to its server's history, which may add a warning to it.
-pub(crate) async fn record(report: &mut Report) -> Option<History> {
-    let mut recorded = report.clone();
-    let record = move |history: &mut History| {
-        history.record(&mut recorded);
-        recorded
-    };
-    let (history, recorded) = update(&report.target, record).await?;
-    *report = recorded;
-    Some(history)
+pub(crate) async fn record(report: &mut Report) -> (Option<History>, Result<(), Failure>) {
+    let mut copy = report.clone();
+    let record = move |mut shelf: Shelf| ((shelf.record(&mut copy), copy), shelf.writes());
+    let (recorded, outcome) = with_shelf(Some(names::of(report)), record).await;
+    let history = recorded.map(|(history, copy)| {
+        *report = copy;
+        history
+    });
+    (history, outcome)
 }
 
-pub(crate) fn export(stored: &[Stored]) -> String {
-    let histories = stored
-        .iter()
-        .filter_map(|stored| stored.history.clone().ok())
-        .collect();
-    serde_json::to_string(&Export {
-        format: EXPORT_FORMAT,
-        histories,
-    })
-    .unwrap_or_default()
+pub(crate) async fn add(more: Shelf) -> Result<(), Failure> {
+    let add = |mut shelf: Shelf| {
+        shelf.add(more);
+        shelf.writes()
+    };
+    transact(None, Box::new(add)).await
 }
 
-/// Merges an export, or one server's `history.json`, into what is stored. Gives how many servers
-/// were kept.
-pub(crate) async fn import(text: &str) -> Result<usize, Message> {
-    let histories = match serde_json::from_str::<Export>(text.trim_start_matches('\u{feff}')) {
-        Ok(export) if export.format > EXPORT_FORMAT => {
-            return Err(say::file_too_new(export.format));
-        }
-        Ok(export) => export.histories,
-        Err(_) => vec![History::parse(text)?],
-    };
-    let mut kept = 0;
-    for imported in histories {
-        if let Some(target) = imported
-            .results()
-            .last()
-            .map(|report| report.target.clone())
-        {
-            kept += usize::from(
-                update(&target, |history| history.merge(imported))
-                    .await
-                    .is_some(),
-            );
-        }
-    }
-    Ok(kept)
+/// Gives what was deleted, as it was at that moment.
+pub(crate) async fn delete(pick: Pick) -> Result<Shelf, Failure> {
+    let (taken, outcome) = with_shelf(None, move |shelf| shelf.take(&pick)).await;
+    outcome.map(|()| taken.unwrap_or_default())
 }

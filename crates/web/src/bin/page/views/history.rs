@@ -1,259 +1,273 @@
 //! The results that this browser has kept.
 
+use std::sync::Arc;
+
 use leptos::prelude::*;
 use leptos::task::spawn_local;
+use mcp_vet_engine::internal::history::History;
+use mcp_vet_engine::internal::report::Report;
 use mcp_vet_engine::reveal;
+use mcp_vet_web::history::{Pick, Row, Shelf, export};
 use mcp_vet_web::protocol::{Event, Job};
 use mcp_vet_web::route::Route;
-use wasm_bindgen_futures::JsFuture;
 
 use super::parts::{
-    alert, button, button_link, file_button, fresh, link, outcome_tag, paragraph, shown_score,
-    table, table_body, table_row, tag,
+    alert, button, button_link, file_button, fresh, heading, link, outcome_tag, paragraph, row,
+    shown_score, table, table_body, table_row, tag,
 };
 use super::timeline;
-use crate::browser;
-use crate::state::{self, t, word};
-use crate::stored::{self, Stored};
+use crate::state::{self, APP, t};
+use crate::{browser, importing, stored};
 
-#[derive(Clone, Copy)]
-struct Page {
-    /// The outer none while loading, the inner where storage is refused.
-    stored: RwSignal<Option<Option<Vec<Stored>>>>,
-    /// The present fingerprints that were looked up, by target.
-    fingerprints: RwSignal<Vec<(String, String)>>,
-    note: RwSignal<Option<Result<String, String>>>,
-}
+/// By target, whether a look showed a change. None if it failed.
+type Looks = RwSignal<Vec<(String, Option<bool>)>>;
 
-pub(super) fn view(server: Option<String>) -> AnyView {
-    let page = Page {
-        stored: RwSignal::new(None),
-        fingerprints: RwSignal::default(),
-        note: RwSignal::default(),
-    };
-    spawn_local(page.load());
+pub(super) fn view(target: Option<String>) -> AnyView {
+    let (shelf, looks) = (RwSignal::new(None), Looks::default());
+    Effect::new(move || {
+        APP.history_changed.track();
+        spawn_local(async move { _ = shelf.try_set(Some(stored::all().await.map(Arc::new))) });
+    });
     let content = move || {
-        let stored = page.stored.get()?;
-        let picked = stored
-            .iter()
-            .flatten()
-            .find(|stored| Some(&stored.key) == server.as_ref())
-            .cloned();
-        Some(fresh(|| match (stored, picked) {
-            (None, _) => paragraph(
-                "notice unsure",
-                t(
-                    "This browser refuses storage, so no results are kept. Checks work as usual.",
-                    "Dieser Browser verweigert das Speichern, daher werden keine Ergebnisse \
-                     aufbewahrt. Prüfungen funktionieren wie gewohnt.",
-                ),
-            ),
-            (
-                _,
-                Some(Stored {
-                    key,
-                    history: Ok(history),
-                    ..
-                }),
-            ) => (
-                view! { <div class="row">{check_again(key)}</div> },
-                timeline::with_report(history),
-            )
-                .into_any(),
-            (Some(stored), _) => page.overview(stored),
+        let shelf = shelf.get()?;
+        Some(fresh(|| match (shelf, &target) {
+            (Err(failure), _) => framed(paragraph("notice unsure", failure.reason())),
+            (Ok(shelf), None) => framed(overview(shelf, looks)),
+            (Ok(shelf), Some(target)) => one_server(&shelf, target),
         }))
     };
-    let note = move || {
-        page.note
-            .get()
-            .map(|note| note.map_or_else(alert, |text| paragraph("notice good", text)))
+    let notes = || {
+        let note = |note: Result<String, String>| {
+            note.map_or_else(alert, |text| paragraph("notice good", text))
+        };
+        Vec::from_iter(APP.history_notes.get().into_iter().map(note))
     };
-    view! {
-        <h1>{t("History", "Verlauf")}</h1>
-        {paragraph("lead", t("The last ten results of each server, kept in this browser \
-            only.", "Die letzten zehn Ergebnisse jedes Servers, nur in diesem Browser \
-            gespeichert."))}
-        <div aria-live="polite">{note}</div>
-        {content}
-    }
-    .into_any()
+    view! { {content}<div class="notes" aria-live="polite">{notes}{undo}</div> }.into_any()
 }
 
-fn check_again(target: String) -> AnyView {
+fn framed(content: AnyView) -> AnyView {
+    let lead = t(
+        "The last ten results of each server, kept in this browser only.",
+        "Die letzten zehn Ergebnisse jedes Servers, nur in diesem Browser gespeichert.",
+    );
+    let title = heading(t("History", "Verlauf").to_owned());
+    (title, paragraph("lead", lead), content).into_any()
+}
+
+fn one_server(shelf: &Shelf, target: &str) -> AnyView {
+    if let Some(server) = shelf.servers.iter().find(|own| own.is_asked_by(target)) {
+        return timeline::page(server.history.clone(), Route::History(None), check_again);
+    }
+    let missing = t(
+        "This browser has no results of that server.",
+        "Dieser Browser hat keine Ergebnisse dieses Servers.",
+    );
+    let all = button_link(Route::History(None), t("All servers", "Alle Server"));
+    framed((paragraph("", missing), row(all)).into_any())
+}
+
+fn check_again(route: Route) -> AnyView {
     button(t("Check again", "Erneut prüfen"), move || {
-        // Going back to the check on show would not run it again.
-        state::APP.run_route.set(Route::Home);
-        state::navigate(Route::Check {
-            target: target.clone(),
-            strict: false,
-        });
+        state::navigate(route.clone())
     })
 }
 
-impl Page {
-    async fn load(self) {
-        self.stored.try_set(Some(stored::all().await));
-    }
+fn say(note: Result<String, String>) {
+    APP.history_notes.set(vec![note]);
+}
 
-    fn remove(self, key: Option<String>) {
+fn overview(shelf: Arc<Shelf>, looks: Looks) -> AnyView {
+    let import = file_button(t("Import…", "Importieren …"), Box::new(importing::import));
+    if shelf.servers.is_empty() && shelf.unreadable.is_empty() {
+        let empty = t(
+            "Nothing has been checked here yet.",
+            "Hier wurde noch nichts geprüft.",
+        );
+        let check = button_link(Route::Home, t("Check a server", "Einen Server prüfen"));
+        return (paragraph("", empty), row((check, import).into_any())).into_any();
+    }
+    let histories = shelf.servers.iter().map(|server| &server.history);
+    let mut servers: Vec<_> = histories
+        .filter_map(|history| Some((history, history.results().last()?)))
+        .collect();
+    servers.sort_by_key(|(_, last)| std::cmp::Reverse(last.checked_at));
+    let rows = servers
+        .iter()
+        .map(|(history, last)| server_row(history, last, looks));
+    let rows = rows
+        .chain(shelf.unreadable.iter().map(unreadable_row))
+        .collect();
+    let headings = [
+        "Server",
+        t("Verdict", "Urteil"),
+        t("Score", "Wertung"),
+        t("Checked", "Geprüft"),
+        t("Actions", "Aktionen"),
+    ];
+    let delete_all = || {
+        let question = t(
+            "Delete all stored results?",
+            "Alle gespeicherten Ergebnisse löschen?",
+        );
+        if window().confirm_with_message(question) == Ok(true) {
+            delete(Pick::All, t("all results", "alle Ergebnisse").to_owned());
+        }
+    };
+    let for_look = shelf.clone();
+    let actions = vec![
+        button(t("Look for changes", "Nach Änderungen sehen"), move || {
+            look(&for_look, looks)
+        }),
+        button(t("Export", "Exportieren"), move || save(&shelf)),
+        import,
+        button(t("Delete all", "Alle löschen"), delete_all),
+    ];
+    (
+        table("", &headings, table_body(rows)),
+        row(actions.into_any()),
+    )
+        .into_any()
+}
+
+fn server_row(history: &History, last: &Report, looks: Looks) -> AnyView {
+    let (target, is_due) = (last.target.clone(), history.is_due(browser::now(), None));
+    let marks = move || {
+        let look = looks
+            .read()
+            .iter()
+            .find(|(own, _)| *own == target)
+            .map(|(_, look)| *look);
+        let due = (is_due || look == Some(Some(true))).then(|| tag("unsure", t("due", "fällig")));
+        let failed = (look == Some(None)).then(|| tag("open", t("look failed", "nicht einsehbar")));
+        (due, " ", failed)
+    };
+    let cells = vec![
+        (None, outcome_tag(last.standing())),
+        (Some(t("Score", "Wertung")), shown_score(last).into_any()),
+        (
+            None,
+            (state::local_date(last.checked_at), " ", marks).into_any(),
+        ),
+    ];
+    let title = last.subject.title();
+    let delete = delete_button(Pick::Server(last.target.clone()), title.clone());
+    table_row(
+        link(Route::History(Some(last.target.clone())), title),
+        cells,
+        Some((check_again(timeline::again(last)), " ", delete).into_any()),
+    )
+}
+
+fn unreadable_row(row: &Row) -> AnyView {
+    let label = match History::parse(&row.text) {
+        Err(reason) if reason.code() == "file_too_new" => t("Too new", "Zu neu"),
+        _ => t("Damaged", "Beschädigt"),
+    };
+    let cells = vec![
+        (None, tag("bad", label)),
+        (None, "–".into_any()),
+        (None, "–".into_any()),
+    ];
+    let (title, text) = (reveal(row.title()), row.text.clone());
+    let save = button(t("Save", "Speichern"), move || {
+        browser::download("mcp-vet-damaged.json", &text)
+    });
+    let delete = delete_button(Pick::Unreadable(row.key.clone()), title.clone());
+    table_row(
+        title.into_any(),
+        cells,
+        Some((save, " ", delete).into_any()),
+    )
+}
+
+fn save(shelf: &Shelf) {
+    browser::download("mcp-vet-history.json", &export::write(shelf));
+    let titles: Vec<_> = shelf.unreadable.iter().map(Row::title).collect();
+    if !titles.is_empty() {
+        let fact = t(
+            "The export also holds these damaged or too new histories, as they are stored",
+            "Der Export enthält auch diese beschädigten oder zu neuen Verläufe, unverändert",
+        );
+        say(Err(format!("{fact}: {}", reveal(&titles.join(", ")))));
+    }
+}
+
+fn delete_button(pick: Pick, title: String) -> AnyView {
+    button(t("Delete", "Löschen"), move || {
+        delete(pick.clone(), title.clone())
+    })
+}
+
+fn delete(pick: Pick, title: String) {
+    // The next row moves up under the pointer.
+    browser::ignore_repeated_clicks();
+    APP.history_notes.set(Vec::new());
+    spawn_local(async move {
+        match stored::delete(pick).await {
+            Ok(taken) if taken.servers.is_empty() && taken.unreadable.is_empty() => {}
+            Ok(taken) => APP.deleted.write().push((title, taken)),
+            Err(failure) => say(Err(failure.reason().to_owned())),
+        }
+        APP.history_changed.notify();
+        browser::focus_soon("deleted", false);
+    });
+}
+
+fn undo() -> Option<AnyView> {
+    let title = APP.deleted.read().last()?.0.clone();
+    let restore = || {
+        browser::ignore_repeated_clicks();
+        let Some((title, taken)) = APP.deleted.write().pop() else {
+            return;
+        };
         spawn_local(async move {
-            let _ = browser::remove_history(key).await;
-            self.load().await;
+            if let Err(failure) = stored::add(taken.clone()).await {
+                APP.deleted.write().push((title, taken));
+                say(Err(failure.reason().to_owned()));
+            }
+            APP.history_changed.notify();
             browser::focus_soon("main", false);
         });
-    }
+    };
+    let notice = view! {
+        <p id="deleted" class="notice open" tabindex="-1">
+            {format!("{}: {title}. ", t("Deleted", "Gelöscht"))}
+            {button(t("Undo", "Rückgängig"), restore)}
+        </p>
+    };
+    Some(notice.into_any())
+}
 
-    fn import(self, file: web_sys::File) {
-        spawn_local(async move {
-            let text = JsFuture::from(file.text())
-                .await
-                .ok()
-                .and_then(|text| text.as_string())
-                .unwrap_or_default();
-            let imported = stored::import(&text).await.map_err(|reason| word(&reason));
-            self.note.try_set(Some(imported.map(|count| {
-                t(
-                    format!("Servers imported: {count}"),
-                    format!("Importierte Server: {count}"),
-                )
-            })));
-            self.load().await;
-        });
-    }
-
-    fn look_for_changes(self, targets: Vec<String>) {
-        let asked = targets.len();
-        self.fingerprints.set(Vec::new());
-        state::start_job(
-            &Job::Fingerprints(targets),
-            Vec::new(),
-            move |event| match event {
-                Event::Fingerprint {
-                    target,
-                    fingerprint: Some(fingerprint),
-                } => {
-                    _ = self
-                        .fingerprints
-                        .try_update(|known| known.push((target, fingerprint)))
-                }
-                Event::Done | Event::Crashed => {
-                    let found = self
-                        .fingerprints
-                        .try_with_untracked(Vec::len)
-                        .unwrap_or_default();
-                    let text = t(
-                        format!(
-                            "Looked at {found} of {asked} servers. Those that changed are marked \
-                             as due."
-                        ),
-                        format!(
-                            "{found} von {asked} Servern angesehen. Geänderte sind als fällig \
-                             markiert."
-                        ),
-                    );
-                    self.note
-                        .try_set(Some(if found == asked { Ok(text) } else { Err(text) }));
-                }
-                _ => {}
-            },
+fn look(shelf: &Shelf, looks: Looks) {
+    let newest = shelf
+        .servers
+        .iter()
+        .filter_map(|own| own.history.results().last());
+    let newest: Vec<_> = newest.cloned().collect();
+    let all = newest.len();
+    looks.set(Vec::new());
+    APP.history_notes.set(Vec::new());
+    let conclude = move |looks: &Vec<(String, Option<bool>)>| {
+        let count = |answer| looks.iter().filter(|(_, own)| *own == Some(answer)).count();
+        let (changed, seen) = (count(true), count(true) + count(false));
+        let text = t(
+            format!("Looked at {seen} of {all} servers. Changed, and marked as due: {changed}."),
+            format!("{seen} von {all} Servern angesehen. Geändert und daher fällig: {changed}."),
         );
-    }
-
-    fn overview(self, mut stored: Vec<Stored>) -> AnyView {
-        let import = file_button(
-            t("Import…", "Importieren …"),
-            Box::new(move |files| files.into_iter().for_each(|file| self.import(file))),
-        );
-        if stored.is_empty() {
-            let empty = paragraph(
-                "",
-                t(
-                    "Nothing has been checked here yet.",
-                    "Hier wurde noch nichts geprüft.",
-                ),
-            );
-            return view! { {empty}<div class="row">{button_link(Route::Home, t("Check a server", "Einen Server prüfen"))}{import}</div> }.into_any();
-        }
-        let newest = |stored: &Stored| {
-            stored
-                .history
-                .as_ref()
-                .ok()
-                .and_then(|history| Some(history.results().last()?.checked_at))
-        };
-        stored.sort_by_key(|stored| std::cmp::Reverse(newest(stored)));
-        let rows = stored.iter().map(|stored| self.row(stored)).collect();
-        let targets: Vec<_> = stored
-            .iter()
-            .filter(|stored| stored.history.is_ok())
-            .map(|stored| stored.key.clone())
-            .collect();
-        let remove_all = move || {
-            if window().confirm_with_message(t(
-                "Delete all stored results?",
-                "Alle gespeicherten Ergebnisse löschen?",
-            )) == Ok(true)
-            {
-                self.remove(None);
-            }
-        };
-        view! {
-            {table("", &["Server", t("Verdict", "Urteil"), t("Score", "Wertung"), t("Checked", "Geprüft"), t("Actions", "Aktionen")], table_body(rows))}
-            <div class="row">
-                {button(t("Look for changes", "Nach Änderungen sehen"), move || self.look_for_changes(targets.clone()))}
-                {button(t("Export", "Exportieren"), move || browser::download("mcp-vet-history.json", &stored::export(&stored)))}
-                {import}
-                {button(t("Delete all", "Alle löschen"), remove_all)}
-            </div>
-        }
-        .into_any()
-    }
-
-    fn row(self, stored: &Stored) -> AnyView {
-        let Stored { key, text, history } = stored.clone();
-        let own_key = key.clone();
-        let remove = button(t("Delete", "Löschen"), move || {
-            self.remove(Some(own_key.clone()))
+        say(if seen == all && changed == 0 {
+            Ok(text)
+        } else {
+            Err(text)
         });
-        let actions = |first: AnyView| Some(view! { {first}" "{remove} }.into_any());
-        let Some((last, history)) = history
-            .ok()
-            .and_then(|history| Some((history.results().last()?.clone(), history)))
-        else {
-            let cells = vec![
-                (None, tag("bad", t("Damaged", "Beschädigt"))),
-                (None, "–".into_any()),
-                (None, "–".into_any()),
-            ];
-            let save = button(t("Save", "Speichern"), move || {
-                browser::download("mcp-vet-damaged.json", &text)
-            });
-            return table_row(reveal(&key).into_any(), cells, actions(save));
-        };
-        let target = key.clone();
-        let due = move || {
-            let present = self
-                .fingerprints
-                .read()
-                .iter()
-                .find(|(known, _)| *known == target)
-                .map(|(_, fingerprint)| fingerprint.clone());
-            history
-                .is_due(browser::now(), present.as_deref())
-                .then(|| tag("unsure", t("due", "fällig")))
-        };
-        let cells = vec![
-            (None, outcome_tag(last.standing())),
-            (Some(t("Score", "Wertung")), shown_score(&last).into_any()),
-            (
-                None,
-                (state::local_date(last.checked_at), " ", due).into_any(),
-            ),
-        ];
-        table_row(
-            link(Route::History(Some(key.clone())), last.subject.title()),
-            cells,
-            actions(check_again(key)),
-        )
-    }
+    };
+    state::start_job(&Job::Look(newest), Vec::new(), move |event| match event {
+        Event::Looked {
+            target,
+            has_changed,
+        } => {
+            looks.try_update(|looks| looks.push((target, has_changed)));
+        }
+        Event::Done | Event::Crashed => _ = looks.try_with_untracked(conclude),
+        _ => {}
+    });
 }

@@ -1,6 +1,7 @@
 //! The frame of the page, and the view for each route.
 
 mod answer;
+mod badge;
 mod checks;
 mod compare;
 mod directory;
@@ -20,8 +21,8 @@ use mcp_vet_engine::Language;
 use mcp_vet_web::route::Route;
 
 use crate::browser;
-use crate::state::{APP, t};
-use parts::{fresh, styled_link};
+use crate::state::{self, APP, t};
+use parts::{anchor, fresh, styled_link};
 
 pub(crate) fn page() -> impl IntoView {
     // Checks share one view, so that starting one leaves the form as it is.
@@ -35,21 +36,19 @@ pub(crate) fn page() -> impl IntoView {
         })
     });
     let content = move || {
-        let (title, content) = match view.get() {
-            Route::History(server) => (t("History", "Verlauf"), fresh(|| history::view(server))),
-            Route::Directory(folder) => (
-                t("Directory", "Verzeichnis"),
-                fresh(|| directory::view(folder)),
-            ),
-            Route::Method => (t("Method", "Methode"), fresh(method::view)),
-            Route::Sources => (t("Sources", "Quellen"), fresh(sources::view)),
-            _ => (
-                t("Check an MCP server", "MCP-Server prüfen"),
-                fresh(|| (form::view(), results::view()).into_any()),
-            ),
+        let named = |title: &str, draw: fn() -> AnyView| {
+            document().set_title(&format!("{title} · mcp-vet"));
+            fresh(draw)
         };
-        document().set_title(&format!("{title} · mcp-vet"));
-        content
+        match view.get() {
+            Route::History(server) => fresh(|| history::view(server)),
+            Route::Directory(folder) => fresh(|| directory::view(folder)),
+            Route::Method => named(t("Method", "Methode"), method::view),
+            Route::Sources => named(t("Sources", "Quellen"), sources::view),
+            _ => named(t("Check an MCP server", "MCP-Server prüfen"), || {
+                (form::view(), results::view()).into_any()
+            }),
+        }
     };
     view! {
         {move || {
@@ -63,11 +62,12 @@ pub(crate) fn page() -> impl IntoView {
 fn masthead() -> AnyView {
     let entry = |route: Route, label: &'static str| {
         let section = route.section();
-        styled_link(
+        anchor(
             route,
             label.to_owned(),
             None,
             Signal::derive(move || (APP.route.read().section() == section).then_some("page")),
+            state::return_to,
         )
     };
     let switch = |_| {

@@ -2,9 +2,11 @@
 
 use std::sync::atomic::{AtomicUsize, Ordering};
 
+use jiff::Timestamp;
 use leptos::ev::MouseEvent;
 use leptos::prelude::*;
 use leptos::tachys::view::keyed::keyed;
+use mcp_vet_engine::internal::history::is_stale;
 use mcp_vet_engine::internal::report::{Report, Standing, Status};
 use mcp_vet_web::route::Route;
 use wasm_bindgen::JsCast;
@@ -17,18 +19,28 @@ pub(super) fn link(route: Route, label: impl Into<String>) -> AnyView {
     styled_link(route, label.into(), None, Signal::stored(None))
 }
 
-/// A real link, so that it can also be opened in another tab.
 pub(super) fn styled_link(
     route: Route,
     label: String,
     class: Option<&'static str>,
     current: Signal<Option<&'static str>>,
 ) -> AnyView {
+    anchor(route, label, class, current, state::navigate)
+}
+
+/// A real link, so that it can also be opened in another tab.
+pub(super) fn anchor(
+    route: Route,
+    label: String,
+    class: Option<&'static str>,
+    current: Signal<Option<&'static str>>,
+    go: fn(Route),
+) -> AnyView {
     let href = route.href();
     let follow = move |event: MouseEvent| {
         if !(event.ctrl_key() || event.meta_key() || event.shift_key() || event.alt_key()) {
             event.prevent_default();
-            state::navigate(route.clone());
+            go(route.clone());
         }
     };
     view! { <a href=href class=class aria-current=move || current.get() on:click=follow>{label}</a> }.into_any()
@@ -95,16 +107,22 @@ pub(super) fn paragraph(class: &'static str, text: impl Into<String>) -> AnyView
     view! { <p class=class>{text.into()}</p> }.into_any()
 }
 
+/// A view's heading, which also names the tab.
+pub(super) fn heading(text: String) -> AnyView {
+    document().set_title(&format!("{text} · mcp-vet"));
+    view! { <h1>{text}</h1> }.into_any()
+}
+
+pub(super) fn row(content: AnyView) -> AnyView {
+    view! { <div class="row">{content}</div> }.into_any()
+}
+
 pub(super) fn alert(text: impl Into<String>) -> AnyView {
     view! { <p class="notice bad" role="alert">{text.into()}</p> }.into_any()
 }
 
 pub(super) fn engine_failed() -> AnyView {
-    alert(t(
-        "The engine or this site's settings did not load. Check your connection and try again.",
-        "Die Prüf-Engine oder die Einstellungen dieser Seite wurden nicht geladen. Bitte die \
-         Verbindung prüfen und erneut versuchen.",
-    ))
+    alert(state::engine_failure())
 }
 
 pub(super) fn list(class: &'static str, items: impl IntoIterator<Item = AnyView>) -> AnyView {
@@ -185,6 +203,12 @@ pub(super) fn tone(standing: Standing) -> &'static str {
 
 pub(super) fn outcome_tag(standing: Standing) -> AnyView {
     tag(tone(standing), standing.title(language()))
+}
+
+/// The day of a stored result, and a mark if that is long ago.
+pub(super) fn dated(checked_at: Timestamp) -> AnyView {
+    let stale = is_stale(checked_at, browser::now()).then(|| tag("unsure", t("stale", "veraltet")));
+    (state::local_date(checked_at), " ", stale).into_any()
 }
 
 /// A score is only shown where it says something.

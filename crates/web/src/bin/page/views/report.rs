@@ -3,7 +3,7 @@
 use std::sync::Arc;
 
 use leptos::prelude::*;
-use mcp_vet_engine::internal::report::{CheckResult, Report, Step, Verdict};
+use mcp_vet_engine::internal::report::{CheckResult, Report, Step, Verdict, WarningId};
 use mcp_vet_engine::reveal;
 use mcp_vet_engine::rules::CheckId;
 
@@ -71,19 +71,40 @@ pub(super) fn finished(done: Arc<Finished>, beside: AnyView, is_marked: bool) ->
         .filter(|history| history.results().len() > 1)
         .map(|history| {
             let changes = history.changes_at(history.results().len() - 1).len();
-            let title = t(
-                format!("Changes since the last check: {changes}"),
-                format!("Änderungen seit der letzten Prüfung: {changes}"),
-            );
+            let mut last = history.results().last().into_iter();
+            let title = match last.any(|own| own.unchanged_since.is_some()) {
+                true => t(
+                    format!("Unchanged since the last check. Changes before that: {changes}"),
+                    format!("Seit der letzten Prüfung unverändert. Änderungen davor: {changes}"),
+                ),
+                false => t(
+                    format!("Changes since the last check: {changes}"),
+                    format!("Änderungen seit der letzten Prüfung: {changes}"),
+                ),
+            };
             panel(
                 title,
-                changes > 0,
+                changes > 0
+                    || report
+                        .warnings
+                        .iter()
+                        .any(|own| own.id == WarningId::ChangedTools),
                 Box::new(move || timeline::view(&history, None)),
             )
         });
+    let as_saved = (report.replayed && done.facts.is_none()).then(|| {
+        let text = t(
+            "This report was saved without its facts. Its checks are shown as the file has them, \
+             and were not judged again.",
+            "Dieser Bericht wurde ohne seine Fakten gespeichert. Seine Prüfungen erscheinen, wie \
+             sie in der Datei stehen, und wurden nicht neu beurteilt.",
+        );
+        paragraph("notice demo", text)
+    });
     let verdict = is_marked.then(|| report.verdict.key());
     view! {
         <article data-verdict=verdict data-score=is_marked.then(|| score_attribute(report))>
+            {as_saved}
             {answer::view(report, beside)}
             {history}
             {answer::capabilities(report)}

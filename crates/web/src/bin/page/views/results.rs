@@ -5,7 +5,7 @@ use mcp_vet_engine::internal::Subject;
 use mcp_vet_engine::internal::approvals::{Decision, Ruling};
 use mcp_vet_engine::internal::render::Answer;
 use mcp_vet_engine::internal::report::{Report, Verdict};
-use mcp_vet_engine::{Message, reveal};
+use mcp_vet_engine::{Message, reveal, say};
 use mcp_vet_web::route::Route;
 
 use super::parts::{
@@ -16,6 +16,7 @@ use super::{answer, report, sharing, timeline};
 use crate::browser;
 use crate::checking::{self, Row, RowState, Run, tally};
 use crate::state::{APP, language, t, with_local_times, word};
+use crate::stored::Failure;
 
 pub(super) fn view() -> AnyView {
     let notes = || {
@@ -40,12 +41,18 @@ pub(super) fn view() -> AnyView {
             .unknown_keys()
             .into_iter()
             .map(|unknown| word(&unknown));
-        files
-            .into_iter()
-            .chain(added)
-            .chain(settings)
-            .map(|note| paragraph("soft", note))
-            .collect_view()
+        let unstored = APP.run_unstored.get().map(|failure| match failure {
+            Failure::Refused => paragraph("soft", failure.reason()),
+            Failure::Full => {
+                let fact = t(
+                    "This check was not stored.",
+                    "Diese Prüfung wurde nicht gespeichert.",
+                );
+                alert(format!("{fact} {}", failure.reason()))
+            }
+        });
+        let notes = files.into_iter().chain(added).chain(settings);
+        Vec::from_iter(notes.map(|note| paragraph("soft", note)).chain(unstored))
     };
     let content = || {
         let run = APP.run.get();
@@ -190,12 +197,28 @@ fn servers(rows: Vec<Row>) -> AnyView {
             .any(|state| matches!(state, RowState::Running))
     };
     let is_running = Memo::new(move |_| is_running());
-    let heading = move || {
-        if is_running.get() {
-            t("Checking…", "Prüfung läuft …").to_owned()
-        } else {
-            tally(&states())
-        }
+    let is_any = move |is_it: fn(&Report) -> bool| {
+        states()
+            .iter()
+            .any(|state| matches!(state, RowState::Finished(done) if is_it(&done.report)))
+    };
+    let is_replay = Memo::new(move |_| is_any(|report| report.replayed));
+    let heading = move || match (is_running.get(), is_replay.get()) {
+        (true, _) => t("Checking…", "Prüfung läuft …").to_owned(),
+        (false, true) => format!("{}: {}", t("Replay", "Wiedergabe"), tally(&states())),
+        (false, false) => tally(&states()),
+    };
+    let origin = move || {
+        let demo = is_any(|report| report.demo).then(|| {
+            t(
+                "Demo: these servers and all their data are invented.",
+                "Demo: Diese Server und alle ihre Daten sind erfunden.",
+            )
+            .to_owned()
+        });
+        let replay = is_replay.get().then(|| word(&say::from_file()));
+        let notes = demo.into_iter().chain(replay);
+        Vec::from_iter(notes.map(|note| paragraph("notice demo", note)))
     };
     let bodies = view! { <For each=worst_first key=|index| *index children=move |index| table_entry(rows.with_value(|rows| rows[index].clone()))/> };
     let headings = [
@@ -205,14 +228,12 @@ fn servers(rows: Vec<Row>) -> AnyView {
         t("Main finding", "Wichtigster Befund"),
     ];
     let can_retry = move || !is_running.get() && states().iter().any(RowState::is_incomplete);
-    let is_demo = matches!(APP.run_route.get_untracked(), Route::Demo { .. });
     view! {
         <h2>{heading}</h2>
-        {is_demo.then(|| paragraph("notice demo", t("Demo: these servers and all their data are \
-            invented.", "Demo: Diese Server und alle ihre Daten sind erfunden.")))}
+        {origin}
         {table("servers", &headings, bodies.into_any())}
         <div class="row">{move || can_retry().then(retry_button)}</div>
-        {paragraph("caveat", word(&mcp_vet_engine::say::caveat()))}
+        {paragraph("caveat", word(&say::caveat()))}
         {move || (!is_running.get()).then(|| untrack(|| rows.with_value(|rows| sharing::for_rows(rows))))}
     }
     .into_any()
@@ -242,7 +263,13 @@ fn table_entry(row: Row) -> AnyView {
         RowState::Running => tag("quiet working", t("Checking…", "Läuft …")),
         RowState::Unchecked => tag("unsure", t("Not checked", "Nicht geprüft")),
         RowState::Choice { .. } => tag("unsure", t("Pick one", "Bitte wählen")),
-        RowState::Finished(done) => outcome_tag(done.report.standing()),
+        RowState::Finished(done) => {
+            let replay = done
+                .report
+                .replayed
+                .then(|| tag("demo", t("replay", "Wiedergabe")));
+            (outcome_tag(done.report.standing()), " ", replay).into_any()
+        }
     };
     let (subject, own) = (row.subject.clone(), row.clone());
     let outside = move || (!is_open.get()).then(|| from_outside(&own));

@@ -5,79 +5,143 @@ use std::sync::Arc;
 use leptos::prelude::*;
 use mcp_vet_engine::internal::history::{Change, Edit, History};
 use mcp_vet_engine::internal::report::Report;
+use mcp_vet_engine::reveal;
 use mcp_vet_engine::rules::SCORE_NEEDED;
+use mcp_vet_web::excerpt::ends_of;
+use mcp_vet_web::route::Route;
 
-use super::parts::{button, fresh, list, outcome_tag, panel, score_text, tone};
+use super::parts::{
+    button, button_link, dated, fresh, heading, list, outcome_tag, panel, row, score_text,
+    show_more, tag, tone,
+};
 use super::report;
 use crate::checking::Finished;
-use crate::state::{local_date, t, word};
+use crate::state::{local_time, t, word};
 
-const CHANGES_SHOWN: usize = 50;
+const CHANGES_AT_ONCE: usize = 50;
 
-/// A stored history as a view of its own: the timeline, and the result that is picked in it.
-pub(super) fn with_report(history: History) -> AnyView {
-    let newest = history.results().len().saturating_sub(1);
-    let (picked, results) = (RwSignal::new(newest), history.results().to_vec());
+/// The last check of a server once more, in the same mode.
+pub(super) fn again(last: &Report) -> Route {
+    Route::Check {
+        target: last.target.clone(),
+        strict: last.strict,
+    }
+}
+
+/// A stored history as a view of its own: the server, its timeline, and the result that is picked
+/// there. `check` makes the control that checks it again.
+pub(super) fn page(history: History, all: Route, check: fn(Route) -> AnyView) -> AnyView {
+    let back = button_link(all, t("All servers", "Alle Server"));
+    let Some(last) = history.results().last().cloned() else {
+        return row(back);
+    };
+    let (picked, results) = (
+        RwSignal::new(history.results().len() - 1),
+        history.results().to_vec(),
+    );
     let report = move || {
-        let done = results.get(picked.get()).map(|report| Finished {
-            report: report.clone(),
-            facts: None,
-            history: None,
-        });
-        done.map(|done| fresh(|| report::finished(Arc::new(done), ().into_any(), true)))
+        results
+            .get(picked.get())
+            .map(|report| fresh(|| stored(report)))
     };
     let timeline = panel(
         t("Results over time", "Ergebnisse im Verlauf").to_owned(),
         true,
         Box::new(move || view(&history, Some(picked))),
     );
-    view! { {timeline}<div id="results" tabindex="-1">{report}</div> }.into_any()
+    view! {
+        {heading(last.subject.title())}
+        {row((back, check(again(&last))).into_any())}
+        {timeline}
+        <div id="results" tabindex="-1">{report}</div>
+    }
+    .into_any()
+}
+
+fn stored(report: &Report) -> AnyView {
+    let done = Finished {
+        report: report.clone(),
+        facts: None,
+        history: None,
+        rests_on_files: false,
+    };
+    let label = t("Stored result of ", "Gespeichertes Ergebnis vom ");
+    view! {
+        <p class="soft">{label}{dated(report.checked_at)}</p>
+        {report::finished(Arc::new(done), ().into_any(), true)}
+    }
+    .into_any()
 }
 
 pub(super) fn view(history: &History, picked: Option<RwSignal<usize>>) -> AnyView {
     let entry = |(index, report): (usize, &Report)| {
-        let pick = picked.map(|picked| {
-            button(t("Show", "Anzeigen"), move || {
-                picked.set(index);
-                crate::browser::focus_soon("results", true);
+        let is_shown = move || picked.is_some_and(|picked| picked.get() == index);
+        let pick = move || {
+            let picked = picked?;
+            Some(match is_shown() {
+                true => tag("open", t("On show", "Angezeigt")),
+                false => button(t("Show", "Anzeigen"), move || {
+                    picked.set(index);
+                    crate::browser::focus_soon("results", true);
+                }),
             })
-        });
-        let facts = format!(
-            "{} · {} {}",
-            local_date(report.checked_at),
-            t("score", "Wertung"),
-            score_text(report.score)
-        );
-        let changes = list(
-            "changes",
-            history
-                .changes_at(index)
-                .iter()
-                .take(CHANGES_SHOWN)
-                .map(change),
-        );
-        view! { <div class="row">{outcome_tag(report.standing())}<span class="number">{facts}</span>{pick}</div>{changes} }
-            .into_any()
+        };
+        view! {
+            <li aria-current=move || is_shown().then_some("true")>
+                <div class="row">
+                    {outcome_tag(report.standing())}<span>{summary(report)}</span>{pick}
+                </div>
+                {changes(history.changes_at(index))}
+            </li>
+        }
     };
     let results = history.results();
-    (
-        (results.len() > 1).then(|| trend(results)),
-        list(
-            "plain timeline",
-            results.iter().enumerate().rev().map(entry),
-        ),
-    )
-        .into_any()
+    let entries = results.iter().enumerate().rev().map(entry).collect_view();
+    let trend = (results.len() > 1).then(|| trend(results));
+    view! { {trend}<ul class="plain timeline">{entries}</ul> }.into_any()
+}
+
+/// What tells a result from its neighbours.
+fn summary(report: &Report) -> String {
+    let mut facts = vec![local_time(report.checked_at)];
+    let packages = report.subject.packages.iter();
+    facts.extend(packages.map(|package| reveal(&package.label())));
+    facts.push(format!(
+        "{} {}",
+        t("score", "Wertung"),
+        score_text(report.score)
+    ));
+    facts.extend(
+        report
+            .strict
+            .then(|| t("strict mode", "strenger Modus").to_owned()),
+    );
+    facts.extend(report.unchanged_since.map(|since| {
+        format!(
+            "{} {}",
+            t("unchanged since", "unverändert seit"),
+            local_time(since)
+        )
+    }));
+    facts.join(" · ")
+}
+
+fn changes(all: Vec<Change>) -> AnyView {
+    let (shown, count) = (RwSignal::new(CHANGES_AT_ONCE), all.len());
+    let first = move || list("changes", all.iter().take(shown.get()).map(change));
+    let more = (count > CHANGES_AT_ONCE).then(|| show_more(shown, count, CHANGES_AT_ONCE));
+    (first, more).into_any()
 }
 
 pub(super) fn change(change: &Change) -> AnyView {
     let edit = |edit: &Edit| match edit.clone() {
-        Edit::Kept(text) => text.into_any(),
+        Edit::Kept(text) => ends_of(&text).into_any(),
         Edit::Removed(text) => view! { <del>{text}</del> }.into_any(),
         Edit::Added(text) => view! { <ins>{text}</ins> }.into_any(),
     };
     let diff: Vec<_> = change.diff.iter().map(edit).collect();
-    view! { {word(&change.message)}{(!diff.is_empty()).then(|| view! { <div class="text">{diff}</div> })} }.into_any()
+    let diff = (!diff.is_empty()).then(|| view! { <div class="text">{diff}</div> });
+    (word(&change.message), diff).into_any()
 }
 
 fn trend(results: &[Report]) -> AnyView {
