@@ -5,7 +5,7 @@ import { largePackage } from "../tests/support/large-packages.mjs";
 import { healthy } from "../tests/support/servers.mjs";
 import { StandIn } from "../tests/support/stand-in.mjs";
 
-const DEMOS = ["npm", "pypi", "hosted", "typosquat", "poisoned", "advisory", "sparse", "outage"];
+const DEMOS = ["npm", "pypi", "image", "hosted", "typosquat", "poisoned", "advisory", "sparse", "outage"];
 const ROUNDS = 5;
 const [standIn, misses] = [await StandIn.start(), []];
 const host = await staticHost(null, standIn.settings());

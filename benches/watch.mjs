@@ -2,9 +2,10 @@
 // Needs Linux, for the peak memory.
 import { spawn } from "node:child_process";
 import { once } from "node:events";
-import { readFileSync, readdirSync, rmSync, writeFileSync } from "node:fs";
+import { rmSync, writeFileSync } from "node:fs";
 import { join } from "node:path";
 import { text } from "node:stream/consumers";
+import { peakMegabytes } from "../tests/support/memory.mjs";
 import { BINARIES, scratchFolder } from "../tests/support/programs.mjs";
 import { healthy } from "../tests/support/servers.mjs";
 import { StandIn } from "../tests/support/stand-in.mjs";
@@ -12,32 +13,10 @@ import { StandIn } from "../tests/support/stand-in.mjs";
 const MEGABYTES_ALLOWED = 300;
 // How much longer a server may take in the large list, for the time to count as linear.
 const SLOWDOWN_ALLOWED = 1.5;
+// What a server may take in the large list, on the machine of docs/figures.md.
+const MILLISECONDS_ALLOWED = { "all due": 6.9, "none due": 2.1 };
 const MINUTES_ALLOWED = 15;
 const [small = 1000, large = 10_000] = process.argv.slice(2).map(Number);
-
-/**
- * Empty once the process has ended.
- * @param {string} path
- */
-function proc(path) {
-  try {
-    return path.endsWith("/") ? readdirSync(`/proc/${path}`).join(" ") : readFileSync(`/proc/${path}`, "utf8");
-  } catch {
-    return "";
-  }
-}
-
-/**
- * The peak of a process, plus those of the archive readers that it is running now.
- * @param {number | undefined} pid
- */
-function peakMegabytes(pid) {
-  const children = proc(`${pid}/task/`).split(" ").flatMap((thread) => proc(`${pid}/task/${thread}/children`).match(/\d+/g) ?? []);
-  // Until a child has a command line of its own, its memory is its parent's.
-  const readers = children.filter((child) => proc(`${child}/cmdline`) !== proc(`${pid}/cmdline`));
-  const kilobytes = [pid, ...readers].map((id) => Number(/VmHWM:\s*(\d+)/.exec(proc(`${id}/status`))?.[1] ?? 0));
-  return kilobytes.reduce((sum, own) => sum + own) * 1024 / 1e6;
-}
 
 /**
  * @param {StandIn} standIn
@@ -78,7 +57,12 @@ async function measure(count) {
     if (first.totals.checked !== count || first.totals.incomplete + first.totals.not_verified > 0 || second.totals.not_due !== count) {
       throw new Error(`not every server was verified once: ${JSON.stringify([first.totals, second.totals])}`);
     }
-    return { secondsEach: first.seconds / count, megabytes: Math.max(first.megabytes, second.megabytes) };
+    const isQuick = ([kind, { seconds }]) => 1000 * seconds / count <= MILLISECONDS_ALLOWED[kind];
+    return {
+      isQuick: Object.entries(runs).every(isQuick),
+      secondsEach: first.seconds / count,
+      megabytes: Math.max(first.megabytes, second.megabytes),
+    };
   } finally {
     standIn.stop();
     rmSync(folder, { recursive: true });
@@ -89,4 +73,6 @@ const [few, many] = [await measure(small), await measure(large)];
 const [slowdown, megabytes] = [many.secondsEach / few.secondsEach, Math.max(few.megabytes, many.megabytes)];
 const isMet = slowdown <= SLOWDOWN_ALLOWED && megabytes > 0 && megabytes < MEGABYTES_ALLOWED;
 console.log(`${isMet ? "Met" : "MISSED"}: ${slowdown.toFixed(2)} times the time a server (at most ${SLOWDOWN_ALLOWED}), peak ${megabytes.toFixed(0)} MB (under ${MEGABYTES_ALLOWED})`);
-process.exitCode = isMet ? 0 : 1;
+const allowed = Object.entries(MILLISECONDS_ALLOWED).map(([kind, time]) => `${time} ms (${kind})`);
+console.log(`${many.isQuick ? "Met" : "MISSED"}: a server within ${allowed.join(" and ")}`);
+process.exitCode = isMet && many.isQuick ? 0 : 1;

@@ -25,7 +25,7 @@ from_apt() {
   have apt-get || return
   local root=()
   [ "$(id -u)" = 0 ] || root=(sudo)
-  "${root[@]}" apt-get update -qq >&2 && "${root[@]}" env DEBIAN_FRONTEND=noninteractive apt-get install -qq -y "$@" >&2
+  "${root[@]}" apt-get update -qq >&2 && "${root[@]}" env DEBIAN_FRONTEND=noninteractive apt-get install -qq -y --no-install-recommends "$@" >&2
 }
 
 # need_program PROGRAM CONDA_PACKAGE
@@ -81,7 +81,7 @@ need_node_modules() {
 
 need_chromium() {
   [ -n "${CHROMIUM:-}" ] && return
-  have chromium || from_apt chromium fonts-noto-color-emoji || missing "Chromium is needed. Install it, or set CHROMIUM to its path."
+  have chromium || from_apt chromium fonts-liberation fonts-noto-color-emoji || missing "Chromium is needed. Install it, or set CHROMIUM to its path."
   CHROMIUM=$(command -v chromium)
   export CHROMIUM
 }

@@ -9,6 +9,7 @@ import { start } from "./setup.mjs";
 const DEMOS = [
   ["npm", "Healthy npm package", "verified", "destructive_tools", "pass"],
   ["pypi", "Healthy PyPI package", "verified", "scorecard", "partial"],
+  ["image", "Container image", "verified", "destructive_tools", "pass"],
   ["hosted", "Hosted server", "verified", "handshake", "pass"],
   ["typosquat", "Typosquat", "not_verified", "package_name", "fail"],
   ["poisoned", "Poisoned tool", "not_verified", "hidden_instructions", "fail"],
@@ -57,13 +58,13 @@ test("findings are marked in a tool's text, with invisible characters shown and 
   assert.match(marked, /⟨U\+E00/);
 });
 
-test("a first visit loads at most 500 kB before a check, and a parser only when one is needed", async (t) => {
+test("a first visit loads at most 350 kB before a check, and a parser only when one is needed", async (t) => {
   const { page, host } = await start(t);
   await page.waitForLoadState("networkidle");
   const bytes = [...new Set(host.served)].filter((file) => file !== "config.json").map((file) => statSync(join(SITE, `${file}.br`)).size);
   const total = bytes.reduce((sum, size) => sum + size);
   t.diagnostic(`${Math.round(total / 1000)} kB`);
-  assert.ok(total <= 500_000, `${total} bytes`);
+  assert.ok(total <= 350_000, `${total} bytes`);
   await play(page, DEMOS[0]);
   const modules = host.served.filter((file) => file.endsWith(".wasm")).map((file) => file.match(/(\w+)_bg/)[1]);
   assert.deepEqual([...new Set(modules)].sort(), ["engine", "javascript", "page"]);

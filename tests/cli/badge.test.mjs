@@ -1,27 +1,33 @@
 // Live badges, and the files that `serve` adds to the site.
 import assert from "node:assert/strict";
-import { mkdirSync, writeFileSync } from "node:fs";
+import { once } from "node:events";
+import { mkdirSync, readdirSync, writeFileSync } from "node:fs";
+import { connect } from "node:net";
 import { dirname, join } from "node:path";
 import { test } from "node:test";
 import { setTimeout } from "node:timers/promises";
+import { publishEveryKind } from "../support/kinds.mjs";
 import { scratchFile, scratchFolder, serve } from "../support/programs.mjs";
-import { healthy } from "../support/servers.mjs";
+import { tool } from "../support/replies.mjs";
+import { POISON, TOOLS, healthy, hosted } from "../support/servers.mjs";
 import { failWith, hold, watchFolder } from "../support/watch-folder.mjs";
 
 const WEATHER = "npm:@invented/weather";
 
-async function start(t, args = [], folder = undefined) {
+async function start(t, args = [], folder = undefined, settings = {}) {
   const { standIn } = folder ?? (await watchFolder(t, ["weather", "tides"]));
   const site = scratchFolder(t);
   for (const path of ["index.html", "config.json", "app-0123/page.js"]) {
     mkdirSync(dirname(join(site, path)), { recursive: true });
     writeFileSync(join(site, path), "{}");
   }
-  const { url, log } = await serve(t, standIn.settings(), ["serve", "--site", site, ...args]);
+  const all = ["serve", "--site", site, ...args];
+  const { url, log, child } = await serve(t, standIn.settings(settings), all);
   const get = (target, headers, kind = "svg") => fetch(`${url}badge.${kind}?target=${encodeURIComponent(target)}`, { headers });
   const message = async (target = WEATHER) => (await (await get(target, {}, "json")).json()).message;
   const checks = () => standIn.requests.filter(({ url }) => url.endsWith(".tgz")).length;
-  return { standIn, url, log, get, message, checks };
+  const becomes = (wanted, target) => until(async () => wanted.test(await message(target)));
+  return { standIn, url, log, child, get, message, becomes, checks };
 }
 
 async function until(condition) {
@@ -69,6 +75,103 @@ test("an incomplete run never replaces a good badge", { timeout: 60_000 }, async
   assert.equal(await message("npm:@invented/weather@2.0.0"), "incomplete");
 });
 
+const PATIENT = { timeout: 60_000 };
+
+test("every kind of server has a badge, which follows when it turns bad", PATIENT, async (t) => {
+  const { standIn, message, becomes } = await start(t, EAGER);
+  const kinds = Object.entries(publishEveryKind(standIn));
+  const each = (act) => Promise.all(kinds.map(([kind, server]) => act(server, kind)));
+  await each(async ({ target }, kind) => {
+    assert.match(await message(target), kind === "git" ? /^too little data/ : /^verified/, kind);
+  });
+  standIn.requests.length = 0;
+  await until(async () => {
+    await each(({ target }) => message(target));
+    return standIn.requestsTo("osv").length >= 2;
+  });
+  assert.deepEqual(standIn.requestsTo("github"), []);
+  await each(({ target, repository }) => {
+    standIn.removeRepository(repository);
+    return becomes(/^not verified/, target);
+  });
+});
+
+test("malware turns a badge red, and badges share their advisory query", PATIENT, async (t) => {
+  const names = ["a", "b", "c", "d"];
+  const { standIn, message, becomes } = await start(t, EAGER, await watchFolder(t, names));
+  const askAll = () => Promise.all(names.map((name) => message(`npm:@invented/${name}`)));
+  await askAll();
+  standIn.requests.length = 0;
+  const isShared = ({ body }) => names.filter((name) => body.includes(`/${name}"`)).length > 1;
+  await until(async () => (await askAll()) && standIn.requestsTo("osv").some(isShared));
+  standIn.advise("MAL-2099-1", "@invented/b");
+  await becomes(/^serious finding$/, "npm:@invented/b");
+  assert.equal(await message("npm:@invented/a"), "verified 100/100");
+});
+
+test("a badge follows its endpoint: down, back and poisoned", PATIENT, async (t) => {
+  const { standIn, message, becomes } = await start(t, EAGER);
+  const publish = (tools) => standIn.publish(hosted(`${standIn.origin}/mcp`, tools));
+  publish(TOOLS);
+  standIn.faults.mcp = (request) => request.socket.destroy();
+  assert.equal(await message("invented/hosted"), "too little data");
+  standIn.faults = {};
+  await becomes(/^verified 100\/100$/, "invented/hosted");
+  publish([tool("get_forecast", POISON)]);
+  await becomes(/^serious finding$/, "invented/hosted");
+});
+
+test("a README edit while OSV is down costs no points, then or later", PATIENT, async (t) => {
+  const { standIn, message, becomes, checks } = await start(t, EAGER);
+  const weak = { license: null, scorecard: 0 };
+  standIn.publish(healthy("weather", { repository: weak }));
+  assert.equal(await message(), "not verified 76/100");
+  standIn.faults.osv = failWith(400);
+  standIn.publish(healthy("weather", { repository: { ...weak, readme: "Edited" } }));
+  await until(async () => {
+    assert.equal(await message(), "not verified 76/100");
+    return checks() >= 3;
+  });
+  standIn.faults = {};
+  standIn.advise("MAL-2099-1", "invented-core");
+  await becomes(/^serious finding$/);
+});
+
+test("with cache_dir, a restart in an outage changes no badge", PATIENT, async (t) => {
+  const [folder, settings] = [await watchFolder(t, ["weather", "tides"]), { cache_dir: scratchFolder(t) }];
+  const stored = join(settings.cache_dir, "badges-1");
+  folder.standIn.advise("MAL-2099-1", "@invented/weather");
+  const first = await start(t, ["--badge-cache", "1"], folder, settings);
+  await first.message("npm:@invented/tides");
+  assert.equal(await first.message(), "serious finding");
+  await until(() => readdirSync(stored).length === 1);
+  first.child.kill("SIGKILL");
+
+  writeFileSync(join(stored, "damaged.json"), "{");
+  folder.standIn.faults.npm = failWith(400);
+  folder.standIn.requests.length = 0;
+  const second = await start(t, EAGER, folder, settings);
+  await until(async () => {
+    assert.equal(await second.message(), "serious finding");
+    return folder.standIn.requestsTo("osv").length >= 2;
+  });
+  assert.equal(await second.message("npm:@invented/tides"), "incomplete");
+});
+
+test("a client that holds connections open shuts nobody out", PATIENT, async (t) => {
+  const { url, message } = await start(t);
+  const sockets = [];
+  t.after(() => sockets.forEach((socket) => socket.destroy()));
+  for (let count = 0; count < 1100; count++) {
+    sockets.push(connect(new URL(url).port, "127.0.0.1").on("error", () => {}).resume());
+    await once(sockets.at(-1), "connect");
+  }
+  assert.equal(await message(), "verified 100/100");
+  // Had the request waited for the idle ones to time out, the last would be gone too.
+  await until(() => sockets[0].destroyed);
+  assert.equal(sockets.at(-1).destroyed, false);
+});
+
 test("the cache is bounded", async (t) => {
   const { message, checks } = await start(t, ["--badge-cache", "1"]);
   for (const target of [WEATHER, WEATHER, "npm:@invented/tides", WEATHER]) await message(target);
@@ -92,7 +195,7 @@ test("a target is text: never a file, and no secret or name of it is kept", asyn
   assert.equal((await fetch(`${url}badge.svg`)).status, 400);
   assert.deepEqual(standIn.requests, []);
   const badge = await (await get(JSON.stringify({ mcpServers: { s3cret: { url: `${standIn.origin}/mcp?key=s3cret` } } }))).text();
-  assert.match(badge, /not verified/);
+  assert.match(badge, />not verified/);
   assert.doesNotMatch(badge + log + JSON.stringify(standIn.requests), /s3cret/);
 });
 

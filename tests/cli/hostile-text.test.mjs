@@ -3,7 +3,7 @@ import assert from "node:assert/strict";
 import { test } from "node:test";
 import { tarball } from "../support/archives.mjs";
 import { listen, modernServer } from "../support/endpoints.mjs";
-import { scratchFile, vet } from "../support/programs.mjs";
+import { scratchFile, scratchFolder, vet } from "../support/programs.mjs";
 import { script, tool } from "../support/replies.mjs";
 import { POISON, healthy } from "../support/servers.mjs";
 import { StandIn } from "../support/stand-in.mjs";
@@ -67,4 +67,30 @@ test("the commands that read a file", async (t) => {
   assertInert(await run("scan", JSON.stringify({ tools: TOOLS })), "name");
   const servers = JSON.stringify({ mcpServers: { [marked("server")]: { command: marked("command") }, other: { url: marked("http://127.0.0.1:9/") } } });
   for (const command of ["resolve", "check"]) assertInert(await vet(t, { ...settings, allow_local: false }, [command, "-"], { ...COLOURED, input: servers }), "server");
+});
+
+test("no line of output is a command to a CI system", async (t) => {
+  const standIn = await StandIn.start(t);
+  const commands = "::warning::a\n::error::b ##[group]c";
+  const tools = [tool(commands, `${commands} ${POISON}`)];
+  const manifest = { deprecated: commands };
+  const mcpServers = { [commands]: { command: "npx", args: ["@invented/weather"] } };
+  const input = JSON.stringify({ mcpServers });
+  const [file, out] = [scratchFile(t, "tools.json", JSON.stringify({ tools })), scratchFolder(t)];
+  const saved = scratchFile(t, "saved.json", "");
+  standIn.publish(healthy("weather"));
+  await vet(t, standIn.settings(), ["watch", "-", "--out", out], { input });
+  await vet(t, standIn.settings(), ["check", "-", "--also", `json=${saved}`], { input });
+  standIn.publish(healthy("weather", { tools, package: { version: "2.0.0", manifest } }));
+  for (const args of [
+    ...["human", "markdown", "sarif", "json"].map((format) => ["check", "-", "--format", format]),
+    ["watch", "-", "--out", out],
+    ["diff", saved, "-"],
+    ["scan", file],
+  ]) {
+    const { stdout, stderr, reports } = await vet(t, standIn.settings(), args, { input });
+    assert.match(stdout, /warning/, `${args} ${stderr}`);
+    assert.doesNotMatch(stdout + stderr, /^\s*::|##\[/m, `${args}`);
+    if (reports) assert.ok(reports[0].tools[0].name.endsWith("##[group]c"));
+  }
 });

@@ -68,10 +68,14 @@ test("files of a newer format are left alone", async (t) => {
   const folder = await watchFolder(t, ["a", "b"]);
   await folder.run();
   const newer = '{"format": 2}';
-  writeFileSync(folder.path("history.json"), newer);
-  const { code, stdout, stderr } = await folder.run(["--force"]);
-  assert.deepEqual([code, stderr.match(/needs a newer mcp-vet/g).length, folder.text("history.json")], [2, 1, newer]);
-  assert.match(stdout, /1 checked/);
+  for (const file of ["history.json", "report.json", "unreported.json"]) {
+    writeFileSync(folder.path(file), newer);
+    const { code, stdout, stderr } = await folder.run(["--force"]);
+    const refusals = stderr.match(/needs a newer mcp-vet/g).length;
+    assert.deepEqual([code, refusals, folder.text(file)], [2, 1, newer], file);
+    assert.match(stdout, /1 checked/);
+    rmSync(folder.path(file));
+  }
   writeFileSync(join(folder.out, "index.json"), newer);
   assert.match((await folder.run()).stderr, /index\.json.*newer/);
   assert.equal(readFileSync(join(folder.out, "index.json"), "utf8"), newer);

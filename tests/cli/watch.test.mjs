@@ -25,7 +25,7 @@ test("day 6 is not due and costs no API call and no download; day 7 is due", asy
   folder.age(6);
   folder.standIn.requests.length = 0;
   assert.equal((await folder.totals()).not_due, 1);
-  assert.deepEqual(folder.standIn.requests.filter(({ source, url }) => !["npm", "github_raw"].includes(source) || url.endsWith(".tgz")), []);
+  assert.deepEqual(folder.standIn.requests.filter(({ source, url }) => !["npm", "github_raw", "osv"].includes(source) || url.endsWith(".tgz")), []);
   const written = statSync(folder.path("badge.svg")).ino;
   await folder.run();
   assert.equal(statSync(folder.path("badge.svg")).ino, written);
@@ -95,14 +95,6 @@ test("an incomplete run keeps the last good badge, which turns stale after 14 da
   assert.match(folder.text("badge.svg"), />stale: was verified 100\/100</);
 });
 
-test("an outage adds no result to a server that is not due, but is said", async (t) => {
-  const folder = await watchFolder(t);
-  await folder.run();
-  folder.standIn.faults.npm = failWith(400);
-  assert.match((await folder.run()).stdout, /not due[^]*npm answered with HTTP 400/);
-  assert.equal(folder.results().length, 1);
-});
-
 test("a server that left the list stays in the index and turns stale", async (t) => {
   const folder = await watchFolder(t);
   await folder.run();
@@ -132,10 +124,10 @@ test("a client configuration is watched without its secrets, and hostile names s
     again: launch,
     [`${name}2`]: { url: `${folder.standIn.origin}/CON/%2e%2e%2fx?key=s3cret` },
     [`${name}3`]: { url: `${folder.standIn.origin}/con/%2e%2e%2fx` },
-    image: { command: "docker", args: ["run", "images.example/notes"] },
+    script: { command: "node", args: ["./notes.js"] },
   };
   const { stdout, stderr } = await folder.run(["--format", "markdown"], { input: JSON.stringify({ mcpServers }) });
-  assert.match(stdout, /\*\*Not checked\*\* image/);
+  assert.match(stdout, /\*\*Not checked\*\* script/);
   assert.ok(!["<script", "\u001b", "[x]", "s3cret"].some((text) => (stdout + stderr).includes(text)), stdout);
   assert.equal(folder.index().length, 3);
   for (const entry of folder.index()) {

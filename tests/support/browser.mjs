@@ -7,12 +7,13 @@ import { extname, join } from "node:path";
 import { chromium } from "playwright-core";
 import { SITE } from "./programs.mjs";
 
-const FLAGS = ["--disable-quic", "--disable-background-networking", "--disable-component-update", "--host-resolver-rules=MAP * ~NOTFOUND, EXCLUDE 127.0.0.1"];
+const FLAGS = ["--disable-quic", "--disable-background-networking", "--disable-component-update"];
+const LOOPBACK_ONLY = "--host-resolver-rules=MAP * ~NOTFOUND, EXCLUDE 127.0.0.1";
 const TYPES = { ".html": "text/html", ".js": "text/javascript", ".css": "text/css", ".svg": "image/svg+xml", ".wasm": "application/wasm", ".json": "application/json" };
 
-export function launch() {
+export function launch({ mayResolveNames = false } = {}) {
   const executablePath = process.env.CHROMIUM ?? execFileSync("which", ["chromium"], { encoding: "utf8" }).trim();
-  return chromium.launch({ executablePath, args: FLAGS });
+  return chromium.launch({ executablePath, args: mayResolveNames ? FLAGS : [...FLAGS, LOOPBACK_ONLY] });
 }
 
 // A page in a profile of its own. Its script errors and policy violations fail the test.

@@ -27,12 +27,12 @@ const LANGUAGES = {
 };
 
 /** With `allRelevant`, every file speaks of tools, so that none can be left unparsed. */
-export function largePackage(extension, scale, { allRelevant = false } = {}) {
+export function largePackage(extension, scale, { allRelevant = false, extra = {} } = {}) {
   const { server, unit } = LANGUAGES[extension];
   let count = 0;
   const heading = allRelevant ? "toolCount = 0\n" : "";
   const code = (bytes) => heading + Array.from({ length: Math.ceil(bytes / unit(99_999).length) }, () => unit(count++)).join("");
-  const files = { [`index.${extension}`]: server };
+  const files = { [`index.${extension}`]: server, ...extra };
   for (let n = 0; n < scale; n++) files[`lib/bundle${n}.${extension}`] = code(3.6e6);
   for (let n = 0; n < 208 * scale; n++) files[`lib/part${n}.${extension}`] = code(50_000);
   return tarball(files);

@@ -30,13 +30,14 @@ export function settingsFile(test, settings) {
 }
 
 // Gives { code, stdout, stderr }, and `reports` if the output is a report file.
-export function vet(test, settings, args, { input = "", env = {}, cwd, program = join(BINARIES, "mcp-vet") } = {}) {
+export function vet(test, settings, args, { input = "", env = {}, cwd, signal, program = join(BINARIES, "mcp-vet") } = {}) {
   return new Promise((resolve) => {
     const options = { env: { ...INHERITED, ...env }, cwd, maxBuffer: 1 << 28 };
     const child = execFile(program, [...args, "--config", settingsFile(test, settings)], options, (error, stdout, stderr) => {
       const reports = /^{\s*"format"/.test(stdout) ? JSON.parse(stdout).reports : undefined;
       resolve({ code: error?.code ?? error?.signal ?? 0, stdout, stderr, reports });
     });
+    signal?.addEventListener("abort", () => child.kill("SIGKILL"));
     child.stdin.on("error", () => {}).end(input);
   });
 }

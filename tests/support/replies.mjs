@@ -1,7 +1,7 @@
 // What the public services would answer about an invented server. The demo and the loopback stand-in both use it.
 //
 // A server is { repository?, package?, image?, endpoint?, listing? }:
-//   repository  { name, license, commitAge, scorecard, readme, files }
+//   repository  { name, license, commitAge, scorecard, readme, files, refs }
 //   package     { registry, name, version, owner, readme, files, archive, dependencies, advisories, manifest }
 //   image       { name, tag }, on ghcr.io and built from the repository
 //   endpoint    { url, tools, instructions }
@@ -48,7 +48,7 @@ export function entry(server) {
 
 function repository(server, { bases, daysAgo }) {
   const { name, license = "MIT", commitAge = 6, scorecard = 8.2, readme = "# Server\n", files = {} } = server.repository;
-  const published = server.package;
+  const [published, refs] = [server.package, server.repository.refs ?? []];
   const all = {
     ...(readme && { "README.md": readme }),
     ...(published?.registry === "npm" && { "package.json": JSON.stringify({ name: published.name, license }) }),
@@ -57,13 +57,18 @@ function repository(server, { bases, daysAgo }) {
     ...files,
   };
   const [api, commit] = [`${bases.github}/repos/${name}`, hash("sha1", name)];
+  const tree = Object.keys(all).map((path) => ({ path, type: "blob", size: all[path].length }));
   const checks = [{ name: "Code-Review", score: Math.floor(scorecard) }, { name: "Pinned-Dependencies", score: 3 }, { name: "Fuzzing", score: -1 }];
   return [
     { url: api, json: { id: 1000, full_name: name, default_branch: "main", archived: false, license: license && { spdx_id: license } } },
     { url: `${api}/commits?per_page=1`, json: [{ sha: commit, commit: { committer: { date: daysAgo(commitAge) } } }] },
     { url: `${api}/releases?per_page=5`, json: [] },
-    { url: `${api}/git/trees/main?recursive=1`, json: { truncated: false, tree: Object.keys(all).map((path) => ({ path, type: "blob", size: all[path].length })) } },
-    ...Object.entries(all).map(([path, text]) => ({ url: `${bases.github_raw}/${name}/HEAD/${path}`, text })),
+    ...["main", ...refs].map((ref) => (
+      { url: `${api}/git/trees/${ref}?recursive=1`, json: { truncated: false, tree } }
+    )),
+    ...["HEAD", ...refs].flatMap((ref) => Object.entries(all).map(([path, text]) => (
+      { url: `${bases.github_raw}/${name}/${ref}/${path}`, text }
+    ))),
     ...(scorecard === null ? [] : [{ url: `${bases.scorecard}/projects/github.com/${name}`, json: { date: daysAgo(3), score: scorecard, repo: { commit }, checks } }]),
   ];
 }

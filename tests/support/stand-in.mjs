@@ -13,6 +13,7 @@ export class StandIn {
   faults = {};
   #replies = new Map();
   #advisories = new Map();
+  #edits = 0;
   #listings = new Map();
   #server = createServer((request, response) => this.#answer(request, response).catch(() => response.destroy()));
 
@@ -31,16 +32,38 @@ export class StandIn {
   }
 
   settings(more = {}) {
-    return { sources: this.bases, mirrors: mirrors(this.bases), allow_local: true, ...more };
+    const all = { ...mirrors(this.bases), "github.com": `${this.origin}/releases` };
+    return { sources: this.bases, mirrors: all, allow_local: true, ...more };
   }
 
   // Adds a server as replies.mjs describes it, or replaces what was said about it.
   publish(server) {
     this.reply(...repliesFor(server, this.bases, Date.now()));
-    for (const { id, package: affected } of server.package?.advisories ?? []) {
-      this.#advisories.set(affected, new Set(this.#advisories.get(affected)).add(id));
-    }
+    for (const { id, package: affected } of server.package?.advisories ?? []) this.#list(id, affected);
     if (server.listing) this.#listings.set(server.listing, entry(server));
+  }
+
+  // Publishes or edits an advisory. `affected` is a package's name, or a crate's package URL.
+  advise(id, affected, label) {
+    const json = { id, database_specific: { severity: label } };
+    this.reply({ url: `${this.bases.osv}/v1/vulns/${id}`, json });
+    this.#list(id, affected);
+  }
+
+  #list(id, affected) {
+    const modified = new Date(++this.#edits * 1000).toISOString();
+    this.#advisories.set(affected, new Map(this.#advisories.get(affected)).set(id, { id, modified }));
+  }
+
+  // Forgets every reply whose address starts with one of these.
+  remove(...starts) {
+    for (const url of this.#replies.keys()) {
+      if (starts.some((start) => url.startsWith(start))) this.#replies.delete(url);
+    }
+  }
+
+  removeRepository(name) {
+    this.remove(`${this.bases.github}/repos/${name}`, `${this.bases.github_raw}/${name}/`);
   }
 
   reply(...replies) {
@@ -76,7 +99,7 @@ export class StandIn {
 
   #computed({ pathname, searchParams }, body) {
     if (pathname === "/osv/v1/querybatch") {
-      const hits = (query) => [...(this.#advisories.get(query.package.name) ?? [])].map((id) => ({ id }));
+      const hits = ({ package: { name, purl } }) => [...(this.#advisories.get(name ?? purl)?.values() ?? [])];
       return { json: { results: JSON.parse(body).queries.map((query) => ({ vulns: hits(query) })) } };
     }
     if (pathname === "/mcp_registry/v0.1/servers") {

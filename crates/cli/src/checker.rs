@@ -1,5 +1,6 @@
 //! Runs planned checks, several at a time.
 
+use std::panic::resume_unwind;
 use std::path::PathBuf;
 use std::time::Duration;
 
@@ -11,10 +12,31 @@ use mcp_vet_engine::internal::facts::Facts;
 use mcp_vet_engine::internal::report::Report;
 use mcp_vet_engine::internal::{Subject, judge, preview};
 use mcp_vet_engine::rules::CheckId;
+use tokio::sync::Semaphore;
+use tokio::task::spawn_blocking;
 
 use crate::targets::Job;
 
 const SERVERS_AT_ONCE: usize = 6;
+/// More would only share the same cores, each with its own memory.
+static JUDGES: Semaphore = Semaphore::const_new(4);
+
+/// Judges on a thread of its own. A large server takes seconds, in which other checks would miss
+/// their replies and take an endpoint for silent.
+pub(crate) async fn judge_apart<T: Send + 'static>(
+    facts: Box<Facts>,
+    strict: bool,
+    keep: impl FnOnce(Box<Facts>, Report) -> T + Send + 'static,
+) -> T {
+    let _turn = JUDGES.acquire().await;
+    let judged = spawn_blocking(move || {
+        let report = judge(&facts, strict);
+        keep(facts, report)
+    });
+    judged
+        .await
+        .unwrap_or_else(|failure| resume_unwind(failure.into_panic()))
+}
 
 /// One server of a job, and what the command keeps of its check.
 pub(crate) struct Checked<T> {
@@ -70,7 +92,9 @@ impl<T> Checker<'_, T> {
             .await
         {
             Collected::Server(facts) => {
-                let result = Some((self.keep)(&facts, judge(&facts, self.strict)));
+                let both = |facts, report| (facts, report);
+                let (facts, report) = judge_apart(facts, self.strict, both).await;
+                let result = Some((self.keep)(&facts, report));
                 Ok(vec![Checked {
                     subject: check.subject,
                     named_in,

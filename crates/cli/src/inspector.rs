@@ -29,6 +29,11 @@ const STACK_BYTES: usize = 32 << 20;
 /// Bounds memory: an unpacked and parsed archive takes many times its size.
 static TURNS: Semaphore = Semaphore::const_new(2);
 
+/// Whether a further archive would have to wait.
+pub(crate) fn is_busy() -> bool {
+    TURNS.available_permits() == 0
+}
+
 pub(crate) struct Readers {
     /// A folder for each release, since a later one may read more out of the same archive.
     cache: Option<PathBuf>,

@@ -116,7 +116,7 @@ async fn run(Arguments { config, command }: Arguments) -> anyhow::Result<Exit> {
         Command::Completions { shell } => {
             let mut script = Vec::new();
             clap_complete::generate(shell, &mut Arguments::command(), "mcp-vet", &mut script);
-            output::print(&String::from_utf8_lossy(&script)).map(|()| Exit::Success)
+            output::print_as_it_is(&String::from_utf8_lossy(&script)).map(|()| Exit::Success)
         }
     }
 }

@@ -41,6 +41,16 @@ impl<K: Hash + Eq, V: Clone> ExpiringCache<K, V> {
         newer.entry(key).or_insert(entry).1.clone()
     }
 
+    pub(crate) fn forget(&self, key: &K) {
+        let mut generations = self
+            .generations
+            .lock()
+            .unwrap_or_else(PoisonError::into_inner);
+        for generation in &mut *generations {
+            generation.remove(key);
+        }
+    }
+
     /// Callers that ask at the same time wait for one look-up.
     pub(crate) async fn get<E>(
         &self,

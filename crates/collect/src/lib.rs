@@ -42,7 +42,7 @@ pub use transport::Transport;
 #[doc(hidden)]
 pub mod internal {
     pub use crate::doctor::ProxyDiagnosis;
-    pub use crate::gather::{Collected, Collector};
+    pub use crate::gather::{Collected, Collector, Look, Signs};
     pub use crate::inspector::{Inspector, Material, Parsers};
     pub use crate::lock::read_lock;
     pub use crate::manifest::is_declaration;

@@ -297,3 +297,20 @@ fn an_address_that_ends_like_a_program_is_still_an_address() {
         assert_finds(&address, &[&format!("npx mcp-remote {address}")]);
     }
 }
+
+#[test]
+fn a_line_of_repeated_launchers_is_followed_only_so_far_and_says_so() {
+    let is_cut = |subject: &Subject| !subject.is_checkable() && !subject.unsupported.is_empty();
+    for launcher in ["uv tool run ", "uv tool uvx ", "uvx ", "npx ", "env "] {
+        let found = subjects(&format!("{}uvx kite-mcp", launcher.repeat(2000)));
+        assert!(found.len() <= 2, "{launcher}");
+        assert!(found.iter().any(is_cut), "{launcher}");
+    }
+    assert_finds(ON_PYPI, &["uv tool run uv tool run kite-mcp"]);
+    assert_eq!(subjects(&"uv tool install ".repeat(300)).len(), 3);
+
+    let names: String = (0..300).map(|number| format!(" kite-{number}")).collect();
+    let found = subjects(&format!("uv tool install{names}"));
+    assert_eq!(found.len(), 101);
+    assert_eq!(found[100].unsupported[0].code(), "unsupported_too_many");
+}

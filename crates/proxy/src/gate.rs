@@ -58,16 +58,15 @@ impl Client {
                 .ok()
                 .or_else(|| entry.parse().ok().map(|socket: SocketAddr| socket.ip()))
         };
-        match entry
-            .map(str::trim)
-            .and_then(parse)
-            .unwrap_or(self.peer)
-            .to_canonical()
-        {
-            // One subscriber has a whole /64.
-            IpAddr::V6(address) => Ipv6Addr::from_bits(address.to_bits() >> 64 << 64).into(),
-            address => address,
-        }
+        subscriber(entry.map(str::trim).and_then(parse).unwrap_or(self.peer))
+    }
+}
+
+/// One subscriber has an IPv4 address, or a whole /64.
+pub(crate) fn subscriber(address: IpAddr) -> IpAddr {
+    match address.to_canonical() {
+        IpAddr::V6(address) => Ipv6Addr::from_bits(address.to_bits() >> 64 << 64).into(),
+        address => address,
     }
 }
 

@@ -7,6 +7,7 @@ mod gate;
 mod meter;
 mod policy;
 mod routes;
+mod seats;
 mod server;
 
 pub use gate::{Client, Gate};

@@ -1,4 +1,4 @@
-//! Connections: how many, for how long, what is logged, and how they end.
+//! Connections: for how long, what is logged, and how they end.
 
 use std::io::{self, Write};
 use std::net::SocketAddr;
@@ -13,17 +13,17 @@ use axum::serve::Listener;
 use axum::{Extension, Router};
 use hyper::body::Incoming;
 use hyper::server::conn::http1;
+use hyper::service::service_fn;
 use hyper_util::rt::{TokioIo, TokioTimer};
-use hyper_util::service::TowerToHyperService;
 use mcp_vet_collect::proxy_protocol::OUTCOME_HEADER;
 use tokio::io::{AsyncRead, AsyncWrite};
 use tokio::net::TcpListener;
 use tokio::sync::watch;
-use tokio::task::JoinSet;
 use tokio::time::{Instant, sleep, timeout};
 use tower::{Layer, ServiceExt};
 
-const CONNECTIONS: usize = 1024;
+use crate::seats::{Idleness, Seats};
+
 /// For a request's headers to arrive. It also ends a connection that is idle between requests.
 const HEADER_TIME: Duration = Duration::from_secs(15);
 /// After this a connection's next reply is its last.
@@ -41,21 +41,22 @@ pub async fn serve(app: Router, address: &str) -> io::Result<()> {
     log(&format!("Listening on http://{}/", listener.local_addr()?));
     let app = app.layer(middleware::from_fn(finish_reply));
     let (stop, stopping) = watch::channel(());
-    let mut connections = JoinSet::new();
+    let mut seats = Seats::default();
     loop {
         tokio::select! {
-            (socket, peer) = Listener::accept(&mut listener), if connections.len() < CONNECTIONS => {
+            (socket, peer) = Listener::accept(&mut listener) => {
                 let _ = socket.set_nodelay(true);
-                connections.spawn(connection(socket, peer, app.clone(), stopping.clone()));
+                let (app, stopping) = (app.clone(), stopping.clone());
+                seats.admit(peer.ip(), |idle| connection(socket, peer, app, idle, stopping));
             }
-            Some(_) = connections.join_next() => {}
+            Some(()) = seats.next_vacancy() => {}
             () = signals.next() => break,
         }
     }
     drop((listener, stop));
     log("Stopping when the requests in progress have ended");
     tokio::select! {
-        () = async { while connections.join_next().await.is_some() {} } => {}
+        () = async { while seats.next_vacancy().await.is_some() {} } => {}
         () = signals.next() => {}
     }
     Ok(())
@@ -65,6 +66,7 @@ async fn connection(
     socket: impl AsyncRead + AsyncWrite + Unpin,
     peer: SocketAddr,
     app: Router,
+    idleness: Idleness,
     mut stopping: watch::Receiver<()>,
 ) {
     let opened = Instant::now();
@@ -78,10 +80,10 @@ async fn connection(
         response
     };
     let service = Extension(ConnectInfo(peer)).layer(app);
-    let service = TowerToHyperService::new(ServiceExt::<Request<Incoming>>::map_response(
-        service,
-        close_when_old,
-    ));
+    let service = service_fn(move |request: Request<Incoming>| {
+        let (reply, idleness) = (service.clone().oneshot(request), idleness.clone());
+        async move { idleness.interrupted_by(reply).await.map(close_when_old) }
+    });
     let mut builder = http1::Builder::new();
     builder
         .timer(TokioTimer::new())
@@ -177,10 +179,14 @@ impl Signals {
 
 #[cfg(test)]
 mod tests {
+    use std::net::{IpAddr, Ipv4Addr};
+
     use axum::routing::get;
     use tokio::io::{AsyncReadExt, AsyncWriteExt};
 
     use super::*;
+
+    const PEER: SocketAddr = SocketAddr::new(IpAddr::V4(Ipv4Addr::LOCALHOST), 1);
 
     /// How long, on a paused clock, the server keeps a client that sends this and then neither
     /// writes nor reads.
@@ -192,7 +198,7 @@ mod tests {
             (tokio::io::duplex(1024), watch::channel(()));
         client.write_all(sent.as_bytes()).await.unwrap();
         let start = Instant::now();
-        connection(socket, ([127, 0, 0, 1], 1).into(), app, stopping).await;
+        connection(socket, PEER, app, Idleness::new(), stopping).await;
         start.elapsed()
     }
 
@@ -229,7 +235,7 @@ mod tests {
             .write_all("GET / HTTP/1.1\r\nHost: a\r\n\r\n".repeat(3).as_bytes())
             .await
             .unwrap();
-        connection(socket, ([127, 0, 0, 1], 1).into(), app, stopping).await;
+        connection(socket, PEER, app, Idleness::new(), stopping).await;
         let mut replies = String::new();
         client.read_to_string(&mut replies).await.unwrap();
         let closes = replies

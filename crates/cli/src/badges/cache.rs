@@ -1,76 +1,93 @@
 //! The last result of each server that was asked about, refreshed behind the reply.
 
-use std::sync::{Arc, Mutex, PoisonError};
+use std::sync::{Arc, Mutex, MutexGuard, PoisonError};
 use std::time::{Duration, Instant};
 
 use axum::http::StatusCode;
-use jiff::Timestamp;
 use lru::LruCache;
-use mcp_vet_collect::internal::{Collected, Collector};
-use mcp_vet_engine::internal::history::is_due;
-use mcp_vet_engine::internal::report::{Observed, Report, Verdict};
-use mcp_vet_engine::internal::{Subject, judge};
+use mcp_vet_collect::internal::Collector;
+use mcp_vet_engine::internal::Subject;
 use sha2::{Digest, Sha256};
+use tokio::runtime::Handle;
 use tokio::sync::{OwnedSemaphorePermit, watch};
+use tokio::task::spawn_blocking;
 
 use super::Options;
+use super::refresher::{Answer, Refreshed, Refresher};
+use super::store::Store;
 
-const RETRY_AFTER_OUTAGE: Duration = Duration::from_secs(300);
-
-#[derive(Clone)]
-pub(super) enum Answer {
-    Judged(Arc<Report>),
-    NoVerdict(&'static str),
-}
+/// It doubles while the failure lasts, since some never end, and each check costs API calls.
+const RETRY_AFTER_FAILURE: Duration = Duration::from_secs(60);
 
 #[derive(Default)]
 struct Slot {
     /// None until the first check ends.
     answer: Option<Answer>,
-    /// None while a check runs.
+    /// None while a refresh runs.
     next_look: Option<Instant>,
+    failures_in_a_row: u32,
 }
 
+type Slots = LruCache<String, watch::Sender<Slot>>;
+
 pub(super) struct Cache {
-    collector: Arc<Collector>,
-    slots: Mutex<LruCache<[u8; 32], watch::Sender<Slot>>>,
+    refresher: Refresher,
+    store: Option<Store>,
+    background: Handle,
+    slots: Mutex<Slots>,
     refresh_after: Duration,
 }
 
 impl Cache {
-    pub(super) fn new(collector: Collector, options: &Options) -> Self {
-        Self {
-            collector: Arc::new(collector),
+    pub(super) fn new(
+        collector: Collector,
+        store: Option<Store>,
+        background: Handle,
+        options: &Options,
+    ) -> Arc<Self> {
+        let cache = Arc::new(Self {
+            refresher: Refresher::new(collector, &background),
+            store,
+            background,
             slots: Mutex::new(LruCache::new(options.badge_cache)),
             refresh_after: Duration::from_secs(options.badge_refresh.into()),
+        });
+        for (key, record) in cache.store.iter().flat_map(Store::load) {
+            let slot = watch::Sender::new(Slot {
+                answer: Some(Answer::Judged(Arc::new(record))),
+                next_look: Some(Instant::now()),
+                failures_in_a_row: 0,
+            });
+            cache.insert(&mut cache.slots(), key, slot);
         }
+        cache
     }
 
     /// Waits only for a server's first check. `admit` is asked before any source is.
     pub(super) async fn get(
-        &self,
+        self: &Arc<Self>,
         subject: &Subject,
         admit: impl FnOnce() -> Result<OwnedSemaphorePermit, StatusCode>,
     ) -> Result<Answer, StatusCode> {
         // The whole subject, since a crafted one can have another's target and other parts.
-        let key = Sha256::digest(serde_json::to_vec(subject).map_err(|_| StatusCode::BAD_REQUEST)?)
-            .into();
+        let whole = serde_json::to_vec(subject).map_err(|_| StatusCode::BAD_REQUEST)?;
+        let key = format!("{:x}", Sha256::digest(whole));
         let mut updates = {
-            let mut slots = self.slots.lock().unwrap_or_else(PoisonError::into_inner);
+            let mut slots = self.slots();
             if let Some(slot) = slots.get(&key) {
                 let is_old = slot
                     .borrow()
                     .next_look
                     .is_some_and(|time| time <= Instant::now());
                 if is_old && let Ok(permit) = admit() {
-                    self.refresh(subject, slot.clone(), permit);
+                    self.start_refresh(key, subject, slot, permit);
                 }
                 slot.subscribe()
             } else {
                 let permit = admit()?;
                 let (slot, updates) = watch::channel(Slot::default());
-                self.refresh(subject, slot.clone(), permit);
-                slots.put(key, slot);
+                self.start_refresh(key.clone(), subject, &slot, permit);
+                self.insert(&mut slots, key, slot);
                 updates
             }
         };
@@ -80,65 +97,89 @@ impl Cache {
             .ok_or(StatusCode::INTERNAL_SERVER_ERROR)
     }
 
+    fn slots(&self) -> MutexGuard<'_, Slots> {
+        self.slots.lock().unwrap_or_else(PoisonError::into_inner)
+    }
+
+    fn insert(self: &Arc<Self>, slots: &mut Slots, key: String, slot: watch::Sender<Slot>) {
+        if let Some((dropped, _)) = slots.push(key, slot) {
+            let cache = self.clone();
+            self.background
+                .spawn_blocking(move || cache.store(&dropped, None));
+        }
+    }
+
     /// A task of its own, so that it goes on when an image proxy hangs up.
-    fn refresh(&self, subject: &Subject, slot: watch::Sender<Slot>, permit: OwnedSemaphorePermit) {
+    fn start_refresh(
+        self: &Arc<Self>,
+        key: String,
+        subject: &Subject,
+        slot: &watch::Sender<Slot>,
+        permit: OwnedSemaphorePermit,
+    ) {
         slot.send_modify(|slot| slot.next_look = None);
-        let last = slot.borrow().answer.clone();
-        let look = tokio::spawn(look(self.collector.clone(), subject.clone(), last.clone()));
-        let refresh_after = self.refresh_after;
-        tokio::spawn(async move {
-            let (answer, pause) = match look.await {
-                Ok(answer) if !is_incomplete(&answer) => (answer, refresh_after),
-                failed => {
-                    let answer = last
-                        .or(failed.ok())
-                        .unwrap_or(Answer::NoVerdict("check failed"));
-                    (answer, refresh_after.min(RETRY_AFTER_OUTAGE))
-                }
-            };
+        let (cache, subject, last) = (self.clone(), subject.clone(), slot.borrow().answer.clone());
+        let refresh = self.background.spawn(async move {
+            let last = last.as_ref().and_then(Answer::record);
+            cache.refresher.refresh(&subject, last).await
+        });
+        let (cache, slot) = (self.clone(), slot.clone());
+        self.background.spawn(async move {
+            let refreshed = refresh.await.unwrap_or(Refreshed::Failed);
+            if let Refreshed::Checked(answer) = &refreshed {
+                let (cache, answer) = (cache.clone(), answer.clone());
+                let _ = spawn_blocking(move || cache.store(&key, Some(answer))).await;
+            }
             drop(permit);
-            slot.send_replace(Slot {
-                answer: Some(answer),
-                next_look: Some(Instant::now() + pause),
-            });
+            slot.send_modify(|slot| slot.take_in(refreshed, cache.refresh_after));
         });
     }
-}
 
-fn is_incomplete(answer: &Answer) -> bool {
-    matches!(answer, Answer::Judged(report) if report.verdict == Verdict::Incomplete)
-}
-
-async fn look(collector: Arc<Collector>, subject: Subject, last: Option<Answer>) -> Answer {
-    if let Some(Answer::Judged(last)) = last
-        && !is_due(&last, Timestamp::now(), None)
-        && !is_due(
-            &last,
-            Timestamp::now(),
-            collector.fingerprint(&subject).await.as_deref(),
-        )
-    {
-        return Answer::Judged(last);
-    }
-    match collector.collect(&subject, Vec::new(), |_| ()).await {
-        Collected::Server(facts) => Answer::Judged(Arc::new(for_badge(judge(&facts, false)))),
-        Collected::Several(..) => Answer::NoVerdict("several servers, name a folder"),
-        Collected::Ambiguous(..) => Answer::NoVerdict("name npm: or pypi:"),
+    /// The store follows the slots, which bounds it too.
+    fn store(&self, key: &str, answer: Option<Answer>) {
+        let Some(store) = &self.store else { return };
+        let is_kept = self.slots().contains(key);
+        match answer {
+            Some(Answer::Judged(record)) if is_kept => store.save(key, &record),
+            _ => store.remove(key),
+        }
     }
 }
 
-/// Drops the parts whose size a server controls, and that a badge does not show.
-fn for_badge(mut report: Report) -> Report {
-    let observed = Observed {
-        fingerprint: report.observed.fingerprint.take(),
-        ..Observed::default()
-    };
-    report.next_steps.steps = Vec::new();
-    Report {
-        checks: Vec::new(),
-        tools: Vec::new(),
-        outages: Vec::new(),
-        observed,
-        ..report
+impl Slot {
+    fn take_in(&mut self, refreshed: Refreshed, refresh_after: Duration) {
+        let has_failed = matches!(refreshed, Refreshed::Failed);
+        if let Refreshed::Checked(answer) = refreshed {
+            self.answer = Some(answer);
+        }
+        let answer = self.answer.get_or_insert(Answer::NoVerdict("check failed"));
+        let mut pause = refresh_after;
+        if has_failed || answer.record().is_some_and(|own| own.is_provisional()) {
+            let factor = 2_u32.saturating_pow(self.failures_in_a_row);
+            pause = pause.min(RETRY_AFTER_FAILURE.saturating_mul(factor));
+            self.failures_in_a_row = self.failures_in_a_row.saturating_add(1);
+        } else {
+            self.failures_in_a_row = 0;
+        }
+        self.next_look = Some(Instant::now() + pause);
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn a_failure_is_retried_soon_and_then_ever_later() {
+        let mut slot = Slot::default();
+        let mut minutes_after = |refreshed| {
+            slot.take_in(refreshed, Duration::from_secs(600));
+            let pause = slot.next_look.map(|time| time - Instant::now());
+            pause.unwrap_or_default().as_secs().div_ceil(60)
+        };
+        let failures = [(); 6].map(|()| minutes_after(Refreshed::Failed));
+        assert_eq!(failures, [1, 2, 4, 8, 10, 10]);
+        assert_eq!(minutes_after(Refreshed::Unchanged), 10);
+        assert_eq!(minutes_after(Refreshed::Failed), 1);
     }
 }

@@ -1,24 +1,34 @@
 //! Live badges: `/badge.svg?target=…`, and `/badge.json?target=…` for shields.io.
 
 mod cache;
+mod record;
+mod refresher;
+mod store;
 
 use std::num::NonZeroUsize;
 use std::sync::Arc;
 
+use anyhow::Result;
 use axum::Router;
 use axum::extract::{FromRequestParts, Query, State};
 use axum::http::request::Parts;
 use axum::http::{HeaderMap, HeaderValue, StatusCode, header};
 use axum::response::{IntoResponse, Response};
 use axum::routing::get;
-use cache::{Answer, Cache};
+use cache::Cache;
 use jiff::Timestamp;
-use mcp_vet_collect::internal::{Collector, Input, resolve};
+use mcp_vet_collect::Settings;
+use mcp_vet_collect::internal::{Input, resolve};
 use mcp_vet_engine::internal::Subject;
 use mcp_vet_engine::internal::render::Badge;
 use mcp_vet_proxy::{Client, Gate};
+use refresher::Answer;
 use serde::Deserialize;
 use sha2::{Digest, Sha256};
+use store::Store;
+use tokio::runtime::Handle;
+
+use crate::setup;
 
 /// A content security policy under which a reply can load nothing and run nothing.
 pub(crate) const INERT: &str = "default-src 'none'; sandbox";
@@ -37,7 +47,7 @@ pub(crate) struct Options {
 }
 
 struct Badges {
-    cache: Cache,
+    cache: Arc<Cache>,
     gate: Arc<Gate>,
 }
 
@@ -47,7 +57,15 @@ enum Form {
     Shields,
 }
 
-pub(crate) fn router(collector: Collector, gate: Arc<Gate>, options: &Options) -> Router {
+/// Looks and checks run on `background`.
+pub(crate) fn router(
+    settings: Settings,
+    gate: Arc<Gate>,
+    background: Handle,
+    options: &Options,
+) -> Result<Router> {
+    let store = settings.cache_dir.as_deref().map(Store::open).transpose()?;
+    let cache = Cache::new(setup::collector(settings), store, background, options);
     let route = |form| {
         get(
             async move |State(badges): State<Arc<Badges>>,
@@ -59,13 +77,10 @@ pub(crate) fn router(collector: Collector, gate: Arc<Gate>, options: &Options) -
             },
         )
     };
-    Router::new()
+    Ok(Router::new()
         .route("/badge.svg", route(Form::Svg))
         .route("/badge.json", route(Form::Shields))
-        .with_state(Arc::new(Badges {
-            cache: Cache::new(collector, options),
-            gate,
-        }))
+        .with_state(Arc::new(Badges { cache, gate })))
 }
 
 /// The one server that a request names, if it does.
@@ -95,6 +110,7 @@ fn one_server(target: &str) -> Option<Subject> {
     // Everyone shares a server's badge, so it must hold no words of whoever asked first.
     subject.is_checkable().then(|| Subject {
         name: None,
+        setup: None,
         unsupported: Vec::new(),
         ..subject
     })
@@ -115,7 +131,9 @@ impl Badges {
             })
             .await
         {
-            Ok(Answer::Judged(report)) => (StatusCode::OK, Badge::of(&report, Timestamp::now())),
+            Ok(Answer::Judged(record)) => {
+                (StatusCode::OK, Badge::of(&record.shown, Timestamp::now()))
+            }
             Ok(Answer::NoVerdict(reason)) => (StatusCode::OK, Badge::notice(reason)),
             Err(status) => (status, Badge::notice("busy, try again")),
         }

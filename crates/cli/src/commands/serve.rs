@@ -1,7 +1,7 @@
 use std::path::{Path, PathBuf};
 
 use anyhow::{Context, Result, bail, ensure};
-use axum::extract::Request;
+use axum::extract::{Request, State};
 use axum::http::{HeaderValue, StatusCode, header};
 use axum::middleware::{self, Next};
 use axum::response::{IntoResponse, Response};
@@ -9,10 +9,12 @@ use axum::routing::get;
 use axum::{Json, Router};
 use mcp_vet_collect::{NativeTransport, Settings};
 use mcp_vet_proxy::{Gate, Policy};
+use tokio::runtime::{Handle, Runtime};
+use tokio::task::JoinSet;
 use tower_http::services::ServeDir;
 use tower_http::set_header::SetResponseHeaderLayer;
 
-use crate::{Exit, badges, setup, watch};
+use crate::{Exit, badges, watch};
 
 #[derive(clap::Args)]
 pub(crate) struct Arguments {
@@ -32,6 +34,14 @@ pub(crate) struct Arguments {
 }
 
 pub(crate) async fn run(arguments: Arguments, settings: Settings) -> Result<Exit> {
+    // Checks and probes parse megabytes at a stretch. On threads of their own they delay no reply.
+    let background = Runtime::new()?;
+    let exit = serve(arguments, settings, background.handle()).await;
+    background.shutdown_background();
+    exit
+}
+
+async fn serve(arguments: Arguments, settings: Settings, background: &Handle) -> Result<Exit> {
     let Arguments {
         site,
         listen,
@@ -42,7 +52,7 @@ pub(crate) async fn run(arguments: Arguments, settings: Settings) -> Result<Exit
     let mut for_page = settings.clone();
     (for_page.proxy, for_page.cache_dir) = (Some(".".to_owned()), None);
     let gate = Gate::new(policy);
-    let mut app = badges::router(setup::collector(settings.clone()), gate.clone(), &badges);
+    let mut app = badges::router(settings.clone(), gate.clone(), background.clone(), &badges)?;
     if let Some(folder) = directory {
         ensure!(
             folder.is_dir(),
@@ -55,14 +65,16 @@ pub(crate) async fn run(arguments: Arguments, settings: Settings) -> Result<Exit
             .layer(middleware::from_fn(only_watch_files));
         app = app.nest_service("/directory", files);
     }
-    let proxy = mcp_vet_proxy::router(NativeTransport::new(settings.allow_local), settings, gate);
+    let proxy = mcp_vet_proxy::router(NativeTransport::new(settings.allow_local), settings, gate)
+        .route_layer(middleware::from_fn_with_state(background.clone(), run_on));
     app = app
         .route("/config.json", get(async move || Json(for_page)))
         .merge(proxy);
     match find_site(site)? {
         Some(site) => app = app.fallback_service(ServeDir::new(site).precompressed_br()),
         None => eprintln!(
-            "No site was found, so the page is not served. Build it with `make dist`, and name it with --site."
+            "No site was found, so the page is not served. Build it with `make dist`, and name it \
+             with --site."
         ),
     }
     let app = app.layer(middleware::from_fn(share_widget));
@@ -83,6 +95,16 @@ async fn share_widget(request: Request, next: Next) -> Response {
     let is_widget = request.uri().path() == "/widget.js";
     let shared = is_widget.then_some([(header::ACCESS_CONTROL_ALLOW_ORIGIN, "*")]);
     (shared, next.run(request).await).into_response()
+}
+
+async fn run_on(State(runtime): State<Handle>, request: Request, next: Next) -> Response {
+    // A set ends its task when the client hangs up.
+    let mut task = JoinSet::new();
+    task.spawn_on(next.run(request), &runtime);
+    match task.join_next().await {
+        Some(Ok(response)) => response,
+        _ => StatusCode::INTERNAL_SERVER_ERROR.into_response(),
+    }
 }
 
 /// The folder may be a Git checkout, or hold anything else. None of that is served, and nothing

@@ -1,21 +1,17 @@
-use std::collections::{BTreeMap, HashSet, VecDeque};
-use std::io::{self, ErrorKind};
+use std::collections::HashSet;
 use std::num::NonZeroUsize;
 use std::path::{Path, PathBuf};
-use std::sync::Arc;
 use std::time::Duration;
 
-use anyhow::{Context, Error, Result, bail};
+use anyhow::{Context, Result, bail};
 use indicatif::ProgressBar;
 use mcp_vet_collect::internal::{Input, resolve};
 use mcp_vet_collect::{ListingPage, Settings};
 use mcp_vet_engine::internal::Subject;
 use mcp_vet_engine::internal::facts::Outage;
-use mcp_vet_engine::internal::history::DirectoryEntry;
-use tokio::task::JoinSet;
 
 use crate::output::watch_log::{self, Log, Totals};
-use crate::watch::{Folder, Limits, Shard, Visit, Watcher, folder_name};
+use crate::watch::{Folder, Limits, Round, Shard, Watcher};
 use crate::{Exit, files, output, setup};
 
 #[derive(clap::Args)]
@@ -70,7 +66,7 @@ enum Failure {
     NotVerified,
     /// A server changed since its last result (exit 1)
     Change,
-    /// A check was incomplete, or an entry cannot be checked (exit 3)
+    /// A check was incomplete, a look failed, or an entry cannot be checked (exit 3)
     Incomplete,
 }
 
@@ -86,13 +82,13 @@ pub(crate) async fn run(arguments: Arguments, settings: Settings) -> Result<Exit
     let progress = ProgressBar::new(0);
     let mut log = Log::new(&arguments.log, progress.clone())?;
     log.problems(problems);
-    let watcher = Arc::new(Watcher {
+    let watcher = Watcher {
         collector: setup::collector(settings),
         folder,
         limits: Limits::new(Duration::from_secs(arguments.max_wait.into()), progress),
         strict: arguments.strict,
         force: arguments.force,
-    });
+    };
     let unlisted = if arguments.registry {
         list_registry(&watcher, &mut subjects).await.err()
     } else {
@@ -107,26 +103,8 @@ pub(crate) async fn run(arguments: Arguments, settings: Settings) -> Result<Exit
     }
     subjects.retain(|subject| arguments.shard.is_none_or(|shard| shard.holds(subject)));
 
-    let mut round = Round {
-        log,
-        waiting: VecDeque::new(),
-        seen: HashSet::new(),
-        entries: BTreeMap::new(),
-    };
-    round.add(subjects)?;
-    round.visit_all(&watcher, arguments.jobs.get()).await?;
-    let Round {
-        mut log,
-        seen,
-        entries,
-        ..
-    } = round;
-    let mut problems = Vec::new();
-    let listed = watcher
-        .folder
-        .write_index(entries, &mut problems, |name| seen.contains(name));
-    log.problems(problems);
-    let totals = log.finish(listed?)?;
+    let round = Round::new(watcher, log);
+    let totals = round.run(subjects, arguments.jobs.get()).await?;
     Ok(exit(&totals, &arguments.fail_on, unlisted.is_some()))
 }
 
@@ -181,91 +159,4 @@ async fn list_registry(watcher: &Watcher, subjects: &mut Vec<Subject>) -> Result
             return Ok(());
         }
     }
-}
-
-/// One pass over the list. Of a finished server it keeps only the line for the index.
-struct Round {
-    log: Log,
-    waiting: VecDeque<Subject>,
-    seen: HashSet<String>,
-    entries: BTreeMap<String, DirectoryEntry>,
-}
-
-impl Round {
-    /// They go first, so that a monorepo's servers find its look-ups still remembered.
-    fn add(&mut self, subjects: Vec<Subject>) -> Result<()> {
-        let mut new = Vec::new();
-        for subject in subjects {
-            if !subject.is_checkable() {
-                self.log.unchecked(&subject, &subject.unsupported)?;
-            } else if self.seen.insert(folder_name(&subject)) {
-                new.push(subject);
-            }
-        }
-        self.log.expect(new.len());
-        new.into_iter()
-            .rev()
-            .for_each(|subject| self.waiting.push_front(subject));
-        Ok(())
-    }
-
-    async fn visit_all(&mut self, watcher: &Arc<Watcher>, jobs: usize) -> Result<()> {
-        let mut running = JoinSet::new();
-        loop {
-            while running.len() < jobs
-                && let Some(subject) = self.waiting.pop_front()
-            {
-                let watcher = watcher.clone();
-                running.spawn(async move {
-                    let mut problems = Vec::new();
-                    (
-                        watcher.visit(&subject, &mut problems).await,
-                        subject,
-                        problems,
-                    )
-                });
-            }
-            match running.join_next().await {
-                Some(Ok((visit, subject, problems))) => {
-                    self.log.problems(problems);
-                    self.note(&subject, visit)?;
-                }
-                Some(Err(panic)) => self.log.problems([panic.into()]),
-                None => return Ok(()),
-            }
-            self.log.advance();
-        }
-    }
-
-    fn note(&mut self, subject: &Subject, visit: Result<Visit>) -> Result<()> {
-        match visit {
-            Ok(Visit::Server(finding)) => {
-                self.log.server(&finding)?;
-                self.entries
-                    .insert(finding.entry.folder.clone(), finding.entry);
-            }
-            Ok(Visit::Monorepo(servers)) => self.add(servers)?,
-            Ok(Visit::Unchecked(reasons)) => self.log.unchecked(subject, &reasons)?,
-            Err(error) => {
-                // More checks would spend the API budget on results that cannot be kept.
-                if is_out_of_space(&error) && !self.waiting.is_empty() {
-                    output::note(&format!(
-                        "Stopping: {} servers are left for the next run.",
-                        self.waiting.len()
-                    ));
-                    self.waiting.clear();
-                }
-                self.log.problems([error]);
-            }
-        }
-        Ok(())
-    }
-}
-
-fn is_out_of_space(error: &Error) -> bool {
-    let kind = error.downcast_ref::<io::Error>().map(io::Error::kind);
-    matches!(
-        kind,
-        Some(ErrorKind::StorageFull | ErrorKind::QuotaExceeded | ErrorKind::FileTooLarge)
-    )
 }

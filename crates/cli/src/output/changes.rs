@@ -211,14 +211,33 @@ pub(crate) fn differences(
             diff: Vec::new(),
         }))
         .collect();
+    let title = new.subject.title();
     options.emit(|format| match format {
-        Format::Human => Ok(format!("{}\n{}", new.subject.title(), for_terminal(&lines, language))),
-        Format::Markdown => Ok(format!("## {}\n\n{}", markdown_text(&new.subject.title()), markdown_changes(&lines, language))),
-        Format::Json => json(&json!({ "format": 1, "old": old.subject, "new": new.subject, "changes": changes, "outages": outages })),
+        Format::Human => Ok(format!("{title}\n{}", for_terminal(&lines, language))),
+        Format::Markdown => {
+            let body = markdown_changes(&lines, language);
+            Ok(format!("## {}\n\n{body}", markdown_text(&title)))
+        }
+        Format::Json => json(&json!({
+            "format": 1,
+            "old": old.subject,
+            "new": new.subject,
+            "changes": changes,
+            "outages": outages,
+        })),
         Format::Sarif => {
-            let alert = Alert { rule: sarif::CHANGED.to_owned(), level: "note", lines: for_sarif(&lines, language) };
+            let alert = Alert {
+                rule: sarif::CHANGED.to_owned(),
+                level: "note",
+                lines: for_sarif(&lines, language),
+            };
             let alerts = Vec::from_iter((!changes.is_empty()).then_some(alert));
-            let server = Server { subject: &new.subject, target: new.target.clone(), named_in: None, alerts };
+            let server = Server {
+                subject: &new.subject,
+                target: new.target.clone(),
+                named_in: None,
+                alerts,
+            };
             json(&sarif::log([server], json!({}), language))
         }
     })?;

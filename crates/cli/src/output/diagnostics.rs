@@ -106,10 +106,11 @@ impl<'a> ToolsFile<'a> {
     }
 
     fn line_of(&self, tool_line: u32, pointer: &str) -> Option<u32> {
-        let tool = self
+        let first = self
             .tools
-            .iter()
-            .find(|tool| self.line(tool) == tool_line)?;
+            .partition_point(|tool| self.line(tool) < tool_line);
+        let tool = self.tools.get(first);
+        let tool = tool.filter(|tool| self.line(tool) == tool_line)?;
         let mut steps = pointer
             .split('/')
             .skip(1)

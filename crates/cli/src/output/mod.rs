@@ -3,9 +3,11 @@
 mod changes;
 pub(crate) mod diagnostics;
 mod human;
+mod log_commands;
 mod places;
 mod sarif;
 pub(crate) mod watch_log;
+mod word_index;
 
 use std::fmt::Write as _;
 use std::io::{self, Write};
@@ -21,6 +23,7 @@ use serde::Serialize;
 
 use crate::{Exit, files};
 pub(crate) use changes::{Ruled, decisions, differences};
+use log_commands::defuse;
 
 const BAD: Style = AnsiColor::Red.on_default().bold();
 
@@ -59,7 +62,7 @@ impl Options {
     fn emit(&self, render: impl Fn(Format) -> Result<String>) -> Result<()> {
         print(&render(self.format)?)?;
         for (format, path) in &self.also {
-            files::write_atomically(path, without_color(&render(*format)?).as_bytes())?;
+            files::write_atomically(path, for_file(&render(*format)?).as_bytes())?;
         }
         Ok(())
     }
@@ -141,9 +144,14 @@ pub(crate) fn reports(
     )
 }
 
+/// Prints text that may quote a server.
+pub(crate) fn print(text: &str) -> Result<()> {
+    print_as_it_is(&defuse(text))
+}
+
 /// Colour is dropped where `NO_COLOR` is set or the output is no terminal. A reader that has had
 /// enough is no error.
-pub(crate) fn print(text: &str) -> Result<()> {
+pub(crate) fn print_as_it_is(text: &str) -> Result<()> {
     let mut out = anstream::stdout().lock();
     match out.write_all(text.as_bytes()).and_then(|()| out.flush()) {
         Err(error) if error.kind() == io::ErrorKind::BrokenPipe => Ok(()),
@@ -151,17 +159,23 @@ pub(crate) fn print(text: &str) -> Result<()> {
     }
 }
 
+/// A job may well print such a file.
+fn for_file(text: &str) -> String {
+    defuse(&without_color(text))
+}
+
 fn without_color(text: &str) -> String {
     anstream::adapter::strip_str(text).to_string()
 }
 
 pub(crate) fn note(text: &str) {
-    let _ = writeln!(anstream::stderr(), "{}", reveal(text));
+    let _ = writeln!(anstream::stderr(), "{}", defuse(&reveal(text)));
 }
 
 pub(crate) fn error(text: &str) {
     let label = language().pick("error:", "Fehler:");
-    let _ = writeln!(anstream::stderr(), "{BAD}{label}{BAD:#} {}", reveal(text));
+    let text = defuse(&reveal(text));
+    let _ = writeln!(anstream::stderr(), "{BAD}{label}{BAD:#} {text}");
 }
 
 /// Prints an error and its causes.
@@ -187,8 +201,14 @@ fn escape_invisible(json: &str) -> String {
     }
     let mut escaped = String::with_capacity(json.len() + 1);
     for c in json.chars() {
-        if matches!(c, '\u{7f}'..='\u{9f}' | '\u{200b}'..='\u{200f}' | '\u{2028}'..='\u{202e}' | '\u{2060}'..='\u{206f}' | '\u{e0000}'..)
-        {
+        if matches!(
+            c,
+            '\u{7f}'..='\u{9f}'
+                | '\u{200b}'..='\u{200f}'
+                | '\u{2028}'..='\u{202e}'
+                | '\u{2060}'..='\u{206f}'
+                | '\u{e0000}'..
+        ) {
             c.encode_utf16(&mut [0; 2])
                 .iter()
                 .for_each(|unit| _ = write!(escaped, "\\u{unit:04x}"));

@@ -7,6 +7,7 @@ use mcp_vet_collect::internal::{Input, resolve};
 use mcp_vet_engine::encode_component;
 use mcp_vet_engine::internal::Subject;
 
+use super::word_index::WordIndex;
 use crate::files;
 
 /// For a server that no file of the repository names. The last stands in if there is none of them.
@@ -79,7 +80,7 @@ fn uri(path: &Path) -> String {
 /// A list or a configuration, in any of the syntaxes that clients use.
 struct Listing {
     /// With comment lines emptied.
-    text: String,
+    words: WordIndex,
     /// The first line that is this target all by itself.
     lines: HashMap<String, usize>,
 }
@@ -108,7 +109,7 @@ impl Listing {
             }
         }
         Self {
-            text: kept.join("\n"),
+            words: WordIndex::new(kept.join("\n")),
             lines,
         }
     }
@@ -144,13 +145,7 @@ impl Listing {
 
     /// The first line with this whole word, where what follows it and its closing quote `fits`.
     fn find(&self, word: &str, fits: impl Fn(&str) -> bool) -> Option<usize> {
-        let is_letter = |c: char| c.is_alphanumeric() || "-_".contains(c);
-        let (start, _) = self.text.match_indices(word).find(|(start, _)| {
-            let (before, after) = (&self.text[..*start], &self.text[start + word.len()..]);
-            !before.ends_with(is_letter)
-                && !after.starts_with(is_letter)
-                && fits(after.trim_start_matches(['"', '\'', ' ']))
-        })?;
-        Some(self.text[..start].matches('\n').count() + 1)
+        let after_quote = |after: &str| fits(after.trim_start_matches(['"', '\'', ' ']));
+        self.words.line_of(word, after_quote)
     }
 }

@@ -19,7 +19,7 @@ use serde_json::json;
 
 use super::human::{FAINT, UNSURE, style};
 use super::{format_and_file, json_line};
-use crate::watch::Finding;
+use crate::watch::{Finding, Turn};
 
 /// How often a log without a progress bar says how far the run is.
 const PROGRESS_EVERY: Duration = Duration::from_secs(30);
@@ -109,15 +109,20 @@ impl Log {
     pub(crate) fn server(&mut self, finding: &Finding) -> Result<()> {
         let Finding {
             entry,
-            checked,
+            turn,
             changes,
             outages,
         } = finding;
+        let checked = match *turn {
+            Turn::Checked { verdict, .. } => Some(verdict),
+            Turn::NotDue | Turn::LookFailed => None,
+        };
         self.totals.checked += usize::from(checked.is_some());
-        self.totals.not_due += usize::from(checked.is_none());
+        self.totals.not_due += usize::from(*turn == Turn::NotDue);
         self.totals.changed += usize::from(!changes.is_empty());
         self.totals.not_verified += usize::from(entry.verdict == Verdict::NotVerified);
-        self.totals.incomplete += usize::from(*checked == Some(Verdict::Incomplete));
+        self.totals.incomplete +=
+            usize::from(checked == Some(Verdict::Incomplete) || *turn == Turn::LookFailed);
         self.write(|format| match format {
             Format::Human => Ok(human(finding)),
             Format::Markdown => Ok(markdown(finding)),
@@ -177,7 +182,7 @@ impl Log {
         self.progress
             .suspend(|| super::print(&render(self.format)?))?;
         self.files.iter_mut().try_for_each(|(format, path, file)| {
-            let text = super::without_color(&render(*format)?);
+            let text = super::for_file(&render(*format)?);
             file.write_all(text.as_bytes())
                 .with_context(|| format!("cannot write {}", path.display()))
         })
@@ -193,12 +198,11 @@ fn score(finding: &Finding) -> String {
 }
 
 fn remark(finding: &Finding) -> &'static str {
-    match finding.checked {
-        None => " (not due)",
-        Some(verdict) if verdict != finding.entry.verdict => {
-            " (this check was incomplete; the last result stands)"
-        }
-        Some(_) => "",
+    match finding.turn {
+        Turn::NotDue => " (not due)",
+        Turn::LookFailed => " (the look for changes failed; the last result stands)",
+        Turn::Checked { is_shown: true, .. } => "",
+        Turn::Checked { .. } => " (this check was incomplete; the last result stands)",
     }
 }
 

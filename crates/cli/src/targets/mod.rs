@@ -91,7 +91,8 @@ impl Targets {
             }));
         } else if !self.installed {
             bail!(
-                "no target was given. Try: mcp-vet check --installed, or mcp-vet check https://github.com/owner/name"
+                "no target was given. Try: mcp-vet check --installed, or mcp-vet check \
+                 https://github.com/owner/name"
             );
         }
         if self.installed {
@@ -222,7 +223,8 @@ async fn installed_jobs(collector: &Collector) -> Result<Vec<Job>> {
     }
     if jobs.is_empty() {
         bail!(
-            "no client on this computer has an MCP server configured. Name a configuration file instead."
+            "no client on this computer has an MCP server configured. Name a configuration file \
+             instead."
         );
     }
     Ok(jobs)

@@ -72,7 +72,7 @@ impl Folder {
 
     /// Lists every server in the folder. Those that are not `known` from this run are read, and
     /// their badges aged.
-    pub(crate) fn write_index(
+    pub(super) fn write_index(
         &self,
         mut known: BTreeMap<String, DirectoryEntry>,
         problems: &mut Vec<Error>,

@@ -65,7 +65,7 @@ impl Limits {
         }
     }
 
-    pub(super) async fn wait(&self) {
+    async fn wait(&self) {
         let resume_at = || {
             *self
                 .resume_at

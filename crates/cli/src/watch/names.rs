@@ -15,7 +15,7 @@ fn stable_hash(text: &str) -> u64 {
 
 /// Lower-case words for people, then a digest that tells servers apart and rules out reserved names
 /// such as `con`.
-pub(crate) fn folder_name(subject: &Subject) -> String {
+pub(super) fn folder_name(subject: &Subject) -> String {
     let mut part = subject
         .parts()
         .into_iter()

@@ -9,9 +9,10 @@ use anyhow::{Context, Error, Result, anyhow, bail};
 use jiff::Timestamp;
 use mcp_vet_collect::decode;
 use mcp_vet_engine::Message;
-use mcp_vet_engine::internal::history::{DirectoryEntry, History};
+use mcp_vet_engine::internal::history::{Change, DirectoryEntry, History};
 use mcp_vet_engine::internal::render::Badge;
-use mcp_vet_engine::internal::report::{Report, ReportFile};
+use mcp_vet_engine::internal::report::{Report, ReportFile, parse_versioned};
+use serde::{Deserialize, Serialize};
 use sha2::{Digest, Sha256};
 
 use crate::files::{UNFINISHED, write_atomically};
@@ -22,6 +23,18 @@ const REPORT: &str = "report.json";
 const BADGE: &str = "badge.svg";
 const SHIELDS: &str = "shields.json";
 pub(super) const PUBLISHED: [&str; 4] = [HISTORY, REPORT, BADGE, SHIELDS];
+const UNREPORTED: &str = "unreported.json";
+
+/// Changes that no run has lived to report, in its output and in its exit code.
+#[derive(Serialize, Deserialize)]
+struct Unreported {
+    format: u32,
+    changes: Vec<Change>,
+}
+
+impl Unreported {
+    const FORMAT: u32 = 1;
+}
 
 pub(super) struct ServerFiles {
     name: String,
@@ -41,8 +54,38 @@ impl ServerFiles {
         load(&self.path.join(HISTORY), History::parse, problems).map(Option::unwrap_or_default)
     }
 
-    pub(super) fn has_report(&self) -> bool {
-        self.path.join(REPORT).is_file()
+    /// The latest report, with its facts.
+    pub(super) fn report(&self, problems: &mut Vec<Error>) -> Result<Option<Report>> {
+        let file = load(&self.path.join(REPORT), ReportFile::parse, Some(problems))?;
+        Ok(file.and_then(|file| file.reports.into_iter().next()))
+    }
+
+    /// See [`load`] for `problems`.
+    pub(super) fn unreported(&self, problems: Option<&mut Vec<Error>>) -> Result<Vec<Change>> {
+        let parse = |text: &str| parse_versioned::<Unreported>(text, Unreported::FORMAT);
+        let file = load(&self.path.join(UNREPORTED), parse, problems)?;
+        Ok(file.map_or_else(Vec::new, |file| file.changes))
+    }
+
+    /// Gives all that are unreported now. It goes before the result, after which they are no news.
+    pub(super) fn add_unreported(&self, mut new: Vec<Change>) -> Result<Vec<Change>> {
+        let mut changes = self.unreported(None)?;
+        new.retain(|change| !changes.contains(change));
+        if new.is_empty() {
+            return Ok(changes);
+        }
+        changes.append(&mut new);
+        let file = Unreported {
+            format: Unreported::FORMAT,
+            changes,
+        };
+        write_atomically(&self.path.join(UNREPORTED), json_line(&file)?.as_bytes())?;
+        Ok(file.changes)
+    }
+
+    /// If this fails, the next run only repeats them.
+    pub(super) fn mark_reported(&self) {
+        let _ = fs::remove_file(self.path.join(UNREPORTED));
     }
 
     pub(super) fn entry(&self, history: &History) -> Option<DirectoryEntry> {
@@ -72,6 +115,7 @@ impl ServerFiles {
 
     /// Removes only what `watch` writes, and the folder if that empties it.
     pub(super) fn remove(&self) {
+        self.mark_reported();
         PUBLISHED
             .iter()
             .rev()

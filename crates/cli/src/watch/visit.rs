@@ -1,27 +1,21 @@
-//! One server's turn: is it due, and if so, what is it like now?
+//! One server's turn: has it changed, and if so, what is it like now?
 
-use anyhow::{Error, Result};
-use jiff::Timestamp;
-use mcp_vet_collect::internal::{Collected, Collector};
+use anyhow::Result;
+use mcp_vet_collect::internal::{Collected, Look};
 use mcp_vet_engine::Message;
+use mcp_vet_engine::internal::Subject;
 use mcp_vet_engine::internal::facts::Outage;
-use mcp_vet_engine::internal::history::{Change, DirectoryEntry, History};
+use mcp_vet_engine::internal::history::{Change, DirectoryEntry};
 use mcp_vet_engine::internal::report::{Report, Verdict};
-use mcp_vet_engine::internal::{Subject, judge};
 use tokio::task::block_in_place;
 
+use super::Watcher;
+use super::names::folder_name;
 use super::server_files::ServerFiles;
-use super::{Folder, Limits, folder_name};
+use super::survey::{Errand, Settled};
+use crate::checker::judge_apart;
 
-pub(crate) struct Watcher {
-    pub(crate) collector: Collector,
-    pub(crate) folder: Folder,
-    pub(crate) limits: Limits,
-    pub(crate) strict: bool,
-    pub(crate) force: bool,
-}
-
-pub(crate) enum Visit {
+pub(super) enum Visit {
     Server(Finding),
     Monorepo(Vec<Subject>),
     Unchecked(Vec<Message>),
@@ -30,103 +24,107 @@ pub(crate) enum Visit {
 pub(crate) struct Finding {
     /// What its badge shows.
     pub(crate) entry: DirectoryEntry,
-    /// The verdict of this run's check, if it was due.
-    pub(crate) checked: Option<Verdict>,
+    pub(crate) turn: Turn,
+    /// With those that a run found and did not live to report.
     pub(crate) changes: Vec<Change>,
     /// The sources that failed in this run.
     pub(crate) outages: Vec<Message>,
 }
 
-#[derive(PartialEq)]
-enum Due {
-    Yes,
-    No,
-    /// The cheap look-up failed. A check says why, and can wait out a rate limit.
-    Unknown,
+/// What this run did about a server.
+#[derive(Clone, Copy, PartialEq)]
+pub(crate) enum Turn {
+    NotDue,
+    /// Whether it is due is not known.
+    LookFailed,
+    Checked {
+        verdict: Verdict,
+        /// False if an outage leaves the badge with an earlier result.
+        is_shown: bool,
+    },
 }
 
 impl Watcher {
-    /// `problems` gets what went wrong without stopping the visit.
-    pub(crate) async fn visit(
-        &self,
-        subject: &Subject,
-        problems: &mut Vec<Error>,
-    ) -> Result<Visit> {
-        let files = self.folder.server(&folder_name(subject));
-        let mut history = block_in_place(|| files.history(Some(problems)))?;
-        let due = self.due(subject, &files, &history).await;
-        let (mut checked, mut changes, mut outages) = (None, Vec::new(), Vec::new());
-        if due != Due::No {
-            match self
-                .limits
-                .patiently(|| self.check(subject), outages_of)
-                .await
-            {
-                Ok(mut report) => {
-                    outages = report
-                        .outages
-                        .iter()
-                        .map(|outage| outage.reason())
-                        .collect();
-                    if due == Due::Yes || report.verdict != Verdict::Incomplete {
-                        checked = Some(report.verdict);
-                        changes = history.record(&mut report);
-                        block_in_place(|| files.write_result(report, &history))?;
-                    }
-                }
-                Err(other) => {
-                    // An outage once hid that this is no single server.
-                    if !history.results().is_empty() && history.last_complete().is_none() {
-                        files.remove();
-                    }
-                    return Ok(other);
-                }
+    pub(super) async fn visit(&self, subject: &Subject, errand: Errand) -> Result<Visit> {
+        if let Errand::Look(settled) = errand {
+            let look = self.look(subject, &settled).await;
+            if look != Look::Changed {
+                return Ok(Visit::Server(Finding {
+                    entry: settled.entry,
+                    turn: match look {
+                        Look::Unchanged => Turn::NotDue,
+                        _ => Turn::LookFailed,
+                    },
+                    changes: settled.unreported,
+                    outages: look.outages().iter().map(Outage::reason).collect(),
+                }));
             }
         }
-        block_in_place(|| files.write_badges(&history))?;
-        let finding = |entry| {
-            Visit::Server(Finding {
-                entry,
-                checked,
-                changes,
-                outages,
-            })
-        };
-        Ok(files
-            .entry(&history)
-            .map_or(Visit::Unchecked(Vec::new()), finding))
+        let result = self.limits.patiently(|| self.check(subject), outages_of);
+        let result = result.await;
+        let files = self.folder.server(&folder_name(subject));
+        block_in_place(|| match result {
+            Ok(report) => record(&files, report),
+            Err(other) => {
+                let history = files.history(None)?;
+                // An outage once hid that this is no single server.
+                if !history.results().is_empty() && history.last_complete().is_none() {
+                    files.remove();
+                }
+                Ok(other)
+            }
+        })
     }
 
-    async fn due(&self, subject: &Subject, files: &ServerFiles, history: &History) -> Due {
-        let Some(last) = history.results().last() else {
-            return Due::Yes;
-        };
-        if self.force
-            || last.strict != self.strict
-            || !files.has_report()
-            || history.is_due(Timestamp::now(), None)
-        {
-            return Due::Yes;
+    async fn look(&self, subject: &Subject, settled: &Settled) -> Look {
+        if settled.advisories == Look::Changed {
+            return Look::Changed;
         }
-        self.limits.wait().await;
-        match self.collector.fingerprint(subject).await {
-            None if last.observed.fingerprint.is_some() => Due::Unknown,
-            present if history.is_due(Timestamp::now(), present.as_deref()) => Due::Yes,
-            _ => Due::No,
-        }
+        let look = || self.collector.look_at_parts(subject, &settled.signs);
+        let parts = self.limits.patiently(look, Look::outages).await;
+        parts.and(settled.advisories.clone())
     }
 
     /// A report with its facts, or what the subject is instead of one server.
     async fn check(&self, subject: &Subject) -> Result<Report, Visit> {
         match self.collector.collect(subject, Vec::new(), |_| ()).await {
-            Collected::Server(facts) => Ok(block_in_place(|| Report {
-                facts: serde_json::to_value(&facts).ok(),
-                ..judge(&facts, self.strict)
-            })),
+            Collected::Server(facts) => {
+                let with_facts = |facts, report| Report {
+                    facts: serde_json::to_value(facts).ok(),
+                    ..report
+                };
+                Ok(judge_apart(facts, self.strict, with_facts).await)
+            }
             Collected::Several(_, servers) => Err(Visit::Monorepo(servers)),
             Collected::Ambiguous(question, _) => Err(Visit::Unchecked(vec![question])),
         }
     }
+}
+
+fn record(files: &ServerFiles, mut report: Report) -> Result<Visit> {
+    let mut history = files.history(None)?;
+    let changes = files.add_unreported(history.record(&mut report))?;
+    let is_shown = history.for_badge().is_some_and(|shown| {
+        (shown.checked_at, &shown.checks) == (report.checked_at, &report.checks)
+    });
+    let turn = Turn::Checked {
+        verdict: report.verdict,
+        is_shown,
+    };
+    let outages = report.outages.iter().map(Outage::reason).collect();
+    files.write_result(report, &history)?;
+    files.write_badges(&history)?;
+    let finding = |entry| {
+        Visit::Server(Finding {
+            entry,
+            turn,
+            changes,
+            outages,
+        })
+    };
+    Ok(files
+        .entry(&history)
+        .map_or(Visit::Unchecked(Vec::new()), finding))
 }
 
 fn outages_of(result: &Result<Report, Visit>) -> &[Outage] {

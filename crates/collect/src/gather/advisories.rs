@@ -1,14 +1,15 @@
 //! The advisories of a version and of everything that it installs.
 
-use std::collections::HashSet;
+use std::collections::{BTreeMap, HashSet};
 
 use futures_util::future::join_all;
 use mcp_vet_engine::PackageRef;
 use mcp_vet_engine::internal::facts::{Advisories, Advisory, Basis, Cause, Outage, Source};
 
 use crate::kinds::{self, Published, kind};
+use crate::sources::Sources;
 use crate::sources::deps_dev::{self, Graph, Node};
-use crate::sources::{Sources, osv};
+use crate::sources::osv::{self, Hit};
 
 const RECORDS_READ: usize = 1000;
 const PATH_SHOWN: usize = 20;
@@ -141,12 +142,12 @@ pub(super) async fn of_removed(sources: &Sources, named: &PackageRef) -> Advisor
     if is_range || kind(named.ecosystem()).osv_package(named).is_none() {
         return Advisories::default();
     }
-    let (ids, _) = osv::affecting(sources, std::slice::from_ref(named)).await;
+    let (ids, outage) = osv::affecting(sources, std::slice::from_ref(named)).await;
     let hits = ids
         .iter()
         .flatten()
         .take(RECORDS_READ)
-        .map(|id| describe(sources, id, named, vec![named.label()]));
+        .map(|hit| describe(sources, hit, named, vec![named.label()]));
     let found = join_all(hits.collect::<Vec<_>>())
         .await
         .into_iter()
@@ -159,7 +160,9 @@ pub(super) async fn of_removed(sources: &Sources, named: &PackageRef) -> Advisor
     };
     Advisories {
         found: found.filter(is_malware).collect(),
+        outage,
         asked: vec![named.clone()],
+        listed: last_edits(&ids),
         ..Advisories::default()
     }
 }
@@ -185,20 +188,20 @@ async fn search(
     let mut hits: Vec<_> = ids
         .iter()
         .enumerate()
-        .flat_map(|(position, ids)| ids.iter().map(move |id| (position, id)))
+        .flat_map(|(position, ids)| ids.iter().map(move |hit| (position, hit)))
         .collect();
     if hits.len() > RECORDS_READ {
-        hits.sort_by_key(|(_, id)| !id.starts_with("MAL-"));
+        hits.sort_by_key(|(_, hit)| !hit.id.starts_with("MAL-"));
         hits.truncate(RECORDS_READ);
         outage = Some(Outage::new(Source::Osv, Cause::TooLarge));
     }
-    let read = |(position, id): &(usize, &String)| (*position, (*id).clone());
+    let read = |(position, hit): &(usize, &Hit)| (*position, (*hit).clone());
     let hits: Vec<_> = hits.iter().map(read).collect();
     let mut records = Vec::new();
-    for (position, id) in &hits {
+    for (position, hit) in &hits {
         records.push(describe(
             sources,
-            id,
+            hit,
             &asked[*position],
             path_to(own, nodes, indices[*position]),
         ));
@@ -217,22 +220,28 @@ async fn search(
             .or(outage),
         basis: Basis::default(),
         asked,
+        listed: last_edits(&ids),
     }
+}
+
+fn last_edits(hits: &[Vec<Hit>]) -> BTreeMap<String, String> {
+    let edit = |hit: &Hit| (hit.id.clone(), hit.modified.clone());
+    hits.iter().flatten().map(edit).collect()
 }
 
 /// Where the record cannot be read, the id alone can still show that it is malware.
 async fn describe(
     sources: &Sources,
-    id: &str,
+    hit: &Hit,
     affected: &PackageRef,
     path: Vec<String>,
 ) -> (Advisory, Option<Outage>) {
-    match osv::record(sources, id).await {
+    match osv::record(sources, hit).await {
         Ok(record) => (record.about(affected, path), None),
         Err(outage) => (
             Advisory {
-                id: id.to_owned(),
-                title: id.to_owned(),
+                id: hit.id.clone(),
+                title: hit.id.clone(),
                 path,
                 ..Advisory::default()
             },

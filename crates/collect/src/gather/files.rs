@@ -1,9 +1,11 @@
 //! The files of one repository at one revision. Its tree costs an API call, so it is only fetched
 //! when a guess does not do.
 
-use std::sync::Arc;
+use std::collections::BTreeSet;
+use std::sync::{Arc, Mutex, MutexGuard, PoisonError};
 
 use async_lock::OnceCell;
+use futures_util::future::try_join_all;
 use mcp_vet_engine::RepositoryRef;
 use mcp_vet_engine::internal::facts::{Cause, Outage, Repository};
 
@@ -20,6 +22,9 @@ pub(super) struct Files<'a> {
     // once.
     record: Arc<OnceCell<Answer<Repository>>>,
     tree: OnceCell<Result<Arc<Tree>, Outage>>,
+    /// The [landmarks](Self::landmarks) of an earlier check, which stand in for the tree.
+    earlier_landmarks: Option<&'a [String]>,
+    found: Mutex<BTreeSet<String>>,
 }
 
 pub(super) fn inside(folder: Option<&str>, file: &str) -> String {
@@ -52,7 +57,48 @@ impl<'a> Files<'a> {
             revision,
             record: Arc::default(),
             tree: OnceCell::new(),
+            earlier_landmarks: None,
+            found: Mutex::default(),
         }
+    }
+
+    pub(super) fn guided_by(self, earlier_landmarks: Option<&'a [String]>) -> Self {
+        Self {
+            earlier_landmarks,
+            ..self
+        }
+    }
+
+    /// The files that were found so far, or else any one that shows that the repository exists.
+    pub(super) async fn landmarks(&self) -> Vec<String> {
+        let found = Vec::from_iter(self.found().iter().cloned());
+        if !found.is_empty() {
+            return found;
+        }
+        // The search for a README has asked for the tree, and has noted any outage.
+        let tree = self.tree().await.unwrap_or_default();
+        let smallest = tree.files.iter().min_by_key(|(_, size)| size);
+        Vec::from_iter(smallest.map(|(path, _)| path.clone()))
+    }
+
+    fn found(&self) -> MutexGuard<'_, BTreeSet<String>> {
+        self.found.lock().unwrap_or_else(PoisonError::into_inner)
+    }
+
+    /// A tree of those of the paths that still exist.
+    async fn remaining(&self, paths: &[String]) -> Result<Tree, Outage> {
+        let known = self.found().clone();
+        let mut asked = Vec::new();
+        for path in paths {
+            let is_known = known.contains(path);
+            asked.push(async move { Ok::<_, Outage>(is_known || self.has(path).await?) });
+        }
+        let exist = try_join_all(asked).await?;
+        let remaining = paths.iter().zip(exist).filter(|(_, exists)| *exists);
+        Ok(Tree {
+            files: remaining.map(|(path, _)| (path.clone(), 0)).collect(),
+            complete: false,
+        })
     }
 
     /// The same repository at another revision.
@@ -71,6 +117,9 @@ impl<'a> Files<'a> {
 
     pub(super) fn tree<'t>(&'t self) -> Task<'t, Result<Arc<Tree>, Outage>> {
         let look_up = || async {
+            if let Some(paths) = self.earlier_landmarks {
+                return self.remaining(paths).await.map(Arc::new);
+            }
             let Some(record) = self.record().await? else {
                 return Ok(Arc::new(Tree::empty()));
             };
@@ -109,6 +158,8 @@ impl<'a> Files<'a> {
     }
 
     async fn ask_for(&self, path: &str) -> Answer<String> {
-        forge::file(self.sources, &self.name, self.revision.as_deref(), path).await
+        let text = forge::file(self.sources, &self.name, self.revision.as_deref(), path).await?;
+        self.found().extend(text.is_some().then(|| path.to_owned()));
+        Ok(text)
     }
 }

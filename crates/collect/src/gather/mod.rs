@@ -11,11 +11,13 @@ mod folder;
 mod installed;
 mod license_text;
 mod listing;
+mod look;
 mod monorepo;
 mod package;
 mod parts;
 mod readmes;
 mod repository;
+mod signs;
 
 use std::sync::{Mutex, PoisonError};
 use std::time::Duration;
@@ -36,7 +38,9 @@ use crate::kinds;
 use crate::sources::deps_dev;
 use crate::transport::{Shareable, time_left, within};
 
+pub use look::Look;
 pub(crate) use package::identified;
+pub use signs::Signs;
 
 /// Leaves two of the promised seconds for judging and for starting up.
 const DEFAULT_DEADLINE: Duration = Duration::from_secs(CHECK_SECONDS - 2);
@@ -71,6 +75,18 @@ struct Run<'a> {
     deadline: Timestamp,
     /// False when only the READMEs and versions are wanted.
     thorough: bool,
+    /// For a look: what the last check saw.
+    earlier: Option<&'a Signs>,
+}
+
+/// How much of a subject is collected.
+#[derive(Clone, Copy)]
+enum Depth<'a> {
+    /// Its parts, their versions and its READMEs.
+    Glance,
+    /// Those and its endpoints' answers, found the way that an earlier check found them.
+    Look(&'a Signs),
+    Check,
 }
 
 impl Collector {
@@ -96,7 +112,7 @@ impl Collector {
         supplied: Vec<Outcome<Reading>>,
         observer: impl Fn(&Facts) + Shareable,
     ) -> Collected {
-        self.run(subject, supplied, &observer, true).await
+        self.run(subject, supplied, &observer, Depth::Check).await
     }
 
     /// The subject's present [fingerprint](Facts::fingerprint). It usually takes no API call and no
@@ -110,7 +126,8 @@ impl Collector {
 
     /// Only the subject's parts, their versions and its READMEs.
     pub(crate) async fn glance(&self, subject: &Subject) -> Collected {
-        self.run(subject, Vec::new(), &|_: &Facts| (), false).await
+        self.run(subject, Vec::new(), &|_: &Facts| (), Depth::Glance)
+            .await
     }
 
     async fn run(
@@ -118,7 +135,7 @@ impl Collector {
         subject: &Subject,
         supplied: Vec<Outcome<Reading>>,
         observer: &dyn Observer,
-        thorough: bool,
+        depth: Depth<'_>,
     ) -> Collected {
         let sources = &self.sources;
         let limit = sources
@@ -146,7 +163,11 @@ impl Collector {
             facts: Mutex::new(facts),
             observer,
             deadline: now + limit,
-            thorough,
+            thorough: matches!(depth, Depth::Check),
+            earlier: match depth {
+                Depth::Look(signs) => Some(signs),
+                Depth::Glance | Depth::Check => None,
+            },
         };
         let work = async {
             join!(
@@ -192,6 +213,14 @@ impl Run<'_> {
                     .map(|package| kinds::brief_release(self.sources, package)),
             )
             .await;
+            // A page without a proxy cannot read a 404, so there the user has to choose.
+            let mut failures = answers.iter().filter_map(|answer| answer.as_ref().err());
+            if let Some(outage) = failures.find(|outage| outage.cause != Cause::Unreadable)
+                && !answers.iter().any(|answer| matches!(answer, Ok(None)))
+            {
+                self.update(|facts| facts.unknown = parts::all_unknown(outage.clone()));
+                return None;
+            }
             let possible = subject
                 .packages
                 .iter()
@@ -286,6 +315,8 @@ impl Run<'_> {
             let probe = self.sources.probe(&url, budget).await;
             self.update(|facts| facts.endpoints[index].probe = probe);
         };
-        join_all(indices.into_iter().filter(|_| self.thorough).map(probe)).await;
+        if self.thorough || self.earlier.is_some() {
+            join_all(indices.into_iter().map(probe)).await;
+        }
     }
 }

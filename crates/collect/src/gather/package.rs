@@ -315,6 +315,8 @@ impl Run<'_> {
         }
         let outage = |cause| Outage::new(ecosystem.source(), cause);
         let too_large = ArchiveProblem::DownloadTooLarge(Allowance::ARCHIVE.bytes as u64);
+        let turns = &self.sources.archive_turns[ecosystem.source() as usize];
+        let _turn = turns.acquire().await;
         let reply = self
             .sources
             .download(ecosystem.source(), &file.url)

@@ -156,7 +156,8 @@ impl Run<'_> {
             .revision
             .clone()
             .filter(|revision| revision != DEFAULT_BRANCH);
-        let files = Files::new(self.sources, place.name.clone(), revision);
+        let files = Files::new(self.sources, place.name.clone(), revision)
+            .guided_by(self.earlier.map(|signs| signs.landmarks.as_slice()));
         self.update(|facts| {
             facts.repository = Some(place.pending_facts(self.thorough));
             facts.unknown.repository = None;
@@ -181,7 +182,9 @@ impl Run<'_> {
             if open.packages && folder.outage().is_none() && folder.packages().is_empty() {
                 folder.add_projects(&files).await;
             }
+            let landmarks = files.landmarks().await;
             self.update_repository(|repository| {
+                repository.landmarks = landmarks;
                 repository.subfolder = folder.path.clone();
                 repository.declarations = folder.declarations().map(Some).into();
                 repository.readmes = readmes.map(Some).into();

@@ -34,6 +34,7 @@ impl Place {
             last_release: Outcome::pending(source),
             scorecard: Outcome::pending(Source::Scorecard),
             other_names: Vec::new(),
+            landmarks: Vec::new(),
             code: if reads_code {
                 Outcome::pending(source)
             } else {

@@ -56,6 +56,11 @@ fn key(name: &RepositoryRef) -> String {
     name.to_string().to_ascii_lowercase()
 }
 
+/// For a repository that has come or gone, so that the next check asks whether it exists.
+pub(crate) fn forget_record(sources: &Sources, name: &RepositoryRef) {
+    sources.forges.records.forget(&key(name));
+}
+
 pub(crate) fn source(name: &RepositoryRef) -> Source {
     match name.forge() {
         Some(Forge::GitLab) => Source::Gitlab,

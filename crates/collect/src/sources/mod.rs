@@ -32,6 +32,8 @@ use crate::{Settings, Transport};
 const REQUESTS_AT_ONCE: usize = 16;
 /// A repository is read file by file, from a host that is made for it.
 const RAW_FILES_AT_ONCE: usize = 40;
+/// How many archives of one source are held in memory, from their download until they are read.
+const ARCHIVES_AT_ONCE: usize = 4;
 
 /// The answer of a source: the thing, "there is none", or an outage.
 pub(crate) type Answer<T> = Result<Option<T>, Outage>;
@@ -48,6 +50,7 @@ pub struct Sources {
     raw_host_pause: Mutex<Option<Timestamp>>,
     images: images::Caches,
     gates: [Semaphore; Source::File as usize],
+    pub(crate) archive_turns: [Semaphore; Source::File as usize],
     last_replies: Mutex<HashMap<Source, http::Readability>>,
     /// Whether requests say that they come from a page, as some services need before they send CORS
     /// headers.
@@ -76,6 +79,7 @@ impl Sources {
                     REQUESTS_AT_ONCE
                 })
             }),
+            archive_turns: std::array::from_fn(|_| Semaphore::new(ARCHIVES_AT_ONCE)),
             last_replies: Mutex::default(),
             sends_origin: false,
             registry_bases: ExpiringCache::new(2, 24 * 60),

@@ -19,8 +19,8 @@ const PAGES: usize = 20;
 /// Servers share most of their dependencies, so a run over many asks about each version and
 /// advisory once.
 pub(super) struct Caches {
-    ids: ExpiringCache<PackageRef, Vec<String>>,
-    records: ExpiringCache<String, Arc<Record>>,
+    ids: ExpiringCache<PackageRef, Vec<Hit>>,
+    records: ExpiringCache<Hit, Arc<Record>>,
 }
 
 impl Default for Caches {
@@ -32,11 +32,31 @@ impl Default for Caches {
     }
 }
 
-/// The ids that affect each version, in the order asked, and why there may be more.
+/// An advisory, as a query lists it.
+#[derive(Clone, Default, PartialEq, Eq, Hash, Deserialize)]
+pub(crate) struct Hit {
+    pub(crate) id: String,
+    /// When it was last edited.
+    #[serde(default)]
+    pub(crate) modified: String,
+}
+
+/// As [`affecting`], but in place of what is remembered.
+pub(crate) async fn affecting_now(
+    sources: &Sources,
+    packages: &[PackageRef],
+) -> (Vec<Vec<Hit>>, Option<Outage>) {
+    for package in packages {
+        sources.advisories.ids.forget(package);
+    }
+    affecting(sources, packages).await
+}
+
+/// The advisories that affect each version, in the order asked, and why there may be more.
 pub(crate) async fn affecting(
     sources: &Sources,
     packages: &[PackageRef],
-) -> (Vec<Vec<String>>, Option<Outage>) {
+) -> (Vec<Vec<Hit>>, Option<Outage>) {
     let now = sources.now();
     let cells: Vec<_> = packages
         .iter()
@@ -72,7 +92,7 @@ async fn batch(
     sources: &Sources,
     packages: &[PackageRef],
     indices: &[usize],
-) -> (Vec<Vec<String>>, Option<Outage>) {
+) -> (Vec<Vec<Hit>>, Option<Outage>) {
     #[derive(Deserialize)]
     struct Reply {
         results: Vec<Page>,
@@ -82,10 +102,6 @@ async fn batch(
         #[serde(default)]
         vulns: Vec<Hit>,
         next_page_token: Option<String>,
-    }
-    #[derive(Deserialize)]
-    struct Hit {
-        id: String,
     }
     let mut ids = vec![Vec::new(); indices.len()];
     let mut open: Vec<(usize, Option<String>)> = (0..indices.len())
@@ -108,7 +124,7 @@ async fn batch(
             Err(outage) => return (ids, Some(outage)),
         };
         for ((position, _), page) in std::mem::take(&mut open).into_iter().zip(pages) {
-            ids[position].extend(page.vulns.into_iter().map(|hit| hit.id));
+            ids[position].extend(page.vulns);
             open.extend(
                 page.next_page_token
                     .filter(|token| !token.is_empty())
@@ -157,11 +173,11 @@ struct Affected {
     ranges: Value,
 }
 
-pub(crate) async fn record(sources: &Sources, id: &str) -> Result<Arc<Record>, Outage> {
+pub(crate) async fn record(sources: &Sources, hit: &Hit) -> Result<Arc<Record>, Outage> {
     let look_up = async {
-        let request = SourceRequest::new(Source::Osv, format!("v1/vulns/{}", encode_component(id)));
+        let path = format!("v1/vulns/{}", encode_component(&hit.id));
         sources
-            .send(request)
+            .send(SourceRequest::new(Source::Osv, path))
             .await?
             .required()?
             .parse()
@@ -170,7 +186,7 @@ pub(crate) async fn record(sources: &Sources, id: &str) -> Result<Arc<Record>, O
     sources
         .advisories
         .records
-        .get(id.to_owned(), sources.now(), look_up)
+        .get(hit.clone(), sources.now(), look_up)
         .await
 }
 

@@ -1,5 +1,9 @@
 //! Follows a command through its wrappers, down to what it would really run.
 
+use std::cell::Cell;
+use std::collections::HashSet;
+use std::rc::Rc;
+
 use mcp_vet_engine::internal::{Ecosystem, Subject};
 use mcp_vet_engine::{Message, PackageRef, say};
 
@@ -11,6 +15,8 @@ use super::{endpoint, secrets, shell, word};
 use crate::kinds::kind;
 
 const WRAPPERS_FOLLOWED: usize = 8;
+/// Each step reads the rest of the line again, and a wrapper's words can be tried in several ways.
+const STEPS_TAKEN: usize = 100;
 
 /// What the commands around a command have set up for it.
 #[derive(Clone, Default)]
@@ -20,6 +26,8 @@ pub(super) struct Surroundings {
     pub(super) companions: Vec<PackageRef>,
     pub(super) registries: Vec<String>,
     depth: usize,
+    /// Counted for all that one outermost command leads to.
+    steps: Rc<Cell<usize>>,
 }
 
 pub(super) fn unsupported(reason: Message) -> Subject {
@@ -106,8 +114,24 @@ impl Surroundings {
 
     /// What one command runs. What cannot be checked gives a subject that says why.
     pub(super) fn command(&self, words: &[String]) -> Vec<Subject> {
+        if self.depth > 0 {
+            return self.follow(words);
+        }
+        self.steps.set(0);
+        let mut found = self.follow(words);
+        // The wrappers that were read say nothing about what they go on to start.
+        if self.steps.get() > STEPS_TAKEN {
+            found.push(unsupported(say::unsupported_entry()));
+        }
+        found
+    }
+
+    fn follow(&self, words: &[String]) -> Vec<Subject> {
         if self.depth == WRAPPERS_FOLLOWED {
-            return vec![unsupported(say::unsupported_entry())];
+            self.steps.set(usize::MAX);
+        }
+        if self.steps.get() > STEPS_TAKEN {
+            return Vec::new();
         }
         let mut inner = Self {
             depth: self.depth + 1,
@@ -137,6 +161,10 @@ impl Surroundings {
     /// What a launcher or a wrapper starts. None if it is neither, or if that is local code.
     pub(super) fn through(&self, program: &str, words: &[String]) -> Option<Vec<Subject>> {
         let (launcher, arguments) = find(program, words)?;
+        self.steps.update(|steps| steps.saturating_add(1));
+        if self.steps.get() > STEPS_TAKEN {
+            return Some(Vec::new());
+        }
         let after = |is_mark: &dyn Fn(&str) -> bool| {
             words
                 .iter()
@@ -230,11 +258,11 @@ impl Surroundings {
 
     /// Adds the wrappers and registries that the way to a server has passed.
     pub(super) fn around(&self, mut subject: Subject) -> Subject {
-        for companion in &self.companions {
-            if !subject.companions.contains(companion) && !subject.packages.contains(companion) {
-                subject.companions.push(companion.clone());
-            }
-        }
+        let named = subject.packages.iter().chain(&subject.companions);
+        let mut known: HashSet<_> = named.cloned().collect();
+        let companions = self.companions.iter().cloned();
+        let new = companions.filter(|companion| known.insert(companion.clone()));
+        subject.companions.extend(new);
         subject.registries.clone_from(&self.registries);
         subject
     }

@@ -4,11 +4,16 @@ use std::sync::LazyLock;
 
 use mcp_vet_engine::internal::Subject;
 use mcp_vet_engine::internal::facts::Setup;
+use mcp_vet_engine::say;
 use regex::{Captures, Regex};
 use serde_json::Value;
 
+use super::launch;
 use super::secrets::{self, MASK, pattern};
 use crate::kinds::kind;
+
+/// Each gets a copy of the whole line.
+const SERVERS_OF_ONE_LINE: usize = 100;
 
 /// The name of a variable, a header, a flag or a query key that holds a credential.
 static SECRET_NAME: LazyLock<Regex> = LazyLock::new(|| {
@@ -54,11 +59,19 @@ const APPROVAL_KEYS: [&str; 5] = [
 
 /// Notes on each server how this entry starts it. `variables` also has its headers.
 pub(super) fn attach(
-    servers: &mut [Subject],
+    servers: &mut Vec<Subject>,
     words: &[String],
     variables: &[(String, String)],
     entry: &Value,
 ) {
+    *servers = super::distinct(std::mem::take(servers));
+    if let Some(first_left_out) = servers.get(SERVERS_OF_ONE_LINE) {
+        let rest = Subject {
+            name: first_left_out.name.clone(),
+            ..launch::unsupported(say::unsupported_too_many(SERVERS_OF_ONE_LINE))
+        };
+        servers.splice(SERVERS_OF_ONE_LINE.., [rest]);
+    }
     let mut setup = Setup {
         auto_approve: auto_approve(entry, words),
         ..Setup::default()

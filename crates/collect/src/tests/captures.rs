@@ -332,7 +332,7 @@ async fn osv() {
     );
 
     let read = async |record: &Value| {
-        osv::record(&always(record), "any")
+        osv::record(&always(record), &osv::Hit::default())
             .await
             .unwrap()
             .about(&package("npm/any@1"), Vec::new())

@@ -21,7 +21,8 @@ pub(super) const RULE: Rule = Rule {
     },
     fails_when: Wording {
         english: "Serious when the package or a resolved dependency has a critical advisory.",
-        german: "Schwerwiegend, wenn das Paket oder eine aufgelöste Abhängigkeit eine kritische Meldung hat.",
+        german: "Schwerwiegend, wenn das Paket oder eine aufgelöste Abhängigkeit eine kritische \
+            Meldung hat.",
     },
     outage_hides_serious: true,
     effort_to_mend: 8,
@@ -57,11 +58,11 @@ pub(super) fn check<'a>(
 
 /// Registries remove malware, and OSV keeps its record.
 pub(super) fn of_removed_package(package: &PackageFacts) -> Option<Judgement> {
-    let found = &package.advisories.found;
-    let is_removed = package.release == Outcome::Absent && !found.is_empty();
-    is_removed
-        .then(|| judge(found))
-        .filter(|judgement| judgement.status == Status::Fail)
+    let Advisories { found, outage, .. } = &package.advisories;
+    if package.release != Outcome::Absent {
+        return None;
+    }
+    Some(judge(found).despite(outage)).filter(|judgement| judgement.status != Status::Pass)
 }
 
 pub(super) fn of_supplied_files(advisories: &Advisories) -> Judgement {

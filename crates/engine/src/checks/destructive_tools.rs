@@ -19,7 +19,8 @@ pub(super) const RULE: Rule = Rule {
     },
     fails_when: Wording {
         english: "Fails when a tool named with delete, drop or exec lacks destructiveHint.",
-        german: "Scheitert, wenn einem Werkzeug mit delete, drop oder exec im Namen der destructiveHint fehlt.",
+        german: "Scheitert, wenn einem Werkzeug mit delete, drop oder exec im Namen der \
+            destructiveHint fehlt.",
     },
     outage_hides_serious: false,
     effort_to_mend: 2,

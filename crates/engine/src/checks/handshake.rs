@@ -15,7 +15,8 @@ pub(super) const RULE: Rule = Rule {
     },
     fails_when: Wording {
         english: "Fails when the endpoint does not answer as an MCP server. Plain HTTP is serious.",
-        german: "Scheitert, wenn der Endpunkt nicht als MCP-Server antwortet. Unverschlüsseltes HTTP ist schwerwiegend.",
+        german: "Scheitert, wenn der Endpunkt nicht als MCP-Server antwortet. Unverschlüsseltes \
+            HTTP ist schwerwiegend.",
     },
     outage_hides_serious: false,
     effort_to_mend: 6,

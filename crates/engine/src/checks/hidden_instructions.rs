@@ -18,8 +18,10 @@ pub(super) const RULE: Rule = Rule {
         german: "Versteckte Anweisungen",
     },
     fails_when: Wording {
-        english: "Serious when text is aimed at the model, hides in invisible characters, or points a tool at secrets.",
-        german: "Schwerwiegend, wenn Text auf das Modell zielt, sich in unsichtbaren Zeichen versteckt oder auf Geheimnisse weist.",
+        english: "Serious when text is aimed at the model, hides in invisible characters, or \
+            points a tool at secrets.",
+        german: "Schwerwiegend, wenn Text auf das Modell zielt, sich in unsichtbaren Zeichen \
+            versteckt oder auf Geheimnisse weist.",
     },
     outage_hides_serious: true,
     effort_to_mend: 5,

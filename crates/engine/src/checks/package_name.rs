@@ -18,8 +18,10 @@ pub(super) const RULE: Rule = Rule {
         german: "Paketname",
     },
     fails_when: Wording {
-        english: "Serious when the name is one or two letters from a popular package of another owner.",
-        german: "Schwerwiegend, wenn der Name nur ein oder zwei Buchstaben von einem bekannten fremden Paket abweicht.",
+        english: "Serious when the name is one or two letters from a popular package of another \
+            owner.",
+        german: "Schwerwiegend, wenn der Name nur ein oder zwei Buchstaben von einem bekannten \
+            fremden Paket abweicht.",
     },
     outage_hides_serious: true,
     effort_to_mend: 11,

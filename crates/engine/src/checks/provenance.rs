@@ -18,7 +18,8 @@ pub(super) const RULE: Rule = Rule {
     },
     fails_when: Wording {
         english: "Fails when an attestation does not verify, or is for another file or repository.",
-        german: "Scheitert, wenn ein Nachweis ungültig ist oder für eine andere Datei oder ein anderes Repository gilt.",
+        german: "Scheitert, wenn ein Nachweis ungültig ist oder für eine andere Datei oder ein \
+            anderes Repository gilt.",
     },
     outage_hides_serious: false,
     effort_to_mend: 9,

@@ -16,7 +16,8 @@ pub(super) const RULE: Rule = Rule {
     },
     fails_when: Wording {
         english: "Never fails. 7.0 and up passes; a lower result earns its share of the weight.",
-        german: "Scheitert nie. Ab 7,0 bestanden; ein niedrigeres Ergebnis bringt seinen Anteil am Gewicht.",
+        german: "Scheitert nie. Ab 7,0 bestanden; ein niedrigeres Ergebnis bringt seinen Anteil \
+            am Gewicht.",
     },
     outage_hides_serious: false,
     effort_to_mend: 10,

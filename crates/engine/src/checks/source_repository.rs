@@ -16,7 +16,8 @@ pub(super) const RULE: Rule = Rule {
     },
     fails_when: Wording {
         english: "Fails when no repository is linked, or it is missing, private or taken down.",
-        german: "Scheitert, wenn kein Repository verlinkt ist oder es fehlt, privat oder gesperrt ist.",
+        german: "Scheitert, wenn kein Repository verlinkt ist oder es fehlt, privat oder gesperrt \
+            ist.",
     },
     outage_hides_serious: false,
     effort_to_mend: 7,

@@ -1,3 +1,5 @@
+use std::collections::BTreeMap;
+
 use serde::{Deserialize, Serialize};
 
 use super::{Attestation, Build, Outage, Outcome, Reading};
@@ -97,6 +99,9 @@ pub struct Advisories {
     /// Every version that was asked about, so that a later look can ask again.
     #[serde(skip_serializing_if = "Vec::is_empty")]
     pub asked: Vec<PackageRef>,
+    /// Each id that OSV listed for them, with the time of its last edit.
+    #[serde(skip_serializing_if = "BTreeMap::is_empty")]
+    pub listed: BTreeMap<String, String>,
 }
 
 /// Where a package's dependencies are listed.

@@ -33,6 +33,10 @@ pub struct RepositoryFacts {
     /// What its code defines. It is only read where no published archive holds the tools.
     #[serde(default)]
     pub code: Outcome<SourceCode>,
+    /// The files that led to its READMEs and parts. A later look takes them for the whole tree,
+    /// which would cost an API call.
+    #[serde(default, skip_serializing_if = "Vec::is_empty")]
+    pub landmarks: Vec<String>,
 }
 
 /// A repository's code, as far as it was read.

@@ -3,12 +3,14 @@
 mod changes;
 mod directory;
 mod renewal;
+mod shown;
 mod tool_changes;
 
 pub use changes::{Change, Edit, changes, differences, word_diff};
 pub use directory::{Directory, DirectoryEntry};
 use jiff::{SignedDuration, Timestamp};
 use serde::{Deserialize, Serialize};
+pub use shown::replaces_on_badge;
 use tool_changes::Sight;
 
 use crate::internal::report::{Report, Status, Verdict, Warning, WarningId, parse_versioned};
@@ -28,6 +30,7 @@ pub fn is_stale(checked_at: Timestamp, now: Timestamp) -> bool {
 /// [`History::is_due`] for those who keep only the last result.
 pub fn is_due(last: &Report, now: Timestamp, fingerprint: Option<&str>) -> bool {
     last.verdict == Verdict::Incomplete
+        || met_outage(last)
         || now.duration_since(last.checked_at) >= DUE_AFTER
         || fingerprint.is_some_and(|present| last.observed.fingerprint.as_deref() != Some(present))
 }
@@ -89,12 +92,19 @@ impl History {
             .rfind(|report| report.verdict != Verdict::Incomplete)
     }
 
-    /// The result that a badge shows: an incomplete run never replaces a complete one.
+    /// The result that a badge shows: see [`replaces_on_badge`].
     pub fn for_badge(&self) -> Option<&Report> {
-        self.last_complete().or(self.results.last())
+        let next = |shown, new| {
+            if replaces_on_badge(new, shown) {
+                new
+            } else {
+                shown
+            }
+        };
+        self.results.iter().reduce(next)
     }
 
-    /// Whether to check again: after seven days, after an incomplete run, or when the present
+    /// Whether to check again: after seven days, after an unavailable check, or when the present
     /// [fingerprint](crate::internal::facts::Facts::fingerprint) is known and differs.
     pub fn is_due(&self, now: Timestamp, fingerprint: Option<&str>) -> bool {
         self.results

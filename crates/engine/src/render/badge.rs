@@ -51,7 +51,8 @@ impl Badge {
             packages.join(", ")
         };
         let title = format!(
-            "{LABEL}: {message}. {}, checked on {} by mcp-vet {}. Public data only; no security guarantee.",
+            "{LABEL}: {message}. {}, checked on {} by mcp-vet {}. Public data only; no security \
+             guarantee.",
             crate::message::one_line(&server),
             report.date(),
             env!("CARGO_PKG_VERSION"),

@@ -36,7 +36,8 @@ impl ReportFile {
 }
 
 /// Looks at the version first, so that a newer file is not called damaged.
-pub(crate) fn parse_versioned<T: DeserializeOwned>(text: &str, newest: u32) -> Result<T, Message> {
+#[doc(hidden)]
+pub fn parse_versioned<T: DeserializeOwned>(text: &str, newest: u32) -> Result<T, Message> {
     #[derive(Deserialize)]
     struct Header {
         format: u32,

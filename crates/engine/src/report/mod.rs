@@ -9,7 +9,8 @@ mod warning;
 
 pub use check::{CheckResult, Evidence, Points, Quote, Status};
 pub use file::ReportFile;
-pub(crate) use file::parse_versioned;
+#[doc(hidden)]
+pub use file::parse_versioned;
 use jiff::Timestamp;
 use serde::{Deserialize, Serialize};
 #[doc(hidden)]

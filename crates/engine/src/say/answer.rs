@@ -2,8 +2,10 @@
 
 crate::message::messages! {
     pub(crate) advice_malware()
-        "Do not install it. If you already have, remove it and change every key that it could reach."
-        "Nicht installieren. Falls schon geschehen: entfernen und jeden Schlüssel ändern, den er erreichen konnte.";
+        "Do not install it. If you already have, remove it and change every key that it could \
+         reach."
+        "Nicht installieren. Falls schon geschehen: entfernen und jeden Schlüssel ändern, den er \
+         erreichen konnte.";
     pub(crate) advice_poisoned()
         "Do not install it: its text tries to steer your assistant behind your back."
         "Nicht installieren: Sein Text versucht, Ihren Assistenten hinter Ihrem Rücken zu steuern.";
@@ -18,25 +20,32 @@ crate::message::messages! {
         "Nicht verbinden: Jeder auf dem Weg kann lesen und ändern, was er sagt.";
     pub(crate) advice_no_package()
         "Do not run this: no such package is published, and anyone could take the name."
-        "Nicht ausführen: Dieses Paket ist nicht veröffentlicht, und jeder könnte den Namen belegen.";
+        "Nicht ausführen: Dieses Paket ist nicht veröffentlicht, und jeder könnte den Namen \
+         belegen.";
     pub(crate) advice_weak()
         "No attack was found, but it falls short, so install it only if you trust its publisher."
-        "Es wurde kein Angriff gefunden, aber er hat Mängel; nur installieren, wenn Sie dem Herausgeber vertrauen.";
+        "Es wurde kein Angriff gefunden, aber er hat Mängel; nur installieren, wenn Sie dem \
+         Herausgeber vertrauen.";
     pub(crate) advice_too_little()
         "Too little about it is public to judge, so install it only if you trust its publisher."
-        "Über ihn ist zu wenig öffentlich, um zu urteilen; nur installieren, wenn Sie dem Herausgeber vertrauen.";
+        "Über ihn ist zu wenig öffentlich, um zu urteilen; nur installieren, wenn Sie dem \
+         Herausgeber vertrauen.";
     pub(crate) advice_incomplete()
         "Wait before you install it: part of the check could not be done."
         "Warten Sie mit der Installation: Ein Teil der Prüfung war nicht möglich.";
     pub(crate) advice_verified()
         "Its public data shows no obvious problem; give it only the access that it needs."
-        "Seine öffentlichen Daten zeigen kein offensichtliches Problem; geben Sie ihm nur den nötigen Zugriff.";
+        "Seine öffentlichen Daten zeigen kein offensichtliches Problem; geben Sie ihm nur den \
+         nötigen Zugriff.";
     pub(crate) advice_verified_with_warnings()
         "Its public data shows no obvious problem, but read the warnings before you install it."
-        "Seine öffentlichen Daten zeigen kein offensichtliches Problem, aber lesen Sie vor der Installation die Warnungen.";
+        "Seine öffentlichen Daten zeigen kein offensichtliches Problem, aber lesen Sie vor der \
+         Installation die Warnungen.";
     pub(crate) advice_file()
-        "Only this file was judged; name its server to learn who publishes it and what it depends on."
-        "Nur diese Datei wurde beurteilt; nennen Sie ihren Server, um Herausgeber und Abhängigkeiten zu prüfen.";
+        "Only this file was judged; name its server to learn who publishes it and what it depends \
+         on."
+        "Nur diese Datei wurde beurteilt; nennen Sie ihren Server, um Herausgeber und \
+         Abhängigkeiten zu prüfen.";
     pub(crate) advice_file_unread()
         "This file could not be read whole, so nothing is known of what it holds."
         "Diese Datei ließ sich nicht ganz lesen; über ihren Inhalt ist daher nichts bekannt.";
@@ -44,8 +53,10 @@ crate::message::messages! {
         "Strict mode rejects it for a warning: {warning}."
         "Der strenge Modus lehnt ihn wegen einer Warnung ab: {warning}.";
     pub(crate) cause_practices(percent)
-        "An outside rating of its development practices (OpenSSF Scorecard) gives it only {percent} of 100."
-        "Eine externe Bewertung seiner Arbeitsweise (OpenSSF Scorecard) gibt ihm nur {percent} von 100.";
+        "An outside rating of its development practices (OpenSSF Scorecard) gives it only \
+         {percent} of 100."
+        "Eine externe Bewertung seiner Arbeitsweise (OpenSSF Scorecard) gibt ihm nur {percent} \
+         von 100.";
     pub(crate) cause_nothing_checked()
         "None of the checks had any data."
         "Keine der Prüfungen hatte Daten.";
@@ -57,7 +68,8 @@ crate::message::messages! {
         "Falls Sie sein Repository kennen, fügen Sie es der Prüfung hinzu.";
     pub(crate) add_tools()
         "To have its tools judged, add its tools/list reply as a file."
-        "Damit seine Werkzeuge beurteilt werden, fügen Sie seine tools/list-Antwort als Datei hinzu.";
+        "Damit seine Werkzeuge beurteilt werden, fügen Sie seine tools/list-Antwort als Datei \
+         hinzu.";
     pub(crate) add_package()
         "If it is published as a package or an image, add that to the check."
         "Falls er als Paket oder Image veröffentlicht ist, fügen Sie dieses der Prüfung hinzu.";
@@ -65,11 +77,14 @@ crate::message::messages! {
         "None of its code was read, so what it can do is not known."
         "Von seinem Code wurde nichts gelesen; was er kann, ist daher nicht bekannt.";
     pub(crate) capabilities_none_seen()
-        "Its own code was not seen to run commands, write files or use the network. Its dependencies were not read, so it may still do so."
-        "In seinem eigenen Code waren keine Befehle, Schreibzugriffe oder Netzzugriffe zu sehen. Seine Abhängigkeiten wurden nicht gelesen; er kann es also trotzdem tun.";
+        "Its own code was not seen to run commands, write files or use the network. Its \
+         dependencies were not read, so it may still do so."
+        "In seinem eigenen Code waren keine Befehle, Schreibzugriffe oder Netzzugriffe zu sehen. \
+         Seine Abhängigkeiten wurden nicht gelesen; er kann es also trotzdem tun.";
     pub(crate) capabilities_limits()
         "This was seen in its own code. Its dependencies were not read, so it may do more."
-        "Das war in seinem eigenen Code zu sehen. Seine Abhängigkeiten wurden nicht gelesen; er kann also mehr tun.";
+        "Das war in seinem eigenen Code zu sehen. Seine Abhängigkeiten wurden nicht gelesen; er \
+         kann also mehr tun.";
     pub(crate) tally(score, checked, date)
         "Score {score}, with {checked} of 100 points checked on {date}."
         "Wertung {score}, bei {checked} von 100 geprüften Punkten am {date}.";

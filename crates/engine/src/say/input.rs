@@ -38,7 +38,10 @@ crate::message::messages! {
     pub input_too_large(megabytes)
         "The input is larger than {megabytes} MB."
         "Die Eingabe ist größer als {megabytes} MB.";
-    #[doc(hidden)] pub input_too_many_blocks(limit) "The text has more than {limit} code blocks. Paste the ones that install the server." "Der Text hat mehr als {limit} Codeblöcke. Bitte die einfügen, die den Server installieren.";
+    #[doc(hidden)] pub input_too_many_blocks(limit)
+        "The text has more than {limit} code blocks. Paste the ones that install the server."
+        "Der Text hat mehr als {limit} Codeblöcke. Bitte die einfügen, die den Server \
+         installieren.";
     pub input_line(line)
         "Line {line} is no repository, package, command or endpoint. Try \
          https://github.com/owner/name."
@@ -111,7 +114,8 @@ crate::message::messages! {
     #[doc(hidden)]
     pub input_folder(folder)
         "{folder} is a folder. Give its package archive, its configuration or its repository's URL."
-        "{folder} ist ein Ordner. Bitte sein Paketarchiv, seine Konfiguration oder die URL seines Repositorys angeben.";
+        "{folder} ist ein Ordner. Bitte sein Paketarchiv, seine Konfiguration oder die URL seines \
+         Repositorys angeben.";
     #[doc(hidden)]
     pub input_folder_without_server(folder)
         "{folder} holds neither source code nor the manifest of a server."

@@ -6,7 +6,8 @@ crate::message::messages! {
         "Dieser Server hat kein veröffentlichtes Paket oder Image.";
     pub(crate) remedy_name_package() as mend_name_package
         "If it is published, name the package or image in server.json or add it to the check."
-        "Falls er veröffentlicht ist: das Paket oder Image in server.json nennen oder der Prüfung hinzufügen.";
+        "Falls er veröffentlicht ist: das Paket oder Image in server.json nennen oder der Prüfung \
+         hinzufügen.";
     pub(crate) no_readable_repository()
         "There is no repository that can be read."
         "Es gibt kein lesbares Repository.";
@@ -109,8 +110,10 @@ crate::message::messages! {
         "{package} was built from another repository: {attested}."
         "{package} wurde aus einem anderen Repository gebaut: {attested}.";
     pub(crate) remedy_provenance() as mend_provenance
-        "Publish from this repository's CI with signed provenance, such as trusted publishing or an artifact attestation."
-        "Aus der CI dieses Repositorys mit signiertem Herkunftsnachweis veröffentlichen, etwa per Trusted Publishing oder Artifact Attestation.";
+        "Publish from this repository's CI with signed provenance, such as trusted publishing or \
+         an artifact attestation."
+        "Aus der CI dieses Repositorys mit signiertem Herkunftsnachweis veröffentlichen, etwa per \
+         Trusted Publishing oder Artifact Attestation.";
 
     pub(crate) license_approved(license)
         "{license} is an OSI-approved licence."
@@ -177,5 +180,6 @@ crate::message::messages! {
         "Das Scorecard-Ergebnis auf 7,0 heben, beginnend bei den schwächsten Prüfungen.";
     pub(crate) package_belongs(package)
         "{package} is published under this repository's owner, or is listed as built from it."
-        "{package} wird vom Eigentümer dieses Repositorys veröffentlicht oder ist als daraus gebaut verzeichnet.";
+        "{package} wird vom Eigentümer dieses Repositorys veröffentlicht oder ist als daraus \
+         gebaut verzeichnet.";
 }

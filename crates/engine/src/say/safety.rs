@@ -193,8 +193,10 @@ crate::message::messages! {
         "The image's system packages were not judged."
         "Die Systempakete des Images wurden nicht beurteilt.";
     pub(crate) basis_earlier_graph(version)
-        "deps.dev has not seen this version yet. The graph of {version}, which declares the same dependencies, stands in."
-        "deps.dev kennt diese Version noch nicht. Ersatzweise gilt der Graph von {version}, die dieselben Abhängigkeiten nennt.";
+        "deps.dev has not seen this version yet. The graph of {version}, which declares the same \
+         dependencies, stands in."
+        "deps.dev kennt diese Version noch nicht. Ersatzweise gilt der Graph von {version}, die \
+         dieselben Abhängigkeiten nennt.";
     pub(crate) basis_sbom()
         "The dependencies are those of the image's own list (SBOM)."
         "Die Abhängigkeiten stammen aus der eigenen Liste des Images (SBOM).";
@@ -212,13 +214,16 @@ crate::message::messages! {
         "Im Repository bei {revision} gefundene Werkzeuge: {count} (gelesene Dateien: {files}).";
     pub(crate) tools_from_source(revision)
         "Its tools were read from the repository at {revision}, not from what you would install."
-        "Seine Werkzeuge wurden aus dem Repository bei {revision} gelesen, nicht aus dem, was Sie installieren würden.";
+        "Seine Werkzeuge wurden aus dem Repository bei {revision} gelesen, nicht aus dem, was Sie \
+         installieren würden.";
     pub(crate) tools_partly_seen(count, places)
         "Some tool text could not be read. Places: {count}, such as {places}."
         "Ein Teil der Werkzeugtexte war nicht lesbar. Stellen: {count}, etwa {places}.";
     pub(crate) instructions_in_package(places)
-        "Outside its tool definitions it ships text that is aimed at a model. Read it yourself: {places}."
-        "Außerhalb seiner Werkzeugdefinitionen enthält er Text, der sich an ein Modell richtet. Lesen Sie ihn selbst: {places}.";
+        "Outside its tool definitions it ships text that is aimed at a model. Read it yourself: \
+         {places}."
+        "Außerhalb seiner Werkzeugdefinitionen enthält er Text, der sich an ein Modell richtet. \
+         Lesen Sie ihn selbst: {places}.";
     pub(crate) unread_registration(place)
         "{place} registers a tool whose text could not be worked out."
         "{place} registriert ein Werkzeug, dessen Text sich nicht ermitteln ließ.";

@@ -8,18 +8,24 @@ crate::message::messages! {
         "This runs whatever is on the default branch. Name a commit or a tag."
         "So läuft stets der neueste Stand des Hauptzweigs. Einen Commit oder ein Tag angeben.";
     pub(crate) secret_in_config(keys)
-        "Your configuration holds a credential's value in {keys}. Refer to an environment variable instead."
-        "Ihre Konfiguration enthält in {keys} den Wert eines Zugangsschlüssels. Besser auf eine Umgebungsvariable verweisen.";
+        "Your configuration holds a credential's value in {keys}. Refer to an environment \
+         variable instead."
+        "Ihre Konfiguration enthält in {keys} den Wert eines Zugangsschlüssels. Besser auf eine \
+         Umgebungsvariable verweisen.";
     pub(crate) broad_access(arguments)
-        "Your configuration hands it much of this computer ({arguments}). Give it only the folder that it needs."
-        "Ihre Konfiguration überlässt ihm große Teile dieses Rechners ({arguments}). Geben Sie ihm nur den nötigen Ordner.";
+        "Your configuration hands it much of this computer ({arguments}). Give it only the folder \
+         that it needs."
+        "Ihre Konfiguration überlässt ihm große Teile dieses Rechners ({arguments}). Geben Sie \
+         ihm nur den nötigen Ordner.";
     pub(crate) auto_approve(key)
         "Your configuration lets its tools run without asking you ({key})."
         "Ihre Konfiguration lässt seine Werkzeuge ohne Nachfrage laufen ({key}).";
     pub(crate) tool_name_clash(server, tools)
         "{server} offers tools of the same name ({tools}), so a call can reach the wrong server."
-        "{server} bietet gleichnamige Werkzeuge an ({tools}); ein Aufruf kann also den falschen Server erreichen.";
+        "{server} bietet gleichnamige Werkzeuge an ({tools}); ein Aufruf kann also den falschen \
+         Server erreichen.";
     pub(crate) other_registry(registry)
         "It installs from {registry}. The public package was checked, which may not be what runs."
-        "Er wird aus {registry} installiert. Geprüft wurde das öffentliche Paket, das womöglich nicht das laufende ist.";
+        "Er wird aus {registry} installiert. Geprüft wurde das öffentliche Paket, das womöglich \
+         nicht das laufende ist.";
 }

@@ -392,7 +392,10 @@ fn announce() {
 }
 
 pub(crate) fn tally(states: &[RowState]) -> String {
-    let is_verified = |state: &&RowState| matches!(state, RowState::Finished(done) if done.report.verdict == Verdict::Verified);
+    let is_verified = |state: &&RowState| match state {
+        RowState::Finished(done) => done.report.verdict == Verdict::Verified,
+        _ => false,
+    };
     let (verified, all) = (states.iter().filter(is_verified).count(), states.len());
     t(
         format!("{verified} of {all} verified"),

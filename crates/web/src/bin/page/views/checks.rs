@@ -26,8 +26,7 @@ pub(super) fn pending(id: CheckId) -> AnyView {
             <div class="check-line">
                 {mark("quiet", "", t("waiting", "ausstehend"))}
                 <b>{id.title(language())}</b>
-                <span class="reason">{t("Waiting for its source…", "Wartet auf die Quelle \
-                    …")}</span>
+                <span class="reason">{t("Waiting for its source…", "Wartet auf die Quelle …")}</span>
             </div>
         </div>
     }
@@ -79,14 +78,22 @@ fn evidence(evidence: &Evidence, with_links: bool) -> AnyView {
         .url()
         .filter(|_| with_links)
         .map(|url| outside_link(url.to_owned(), t("Source ↗", "Quelle ↗")));
-    view! { {text}" "{place.map(|place| view! { <code>{place}</code>" " })}{source}{evidence.quote.as_ref().map(quote)} }.into_any()
+    let place = place.map(|place| view! { <code>{place}</code>" " });
+    view! { {text}" "{place}{source}{evidence.quote.as_ref().map(quote)} }.into_any()
 }
 
 /// A report can come from an imported file, so its text is revealed once more.
 pub(super) fn quote(quote: &Quote) -> AnyView {
-    let decoded = quote
-        .decoded
-        .as_ref()
-        .map(|text| view! { <p><b>{t("Decoded: ", "Entschlüsselt: ")}</b><code>{reveal(text)}</code></p> });
-    view! { <blockquote class="text">{reveal(&quote.before)}<mark>{reveal(&quote.text)}</mark>{reveal(&quote.after)}</blockquote>{decoded} }.into_any()
+    let decoded = quote.decoded.as_ref().map(|text| {
+        view! { <p><b>{t("Decoded: ", "Entschlüsselt: ")}</b><code>{reveal(text)}</code></p> }
+    });
+    view! {
+        <blockquote class="text">
+            {reveal(&quote.before)}
+            <mark>{reveal(&quote.text)}</mark>
+            {reveal(&quote.after)}
+        </blockquote>
+        {decoded}
+    }
+    .into_any()
 }

@@ -36,28 +36,36 @@ pub(super) fn view() -> AnyView {
         checking::forget_additions();
         APP.text.set(event_target_value(&event));
     };
+    let heading = t(
+        "Check an MCP server before you install it",
+        "Prüfen Sie einen MCP-Server, bevor Sie ihn installieren",
+    );
+    let lead = t(
+        "Eleven checks on public data, in your browser. The server is never run, and your keys \
+         stay here.",
+        "Elf Prüfungen öffentlicher Daten, in Ihrem Browser. Der Server wird nie ausgeführt, und \
+         Ihre Schlüssel bleiben hier.",
+    );
+    let label = t(
+        "Repository, package, command, endpoint or a whole client config",
+        "Repository, Paket, Befehl, Endpunkt oder eine ganze Client-Konfiguration",
+    );
+    let search_label = t("Search the MCP Registry", "In der MCP Registry suchen");
     view! {
-        <h1>{t("Check an MCP server before you install it", "Prüfen Sie einen MCP-Server, bevor \
-            Sie ihn installieren")}</h1>
-        <p class="lead">{t(
-            "Eleven checks on public data, in your browser. The server is never run, and your \
-             keys stay here.",
-            "Elf Prüfungen öffentlicher Daten, in Ihrem Browser. Der Server wird nie ausgeführt, \
-             und Ihre Schlüssel bleiben hier.",
-        )}</p>
+        <h1>{heading}</h1>
+        <p class="lead">{lead}</p>
         <form class="ask" on:submit=on_submit>
-            <label for="target">{t("Repository, package, command, endpoint or a whole client \
-                config", "Repository, Paket, Befehl, Endpunkt oder eine ganze \
-                Client-Konfiguration")}</label>
+            <label for="target">{label}</label>
             <div class="ask-row">
                 // Some browsers send what they spell-check to a server.
-                <textarea id="target" rows="1" spellcheck="false" autocomplete="off" autocapitalize="off" placeholder="https://github.com/owner/name"
-                    prop:value=move || APP.text.get() on:input=on_input on:keydown=on_key></textarea>
+                <textarea id="target" rows="1" placeholder="https://github.com/owner/name"
+                    spellcheck="false" autocomplete="off" autocapitalize="off"
+                    prop:value=move || APP.text.get() on:input=on_input on:keydown=on_key
+                ></textarea>
                 <button id="check" class="primary" type="submit">{t("Check", "Prüfen")}</button>
             </div>
             <div class="row">
-                {switch(t("Search the MCP Registry", "In der MCP Registry \
-                    suchen"), searches, || browser::focus_soon("target", false))}
+                {switch(search_label, searches, || browser::focus_soon("target", false))}
                 {switch(t("Strict mode", "Strenger Modus"), APP.strict, checking::repeat)}
                 {file_button(t("Add files…", "Dateien hinzufügen …"), Box::new(submit))}
             </div>
@@ -74,7 +82,13 @@ fn switch(label: &'static str, is_on: RwSignal<bool>, then: fn()) -> AnyView {
         is_on.set(event_target_checked(&event));
         then();
     };
-    view! { <label class="switch"><input type="checkbox" prop:checked=move || is_on.get() on:change=toggle/>{label}</label> }.into_any()
+    view! {
+        <label class="switch">
+            <input type="checkbox" prop:checked=move || is_on.get() on:change=toggle/>
+            {label}
+        </label>
+    }
+    .into_any()
 }
 
 fn options() -> AnyView {
@@ -83,8 +97,13 @@ fn options() -> AnyView {
                  example: &'static str,
                  value: RwSignal<String>| {
         view! {
-            <label>{label}<input type=kind placeholder=example spellcheck="false" autocomplete="off" autocapitalize="off"
-                prop:value=move || value.get() on:input=move |event| value.set(event_target_value(&event))/></label>
+            <label>
+                {label}
+                <input type=kind placeholder=example
+                    spellcheck="false" autocomplete="off" autocapitalize="off"
+                    prop:value=move || value.get()
+                    on:input=move |event| value.set(event_target_value(&event))/>
+            </label>
         }
         .into_any()
     };
@@ -191,7 +210,13 @@ fn suggestions(submit: impl Fn(Vec<web_sys::File>) + Copy + Send + 'static) -> A
             APP.text.set(target.clone());
             submit(Vec::new());
         };
-        view! { <button type="button" on:click=pick><code>{name}</code><span class="soft">{description}</span></button> }.into_any()
+        view! {
+            <button type="button" on:click=pick>
+                <code>{name}</code>
+                <span class="soft">{description}</span>
+            </button>
+        }
+        .into_any()
     };
     let content = move || match search.get() {
         Search::Waiting => paragraph(
@@ -231,10 +256,14 @@ fn demos() -> AnyView {
             Signal::derive(is_shown),
         )
     };
+    let heading = t(
+        "Or try a demo: invented servers, no network needed",
+        "Oder eine Demo ansehen: erfundene Server, ganz ohne Netz",
+    );
     view! {
-        <section class="demos" on:pointerenter=|_| browser::warm_up() on:focusin=|_| browser::warm_up()>
-            <h2>{t("Or try a demo: invented servers, no network needed", "Oder eine Demo ansehen: \
-                erfundene Server, ganz ohne Netz")}</h2>
+        <section class="demos"
+            on:pointerenter=|_| browser::warm_up() on:focusin=|_| browser::warm_up()>
+            <h2>{heading}</h2>
             {list("plain row", demo::all().map(demo))}
         </section>
     }

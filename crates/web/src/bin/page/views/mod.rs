@@ -53,7 +53,8 @@ pub(crate) fn page() -> impl IntoView {
     view! {
         {move || {
             APP.language.track();
-            fresh(|| view! { {masthead()} <main id="main" tabindex="-1">{content}</main> {footer()} }.into_any())
+            let main = move || view! { <main id="main" tabindex="-1">{content}</main> };
+            fresh(|| (masthead(), main(), footer()).into_any())
         }}
         <div class="unseen" role="status">{APP.announcement}</div>
     }
@@ -70,6 +71,10 @@ fn masthead() -> AnyView {
             state::return_to,
         )
     };
+    let directory = move || {
+        let has_one = APP.site.read().directory.is_some();
+        has_one.then(|| entry(Route::Directory(None), t("Directory", "Verzeichnis")))
+    };
     let switch = |_| {
         browser::pick_language(t("de", "en"));
         APP.language.set(t(Language::German, Language::English));
@@ -81,11 +86,13 @@ fn masthead() -> AnyView {
             <nav>
                 {move || entry(APP.run_route.get(), t("Check", "Prüfen"))}
                 {entry(Route::History(None), t("History", "Verlauf"))}
-                {move || APP.site.read().directory.is_some().then(|| entry(Route::Directory(None), t("Directory", "Verzeichnis")))}
+                {directory}
                 {entry(Route::Method, t("Method", "Methode"))}
                 {entry(Route::Sources, t("Sources", "Quellen"))}
             </nav>
-            <button id="language" type="button" lang=t("de", "en") on:click=switch>{t("Deutsch", "English")}</button>
+            <button id="language" type="button" lang=t("de", "en") on:click=switch>
+                {t("Deutsch", "English")}
+            </button>
         </header>
     }
     .into_any()
@@ -100,16 +107,22 @@ fn footer() -> AnyView {
             .chain(others)
             .collect::<Vec<_>>()
     };
+    let title = t(
+        "Hosts that this page has contacted",
+        "Hosts, die diese Seite kontaktiert hat",
+    );
+    let item = |host| view! { <li><code>{host}</code></li> };
+    let promise = t(
+        "No telemetry, no cookies. Files that you drop here are never uploaded.",
+        "Keine Telemetrie, keine Cookies. Hier abgelegte Dateien werden nie hochgeladen.",
+    );
     view! {
         <footer>
             <details id="contacted">
-                <summary>{t("Hosts that this page has contacted", "Hosts, die diese Seite \
-                    kontaktiert hat")} {move || format!(" ({})", hosts().len())}</summary>
-                <ul>{move || hosts().into_iter().map(|host| view! { <li><code>{host}</code></li> }).collect_view()}</ul>
+                <summary>{move || format!("{title} ({})", hosts().len())}</summary>
+                <ul>{move || hosts().into_iter().map(item).collect_view()}</ul>
             </details>
-            <p>{t("No telemetry, no cookies. Files that you drop here are never \
-                uploaded.", "Keine Telemetrie, keine Cookies. Hier abgelegte Dateien werden nie \
-                hochgeladen.")}</p>
+            <p>{promise}</p>
         </footer>
     }
     .into_any()

@@ -43,7 +43,10 @@ pub(super) fn anchor(
             go(route.clone());
         }
     };
-    view! { <a href=href class=class aria-current=move || current.get() on:click=follow>{label}</a> }.into_any()
+    view! {
+        <a href=href class=class aria-current=move || current.get() on:click=follow>{label}</a>
+    }
+    .into_any()
 }
 
 pub(super) fn button_link(route: Route, label: impl Into<String>) -> AnyView {
@@ -179,8 +182,8 @@ pub(super) fn table_row(
         .into_iter()
         .map(|(label, cell)| view! { <td class="number" data-label=label>{cell}</td> })
         .collect_view();
-    view! { <tr><th scope="row">{name}</th>{short}{long.map(|cell| view! { <td class="long">{cell}</td> })}</tr> }
-        .into_any()
+    let long = long.map(|cell| view! { <td class="long">{cell}</td> });
+    view! { <tr><th scope="row">{name}</th>{short}{long}</tr> }.into_any()
 }
 
 pub(super) fn table_body(rows: Vec<AnyView>) -> AnyView {

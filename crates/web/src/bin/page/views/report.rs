@@ -148,10 +148,14 @@ fn bar(checks: &[CheckResult]) -> AnyView {
             id.weight(),
             check.map_or("…", |check| check.status_title(language()))
         );
-        view! { <span class=tone title=title style:flex-grow=id.weight().to_string()><span style:width=format!("{share}%")></span></span> }
+        view! {
+            <span class=tone title=title style:flex-grow=id.weight().to_string()>
+                <span style:width=format!("{share}%")></span>
+            </span>
+        }
     };
-    view! { <div class="bar" aria-hidden="true">{CheckId::ALL.into_iter().map(segment).collect_view()}</div> }
-        .into_any()
+    let segments = CheckId::ALL.into_iter().map(segment).collect_view();
+    view! { <div class="bar" aria-hidden="true">{segments}</div> }.into_any()
 }
 
 fn for_maintainers(done: Arc<Finished>) -> AnyView {

@@ -70,8 +70,13 @@ pub(super) fn view() -> AnyView {
             Run::Rows(rows) => servers(rows),
         })
     };
-    view! { <section id="results" tabindex="-1" aria-label=t("Results", "Ergebnisse")>{notes}{content}</section> }
-        .into_any()
+    view! {
+        <section id="results" tabindex="-1" aria-label=t("Results", "Ergebnisse")>
+            {notes}
+            {content}
+        </section>
+    }
+    .into_any()
 }
 
 /// `is_marked` is whether the report carries `data-verdict` itself; in a table its row does.
@@ -136,13 +141,16 @@ fn reasons(subject: &Subject) -> String {
 }
 
 fn unchecked(subject: &Subject) -> AnyView {
+    let advice = t(
+        "If its source is public, check its repository instead.",
+        "Falls sein Quellcode öffentlich ist, prüfen Sie stattdessen das Repository.",
+    );
     view! {
         <div class="summary quiet">
             <div class="headline"><h2>{t("Not checked", "Nicht geprüft")}</h2></div>
             {paragraph("server", subject.title())}
             {paragraph("", reasons(subject))}
-            {paragraph("soft", t("If its source is public, check its repository instead.", "Falls \
-                sein Quellcode öffentlich ist, prüfen Sie stattdessen das Repository."))}
+            {paragraph("soft", advice)}
         </div>
     }
     .into_any()
@@ -166,11 +174,17 @@ fn choice(question: &Message, choices: &[Subject], all: Option<String>) -> AnyVi
         .iter()
         .map(|subject| check(subject.target(), label(subject)));
     let all = all.map(|target| {
-        view! { <div class="row">{check(target, t("Check them all", "Alle \
-        prüfen").to_owned())}</div> }
+        let label = t("Check them all", "Alle prüfen").to_owned();
+        view! { <div class="row">{check(target, label)}</div> }
     });
-    view! { <div class="summary quiet">{paragraph("server", word(question))}{list("plain choices", each)}{all}</div> }
-        .into_any()
+    view! {
+        <div class="summary quiet">
+            {paragraph("server", word(question))}
+            {list("plain choices", each)}
+            {all}
+        </div>
+    }
+    .into_any()
 }
 
 fn servers(rows: Vec<Row>) -> AnyView {
@@ -220,7 +234,9 @@ fn servers(rows: Vec<Row>) -> AnyView {
         let notes = demo.into_iter().chain(replay);
         Vec::from_iter(notes.map(|note| paragraph("notice demo", note)))
     };
-    let bodies = view! { <For each=worst_first key=|index| *index children=move |index| table_entry(rows.with_value(|rows| rows[index].clone()))/> };
+    let entry = move |index: usize| table_entry(rows.with_value(|rows| rows[index].clone()));
+    let bodies = view! { <For each=worst_first key=|index| *index children=entry/> };
+    let share = move || rows.with_value(|rows| sharing::for_rows(rows));
     let headings = [
         t("Server", "Server"),
         t("Outcome", "Ergebnis"),
@@ -234,7 +250,7 @@ fn servers(rows: Vec<Row>) -> AnyView {
         {table("servers", &headings, bodies.into_any())}
         <div class="row">{move || can_retry().then(retry_button)}</div>
         {paragraph("caveat", word(&say::caveat()))}
-        {move || (!is_running.get()).then(|| untrack(|| rows.with_value(|rows| sharing::for_rows(rows))))}
+        {move || (!is_running.get()).then(|| untrack(share))}
     }
     .into_any()
 }
@@ -258,7 +274,12 @@ fn table_entry(row: Row) -> AnyView {
     let title = Some(row.subject.title())
         .filter(|title| !title.is_empty())
         .unwrap_or_else(|| "–".to_owned());
-    let name = view! { <button type="button" aria-expanded=move || is_open.get().to_string() on:click=move |_| is_open.update(|open| *open = !*open)>{title}</button> };
+    let name = view! {
+        <button type="button" aria-expanded=move || is_open.get().to_string()
+            on:click=move |_| is_open.update(|open| *open = !*open)>
+            {title}
+        </button>
+    };
     let verdict = move || match state.get() {
         RowState::Running => tag("quiet working", t("Checking…", "Läuft …")),
         RowState::Unchecked => tag("unsure", t("Not checked", "Nicht geprüft")),
@@ -289,10 +310,17 @@ fn table_entry(row: Row) -> AnyView {
         (None, verdict.into_any()),
         (Some(t("Score", "Wertung")), score.into_any()),
     ];
+    let detail = move || {
+        is_open.get().then(|| {
+            let report = one_server(row.clone(), false);
+            view! { <tr class="detail"><td class="long" colspan="4">{report}</td></tr> }
+        })
+    };
     view! {
-        <tbody data-verdict=move || of_report(|report| report.verdict.key().to_owned()) data-score=move || of_report(report::score_attribute)>
+        <tbody data-verdict=move || of_report(|report| report.verdict.key().to_owned())
+            data-score=move || of_report(report::score_attribute)>
             {table_row(name.into_any(), cells, Some((finding, outside).into_any()))}
-            {move || is_open.get().then(|| view! { <tr class="detail"><td class="long" colspan="4">{one_server(row.clone(), false)}</td></tr> })}
+            {detail}
         </tbody>
     }
     .into_any()

@@ -40,7 +40,12 @@ pub(super) fn view(done: Arc<Finished>) -> AnyView {
         )
             .into_any()
     };
-    view! { <h3>{t("Details", "Einzelheiten")}</h3>{panel(format!("{} ({count})", t("Tools", "Werkzeuge")), false, Box::new(content))} }.into_any()
+    let title = format!("{} ({count})", t("Tools", "Werkzeuge"));
+    view! {
+        <h3>{t("Details", "Einzelheiten")}</h3>
+        {panel(title, false, Box::new(content))}
+    }
+    .into_any()
 }
 
 fn tool(tool: &ListedTool) -> AnyView {
@@ -49,8 +54,12 @@ fn tool(tool: &ListedTool) -> AnyView {
         false => reveal(text).into_any(),
     };
     let description: Vec<_> = tool.description.iter().map(piece).collect();
-    let details = view! { <details><summary class="soft">{t("Parameters and hints", "Parameter \
-    und Hinweise")}</summary><div class="text">{reveal(&tool.details)}</div></details> };
+    let details = view! {
+        <details>
+            <summary class="soft">{t("Parameters and hints", "Parameter und Hinweise")}</summary>
+            <div class="text">{reveal(&tool.details)}</div>
+        </details>
+    };
     view! {
         <code>{reveal(&tool.name)}</code>
         {tool.flagged.then(|| tag("bad", t("finding", "Befund")))}

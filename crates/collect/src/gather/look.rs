@@ -1,0 +1,160 @@
+//! Whether a server has changed since its check, found out for far less than a check costs.
+//!
+//! A look has two halves. Advisories are asked for many servers at once, and the rest for each.
+
+use std::collections::{BTreeMap, HashMap, HashSet};
+
+use futures_util::future::join_all;
+use mcp_vet_engine::PackageRef;
+use mcp_vet_engine::internal::Subject;
+use mcp_vet_engine::internal::facts::{Facts, Outage, RepositoryFacts};
+
+use super::signs::{self, PRESENCE, Signs};
+use super::{Collected, Collector, Depth};
+use crate::sources::osv::{self, Hit};
+use crate::sources::{Sources, forge};
+
+/// What a look showed.
+#[derive(Clone, Debug, PartialEq, Eq)]
+pub enum Look {
+    /// The server is due for a check.
+    Changed,
+    /// Every source answered as it did before.
+    Unchanged,
+    /// These sources failed, and the others showed no change.
+    Failed(Vec<Outage>),
+}
+
+impl Look {
+    /// Both halves together. A change is news whatever else failed.
+    pub fn and(self, other: Self) -> Self {
+        match (self, other) {
+            (Self::Changed, _) | (_, Self::Changed) => Self::Changed,
+            (Self::Unchanged, other) | (other, Self::Unchanged) => other,
+            (Self::Failed(mut outages), Self::Failed(mut more)) => {
+                more.retain(|outage| !outages.contains(outage));
+                outages.append(&mut more);
+                Self::Failed(outages)
+            }
+        }
+    }
+
+    /// The sources that failed, where that leaves the answer open.
+    pub fn outages(&self) -> &[Outage] {
+        match self {
+            Self::Failed(outages) => outages,
+            Self::Changed | Self::Unchanged => &[],
+        }
+    }
+
+    fn of(is_same: Result<bool, Outage>) -> Self {
+        match is_same {
+            Ok(true) => Self::Unchanged,
+            Ok(false) => Self::Changed,
+            Err(outage) => Self::Failed(vec![outage]),
+        }
+    }
+}
+
+/// What OSV lists for each version that any of the servers has.
+struct Listed<'a> {
+    hits: HashMap<&'a str, (PackageRef, Vec<Hit>)>,
+    outage: Option<Outage>,
+}
+
+impl Collector {
+    /// A look for each of the servers, out of one query for each thousand distinct versions.
+    pub async fn look_at_advisories(&self, servers: &[&Signs]) -> Vec<Look> {
+        let distinct: HashSet<_> = servers.iter().flat_map(|signs| signs.asked()).collect();
+        let (urls, packages): (Vec<_>, Vec<_>) = distinct
+            .into_iter()
+            .filter_map(|url| Some((url, PackageRef::try_from(url.to_owned()).ok()?)))
+            .unzip();
+        let (hits, outage) = osv::affecting_now(&self.sources, &packages).await;
+        let listed = Listed {
+            hits: urls
+                .into_iter()
+                .zip(packages.into_iter().zip(hits))
+                .collect(),
+            outage,
+        };
+        let mut comparisons = Vec::new();
+        for signs in servers {
+            comparisons.push(listed.is_as_before(&self.sources, signs));
+        }
+        let answers = join_all(comparisons).await;
+        answers.into_iter().map(Look::of).collect()
+    }
+
+    /// Looks at a server's listing, repository, packages and endpoints. It downloads no archive,
+    /// and calls GitHub's API only about a repository without any file.
+    pub async fn look_at_parts(&self, subject: &Subject, earlier: &Signs) -> Look {
+        let run = self.run(subject, Vec::new(), &|_: &Facts| (), Depth::Look(earlier));
+        let Collected::Server(facts) = run.await else {
+            return Look::Changed;
+        };
+        let mut look = Look::Unchanged;
+        for (name, seen) in signs::parts(&facts) {
+            let is_same = seen.map(|digest| earlier.parts.get(&name) == Some(&digest));
+            if let Some(repository) = &facts.repository
+                && name == PRESENCE
+                && is_same == Ok(false)
+            {
+                forge::forget_record(&self.sources, &repository.named);
+            }
+            look = look.and(Look::of(is_same));
+        }
+        match &facts.repository {
+            Some(repository) => look.and(self.look_at_record(repository, earlier).await),
+            None => look,
+        }
+    }
+
+    /// No file tells an empty repository from a deleted one.
+    async fn look_at_record(&self, repository: &RepositoryFacts, earlier: &Signs) -> Look {
+        if !earlier.repository_exists || !earlier.landmarks.is_empty() {
+            return Look::Unchanged;
+        }
+        forge::forget_record(&self.sources, &repository.named);
+        let record = forge::record(&self.sources, &repository.named).await;
+        Look::of(record.map(|record| record.is_some()))
+    }
+}
+
+impl Listed<'_> {
+    async fn is_as_before(&self, sources: &Sources, earlier: &Signs) -> Result<bool, Outage> {
+        let mut present = BTreeMap::new();
+        for url in earlier.asked() {
+            let Some((package, hits)) = self.hits.get(url) else {
+                continue;
+            };
+            for hit in hits {
+                present.entry(hit.id.as_str()).or_insert((hit, package));
+            }
+        }
+        if let Some(outage) = &self.outage
+            && earlier.asked().next().is_some()
+        {
+            return Err(outage.clone());
+        }
+        let Some(known) = &earlier.advisories else {
+            return Ok(false);
+        };
+        if !known.keys().eq(present.keys()) {
+            return Ok(false);
+        }
+        // An advisory may be rated anew, but most edits leave its rating as it was.
+        for (id, known) in known {
+            let (hit, package) = present[id.as_str()];
+            if let Some(rating) = &known.rating
+                && hit.modified != known.modified
+            {
+                let record = osv::record(sources, hit).await?;
+                if signs::rating(&record.about(package, Vec::new())) != *rating {
+                    return Ok(false);
+                }
+            }
+        }
+        Ok(true)
+    }
+}
