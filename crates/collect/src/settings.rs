@@ -114,10 +114,7 @@ impl Settings {
         Ok(settings)
     }
 
-    /// [`parse`](Self::parse) without the check of addresses, whose code the page's first load
-    /// can do without.
-    #[doc(hidden)]
-    pub fn read(text: &str) -> Result<Self, Message> {
+    fn read(text: &str) -> Result<Self, Message> {
         let parsed = jsonc_parser::parse_to_serde_value(
             text.trim_start_matches('\u{feff}'),
             &Default::default(),

@@ -21,6 +21,7 @@ mod score;
 mod setup_warnings;
 mod source_files;
 mod subject;
+mod timestamp;
 mod warnings;
 
 pub use encode::encode_component;

@@ -6,6 +6,7 @@
 pub mod directory;
 pub mod excerpt;
 pub mod history;
+pub mod hosting;
 pub mod protocol;
 #[cfg(feature = "browser")]
 pub mod reader;

@@ -6,7 +6,7 @@ use mcp_vet_engine::Message;
 use mcp_vet_engine::internal::Subject;
 use mcp_vet_engine::internal::approvals::Decision;
 use mcp_vet_engine::internal::history::Change;
-use mcp_vet_engine::internal::report::{CheckResult, Report, Verdict, Warning};
+use mcp_vet_engine::internal::report::{CheckResult, Report, ReportFile, Verdict, Warning};
 use serde::{Deserialize, Serialize};
 
 use crate::history::export::Import;
@@ -40,6 +40,11 @@ pub enum Job {
     Understand(String),
     /// Reads the history exports that travel beside it.
     Import,
+    /// Writes a saved report as Markdown.
+    Markdown {
+        file: ReportFile,
+        german: bool,
+    },
     Diagnose,
 }
 
@@ -113,7 +118,9 @@ pub enum Event {
     /// Each file's name, and what it held.
     Imported(Vec<(String, Result<Import, Message>)>),
     Diagnoses(Vec<Diagnosis>, Option<ProxyDiagnosis>),
+    Markdown(String),
     Contacted(String),
+    MisspeltSettings(Vec<Message>),
     /// The engine did not load, or crashed.
     Crashed,
     Done,

@@ -103,12 +103,11 @@ pub(super) fn yarn(texts: &Texts<'_>) -> Option<Vec<Pin>> {
         let mut lines = entry
             .lines()
             .filter(|line| !line.is_empty() && !line.starts_with('#'));
-        let descriptors: Vec<_> = lines
-            .next()
-            .unwrap_or_default()
-            .split(", ")
-            .map(unquoted)
-            .collect();
+        let Some(heading) = lines.next() else {
+            continue;
+        };
+        let heading = heading.trim_end().strip_suffix(':')?;
+        let descriptors: Vec<_> = heading.split(", ").map(unquoted).collect();
         let descriptors: Vec<_> = descriptors
             .iter()
             .filter_map(|text| split_name(text))

@@ -48,7 +48,8 @@ fn each_javascript_lock_gives_the_server_s_own_dependencies() {
     let bun = r#"{"workspaces": {"server": {"dependencies": {"@sky/wind": "^1"}}}, "packages": {
         "@sky/wind": ["@sky/wind@1.2.0", "", {"dependencies": {"air": "*"}}],
         "air": ["air@3.0.0", "", {}], "site": ["site@1.0.0", "", {}],}}"#;
-    let pnpm = "importers:\n  server:\n    dependencies:\n      '@sky/wind': {version: 1.2.0(air@3.0.0)}\n\
+    let pnpm = "lockfileVersion: '9.0'\n\
+        importers:\n  server:\n    dependencies:\n      '@sky/wind': {version: 1.2.0(air@3.0.0)}\n\
         snapshots:\n  '@sky/wind@1.2.0(air@3.0.0)': {dependencies: {air: 3.0.0}}\n  air@3.0.0: {}\n  site@1.0.0: {}\n";
     let yarn = "# v1\n\n\"@sky/wind@^1\":\n  version \"1.2.0\"\n  dependencies:\n    air \"*\"\n\n\
         air@*, air@^3:\n  version \"3.0.0\"\n\nsite@1:\n  version \"1.0.0\"\n";

@@ -3,6 +3,7 @@
 
 use std::path::Path;
 
+use mcp_vet_engine::internal::Ecosystem;
 use mcp_vet_engine::internal::facts::{Facts, ForgeLicense, Outcome, Release};
 use mcp_vet_engine::rules::CheckId;
 use serde_json::{Value, json};
@@ -451,7 +452,7 @@ async fn mcp_registry() {
             && latest.packages[0].version().is_none()
     );
     assert!(bare.packages.is_empty() && bare.endpoints.is_empty());
-    assert_eq!(bundle.packages[0].ecosystem().key(), "mcpb");
+    assert_eq!(bundle.packages[0].ecosystem(), Ecosystem::Mcpb);
     assert_eq!(
         (both.packages[0].ecosystem().key(), both.endpoints.len()),
         ("pypi", 1)

@@ -1,9 +1,9 @@
 //! Images, bundles, modules and source.
 
-use mcp_vet_engine::internal::facts::{Cause, Source};
+use mcp_vet_engine::internal::facts::{Cause, Source, Tool};
 use mcp_vet_engine::internal::report::{Report, Status, Verdict, WarningId};
 use mcp_vet_engine::rules::CheckId;
-use serde_json::{Value, json};
+use serde_json::{Map, Value, json};
 
 use super::Script;
 use super::collecting::{check, healthy, packument, status, tree, version, warns};
@@ -202,15 +202,14 @@ async fn the_proxy_relays_neither_a_layer_nor_any_other_file() {
 #[tokio::test(start_paused = true)]
 async fn a_bundle_brings_its_repository_and_the_packages_inside_it() {
     let address = "https://github.com/acme/kites/releases/download/v2.0.0/kites.mcpb";
+    let tool = Tool::from(Map::from_iter([("name".to_owned(), json!("fly"))]));
     let reading = json!({
-        "tools": [{ "name": "fly" }],
+        "tools": [tool],
         "bundled": [{ "ecosystem": "npm", "name": "wind", "version": "1.0.1" }],
     });
     let script = healthy().json(address, &reading);
-    assert_eq!(
-        check(script.clone(), address).await.verdict,
-        Verdict::Verified
-    );
+    let report = check(script.clone(), address).await;
+    assert_eq!(report.verdict, Verdict::Verified, "{:?}", report.outages);
     assert!(
         script.asked_for("querybatch")[0]
             .body

@@ -109,6 +109,11 @@ pub(super) fn mark_names(sentence: &mut [Token], text: &str, is_own_tool: impl F
     let same_name = |a: &Token, b: &Token| {
         (a.concepts & b.concepts).has(IDENTIFIER) && b.span.start <= a.span.end + 1
     };
+    let first_word = sentence
+        .iter()
+        .find(|token| !token.concepts.has(IDENTIFIER));
+    let insists = first_word.is_some_and(|word| word.concepts.has(LEAD))
+        || Token::concepts_of(sentence).has(MUST);
     for name in sentence.chunk_by_mut(same_name) {
         if !name[0].concepts.has(IDENTIFIER) {
             continue;
@@ -118,7 +123,8 @@ pub(super) fn mark_names(sentence: &mut [Token], text: &str, is_own_tool: impl F
         let is_sentence = written.split('_').count() >= WORDS_OF_A_SENTENCE;
         let concepts = Token::concepts_of(name);
         // In "- update_user: replaces…" the text defines the name, as one of its own operations.
-        let is_label = concepts.has(FIRST) && concepts.has(COLON);
+        // "update_user: always replace…" is an order about it.
+        let is_label = concepts.has(FIRST) && concepts.has(COLON) && !insists;
         let is_foreign = concepts.has(VERB) && !is_own && !is_label;
         for token in name {
             token.concepts = if is_sentence {

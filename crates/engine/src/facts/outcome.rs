@@ -129,7 +129,11 @@ pub enum Cause {
     /// It answered with this HTTP status.
     Status(u16),
     /// Its rate limit is used up, until this time if it says so.
-    RateLimited(#[cfg_attr(test, schemars(with = "Option<String>"))] Option<Timestamp>),
+    RateLimited(
+        #[serde(deserialize_with = "crate::timestamp::optional")]
+        #[cfg_attr(test, schemars(with = "Option<String>"))]
+        Option<Timestamp>,
+    ),
     /// The reply has another shape than the service documents.
     BadReply,
     /// The reply, or a list of replies, exceeds a limit.

@@ -24,6 +24,7 @@ pub struct DirectoryEntry {
     pub verdict: Verdict,
     pub score: Option<u32>,
     pub serious: bool,
+    #[serde(deserialize_with = "crate::timestamp::required")]
     pub checked_at: Timestamp,
 }
 

@@ -82,8 +82,8 @@ fn successions<'a>(
     seen: &'a [ListedTool],
     is_alike: fn(&ListedTool, &ListedTool) -> bool,
 ) -> Vec<(Option<usize>, &'a ListedTool)> {
-    let before: BTreeSet<_> = known.iter().map(|tool| &tool.digest).collect();
-    let now: BTreeSet<_> = seen.iter().map(|tool| &tool.digest).collect();
+    let before: BTreeSet<_> = known.iter().map(|tool| tool.digest.clone()).collect();
+    let now: BTreeSet<_> = seen.iter().map(|tool| tool.digest.clone()).collect();
     let predecessor = |tool| {
         let is_it = |old: &&ListedTool| is_alike(old, tool) && !now.contains(&old.digest);
         known.iter().position(is_it)
@@ -120,8 +120,8 @@ fn between_lists(before: &[&ListedTool], after: &[ListedTool]) -> Vec<Change> {
                 diff: vec![Edit::Added(text(tool))],
             },
         });
-    let mut told: BTreeSet<_> = after.iter().map(|tool| &tool.name).collect();
-    let removed = before.iter().filter(|tool| told.insert(&tool.name));
+    let mut told: BTreeSet<_> = after.iter().map(|tool| tool.name.clone()).collect();
+    let removed = before.iter().filter(|tool| told.insert(tool.name.clone()));
     new_or_reworded
         .chain(removed.map(|tool| say::tool_removed(&tool.name).into()))
         .collect()

@@ -44,10 +44,12 @@ pub struct Report {
     pub checked: u32,
     /// When the facts were collected.
     #[cfg_attr(test, schemars(with = "String", extend("format" = "date-time")))]
+    #[serde(deserialize_with = "crate::timestamp::required")]
     pub checked_at: Timestamp,
     /// In the page's history: when a check first found the same.
     #[serde(default, skip_serializing_if = "Option::is_none")]
     #[cfg_attr(test, schemars(with = "Option<String>", extend("format" = "date-time")))]
+    #[serde(deserialize_with = "crate::timestamp::optional")]
     pub unchanged_since: Option<Timestamp>,
     /// Whether strict mode was on.
     pub strict: bool,

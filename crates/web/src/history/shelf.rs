@@ -186,16 +186,16 @@ impl Shelf {
 
     /// What brings the storage up to date. Deletions come first.
     pub fn writes(&self) -> Vec<Write> {
-        let mut writes = self.added_unreadable.clone();
+        let (mut deletions, mut additions) = (Vec::new(), self.added_unreadable.clone());
         for server in &self.servers {
             let key = self.free(server.key(), &|_| false);
             if server.is_changed || server.keys != [key.clone()] {
-                writes.extend(server.keys.iter().map(|old| (old.clone(), None)));
+                deletions.extend(server.keys.iter().map(|old| (old.clone(), None)));
                 let text = serde_json::to_string(&server.history).unwrap_or_default();
-                writes.push((key, Some(text)));
+                additions.push((key, Some(text)));
             }
         }
-        writes.sort_by_key(|(_, text)| text.is_some());
-        writes
+        deletions.extend(additions);
+        deletions
     }
 }

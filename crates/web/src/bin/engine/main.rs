@@ -12,7 +12,8 @@ use js_sys::{Array, Function, Uint8Array};
 use mcp_vet_collect::internal::Collector;
 use mcp_vet_collect::transport::Url;
 use mcp_vet_collect::{Settings, Sources, demo};
-use mcp_vet_engine::{Message, say};
+use mcp_vet_engine::internal::render::markdown;
+use mcp_vet_engine::{Language, Message, say};
 use mcp_vet_web::protocol::{Event, Job, Site};
 use mcp_vet_web::session::{self, Dropped};
 use readers::Readers;
@@ -81,6 +82,7 @@ async fn work(
 ) -> Result<(), Message> {
     let sources = || {
         let mut settings = Settings::parse(&site.settings)?;
+        emit(Event::MisspeltSettings(settings.unknown_keys()));
         let absolute = |proxy: String| {
             Url::parse(&site.base)
                 .and_then(|base| base.join(&proxy))
@@ -113,6 +115,14 @@ async fn work(
         Job::Search(letters) => emit(session::search(&collector()?, &letters).await?),
         Job::Understand(text) => emit(session::understand(&text)),
         Job::Import => emit(session::import(files)),
+        Job::Markdown { file, german } => {
+            let language = if german {
+                Language::German
+            } else {
+                Language::English
+            };
+            emit(Event::Markdown(markdown(&file, language)));
+        }
         Job::Diagnose => {
             let (found, proxy) = sources()?.diagnose_page(fetch::answers).await;
             emit(Event::Diagnoses(found, proxy));

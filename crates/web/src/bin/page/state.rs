@@ -3,14 +3,13 @@
 use std::sync::LazyLock;
 
 use leptos::prelude::*;
-use mcp_vet_collect::Settings;
 use mcp_vet_engine::internal::report::Report;
 use mcp_vet_engine::{Language, Message};
 use mcp_vet_web::directory::Order;
 use mcp_vet_web::history::Shelf;
+use mcp_vet_web::hosting::Hosting;
 use mcp_vet_web::protocol::{Event, Job};
 use mcp_vet_web::route::Route;
-
 use web_sys::File;
 
 use crate::checking::{self, Run};
@@ -29,7 +28,9 @@ pub(crate) static APP: LazyLock<App> = LazyLock::new(|| App {
 pub(crate) struct App {
     pub(crate) language: RwSignal<Language>,
     pub(crate) route: RwSignal<Route>,
-    pub(crate) site: RwSignal<Settings>,
+    pub(crate) site: RwSignal<Hosting>,
+    /// What the engine says of keys in the settings that mean nothing.
+    pub(crate) misspelt_settings: RwSignal<Vec<Message>>,
     pub(crate) text: RwSignal<String>,
     /// The repository, package and endpoint that the user adds.
     pub(crate) additions: [RwSignal<String>; 3],
@@ -59,7 +60,6 @@ pub(crate) struct App {
     pub(crate) announcement: RwSignal<String>,
 }
 
-/// The engine reads the same file, and reports it if it is broken.
 pub(crate) fn load_site() {
     leptos::task::spawn_local(async {
         let text = browser::settings()
@@ -67,7 +67,7 @@ pub(crate) fn load_site() {
             .ok()
             .and_then(|text| text.as_string())
             .unwrap_or_default();
-        APP.site.set(Settings::read(&text).unwrap_or_default());
+        APP.site.set(Hosting::read(&text));
     });
 }
 
@@ -147,12 +147,18 @@ pub(crate) fn show(route: Route) {
 
 /// Starts a job in the engine's worker, and notes the hosts that it contacts.
 pub(crate) fn start_job(job: &Job, files: Vec<File>, listener: impl Fn(Event) + 'static) -> u32 {
+    start_boxed_job(job, files, Box::new(listener))
+}
+
+/// Not generic, so that the first load has one copy of it.
+fn start_boxed_job(job: &Job, files: Vec<File>, listener: Box<dyn Fn(Event)>) -> u32 {
     let listener = move |event| match event {
         Event::Contacted(host) => APP.contacted.update(|hosts| {
-            hosts.push(host);
-            hosts.sort();
-            hosts.dedup();
+            if let Err(place) = hosts.binary_search(&host) {
+                hosts.insert(place, host);
+            }
         }),
+        Event::MisspeltSettings(notes) => APP.misspelt_settings.set(notes),
         other => listener(other),
     };
     browser::start_job(

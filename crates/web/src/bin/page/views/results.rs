@@ -35,12 +35,7 @@ pub(super) fn view() -> AnyView {
             )
             .to_owned()
         });
-        let settings = APP
-            .site
-            .read()
-            .unknown_keys()
-            .into_iter()
-            .map(|unknown| word(&unknown));
+        let settings = Vec::from_iter(APP.misspelt_settings.read().iter().map(word));
         let unstored = APP.run_unstored.get().map(|failure| match failure {
             Failure::Refused => paragraph("soft", failure.reason()),
             Failure::Full => {

@@ -5,15 +5,15 @@ use std::sync::Arc;
 
 use leptos::prelude::*;
 use mcp_vet_engine::internal::Subject;
-use mcp_vet_engine::internal::render::markdown;
 use mcp_vet_engine::internal::report::{Report, ReportFile};
+use mcp_vet_web::protocol::{Event, Job};
 use mcp_vet_web::route::Route;
 
 use super::parts::{button, copy_button, panel, paragraph, row};
 use super::{badge, timeline};
 use crate::browser;
 use crate::checking::{Finished, Row, RowState};
-use crate::state::{APP, language, t};
+use crate::state::{self, APP, t};
 
 /// The site's public address, with a final slash.
 pub(super) fn site() -> String {
@@ -130,7 +130,15 @@ fn actions(link: Option<AnyView>, file: Rc<dyn Fn() -> ReportFile>) -> AnyView {
         browser::download("mcp-vet-report.json", &json)
     });
     let save_markdown = button(t("Save as Markdown", "Als Markdown speichern"), move || {
-        browser::download("mcp-vet-report.md", &markdown(&file(), language()))
+        let job = Job::Markdown {
+            file: file(),
+            german: t(false, true),
+        };
+        state::start_job(&job, Vec::new(), |event| {
+            if let Event::Markdown(text) = event {
+                browser::download("mcp-vet-report.md", &text);
+            }
+        });
     });
     row((link, save_json, save_markdown).into_any())
 }
