@@ -7,6 +7,7 @@ mod files;
 mod inspector;
 mod lock_file;
 mod output;
+mod reader_process;
 mod setup;
 mod targets;
 mod watch;
@@ -66,9 +67,9 @@ enum Command {
         /// The shell that it is for
         shell: clap_complete::Shell,
     },
-    /// Read an archive from standard input, as a child of another command
+    /// Read archives from standard input, as a child of another command
     #[command(hide = true)]
-    ReadArchive(inspector::Arguments),
+    ReadArchive,
 }
 
 /// How a command ended.
@@ -112,7 +113,7 @@ async fn run(Arguments { config, command }: Arguments) -> anyhow::Result<Exit> {
         Command::Watch(arguments) => commands::watch::run(arguments, settings()?).await,
         Command::Serve(arguments) => commands::serve::run(arguments, settings()?).await,
         Command::Doctor(arguments) => commands::doctor::run(&arguments, settings()?).await,
-        Command::ReadArchive(arguments) => inspector::run(arguments),
+        Command::ReadArchive => reader_process::run(),
         Command::Completions { shell } => {
             let mut script = Vec::new();
             clap_complete::generate(shell, &mut Arguments::command(), "mcp-vet", &mut script);

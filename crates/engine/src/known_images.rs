@@ -3,6 +3,8 @@
 //! `data/images.tsv` has an image, its repository and perhaps a folder on each line. The names
 //! come from Docker's catalogue of MCP servers (docker/mcp-registry, MIT).
 
+use std::sync::LazyLock;
+
 use crate::internal::Ecosystem;
 use crate::{PackageRef, RepositoryRef};
 
@@ -14,14 +16,14 @@ struct Row {
     folder: Option<&'static str>,
 }
 
-fn rows() -> impl Iterator<Item = Row> {
-    TABLE.lines().filter_map(|line| {
-        let mut cells = line.split('\t');
-        Some(Row {
-            image: cells.next()?,
-            repository: cells.next()?,
-            folder: cells.next(),
-        })
+static ROWS: LazyLock<Vec<Row>> = LazyLock::new(|| TABLE.lines().filter_map(row).collect());
+
+fn row(line: &'static str) -> Option<Row> {
+    let mut cells = line.split('\t');
+    Some(Row {
+        image: cells.next()?,
+        repository: cells.next()?,
+        folder: cells.next(),
     })
 }
 
@@ -30,12 +32,12 @@ fn last_segment(path: &str) -> &str {
 }
 
 pub(crate) fn names() -> impl Iterator<Item = &'static str> {
-    rows().map(|row| row.image)
+    ROWS.iter().map(|row| row.image)
 }
 
 /// The repository and the folder that a well-known image is built from.
 pub fn source_of(image: &PackageRef) -> Option<(RepositoryRef, Option<String>)> {
-    let row = rows().find(|row| row.image == image.name())?;
+    let row = ROWS.iter().find(|row| row.image == image.name())?;
     let repository = RepositoryRef::try_from(row.repository.to_owned()).ok()?;
     Some((repository, row.folder.map(str::to_owned)))
 }
@@ -43,7 +45,8 @@ pub fn source_of(image: &PackageRef) -> Option<(RepositoryRef, Option<String>)> 
 /// The well-known images that are built from one folder of a repository.
 pub fn built_from(repository: &RepositoryRef, folder: Option<&str>) -> Vec<PackageRef> {
     let address = repository.to_string();
-    let own: Vec<_> = rows()
+    let own: Vec<_> = ROWS
+        .iter()
         .filter(|row| row.repository.eq_ignore_ascii_case(&address))
         .collect();
     // Where several rows name no folder, each image is called after its own.
@@ -53,7 +56,7 @@ pub fn built_from(repository: &RepositoryRef, folder: Option<&str>) -> Vec<Packa
         stated => stated == folder,
     };
     let image = |row: &Row| PackageRef::of(Ecosystem::Oci, row.image, None);
-    own.iter().filter(fits).filter_map(image).collect()
+    own.into_iter().filter(fits).filter_map(image).collect()
 }
 
 #[cfg(test)]

@@ -12,7 +12,7 @@ use tokio::time::{sleep, timeout};
 
 use super::record::Record;
 use crate::checker::judge_apart;
-use crate::inspector;
+use crate::reader_process;
 
 /// How long a look waits for others to share its advisory query.
 const GATHERING: Duration = Duration::from_millis(200);
@@ -88,7 +88,7 @@ impl Refresher {
         loop {
             match timeout(PLACE_KEPT, &mut check).await {
                 Ok(result) => return result,
-                Err(_) if inspector::is_busy() => {}
+                Err(_) if reader_process::is_busy() => {}
                 Err(_) => break,
             }
         }
