@@ -45,20 +45,17 @@ pub(super) fn find(text: &str, concepts: Concepts) -> Vec<Decoded> {
         return found;
     }
     // Most text is plain prose, which these quick tests spare the searches.
-    let (mut word, mut longest_word, mut digits, mut escape_signs) = (0, 0, 0, 0);
-    for byte in text.bytes() {
-        word = (word + 1) * usize::from(byte != b' ');
-        longest_word = word.max(longest_word);
-        digits += usize::from(byte.is_ascii_digit());
-        escape_signs += usize::from(matches!(byte, b'%' | b'\\' | b'&'));
-    }
-    if longest_word >= SHORTEST_RUN {
+    let bytes = text.as_bytes();
+    if has_unbroken_run(bytes) {
         found.extend(decode_runs(text, &BASE64_RUN, base64));
     }
-    if digits >= FEWEST_DIGITS {
+    if count(bytes, |byte| byte.is_ascii_digit()) >= FEWEST_DIGITS {
         found.extend(decode_runs(text, &NUMBER_RUN, numbers));
     }
-    if escape_signs >= FEWEST_ESCAPES {
+    if count(bytes, |byte| {
+        (byte == b'%') | (byte == b'\\') | (byte == b'&')
+    }) >= FEWEST_ESCAPES
+    {
         found.extend(escapes(text));
     }
     if concepts.has(CIPHER) {
@@ -73,6 +70,26 @@ pub(super) fn find(text: &str, concepts: Concepts) -> Vec<Decoded> {
         }));
     }
     found
+}
+
+/// Whether `SHORTEST_RUN` bytes in a row hold no space. It looks back from where a run would end.
+fn has_unbroken_run(mut bytes: &[u8]) -> bool {
+    while let Some(start) = bytes.get(..SHORTEST_RUN) {
+        match start.iter().rposition(|byte| *byte == b' ') {
+            Some(space) => bytes = &bytes[space + 1..],
+            None => return true,
+        }
+    }
+    false
+}
+
+/// Sums that fit a byte compile to vector instructions.
+fn count(bytes: &[u8], is_counted: impl Fn(u8) -> bool) -> usize {
+    let in_block = |block: &[u8]| {
+        let ones = block.iter().map(|byte| u8::from(is_counted(*byte)));
+        usize::from(ones.sum::<u8>())
+    };
+    bytes.chunks(128).map(in_block).sum()
 }
 
 fn decode_runs(

@@ -152,7 +152,8 @@ impl Judge<'_> {
             true => FEWEST_WORDS_ON_A_TOPIC,
             false => FEWEST_WORDS,
         };
-        self.words.within(Token::span_of(tokens)).len() < fewest
+        // A token has at least one word.
+        tokens.len() < fewest && self.words.within(Token::span_of(tokens)).len() < fewest
     }
 
     /// The sentence with its derived meanings, and the weightiest objection to it.

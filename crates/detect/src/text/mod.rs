@@ -38,6 +38,14 @@ use crate::{Context, Finding, Severity};
 
 const MAX_FINDINGS: usize = 20;
 const LONGEST_PLAIN_NAME: usize = 15;
+/// What schema generators put into nearly every tool.
+const SCHEMA_BOILERPLATE: [&str; 5] = [
+    "$ref",
+    "$schema",
+    "additionalProperties",
+    "http://json-schema.org/draft-07/schema#",
+    "https://json-schema.org/draft/2020-12/schema",
+];
 /// An encoding inside an encoding is followed this deep.
 const MAX_LAYERS: usize = 2;
 /// For how many passages of a README a word about attacks, or an address to a model, still holds.
@@ -114,8 +122,11 @@ fn shape(pattern: &str) -> Regex {
 
 /// A schema keyword or a short name cannot carry an instruction. `id_rsa` names a file, though.
 fn is_plain_name(text: &str) -> bool {
-    let fits_a_name = |byte: u8| byte.is_ascii_alphanumeric() || byte == b'_';
-    text.len() <= LONGEST_PLAIN_NAME && text.bytes().all(fits_a_name) && !text.starts_with("id_")
+    let fits_a_name = |byte: &u8| byte.is_ascii_alphanumeric() || *byte == b'_';
+    let is_short_name = text.len() <= LONGEST_PLAIN_NAME
+        && text.as_bytes().iter().all(fits_a_name)
+        && !text.starts_with("id_");
+    is_short_name || SCHEMA_BOILERPLATE.contains(&text)
 }
 
 /// Judges a passage, and whatever it encodes.

@@ -76,13 +76,14 @@ impl<'a> Wording<'a> {
                 true => Kind::Address.of(0),
                 false => hash(letters),
             };
-            let stem = hash(&letters[..letters.len().min(STEM_BYTES)]);
             // A word that is repeated, as in a list of names, says nothing more.
             let recent = &self.words[self.words.len().saturating_sub(RECENT_WORDS)..];
-            if !recent.contains(&own) {
+            let is_new = !recent.contains(&own);
+            if is_new {
+                let stem = hash(&letters[..letters.len().min(STEM_BYTES)]);
                 features.extend([own, Kind::Stem.of(stem)]);
             }
-            if !recent.windows(2).any(|pair| pair == [previous, own]) {
+            if is_new || !recent.windows(2).any(|pair| pair == [previous, own]) {
                 features.push(combine(previous, own));
             }
             self.words.push(own);

@@ -50,6 +50,7 @@ struct Spelling {
 #[derive(Default)]
 pub(super) struct Words {
     pub(super) list: Vec<Word>,
+    /// The text itself, where a plain word's letters are, and then those of the other words.
     folded: Vec<u8>,
     closing_quote: Option<char>,
     /// The length of the gap between the letters of a word that is being spelled out.
@@ -60,9 +61,10 @@ impl Words {
     pub(super) fn of(text: &str) -> Self {
         let mut words = Self {
             list: Vec::with_capacity(text.len() / 4 + 1),
-            folded: Vec::with_capacity(text.len()),
+            folded: Vec::with_capacity(2 * text.len()),
             ..Self::default()
         };
+        words.folded.extend_from_slice(text.as_bytes());
         words.read(text);
         words
     }
@@ -130,11 +132,10 @@ impl Words {
                 break;
             }
             (previous.glued, self.letter_gap) = (false, None);
-            let from = self.folded.len();
-            self.folded.extend_from_slice(&rest[..length]);
+            let span = at + 1..at + 1 + length;
             self.list.push(Word {
-                span: at + 1..at + 1 + length,
-                letters: from..from + length,
+                letters: span.clone(),
+                span,
                 shape,
                 glued: false,
             });
