@@ -95,9 +95,11 @@ pub(crate) fn mask(text: &str) -> Cow<'_, str> {
 /// So here a key must also be as long as keys are, and not call itself an MCP server.
 pub(crate) fn may_be_public_name(name: &str) -> bool {
     let says_mcp = |stretch: &str| {
-        stretch
-            .split(['-', '_'])
-            .any(|word| word.eq_ignore_ascii_case("mcp"))
+        let is_run_together = stretch.contains("mcp")
+            && !stretch.contains(char::is_uppercase)
+            && !is_issued_key(stretch);
+        let mut words = stretch.split(['-', '_']);
+        is_run_together || words.any(|word| word.eq_ignore_ascii_case("mcp"))
     };
     STRETCH
         .find_iter(name)
@@ -158,6 +160,24 @@ mod tests {
             modelcontextprotocol sequentialthinking awslabs.dynamodb-mcp-server ${API_TOKEN} 天气";
         for name in names.split_whitespace() {
             assert_eq!(mask(name), name);
+        }
+    }
+
+    #[test]
+    fn a_server_s_name_may_be_in_any_language_s_spelling() {
+        for name in [
+            "zhouyixiang-fastmcp",
+            "xqzhkxmcpfileswin",
+            "MCP-qzjxwvkhgfdpbnmt",
+        ] {
+            assert!(may_be_public_name(name), "{name}");
+        }
+        for key in [
+            "qzjxwvkhgfdpbnmt",
+            "Qm7vX2mcp9aRt4NwB",
+            "sk_live_qzjxmcpwvkhg",
+        ] {
+            assert!(!may_be_public_name(key), "{key}");
         }
     }
 
