@@ -98,10 +98,11 @@ test("a look that fails is said, fails the run if asked, and costs no API call",
 
 test("one source's outage does not hide another's news", async (t) => {
   const folder = await watchFolder(t);
-  await folder.run();
+  const run = () => folder.run([], { input: "invented/weather" });
+  await run();
   folder.standIn.faults.npm = failWith(400);
   folder.standIn.publish(healthy("weather", { repository: { readme: `<!-- ${POISON} -->` } }));
-  await folder.run();
+  await run();
   assert.equal(message(folder), "serious finding");
 });
 

@@ -27,7 +27,7 @@ test("a kill in the middle of a write loses nothing, and the next run resumes", 
     assert.equal(folder.text("history.json"), before);
     assert.equal(folder.json("report.json").reports[0].verdict, "verified");
   }
-  assert.equal(unfinished().length, 2);
+  assert.equal(unfinished().length, 1);
   assert.equal((await folder.run()).code, 0);
   assert.deepEqual([folder.results().length, unfinished()], [3, []]);
 });

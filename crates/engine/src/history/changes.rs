@@ -160,10 +160,20 @@ fn added<'a>(
         .filter(|item| old.as_ref().is_some_and(|old| !old.contains(item)))
 }
 
+/// Each word keeps its space. A line break stands alone, so that no mark spans it needlessly.
+fn words(text: &str) -> Vec<&str> {
+    let mut words = Vec::new();
+    for line in text.split_inclusive('\n') {
+        let content = line.trim_end_matches('\n');
+        words.extend(content.split_inclusive(char::is_whitespace));
+        words.extend(line.ends_with('\n').then_some("\n"));
+    }
+    words
+}
+
 /// What leads from one text to another, word by word.
 pub fn word_diff(old: &str, new: &str) -> Vec<Edit> {
-    let old: Vec<_> = old.split_inclusive(char::is_whitespace).collect();
-    let new: Vec<_> = new.split_inclusive(char::is_whitespace).collect();
+    let (old, new) = (words(old), words(new));
     let mut edits = Vec::new();
     for operation in similar::capture_diff_slices(Algorithm::Myers, &old, &new) {
         let (tag, removed, added) = operation.as_tag_tuple();

@@ -111,9 +111,11 @@ fn reworded_in_place<'a>(
 }
 
 fn between_lists(before: &[&ListedTool], after: &[ListedTool]) -> Vec<Change> {
+    // A package and an endpoint can define one tool, and one of them can reword it alone.
+    let namesake = |tool: &ListedTool| before.iter().position(|old| old.name == tool.name);
     let new_or_reworded = successions(before, after, |old, new| old.name == new.name)
         .into_iter()
-        .map(|(index, tool)| match index {
+        .map(|(index, tool)| match index.or_else(|| namesake(tool)) {
             Some(index) => rewording(before[index], tool),
             None => Change {
                 message: say::tool_added(&tool.name),
