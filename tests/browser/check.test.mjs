@@ -101,13 +101,14 @@ test("strict mode rejects a server whose tools were not seen", async (t) => {
   assert.match(page.url(), /&strict$/);
 });
 
-test("GitHub's limit is shown with its reset", async (t) => {
-  const { page, standIn } = await start(t, { servers: [healthy()] });
+test("GitHub's limit is shown with its reset, in local time", async (t) => {
+  const context = { timezoneId: "Europe/Berlin" };
+  const { page, standIn } = await start(t, { servers: [healthy()], context });
   const headers = { "X-RateLimit-Remaining": "0", "X-RateLimit-Reset": String(Date.parse("2099-01-01T10:30:00Z") / 1000) };
   standIn.reply({ url: `${standIn.bases.github}/repos/invented/weather`, status: 403, headers, json: { message: "API rate limit exceeded" } });
   await paste(page, WEATHER);
   assert.equal((await shown(page)).verdict, "incomplete");
-  assert.match(await page.locator(".steps").innerText(), /resets at 2099-01-01 10:30 UTC.*GitHub token/);
+  assert.match(await page.locator(".causes").innerText(), /resets at .*2099.*11:30.*GitHub token/);
 });
 
 test("a monorepo and a name on both registries offer a choice", async (t) => {
@@ -150,7 +151,7 @@ test("a dropped tools list, archive or UTF-16 config is read here and never uplo
     ["server.whl", zip({ "x/server.py": python, "x-1.dist-info/METADATA": "Name: x\n" }), "fail"],
   ]) {
     await drop(page, name, content);
-    await page.getByText(`With the file ${name}`).waitFor();
+    await page.getByText(`With ${name} (not uploaded)`).waitFor();
     assert.equal((await shown(page)).checks.hidden_instructions, status, name);
   }
   assert.deepEqual(standIn.requests, []);
@@ -180,4 +181,16 @@ test("the Sources panel tells a healthy source from one that is not", async (t) 
   assert.deepEqual(await answers("GitHub"), ["yes", "yes", "yes"]);
   assert.deepEqual(await answers("GitLab"), ["yes", "yes", "no"]);
   assert.deepEqual(await answers("npm"), ["yes", "no", "unknown"]);
+});
+
+test("a worker that gets stuck is replaced, and its check ends", async (t) => {
+  let workers = 0;
+  const before = async ({ page, host }) => {
+    await page.clock.install();
+    host.edit = (file, content) => (file.endsWith("engine-worker.js") && ++workers === 1 ? "" : content);
+  };
+  const { page } = await start(t, { servers: [healthy()], before });
+  await paste(page, WEATHER);
+  while (workers < 2) await page.clock.runFor(1000);
+  assert.equal((await shown(page)).verdict, "verified");
 });

@@ -18,7 +18,8 @@ async function read(file) {
   return [file.name, bytes && new Uint8Array(bytes)];
 }
 
-addEventListener("message", async ({ data: { id, job, site, files } }) => {
+addEventListener("message", async ({ data: { ping, id, job, site, files } }) => {
+  if (ping) return postMessage({});
   await ready;
   if (!job) return cancel(id);
   const post = (/** @type {string} */ event) => postMessage({ id, event });

@@ -116,7 +116,7 @@ export function startOf(file) {
 /** Lets the rest of a double click do nothing, whatever is under the pointer by then. */
 export function ignoreRepeatedClicks() {
   addEventListener("click", function guard(event) {
-    if (event.detail < 2) return removeEventListener("click", guard, true);
+    if (event instanceof UIEvent && event.detail < 2) return removeEventListener("click", guard, true);
     event.preventDefault();
     event.stopPropagation();
   }, true);

@@ -6,7 +6,15 @@ let worker;
 let settingsText;
 /** @type {Map<number, (event: string) => void>} */
 const listeners = new Map();
+/** The message that started each job that is still running. @type {Map<number, object>} */
+const running = new Map();
 let lastId = 0;
+
+/** A worker that answers none of so many pings, one a second, is stuck. */
+const PINGS_MISSED_AT_MOST = 15;
+let pingsMissed = 0;
+/** @type {ReturnType<typeof setInterval> | undefined} */
+let pinging;
 
 /**
  * The text of config.json. Having none is fine; failing to get it is not, since the defaults could be the wrong sources.
@@ -29,7 +37,28 @@ export function settings() {
  */
 function deliver(id, event) {
   listeners.get(id)?.(event);
-  if (event === '"done"' || event === '"crashed"') listeners.delete(id);
+  if (event === '"done"' || event === '"crashed"') forget(id);
+}
+
+/** @param {number} id */
+function forget(id) {
+  listeners.delete(id);
+  running.delete(id);
+  if (running.size === 0) stopPinging();
+}
+
+function stopPinging() {
+  clearInterval(pinging);
+  [pinging, pingsMissed] = [undefined, 0];
+}
+
+/** A stuck worker cannot keep a check's deadline. A second one gets all the time that it needs. */
+function ping() {
+  if (++pingsMissed <= PINGS_MISSED_AT_MOST) return worker?.postMessage({ ping: true });
+  stopPinging();
+  worker?.terminate();
+  worker = undefined;
+  for (const message of running.values()) warmUp().postMessage(message);
 }
 
 function crash() {
@@ -41,7 +70,11 @@ function crash() {
 export function warmUp() {
   if (!worker) {
     worker = new Worker(new URL("engine-worker.js", import.meta.url), { type: "module" });
-    worker.onmessage = ({ data }) => (data.crashed ? crash() : deliver(data.id, data.event));
+    worker.onmessage = ({ data }) => {
+      pingsMissed = 0;
+      if (data.crashed) crash();
+      else if (data.event) deliver(data.id, data.event);
+    };
     worker.onerror = crash;
   }
   return worker;
@@ -58,15 +91,20 @@ export function startJob(job, token, files, listener) {
   const parsed = JSON.parse(job);
   listeners.set(id, listener);
   warmUp();
-  const asksNobody = parsed.check?.demo || parsed === "import" || parsed.understand;
+  const asksNobody = parsed.check?.demo || parsed === "import" || parsed.understand || parsed.markdown;
   (asksNobody ? Promise.resolve("") : settings()).then((text) => {
     const site = { settings: text, base: location.origin + location.pathname, github_token: token };
-    if (listeners.has(id)) warmUp().postMessage({ id, job: parsed, site, files });
+    if (!listeners.has(id)) return;
+    const message = { id, job: parsed, site, files };
+    running.set(id, message);
+    warmUp().postMessage(message);
+    pinging ??= setInterval(ping, 1000);
   }, () => deliver(id, '"crashed"'));
   return id;
 }
 
 /** @param {number} id */
 export function cancelJob(id) {
-  if (listeners.delete(id)) worker?.postMessage({ id });
+  if (listeners.has(id)) worker?.postMessage({ id });
+  forget(id);
 }
