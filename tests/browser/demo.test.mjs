@@ -40,12 +40,12 @@ test("each demo takes one click, asks no other origin, and equals the native eng
 
 test("a config gives a row a server, worst first, and keeps what cannot be checked", async (t) => {
   const { page } = await start(t, { query: "?demo=config" });
-  await page.getByRole("heading", { name: "2 of 6 verified" }).waitFor();
-  assert.deepEqual(await page.locator("tbody th").allInnerTexts(), ["converter", "browser", "lighthouse", "notes", "herbarium", "almanac"]);
-  assert.match(await page.locator("tbody", { hasText: "notes" }).innerText(), /container image images.example\/notes:2 is not checked/);
+  await page.getByRole("heading", { name: "3 of 7 verified" }).waitFor();
+  assert.deepEqual(await page.locator("tbody th").allInnerTexts(), ["converter", "browser", "lighthouse", "notes", "herbarium", "almanac", "stars"]);
+  assert.match(await page.locator("tbody", { hasText: "notes" }).innerText(), /runs local code/);
   await page.getByRole("button", { name: "converter" }).click();
   assert.equal((await shown(page)).checks.hidden_instructions, "fail");
-  assert.equal(await page.locator("[data-verdict]").count(), 5);
+  assert.equal(await page.locator("[data-verdict]").count(), 6);
 });
 
 test("findings are marked in a tool's text, with invisible characters shown and decoded", async (t) => {

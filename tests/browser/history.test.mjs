@@ -27,7 +27,12 @@ test("every version and spelling of a server shares one history", async (t) => {
   await check(page, "npx @invented/weather@1.2.0");
   const reworded = worded("Gives the forecast for a region.", "1.3.0");
   standIn.publish(reworded);
-  standIn.publish({ repository: { name: "Invented/Weather", files: { "package.json": '{"name":"@invented/weather"}' } } });
+  // GitHub ignores the case of a repository's name.
+  for (const source of ["github", "github_raw", "scorecard"]) {
+    standIn.faults[source] = (request) => {
+      request.url = request.url.replace("Invented/Weather", "invented/weather");
+    };
+  }
   assert.ok((await check(page, "npx @invented/weather@1.3.0")).warnings.includes("changed_tools"));
   assert.deepEqual(await diff(page), ["town.", "region."]);
 

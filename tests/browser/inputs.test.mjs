@@ -81,6 +81,7 @@ test("the page reads its settings as the engine does, and reports a misspelt key
   const before = ({ host }) => (host.edit = (file, content) => (file === "config.json" ? `// Ours.\n${content}` : content));
   const { page } = await start(t, { settings: { directory: "watched", proxi: "." }, before });
   await page.getByRole("link", { name: "Directory" }).waitFor();
+  await paste(page, "invented/absent");
   await page.getByText("unknown key, proxi").waitFor();
 });
 

@@ -38,7 +38,12 @@ export class StandIn {
 
   // Adds a server as replies.mjs describes it, or replaces what was said about it.
   publish(server) {
-    this.reply(...repliesFor(server, this.bases, Date.now()));
+    const replies = repliesFor(server, this.bases, Date.now());
+    // A registry keeps a package's earlier versions.
+    for (const { url, json } of replies.filter(({ json }) => json?.["dist-tags"])) {
+      json.versions = { ...this.#replies.get(url)?.[0].json?.versions, ...json.versions };
+    }
+    this.reply(...replies);
     for (const { id, package: affected } of server.package?.advisories ?? []) this.#list(id, affected);
     if (server.listing) this.#listings.set(server.listing, entry(server));
   }
