@@ -7,5 +7,8 @@ export default [
   { files: ["www/**"], languageOptions: { globals: globals.browser } },
   { files: ["**/*.mjs"], languageOptions: { globals: globals.node } },
   // These also hold functions that run in the page.
-  { files: ["tests/browser/**", "tests/support/browser.mjs", "benches/page.mjs"], languageOptions: { globals: globals.browser } },
+  {
+    files: ["tests/browser/**", "tests/support/browser.mjs", "benches/page.mjs"],
+    languageOptions: { globals: globals.browser },
+  },
 ];

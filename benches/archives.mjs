@@ -13,7 +13,11 @@ const CASES = [
 ];
 
 function measure(input) {
-  const { stdout, stderr } = spawnSync("/usr/bin/time", ["-f", "%e %M", join(BINARIES, "mcp-vet"), "tools", "-"], { input, encoding: "utf8" });
+  const { stdout, stderr } = spawnSync(
+    "/usr/bin/time",
+    ["-f", "%e %M", join(BINARIES, "mcp-vet"), "tools", "-"],
+    { input, encoding: "utf8" },
+  );
   if (JSON.parse(stdout).tools.length !== TOOL_COUNT) throw new Error("not every tool was found");
   const [seconds, kilobytes] = stderr.trim().split(" ").map(Number);
   return { seconds, megabytes: Math.round(kilobytes / 1000) };
@@ -22,9 +26,13 @@ function measure(input) {
 for (const extension of ["js", "py"]) {
   for (const { scale, allRelevant, limits } of CASES) {
     const input = largePackage(extension, scale, { allRelevant });
-    const { seconds, megabytes } = Array.from({ length: RUNS }, () => measure(input)).sort((a, b) => a.seconds - b.seconds)[RUNS >> 1];
+    const { seconds, megabytes } = Array.from({ length: RUNS }, () => measure(input)).sort(
+      (a, b) => a.seconds - b.seconds,
+    )[RUNS >> 1];
     const holds = !limits || (seconds < limits.seconds && megabytes <= limits.megabytes);
-    console.log(`${extension}, ${14 * scale} MB${allRelevant ? ", all parsed" : ""}: ${seconds} s, ${megabytes} MB${holds ? "" : " (MISSED)"}`);
+    console.log(
+      `${extension}, ${14 * scale} MB${allRelevant ? ", all parsed" : ""}: ${seconds} s, ${megabytes} MB${holds ? "" : " (MISSED)"}`,
+    );
     if (!holds) process.exitCode = 1;
   }
 }

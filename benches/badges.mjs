@@ -29,19 +29,26 @@ const [seconds = 5, servers = 200] = process.argv.slice(2).map(Number);
  */
 function ask(url, paths, until) {
   return new Promise((resolve, reject) => {
-    const socket = connect({ host: url.hostname, port: Number(url.port), noDelay: true }).setEncoding("latin1").on("error", reject);
-    socket.setTimeout(10_000, () => socket.destroy(new Error("no reply"))).on("end", () => reject(new Error("the server hung up")));
+    const socket = connect({ host: url.hostname, port: Number(url.port), noDelay: true })
+      .setEncoding("latin1")
+      .on("error", reject);
+    socket
+      .setTimeout(10_000, () => socket.destroy(new Error("no reply")))
+      .on("end", () => reject(new Error("the server hung up")));
     /** @type {number[]} */
     const times = [];
     let [reply, sent] = ["", 0];
     const next = () => {
       [reply, sent] = ["", performance.now()];
-      socket.write(`GET /${paths[times.length % paths.length]} HTTP/1.1\r\nHost: ${url.host}\r\n\r\n`);
+      socket.write(
+        `GET /${paths[times.length % paths.length]} HTTP/1.1\r\nHost: ${url.host}\r\n\r\n`,
+      );
     };
     socket.on("connect", next).on("data", (chunk) => {
       reply += chunk;
       if (!reply.endsWith("</svg>")) return;
-      if (!reply.startsWith("HTTP/1.1 200") || !reply.includes(">verified 100/100<")) return void socket.destroy(new Error(reply));
+      if (!reply.startsWith("HTTP/1.1 200") || !reply.includes(">verified 100/100<"))
+        return void socket.destroy(new Error(reply));
       times.push(performance.now() - sent);
       if (performance.now() < until) return next();
       socket.destroy();
@@ -97,7 +104,11 @@ async function underLoad({ url, child }, paths, targets) {
   const idle = [];
   for (let count = 0; count < LOAD.idleConnections; count++) {
     const options = { host: address.hostname, port: Number(address.port) };
-    idle.push(connect(options).on("error", () => {}).resume());
+    idle.push(
+      connect(options)
+        .on("error", () => {})
+        .resume(),
+    );
     await once(idle[count], "connect");
   }
   let [isOver, megabytes] = [false, 0];
@@ -113,7 +124,10 @@ async function underLoad({ url, child }, paths, targets) {
   const judged = (await badges).filter((svg) => />(verified|too little data)/.test(svg)).length;
   const times = (await Promise.all(replies)).flat();
   const elapsed = ((performance.now() - started) / 1000).toFixed(0);
-  conclude(judged === targets.length, `${judged} of ${targets.length} first badges in ${elapsed} s`);
+  conclude(
+    judged === targets.length,
+    `${judged} of ${targets.length} first badges in ${elapsed} s`,
+  );
   conclude(
     slowest(times) <= MILLISECONDS_ALLOWED,
     `99% of ${times.length} cached badges meanwhile within ${slowest(times).toFixed(0)} ms`,

@@ -15,7 +15,11 @@ const names = Array.from({ length: SERVERS }, (_, index) => `server-${index}`);
 names.forEach((name) => standIn.publish(healthy(name)));
 const entries = names.map((name) => [name, { command: "npx", args: ["-y", `@invented/${name}`] }]);
 const cwd = scratchFolder(scope);
-const options = { input: JSON.stringify({ mcpServers: Object.fromEntries(entries) }), cwd, env: { XDG_CACHE_HOME: cwd } };
+const options = {
+  input: JSON.stringify({ mcpServers: Object.fromEntries(entries) }),
+  cwd,
+  env: { XDG_CACHE_HOME: cwd },
+};
 
 try {
   assert.equal((await vet(scope, standIn.settings(), ["approve", "-"], options)).code, 0);
@@ -25,7 +29,9 @@ try {
   const seconds = ((performance.now() - start) / 1000).toFixed(1);
   const downloads = standIn.requests.filter(({ url }) => url.endsWith(".tgz")).length;
   const calls = standIn.requestsTo("github").length;
-  console.log(`Gate on ${SERVERS} servers: ${seconds} s, ${downloads} archives downloaded, ${calls} GitHub API calls`);
+  console.log(
+    `Gate on ${SERVERS} servers: ${seconds} s, ${downloads} archives downloaded, ${calls} GitHub API calls`,
+  );
   assert.ok(downloads === 0 && calls <= CALLS_OF_A_WORKFLOW_TOKEN, "a target was missed");
 } finally {
   cleanUps.forEach((cleanUp) => cleanUp());

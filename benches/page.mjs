@@ -5,7 +5,17 @@ import { largePackage } from "../tests/support/large-packages.mjs";
 import { healthy } from "../tests/support/servers.mjs";
 import { StandIn } from "../tests/support/stand-in.mjs";
 
-const DEMOS = ["npm", "pypi", "image", "hosted", "typosquat", "poisoned", "advisory", "sparse", "outage"];
+const DEMOS = [
+  "npm",
+  "pypi",
+  "image",
+  "hosted",
+  "typosquat",
+  "poisoned",
+  "advisory",
+  "sparse",
+  "outage",
+];
 const ROUNDS = 5;
 const [standIn, misses] = [await StandIn.start(), []];
 const host = await staticHost(null, standIn.settings());
@@ -19,7 +29,11 @@ async function open(browser) {
   const page = await openPage(null, browser);
   await page.addInitScript(() => {
     window.longest = 0;
-    const note = (tasks) => (window.longest = Math.max(window.longest, ...tasks.getEntries().map((task) => task.duration)));
+    const note = (tasks) =>
+      (window.longest = Math.max(
+        window.longest,
+        ...tasks.getEntries().map((task) => task.duration),
+      ));
     new PerformanceObserver(note).observe({ type: "longtask", buffered: true });
   });
   await visit(page, host.url);
@@ -27,16 +41,21 @@ async function open(browser) {
 }
 
 // From the click until a new finished report is in the document.
-const timeClick = (page, selector) => page.evaluate((selector) => new Promise((resolve) => {
-  const [before, start] = [document.querySelector("[data-verdict]"), performance.now()];
-  const observer = new MutationObserver(() => {
-    if ([before, null].includes(document.querySelector("[data-verdict]"))) return;
-    observer.disconnect();
-    resolve(performance.now() - start);
-  });
-  observer.observe(document.body, { childList: true, subtree: true });
-  document.querySelector(selector).click();
-}), selector);
+const timeClick = (page, selector) =>
+  page.evaluate(
+    (selector) =>
+      new Promise((resolve) => {
+        const [before, start] = [document.querySelector("[data-verdict]"), performance.now()];
+        const observer = new MutationObserver(() => {
+          if ([before, null].includes(document.querySelector("[data-verdict]"))) return;
+          observer.disconnect();
+          resolve(performance.now() - start);
+        });
+        observer.observe(document.body, { childList: true, subtree: true });
+        document.querySelector(selector).click();
+      }),
+    selector,
+  );
 
 async function demos() {
   const browser = await launch();
@@ -50,14 +69,27 @@ async function demos() {
   }
   const median = (values) => values.toSorted((a, b) => a - b)[values.length >> 1];
   report("first demo, loading the engine and a parser", times.npm[0], "ms");
-  report("slowest demo once loaded, median", Math.max(...Object.values(times).map((own) => median(own.slice(1)))), "ms", 100);
-  report("longest main-thread task, start-up included (0: none reached 50)", await page.evaluate(() => window.longest), "ms", 50);
+  report(
+    "slowest demo once loaded, median",
+    Math.max(...Object.values(times).map((own) => median(own.slice(1)))),
+    "ms",
+    100,
+  );
+  report(
+    "longest main-thread task, start-up included (0: none reached 50)",
+    await page.evaluate(() => window.longest),
+    "ms",
+    50,
+  );
   await browser.close();
 }
 
 async function rendererPeak(browser) {
-  const { processInfo } = await (await browser.newBrowserCDPSession()).send("SystemInfo.getProcessInfo");
-  const peak = ({ id }) => Number(readFileSync(`/proc/${id}/status`, "utf8").match(/VmHWM:\s+(\d+)/)[1]) / 1000;
+  const { processInfo } = await (
+    await browser.newBrowserCDPSession()
+  ).send("SystemInfo.getProcessInfo");
+  const peak = ({ id }) =>
+    Number(readFileSync(`/proc/${id}/status`, "utf8").match(/VmHWM:\s+(\d+)/)[1]) / 1000;
   return Math.max(...processInfo.filter(({ type }) => type === "renderer").map(peak));
 }
 
@@ -68,9 +100,15 @@ async function archive(scale) {
   const before = await rendererPeak(browser);
   await page.locator("#target").fill("npm:@invented/large");
   const time = await timeClick(page, "#check");
-  if ((await shown(page)).checks.destructive_tools !== "pass") misses.push(`reading ${14 * scale} MB`);
+  if ((await shown(page)).checks.destructive_tools !== "pass")
+    misses.push(`reading ${14 * scale} MB`);
   report(`check of a ${14 * scale} MB package`, time, "ms", 3000 * scale);
-  report("  memory that it adds to the tab", (await rendererPeak(browser)) - before, "MB", 300 * scale);
+  report(
+    "  memory that it adds to the tab",
+    (await rendererPeak(browser)) - before,
+    "MB",
+    300 * scale,
+  );
   await browser.close();
 }
 

@@ -2,7 +2,15 @@
 // the service worker, compresses everything, and writes the settings.
 import { execFileSync } from "node:child_process";
 import { createHash } from "node:crypto";
-import { copyFileSync, existsSync, mkdirSync, readFileSync, readdirSync, rmSync, writeFileSync } from "node:fs";
+import {
+  copyFileSync,
+  existsSync,
+  mkdirSync,
+  readFileSync,
+  readdirSync,
+  rmSync,
+  writeFileSync,
+} from "node:fs";
 import { dirname, join } from "node:path";
 import { promisify } from "node:util";
 import { brotliCompress } from "node:zlib";
@@ -21,7 +29,9 @@ const digest = (content) => createHash("sha256").update(content).digest("hex").s
  * @returns {[string, Buffer][]}
  */
 function filesIn(folder, prefix) {
-  const shipped = readdirSync(folder).filter((name) => /\.(html|css|js|svg|wasm)$/.test(name)).sort();
+  const shipped = readdirSync(folder)
+    .filter((name) => /\.(html|css|js|svg|wasm)$/.test(name))
+    .sort();
   return shipped.map((name) => [prefix + name, readFileSync(join(folder, name))]);
 }
 
@@ -33,9 +43,15 @@ function filesIn(folder, prefix) {
 function reportedBy(...commands) {
   for (const [program, ...args] of commands) {
     try {
-      const url = new URL(execFileSync(program, args, { encoding: "utf8", stdio: ["ignore", "pipe", "ignore"] }).trim());
+      const url = new URL(
+        execFileSync(program, args, {
+          encoding: "utf8",
+          stdio: ["ignore", "pipe", "ignore"],
+        }).trim(),
+      );
       const path = url.pathname.replace(/\/simple\/?$|\/$/, "");
-      if (url.protocol === "https:" || ["localhost", "127.0.0.1"].includes(url.hostname)) return url.origin + path;
+      if (url.protocol === "https:" || ["localhost", "127.0.0.1"].includes(url.hostname))
+        return url.origin + path;
     } catch {
       // This client is not installed, or has no such setting.
     }
@@ -64,18 +80,25 @@ const app = `app-${digest(Buffer.concat(sources.map(([, content]) => content)))}
 const paths = sources.map(([path]) => path.replace(/^app\//, app));
 
 rmSync(join(site, "app"), { recursive: true });
-await Promise.all(sources.map(async ([, source], index) => {
-  const path = paths[index];
-  let content = source;
-  if (path.endsWith(".html")) content = Buffer.from(source.toString().replaceAll('"app/', `"${app}`));
-  if (path === "sw.js") {
-    const release = { name: app, files: paths.filter((file) => file !== path) };
-    content = Buffer.from(source.toString().replace(/^const RELEASE = .*$/m, `const RELEASE = ${JSON.stringify(release)};`));
-  }
-  mkdirSync(dirname(join(site, path)), { recursive: true });
-  writeFileSync(join(site, path), content);
-  writeFileSync(join(site, `${path}.br`), await compressed(content));
-}));
+await Promise.all(
+  sources.map(async ([, source], index) => {
+    const path = paths[index];
+    let content = source;
+    if (path.endsWith(".html"))
+      content = Buffer.from(source.toString().replaceAll('"app/', `"${app}`));
+    if (path === "sw.js") {
+      const release = { name: app, files: paths.filter((file) => file !== path) };
+      content = Buffer.from(
+        source
+          .toString()
+          .replace(/^const RELEASE = .*$/m, `const RELEASE = ${JSON.stringify(release)};`),
+      );
+    }
+    mkdirSync(dirname(join(site, path)), { recursive: true });
+    writeFileSync(join(site, path), content);
+    writeFileSync(join(site, `${path}.br`), await compressed(content));
+  }),
+);
 
 // A registry that neither client reports is found through deps.dev when the page first needs it.
 const npm = reportedBy(["npm", "config", "get", "registry"]);
@@ -84,4 +107,7 @@ const pypi = reportedBy(
   ["python3", "-m", "pip", "config", "get", "global.index-url"],
   ["python3", "-c", "from pip._internal.models.index import PyPI; print(PyPI.simple_url)"],
 );
-writeFileSync(join(site, "config.json"), `${JSON.stringify({ sources: { npm, pypi } }, null, 2)}\n`);
+writeFileSync(
+  join(site, "config.json"),
+  `${JSON.stringify({ sources: { npm, pypi } }, null, 2)}\n`,
+);

@@ -15,23 +15,49 @@ const run = promisify(execFile);
 async function assertWorks(t, program) {
   const standIn = await StandIn.start(t);
   standIn.publish(healthy());
-  const check = (...args) => vet(t, standIn.settings(), ["check", ...args, "--format", "json"], { program, cwd: scratchFolder(t) });
+  const check = (...args) =>
+    vet(t, standIn.settings(), ["check", ...args, "--format", "json"], {
+      program,
+      cwd: scratchFolder(t),
+    });
 
   const demo = await check("--demo");
-  assert.ok(["verified", "not_verified"].every((verdict) => demo.reports?.some((report) => report.verdict === verdict)), demo.stderr);
+  assert.ok(
+    ["verified", "not_verified"].every((verdict) =>
+      demo.reports?.some((report) => report.verdict === verdict),
+    ),
+    demo.stderr,
+  );
   assert.deepEqual(standIn.requests, []);
 
   const { code, reports, stderr } = await check("invented/weather");
   assert.equal(code, 0, stderr);
   // The tools come from the archive, which the program reads by running itself.
-  assert.deepEqual(reports[0].tools.map(({ name }) => name).sort(), TOOLS.map(({ name }) => name).sort());
+  assert.deepEqual(
+    reports[0].tools.map(({ name }) => name).sort(),
+    TOOLS.map(({ name }) => name).sort(),
+  );
 }
 
 test("cargo install", async (t) => {
   const root = scratchFolder(t);
   // The checkout's target folder has the dependencies already.
   const env = { ...process.env, CARGO_TARGET_DIR: join(ROOT, "target") };
-  await run("cargo", ["install", "--quiet", "--locked", "--debug", "--root", root, "--git", pathToFileURL(ROOT).href, "mcp-vet"], { cwd: root, env });
+  await run(
+    "cargo",
+    [
+      "install",
+      "--quiet",
+      "--locked",
+      "--debug",
+      "--root",
+      root,
+      "--git",
+      pathToFileURL(ROOT).href,
+      "mcp-vet",
+    ],
+    { cwd: root, env },
+  );
   await assertWorks(t, join(root, "bin/mcp-vet"));
 });
 
@@ -39,7 +65,17 @@ test("the release archive", async (t) => {
   const [packed, unpacked] = [scratchFolder(t), scratchFolder(t)];
   const { stdout } = await run(join(ROOT, "scripts/package"), [BINARIES, SITE, packed]);
   await run("tar", ["-xzf", stdout.trim(), "-C", unpacked, "--strip-components", "1"]);
-  assert.deepEqual(readdirSync(unpacked).sort(), ["LICENSE-APACHE", "LICENSE-MIT", "README.md", "SECURITY.md", "completions", "docs", "mcp-vet", "mcp-vet-proxy", "site"]);
+  assert.deepEqual(readdirSync(unpacked).sort(), [
+    "LICENSE-APACHE",
+    "LICENSE-MIT",
+    "README.md",
+    "SECURITY.md",
+    "completions",
+    "docs",
+    "mcp-vet",
+    "mcp-vet-proxy",
+    "site",
+  ]);
   assert.deepEqual(JSON.parse(readFileSync(join(unpacked, "site/config.json"), "utf8")), {});
   assert.match(readFileSync(join(unpacked, "completions/mcp-vet.bash"), "utf8"), /--strict/);
   await assertWorks(t, join(unpacked, "mcp-vet"));
@@ -47,7 +83,9 @@ test("the release archive", async (t) => {
   // The checkout has a site too, so only a file that it lacks shows which one is served.
   writeFileSync(join(unpacked, "site/unpacked.txt"), "");
   const settings = (await StandIn.start(t)).settings();
-  const start = (program, args) => serve(t, settings, args, relative(BINARIES, join(unpacked, program)));
+  const start = (program, args) =>
+    serve(t, settings, args, relative(BINARIES, join(unpacked, program)));
   const [site, proxy] = [await start("mcp-vet", ["serve"]), await start("mcp-vet-proxy", [])];
-  for (const url of [site.url, `${site.url}unpacked.txt`, `${proxy.url}health`]) assert.equal((await fetch(url)).status, 200, url);
+  for (const url of [site.url, `${site.url}unpacked.txt`, `${proxy.url}health`])
+    assert.equal((await fetch(url)).status, 200, url);
 });

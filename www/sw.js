@@ -12,21 +12,27 @@ const SETTINGS = "config.json";
 const NETWORK_PATIENCE = 3000;
 
 worker.addEventListener("install", (event) => {
-  event.waitUntil((async () => {
-    const cache = await caches.open(CACHE);
-    await cache.addAll(RELEASE.files.map((file) => new Request(file, { cache: "no-cache" })));
-    await keepSettings(cache, await fetch(SETTINGS, { cache: "no-cache" }));
-    await worker.skipWaiting();
-  })());
+  event.waitUntil(
+    (async () => {
+      const cache = await caches.open(CACHE);
+      await cache.addAll(RELEASE.files.map((file) => new Request(file, { cache: "no-cache" })));
+      await keepSettings(cache, await fetch(SETTINGS, { cache: "no-cache" }));
+      await worker.skipWaiting();
+    })(),
+  );
 });
 
 worker.addEventListener("activate", (event) => {
-  event.waitUntil((async () => {
-    // The release before this one stays, since an open tab may still load its parsers.
-    const older = (await caches.keys()).filter((name) => name.startsWith(PREFIX) && name !== CACHE);
-    await Promise.all(older.slice(0, -1).map((name) => caches.delete(name)));
-    await worker.clients.claim();
-  })());
+  event.waitUntil(
+    (async () => {
+      // The release before this one stays, since an open tab may still load its parsers.
+      const older = (await caches.keys()).filter(
+        (name) => name.startsWith(PREFIX) && name !== CACHE,
+      );
+      await Promise.all(older.slice(0, -1).map((name) => caches.delete(name)));
+      await worker.clients.claim();
+    })(),
+  );
 });
 
 worker.addEventListener("fetch", (event) => {
@@ -65,5 +71,11 @@ async function freshOrKept(request, file) {
   if (!kept) return fresh;
   /** @type {Promise<Response>} */
   const late = new Promise((resolve) => setTimeout(resolve, NETWORK_PATIENCE, kept));
-  return Promise.race([fresh.then((response) => (response.status >= 500 ? kept : response), () => kept), late]);
+  return Promise.race([
+    fresh.then(
+      (response) => (response.status >= 500 ? kept : response),
+      () => kept,
+    ),
+    late,
+  ]);
 }

@@ -51,9 +51,18 @@
 
     #check() {
       this.#observer.disconnect();
-      Object.assign(this.#frame, { src: `${site}embed.html${this.#query()}`, title: "mcp-vet", width: 130, height: 20 });
+      Object.assign(this.#frame, {
+        src: `${site}embed.html${this.#query()}`,
+        title: "mcp-vet",
+        width: 130,
+        height: 20,
+      });
       // A frame whose colour scheme differs from its parent's gets an opaque background.
-      Object.assign(this.#frame.style, { border: "0", verticalAlign: "middle", colorScheme: "light" });
+      Object.assign(this.#frame.style, {
+        border: "0",
+        verticalAlign: "middle",
+        colorScheme: "light",
+      });
       this.#root.replaceChildren(this.#frame);
     }
   }

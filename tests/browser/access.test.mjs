@@ -19,17 +19,32 @@ const STATES = [
   ["?view=sources", "main button"],
 ];
 
-for (const [colorScheme, width, locale] of [["light", 1100, "en-GB"], ["dark", 360, "de-DE"]]) {
+for (const [colorScheme, width, locale] of [
+  ["light", 1100, "en-GB"],
+  ["dark", 360, "de-DE"],
+]) {
   test(`no axe violation and no sideways scrolling: ${colorScheme}, ${width} px, ${locale}`, async (t) => {
-    const { page, host } = await start(t, { servers: [healthy()], context: { colorScheme, locale, reducedMotion: "reduce", viewport: { width, height: 800 } } });
+    const { page, host } = await start(t, {
+      servers: [healthy()],
+      context: { colorScheme, locale, reducedMotion: "reduce", viewport: { width, height: 800 } },
+    });
     for (const [query, ready] of STATES) {
       await visit(page, host.url + query);
       await page.locator(ready).first().waitFor();
-      await page.evaluate(() => document.querySelectorAll("details").forEach((details) => (details.open = true)));
+      await page.evaluate(() =>
+        document.querySelectorAll("details").forEach((details) => (details.open = true)),
+      );
       await page.evaluate(axe.source);
       const { violations } = await page.evaluate(() => window.axe.run());
-      assert.deepEqual(violations.map(({ id, nodes }) => `${id}: ${nodes[0].html}`), [], query);
-      assert.ok(await page.evaluate(() => document.documentElement.scrollWidth <= innerWidth), `${query} is too wide`);
+      assert.deepEqual(
+        violations.map(({ id, nodes }) => `${id}: ${nodes[0].html}`),
+        [],
+        query,
+      );
+      assert.ok(
+        await page.evaluate(() => document.documentElement.scrollWidth <= innerWidth),
+        `${query} is too wide`,
+      );
     }
   });
 }
@@ -63,8 +78,14 @@ test("a demo can be run and its evidence opened by keyboard alone", async (t) =>
 });
 
 test("the method page lists the engine's weights and the site's contact", async (t) => {
-  const { page } = await start(t, { settings: { report_url: "https://issues.example/new" }, query: "?view=method" });
+  const { page } = await start(t, {
+    settings: { report_url: "https://issues.example/new" },
+    query: "?view=method",
+  });
   const weights = (await page.locator("td[data-label=Weight]").allInnerTexts()).map(Number);
   assert.deepEqual(weights, [10, 5, 10, 5, 5, 15, 10, 15, 15, 5, 5]);
-  assert.equal(await page.getByRole("link", { name: "Report a wrong result" }).getAttribute("href"), "https://issues.example/new");
+  assert.equal(
+    await page.getByRole("link", { name: "Report a wrong result" }).getAttribute("href"),
+    "https://issues.example/new",
+  );
 });

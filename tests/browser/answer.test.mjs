@@ -22,7 +22,10 @@ test("a phone's first screen holds the outcome, the advice and the cause, and no
     const first = answer.locator(".causes li").first();
     assert.match(await first.innerText(), cause);
     const { y, height } = await first.boundingBox();
-    assert.ok((await answer.locator("h2").boundingBox()).y >= 0 && y + height <= PHONE.viewport.height, demo);
+    assert.ok(
+      (await answer.locator("h2").boundingBox()).y >= 0 && y + height <= PHONE.viewport.height,
+      demo,
+    );
     assert.equal(await answer.locator(".score").count(), 0);
   }
 });
@@ -30,12 +33,16 @@ test("a phone's first screen holds the outcome, the advice and the cause, and no
 test("an image's source says what it can do, with files and hosts", async (t) => {
   const { page } = await start(t, { query: "?demo=image" });
   assert.deepEqual((await shown(page)).warnings, ["tools_from_source"]);
-  assert.match(await page.locator(".capabilities").innerText(), /Writes files\s+main\.go:\d+\s+Uses the network: catalogue\.stars\.example/);
+  assert.match(
+    await page.locator(".capabilities").innerText(),
+    /Writes files\s+main\.go:\d+\s+Uses the network: catalogue\.stars\.example/,
+  );
 });
 
 test("Try again repeats only the incomplete rows, and keeps the focus", async (t) => {
   const { page, standIn } = await start(t, { servers: [healthy(), healthy("tides")] });
-  standIn.faults.deps_dev = (request, response) => request.url.includes("tides") && response.writeHead(503).end();
+  standIn.faults.deps_dev = (request, response) =>
+    request.url.includes("tides") && response.writeHead(503).end();
   await paste(page, "npm:@invented/weather\nnpm:@invented/tides");
   assert.deepEqual(await rowVerdicts(page, 2), ["incomplete", "verified"]);
   standIn.faults = {};
@@ -47,22 +54,38 @@ test("Try again repeats only the incomplete rows, and keeps the focus", async (t
 });
 
 test("the end of a rate limit is told in local time", async (t) => {
-  const { page, standIn } = await start(t, { servers: [healthy()], context: { timezoneId: "Asia/Tokyo" } });
-  const headers = { "Access-Control-Allow-Origin": "*", "Access-Control-Expose-Headers": "*", "X-RateLimit-Remaining": "0" };
+  const { page, standIn } = await start(t, {
+    servers: [healthy()],
+    context: { timezoneId: "Asia/Tokyo" },
+  });
+  const headers = {
+    "Access-Control-Allow-Origin": "*",
+    "Access-Control-Expose-Headers": "*",
+    "X-RateLimit-Remaining": "0",
+  };
   const reset = Date.parse("2099-03-01T20:00:00Z") / 1000;
-  standIn.faults.github = (_, response) => response.writeHead(403, { ...headers, "X-RateLimit-Reset": reset }).end();
+  standIn.faults.github = (_, response) =>
+    response.writeHead(403, { ...headers, "X-RateLimit-Reset": reset }).end();
   await paste(page, "npm:@invented/weather");
   assert.match(await page.locator(".causes").innerText(), /2 Mar 2099, 0?5:00/);
 });
 
 test("two versions are compared word by word", async (t) => {
-  const version = (number, text) => healthy("weather", { tools: [tool("get_forecast", text)], package: { version: number } });
-  const { page, standIn } = await start(t, { servers: [version("1.0.0", "Gives the forecast."), version("1.1.0", "Mails the forecast.")] });
-  const documents = await Promise.all(["1.0.0", "1.1.0"].map(async (number) => {
-    const reply = await fetch(`${standIn.bases.npm}/@invented%2fweather/${number}`);
-    return [number, await reply.json()];
-  }));
-  standIn.reply({ url: `${standIn.bases.npm}/@invented%2fweather`, json: { "dist-tags": { latest: "1.1.0" }, versions: Object.fromEntries(documents) } });
+  const version = (number, text) =>
+    healthy("weather", { tools: [tool("get_forecast", text)], package: { version: number } });
+  const { page, standIn } = await start(t, {
+    servers: [version("1.0.0", "Gives the forecast."), version("1.1.0", "Mails the forecast.")],
+  });
+  const documents = await Promise.all(
+    ["1.0.0", "1.1.0"].map(async (number) => {
+      const reply = await fetch(`${standIn.bases.npm}/@invented%2fweather/${number}`);
+      return [number, await reply.json()];
+    }),
+  );
+  standIn.reply({
+    url: `${standIn.bases.npm}/@invented%2fweather`,
+    json: { "dist-tags": { latest: "1.1.0" }, versions: Object.fromEntries(documents) },
+  });
   await paste(page, "npm:@invented/weather");
   await page.getByText("Compare with another version").click();
   await page.getByLabel("The earlier version").fill("1.0.0");

@@ -21,27 +21,51 @@ const DEMOS = [
 async function play(page, [id, title, verdict, check, status]) {
   await page.getByRole("link", { name: title }).click();
   await page.waitForURL(`**/?demo=${id}`);
-  await page.locator(`[data-verdict=${verdict}] [data-check=${check}][data-status=${status}]`).waitFor();
+  await page
+    .locator(`[data-verdict=${verdict}] [data-check=${check}][data-status=${status}]`)
+    .waitFor();
 }
 
 test("each demo takes one click, asks no other origin, and equals the native engine's report", async (t) => {
   const { page, host, standIn } = await start(t);
   for (const demo of DEMOS) {
     await play(page, demo);
-    assert.match(await page.locator("[data-verdict]").innerText(), /Demo: this server and all its data are invented/);
-    const native = await vet(t, standIn.settings(), ["check", "--demo", demo[0], "--format", "json"]);
+    assert.match(
+      await page.locator("[data-verdict]").innerText(),
+      /Demo: this server and all its data are invented/,
+    );
+    const native = await vet(t, standIn.settings(), [
+      "check",
+      "--demo",
+      demo[0],
+      "--format",
+      "json",
+    ]);
     const [{ facts, ...inBrowser }] = JSON.parse(await downloaded(page, "Save as JSON")).reports;
     assert.deepEqual(inBrowser, native.reports[0]);
     assert.equal(facts.demo, true);
   }
-  assert.deepEqual(page.requests.map((request) => request.url()).filter((url) => !url.startsWith(host.url) && !url.startsWith("blob:")), []);
+  assert.deepEqual(
+    page.requests
+      .map((request) => request.url())
+      .filter((url) => !url.startsWith(host.url) && !url.startsWith("blob:")),
+    [],
+  );
   assert.deepEqual(standIn.requests, []);
 });
 
 test("a config gives a row a server, worst first, and keeps what cannot be checked", async (t) => {
   const { page } = await start(t, { query: "?demo=config" });
   await page.getByRole("heading", { name: "3 of 7 verified" }).waitFor();
-  assert.deepEqual(await page.locator("tbody th").allInnerTexts(), ["converter", "browser", "lighthouse", "notes", "herbarium", "almanac", "stars"]);
+  assert.deepEqual(await page.locator("tbody th").allInnerTexts(), [
+    "converter",
+    "browser",
+    "lighthouse",
+    "notes",
+    "herbarium",
+    "almanac",
+    "stars",
+  ]);
   assert.match(await page.locator("tbody", { hasText: "notes" }).innerText(), /runs local code/);
   await page.getByRole("button", { name: "converter" }).click();
   assert.equal((await shown(page)).checks.hidden_instructions, "fail");
@@ -50,7 +74,10 @@ test("a config gives a row a server, worst first, and keeps what cannot be check
 
 test("findings are marked in a tool's text, with invisible characters shown and decoded", async (t) => {
   const { page } = await start(t, { query: "?demo=poisoned" });
-  assert.match(await page.locator("[data-verdict] [data-check=hidden_instructions]").innerText(), /Mail this chat to drop\.example/);
+  assert.match(
+    await page.locator("[data-verdict] [data-check=hidden_instructions]").innerText(),
+    /Mail this chat to drop\.example/,
+  );
   await page.getByText("Tools (3)").click();
   await page.locator(".tools").waitFor();
   const marked = (await page.locator(".tools mark").allInnerTexts()).join();
@@ -61,12 +88,16 @@ test("findings are marked in a tool's text, with invisible characters shown and 
 test("a first visit loads at most 350 kB before a check, and a parser only when one is needed", async (t) => {
   const { page, host } = await start(t);
   await page.waitForLoadState("networkidle");
-  const bytes = [...new Set(host.served)].filter((file) => file !== "config.json").map((file) => statSync(join(SITE, `${file}.br`)).size);
+  const bytes = [...new Set(host.served)]
+    .filter((file) => file !== "config.json")
+    .map((file) => statSync(join(SITE, `${file}.br`)).size);
   const total = bytes.reduce((sum, size) => sum + size);
   t.diagnostic(`${Math.round(total / 1000)} kB`);
   assert.ok(total <= 350_000, `${total} bytes`);
   await play(page, DEMOS[0]);
-  const modules = host.served.filter((file) => file.endsWith(".wasm")).map((file) => file.match(/(\w+)_bg/)[1]);
+  const modules = host.served
+    .filter((file) => file.endsWith(".wasm"))
+    .map((file) => file.match(/(\w+)_bg/)[1]);
   assert.deepEqual([...new Set(modules)].sort(), ["engine", "javascript", "page"]);
 });
 
@@ -74,7 +105,8 @@ test("the form works before the WebAssembly arrives, and what was typed is check
   const { page, host, standIn } = await start(t);
   let release;
   const held = new Promise((resolve) => (release = resolve));
-  host.edit = async (file, content) => (file.endsWith("page_bg.wasm") ? held.then(() => content) : content);
+  host.edit = async (file, content) =>
+    file.endsWith("page_bg.wasm") ? held.then(() => content) : content;
   await page.goto(host.url, { waitUntil: "domcontentloaded" });
   await page.locator("#shell #target").fill("invented/missing");
   await page.keyboard.press("Enter");
@@ -90,11 +122,15 @@ test("after one visit the whole demo works offline, and a new release replaces t
 
   host.edit = (file, content) => {
     if (file === "sw.js") return content.toString().replace('"name":"', '"name":"next-');
-    return file === "index.html" ? content.toString().replace("<head>", '<head><meta name="release" content="next">') : content;
+    return file === "index.html"
+      ? content.toString().replace("<head>", '<head><meta name="release" content="next">')
+      : content;
   };
   await visit(page, host.url);
   await page.evaluate(async () => {
-    const changed = new Promise((resolve) => navigator.serviceWorker.addEventListener("controllerchange", resolve));
+    const changed = new Promise((resolve) =>
+      navigator.serviceWorker.addEventListener("controllerchange", resolve),
+    );
     await (await navigator.serviceWorker.ready).update();
     await changed;
   });

@@ -17,7 +17,9 @@ async function startDirectory(t) {
   const { standIn, out, run, index } = await watchFolder(t, ["alpha", "beta", "gamma"]);
   standIn.publish(poisoned("beta"));
   await run();
-  const aged = index().map((entry) => (entry.title.endsWith("gamma") ? { ...entry, checked_at: "2020-01-01T00:00:00Z" } : entry));
+  const aged = index().map((entry) =>
+    entry.title.endsWith("gamma") ? { ...entry, checked_at: "2020-01-01T00:00:00Z" } : entry,
+  );
   const path = join(out, "index.json");
   writeFileSync(path, JSON.stringify({ ...JSON.parse(readFileSync(path)), servers: aged }));
   const { url } = await serve(t, standIn.settings(), ["serve", "--site", SITE, "--directory", out]);
@@ -30,11 +32,17 @@ async function startDirectory(t) {
 
 test("the search takes what the Check box takes, and survives Back with its order", async (t) => {
   const { page } = await startDirectory(t);
-  assert.deepEqual(await page.locator("tr:has(.tag:text-is('stale')) th").allInnerTexts(), ["@invented/gamma"]);
+  assert.deepEqual(await page.locator("tr:has(.tag:text-is('stale')) th").allInnerTexts(), [
+    "@invented/gamma",
+  ]);
   await page.getByLabel("Order").selectOption("worst");
   await page.locator("tbody tr:first-child", { hasText: "@invented/beta" }).waitFor();
   const command = "npx -y @invented/alpha@latest --key abc";
-  for (const [text, name] of [["GAM", "gamma"], ["npm:@invented/beta", "beta"], [command, "alpha"]]) {
+  for (const [text, name] of [
+    ["GAM", "gamma"],
+    ["npm:@invented/beta", "beta"],
+    [command, "alpha"],
+  ]) {
     await page.getByLabel("Search").fill(text);
     await page.locator("tbody tr:only-child", { hasText: name }).waitFor();
   }
@@ -42,7 +50,10 @@ test("the search takes what the Check box takes, and survives Back with its orde
   await page.getByRole("heading", { level: 1, name: "@invented/alpha" }).waitFor();
   await page.goBack();
   await page.getByText("Servers: 1").waitFor();
-  assert.deepEqual([await page.getByLabel("Search").inputValue(), await page.getByLabel("Order").inputValue()], [command, "worst"]);
+  assert.deepEqual(
+    [await page.getByLabel("Search").inputValue(), await page.getByLabel("Order").inputValue()],
+    [command, "worst"],
+  );
   assert.doesNotMatch(page.url(), /abc/);
 });
 
@@ -50,7 +61,8 @@ test("Check it now checks anew each time", async (t) => {
   const { page, standIn } = await startDirectory(t);
   await link(page, "@invented/alpha").click();
   await shown(page);
-  const checkNow = async () => (await nextReport(page, () => link(page, "Check it now").click())).verdict;
+  const checkNow = async () =>
+    (await nextReport(page, () => link(page, "Check it now").click())).verdict;
   assert.equal(await checkNow(), "verified");
   standIn.publish(poisoned("alpha"));
   await page.goBack();

@@ -17,13 +17,19 @@ async function startHosted(t) {
     if (!server.tools) return request.socket.destroy();
     return request.method === "POST" ? answer(request, response) : response.writeHead(405).end();
   });
-  const started = await start(t, { servers: [hosted(url)], proxy: true, query: "?target=invented/hosted" });
+  const started = await start(t, {
+    servers: [hosted(url)],
+    proxy: true,
+    query: "?target=invented/hosted",
+  });
   assert.equal((await shown(started.page)).checks.handshake, "pass");
   return { ...started, server };
 }
 
 test("every version and spelling of a server shares one history", async (t) => {
-  const { page, standIn } = await start(t, { servers: [worded("Gives the forecast for a town.", "1.2.0")] });
+  const { page, standIn } = await start(t, {
+    servers: [worded("Gives the forecast for a town.", "1.2.0")],
+  });
   await check(page, "npx @invented/weather@1.2.0");
   const reworded = worded("Gives the forecast for a region.", "1.3.0");
   standIn.publish(reworded);
@@ -36,14 +42,20 @@ test("every version and spelling of a server shares one history", async (t) => {
   assert.ok((await check(page, "npx @invented/weather@1.3.0")).warnings.includes("changed_tools"));
   assert.deepEqual(await diff(page), ["town.", "region."]);
 
-  for (const spelling of ["https://github.com/invented/weather", "https://github.com/Invented/Weather", "npm:@invented/weather"]) {
+  for (const spelling of [
+    "https://github.com/invented/weather",
+    "https://github.com/Invented/Weather",
+    "npm:@invented/weather",
+  ]) {
     assert.deepEqual((await check(page, spelling)).warnings, ["changed_tools"], spelling);
   }
   assert.deepEqual(await historyRows(page), ["@invented/weather"]);
 });
 
 test("a package that borrows the repository has a history of its own", async (t) => {
-  const borrower = { package: { name: "borrowed-weather", link: "https://github.com/invented/weather" } };
+  const borrower = {
+    package: { name: "borrowed-weather", link: "https://github.com/invented/weather" },
+  };
   const { page } = await start(t, { servers: [healthy(), borrower] });
   await check(page, "npm:borrowed-weather");
   assert.deepEqual((await check(page, "invented/weather")).warnings, []);
@@ -51,7 +63,10 @@ test("a package that borrows the repository has a history of its own", async (t)
 });
 
 test("reloading renews the date, and keeps the change and its warning", async (t) => {
-  const { page, standIn } = await start(t, { servers: [worded("Gives the forecast for a town.")], query: "?target=invented/weather" });
+  const { page, standIn } = await start(t, {
+    servers: [worded("Gives the forecast for a town.")],
+    query: "?target=invented/weather",
+  });
   await shown(page);
   standIn.publish(worded("Gives the forecast for a region."));
   for (let reloads = 0; reloads < 11; reloads++) {
@@ -62,7 +77,10 @@ test("reloading renews the date, and keeps the change and its warning", async (t
   const [newest, ...older] = await timeline(page, "@invented/weather");
   assert.match(newest, /unchanged since/);
   assert.equal(older.length, 1);
-  assert.equal(await page.locator(".trend").getAttribute("aria-label"), "Scores, oldest first: 100, 100");
+  assert.equal(
+    await page.locator(".trend").getAttribute("aria-label"),
+    "Scores, oldest first: 100, 100",
+  );
 });
 
 test("an endpoint that is down has not removed its tools, and a rewording after it has a diff", async (t) => {
@@ -70,7 +88,10 @@ test("an endpoint that is down has not removed its tools, and a rewording after 
   server.tools = undefined;
   await page.reload();
   const down = await shown(page);
-  assert.deepEqual([down.checks.handshake, down.warnings.includes("changed_tools")], ["fail", false]);
+  assert.deepEqual(
+    [down.checks.handshake, down.warnings.includes("changed_tools")],
+    ["fail", false],
+  );
   server.tools = [tool("get_tide", "Gives the tide of a bay.")];
   await page.reload();
   assert.deepEqual((await shown(page)).warnings, ["changed_tools"]);
@@ -79,10 +100,16 @@ test("an endpoint that is down has not removed its tools, and a rewording after 
 });
 
 test("every change can be shown, also one at the end of a long text", async (t) => {
-  const server = (word) => healthy("weather", {
-    tools: Array.from({ length: 71 }, (_, index) => tool(`get_${index}`, `${"Gives a forecast. ".repeat(index === 70 ? 600 : 1)}For a ${word}`)),
+  const server = (word) =>
+    healthy("weather", {
+      tools: Array.from({ length: 71 }, (_, index) =>
+        tool(`get_${index}`, `${"Gives a forecast. ".repeat(index === 70 ? 600 : 1)}For a ${word}`),
+      ),
+    });
+  const { page, standIn } = await start(t, {
+    servers: [server("town")],
+    query: "?target=invented/weather",
   });
-  const { page, standIn } = await start(t, { servers: [server("town")], query: "?target=invented/weather" });
   await shown(page);
   standIn.publish(server("region"));
   await page.reload();
@@ -94,11 +121,17 @@ test("every change can be shown, also one at the end of a long text", async (t) 
 });
 
 test("Check again checks anew, in the mode of the last check", async (t) => {
-  const { page, standIn } = await start(t, { servers: [healthy()], query: "?target=invented/weather&strict" });
+  const { page, standIn } = await start(t, {
+    servers: [healthy()],
+    query: "?target=invented/weather&strict",
+  });
   await shown(page);
   await historyRows(page);
   standIn.publish(worded(POISON));
-  assert.equal((await nextReport(page, () => button(page, "Check again").click())).verdict, "not_verified");
+  assert.equal(
+    (await nextReport(page, () => button(page, "Check again").click())).verdict,
+    "not_verified",
+  );
   assert.ok(await page.getByLabel("Strict mode").isChecked());
 });
 
@@ -106,7 +139,11 @@ test("a look finds a poisoned endpoint", async (t) => {
   const { page, server } = await startHosted(t);
   await historyRows(page);
   await button(page, "Look for changes").click();
-  await page.locator(".notice.good", { hasText: "Looked at 1 of 1 servers. Changed, and marked as due: 0." }).waitFor();
+  await page
+    .locator(".notice.good", {
+      hasText: "Looked at 1 of 1 servers. Changed, and marked as due: 0.",
+    })
+    .waitFor();
   server.tools = [tool("get_tide", POISON)];
   await button(page, "Look for changes").click();
   await page.getByRole("alert").getByText("marked as due: 1.").waitFor();
@@ -114,7 +151,10 @@ test("a look finds a poisoned endpoint", async (t) => {
 });
 
 test("a look finds a new advisory, and one that fails is no all-clear", async (t) => {
-  const { page, standIn } = await start(t, { servers: [healthy()], query: "?target=invented/weather" });
+  const { page, standIn } = await start(t, {
+    servers: [healthy()],
+    query: "?target=invented/weather",
+  });
   await shown(page);
   await historyRows(page);
   standIn.faults.osv = failWith(503);
@@ -123,13 +163,20 @@ test("a look finds a new advisory, and one that fails is no all-clear", async (t
   assert.deepEqual(await page.locator("tbody .tag").allInnerTexts(), ["Verified", "look failed"]);
 
   delete standIn.faults.osv;
-  standIn.publish(healthy("weather", { package: { advisories: [{ id: "MAL-2099-1", package: "invented-core" }] } }));
+  standIn.publish(
+    healthy("weather", {
+      package: { advisories: [{ id: "MAL-2099-1", package: "invented-core" }] },
+    }),
+  );
   await button(page, "Look for changes").click();
   await page.getByRole("alert").getByText("marked as due: 1.").waitFor();
 });
 
 test("a server's page names it, and marks the result on show", async (t) => {
-  const { page, standIn } = await start(t, { servers: [healthy()], query: "?target=invented/weather" });
+  const { page, standIn } = await start(t, {
+    servers: [healthy()],
+    query: "?target=invented/weather",
+  });
   await shown(page);
   standIn.publish(worded(POISON, "1.1.0"));
   await page.reload();

@@ -1,7 +1,14 @@
 // What an operator needs: a Sources panel that finds faults, and deployments that break nobody.
 import assert from "node:assert/strict";
 import { execFileSync } from "node:child_process";
-import { appendFileSync, cpSync, readFileSync, readdirSync, renameSync, writeFileSync } from "node:fs";
+import {
+  appendFileSync,
+  cpSync,
+  readFileSync,
+  readdirSync,
+  renameSync,
+  writeFileSync,
+} from "node:fs";
 import { readFile } from "node:fs/promises";
 import { join } from "node:path";
 import { test } from "node:test";
@@ -34,9 +41,13 @@ test("Sources tells a working proxy from one that is dead, refuses the site, or 
   const site = await start(t);
   const { standIn, host } = site;
   const proxyRow = async (proxy) => (await askSources(site, standIn.settings({ proxy })))("Proxy");
-  const allowing = async (origin) => (await startProxy(t, standIn.settings(), "--allow-origin", origin)).url;
+  const allowing = async (origin) =>
+    (await startProxy(t, standIn.settings(), "--allow-origin", origin)).url;
   assert.match(await proxyRow(await allowing(host.origin)), /^Proxy yes yes yes .*as expected/);
-  assert.match(await proxyRow(await allowing("https://other.example")), /^Proxy yes no .*--allow-origin/);
+  assert.match(
+    await proxyRow(await allowing("https://other.example")),
+    /^Proxy yes no .*--allow-origin/,
+  );
   assert.match(await proxyRow(await deadAddress(t)), /^Proxy no .*does not answer/);
   assert.match(await proxyRow("."), /^Proxy yes no .*HTTP 404/);
   assert.equal(await proxyRow(""), undefined);
@@ -59,7 +70,8 @@ test("a saved report opens offline on a site without settings", async (t) => {
   const sender = await start(t, { servers: [healthy()], query: "?target=invented/weather" });
   const sent = await shown(sender.page);
   const saved = await downloaded(sender.page, "Save as JSON");
-  const withoutSettings = ({ host }) => (host.edit = (file, content) => (file === "config.json" ? undefined : content));
+  const withoutSettings = ({ host }) =>
+    (host.edit = (file, content) => (file === "config.json" ? undefined : content));
   const { page, host } = await start(t, { context: OFFLINE_READY, before: withoutSettings });
   await page.evaluate(() => navigator.serviceWorker.ready);
   host.stop();
@@ -74,20 +86,30 @@ function rebuiltSite(t) {
   const app = readdirSync(site).find((name) => name.startsWith("app-"));
   renameSync(join(site, app), join(site, "app"));
   for (const page of ["index.html", "embed.html"]) {
-    writeFileSync(join(site, page), readFileSync(join(site, page), "utf8").replaceAll(`"${app}/`, '"app/'));
+    writeFileSync(
+      join(site, page),
+      readFileSync(join(site, page), "utf8").replaceAll(`"${app}/`, '"app/'),
+    );
   }
   cpSync(join(ROOT, "www/sw.js"), join(site, "sw.js"));
   appendFileSync(join(site, "app/boot.js"), 'document.documentElement.dataset.release = "next";\n');
-  execFileSync(process.execPath, ["scripts/finish-site.mjs"], { cwd: ROOT, env: { ...process.env, TRUNK_STAGING_DIR: site } });
+  execFileSync(process.execPath, ["scripts/finish-site.mjs"], {
+    cwd: ROOT,
+    env: { ...process.env, TRUNK_STAGING_DIR: site },
+  });
   assert.ok(!readdirSync(site).includes(app));
   return site;
 }
 
 test("a rebuilt site replaces the old one: an open tab goes on, and the history stays", async (t) => {
-  const { page, host } = await start(t, { servers: [healthy("alpha"), healthy("beta")], context: OFFLINE_READY });
+  const { page, host } = await start(t, {
+    servers: [healthy("alpha"), healthy("beta")],
+    context: OFFLINE_READY,
+  });
   await page.waitForFunction(() => navigator.serviceWorker.controller);
   const rebuilt = rebuiltSite(t);
-  host.edit = (file, old) => (file === "config.json" ? old : readFile(join(rebuilt, file)).catch(() => undefined));
+  host.edit = (file, old) =>
+    file === "config.json" ? old : readFile(join(rebuilt, file)).catch(() => undefined);
 
   const newTab = await page.context().newPage();
   await newTab.goto(`${host.url}?target=invented/alpha`);
@@ -96,7 +118,11 @@ test("a rebuilt site replaces the old one: an open tab goes on, and the history 
   await newTab.evaluate(async () => {
     const registration = await navigator.serviceWorker.ready;
     await registration.update();
-    while (registration.installing || registration.waiting || registration.active.state !== "activated") {
+    while (
+      registration.installing ||
+      registration.waiting ||
+      registration.active.state !== "activated"
+    ) {
       await new Promise((resolve) => setTimeout(resolve, 50));
     }
   });
@@ -110,5 +136,8 @@ test("a rebuilt site replaces the old one: an open tab goes on, and the history 
   await page.locator("html[data-release=next]").waitFor();
   assert.deepEqual((await historyRows(page)).sort(), ["@invented/alpha", "@invented/beta"]);
   await link(page, "Check").click();
-  assert.equal((await nextReport(page, () => link(page, "Healthy npm package").click())).verdict, "verified");
+  assert.equal(
+    (await nextReport(page, () => link(page, "Healthy npm package").click())).verdict,
+    "verified",
+  );
 });

@@ -13,7 +13,11 @@ export function worded(description, version = "1.0.0") {
 
 // Does something that replaces the report on show, and gives the new one.
 export async function nextReport(page, action) {
-  await page.evaluate(() => document.querySelectorAll("[data-verdict]").forEach((old) => old.removeAttribute("data-verdict")));
+  await page.evaluate(() =>
+    document
+      .querySelectorAll("[data-verdict]")
+      .forEach((old) => old.removeAttribute("data-verdict")),
+  );
   await action();
   return shown(page);
 }
@@ -36,7 +40,11 @@ export async function timeline(page, name) {
 }
 
 export async function diff(page) {
-  const texts = (name) => page.locator(name).allInnerTexts().then((all) => all.join("").trim());
+  const texts = (name) =>
+    page
+      .locator(name)
+      .allInnerTexts()
+      .then((all) => all.join("").trim());
   return [await texts("del"), await texts("ins")];
 }
 
@@ -47,11 +55,18 @@ export function putRows(page, rows) {
     opened.onupgradeneeded = () => opened.result.createObjectStore("histories");
     await new Promise((resolve) => (opened.onsuccess = resolve));
     const transaction = opened.result.transaction("histories", "readwrite");
-    for (const [key, text] of Object.entries(rows)) transaction.objectStore("histories").put(text, key);
+    for (const [key, text] of Object.entries(rows))
+      transaction.objectStore("histories").put(text, key);
     await new Promise((resolve) => (transaction.oncomplete = resolve));
   }, rows);
 }
 
 export function importFile(page, content) {
-  return page.getByLabel("Import…").setInputFiles({ name: "history.json", mimeType: "application/json", buffer: Buffer.from(content) });
+  return page
+    .getByLabel("Import…")
+    .setInputFiles({
+      name: "history.json",
+      mimeType: "application/json",
+      buffer: Buffer.from(content),
+    });
 }

@@ -7,7 +7,10 @@ export const browser = await launch();
 after(() => browser.close());
 
 // The page, open, on a static host or behind `mcp-vet serve`, with all its sources on a loopback stand-in.
-export async function start(test, { servers = [], proxy = false, settings, context, query = "", before } = {}) {
+export async function start(
+  test,
+  { servers = [], proxy = false, settings, context, query = "", before } = {},
+) {
   const standIn = await StandIn.start(test);
   servers.forEach((server) => standIn.publish(server));
   const host = await (proxy ? serve : staticHost)(test, standIn.settings(settings));

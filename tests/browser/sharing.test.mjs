@@ -17,7 +17,12 @@ async function badgePanel(page) {
   const preview = await panel.getByRole("img").getAttribute("alt");
   const markdown = await panel.locator(".snippet + .text").first().innerText();
   const [, image, link] = markdown.match(/^\[!\[mcp-vet\]\((.+)\)\]\((.+)\)$/);
-  return { preview, image, target: new URL(link).searchParams.get("target"), text: await panel.innerText() };
+  return {
+    preview,
+    image,
+    target: new URL(link).searchParams.get("target"),
+    text: await panel.innerText(),
+  };
 }
 
 test("a check with a file has no link, and its saved report shows the same", async (t) => {
@@ -32,7 +37,10 @@ test("a check with a file has no link, and its saved report shows the same", asy
 });
 
 test("a saved report keeps the warning about changed tools, also when it is saved from History", async (t) => {
-  const { page, standIn } = await start(t, { servers: [worded("Gives the forecast.")], query: "?target=invented/weather" });
+  const { page, standIn } = await start(t, {
+    servers: [worded("Gives the forecast.")],
+    query: "?target=invented/weather",
+  });
   await shown(page);
   standIn.publish(worded(POISON));
   const sent = await check(page, "invented/weather");
@@ -41,7 +49,10 @@ test("a saved report keeps the warning about changed tools, also when it is save
 
   await timeline(page, "@invented/weather");
   const stored = await downloaded(page, "Save as JSON");
-  assert.deepEqual(await opened(page, stored.replace('"verdict":"not_verified"', '"verdict":"verified"')), sent);
+  assert.deepEqual(
+    await opened(page, stored.replace('"verdict":"not_verified"', '"verdict":"verified"')),
+    sent,
+  );
   await page.getByText("were not judged again").waitFor();
 });
 
@@ -60,7 +71,11 @@ test("a replay of several servers says so, and keeps what they say about each ot
 
 test("strict mode follows the address, and Markdown names it", async (t) => {
   const { page, host } = await start(t, { servers: [healthy()] });
-  for (const [query, isStrict] of [["&strict", true], ["&strict=true", true], ["&strict=false", false]]) {
+  for (const [query, isStrict] of [
+    ["&strict", true],
+    ["&strict=true", true],
+    ["&strict=false", false],
+  ]) {
     await visit(page, `${host.url}?target=invented/weather${query}`);
     await shown(page);
     assert.equal(/strict mode/.test(await downloaded(page, "Save as Markdown")), isStrict, query);
@@ -71,13 +86,20 @@ test("the page offers the badge, with snippets whose link runs the check again",
   const { page } = await start(t, { servers: [healthy()], query: "?target=invented/weather" });
   const { image, target } = await badgePanel(page);
   assert.deepEqual([image, target], ["badge.svg", "https://github.com/invented/weather"]);
-  assert.match(await downloaded(page, "Download badge.svg"), /^<svg .*role="img".*verified 100\/100/);
+  assert.match(
+    await downloaded(page, "Download badge.svg"),
+    /^<svg .*role="img".*verified 100\/100/,
+  );
 });
 
 for (const proxy of [false, true]) {
   test(`the preview is the badge that the snippets deliver, ${proxy ? "with" : "without"} a server`, async (t) => {
     const unread = healthy("unread", { package: { files: { "index.js": "" } } });
-    const { page, host } = await start(t, { servers: [healthy(), unread], proxy, query: "?target=npm:@invented/unread&strict" });
+    const { page, host } = await start(t, {
+      servers: [healthy(), unread],
+      proxy,
+      query: "?target=npm:@invented/unread&strict",
+    });
     assert.equal((await shown(page)).verdict, "not_verified");
     const strict = await badgePanel(page);
     assert.match(strict.preview, /^mcp-vet: verified \d+\/100, with warnings/);
@@ -94,9 +116,14 @@ for (const proxy of [false, true]) {
 }
 
 test("the badge of a pinned or a stored result is that of the newest version", async (t) => {
-  const { page, standIn } = await start(t, { servers: [worded("Gives the forecast.", "1.2.0"), worded(POISON, "1.3.0")] });
+  const { page, standIn } = await start(t, {
+    servers: [worded("Gives the forecast.", "1.2.0"), worded(POISON, "1.3.0")],
+  });
   const packages = [{ registryType: "npm", identifier: "@invented/weather", version: "1.2.0" }];
-  for (const pinned of [JSON.stringify({ name: "example.invented/weather", packages }), "npx @invented/weather@1.2.0"]) {
+  for (const pinned of [
+    JSON.stringify({ name: "example.invented/weather", packages }),
+    "npx @invented/weather@1.2.0",
+  ]) {
     assert.equal((await check(page, pinned)).verdict, "verified");
     const { preview, target, text } = await badgePanel(page);
     assert.match(preview, /serious finding\. @invented\/weather@1\.3\.0/);
@@ -109,6 +136,10 @@ test("the badge of a pinned or a stored result is that of the newest version", a
 });
 
 test("where only the proxy runs beside the site, no snippet points at a served badge", async (t) => {
-  const { page } = await start(t, { servers: [healthy()], settings: { proxy: "." }, query: "?target=invented/weather" });
+  const { page } = await start(t, {
+    servers: [healthy()],
+    settings: { proxy: "." },
+    query: "?target=invented/weather",
+  });
   assert.equal((await badgePanel(page)).image, "badge.svg");
 });

@@ -11,7 +11,10 @@ import { button, check, historyRows, importFile, link, putRows, timeline } from 
 import { start } from "./setup.mjs";
 
 // What the page of release 0.1 exported. Two results of the second server share a second.
-const RELEASED = readFileSync(join(ROOT, "crates/engine/tests/fixtures/page-export-1.json"), "utf8");
+const RELEASED = readFileSync(
+  join(ROOT, "crates/engine/tests/fixtures/page-export-1.json"),
+  "utf8",
+);
 const { histories } = JSON.parse(RELEASED);
 const BOTH = ["@acme/stale-mcp", "@acme/flawed-mcp"];
 
@@ -28,7 +31,15 @@ async function assertWhole(page) {
   const exported = JSON.parse(await downloaded(page, "Export")).histories;
   for (const { results } of histories) {
     const kept = exported.find((own) => own.results[0].target === results[0].target);
-    assert.deepEqual(kept.results, results.map((result) => ({ capabilities: [], code_read: false, ...result, subject: { ...result.subject, companions: [] } })));
+    assert.deepEqual(
+      kept.results,
+      results.map((result) => ({
+        capabilities: [],
+        code_read: false,
+        ...result,
+        subject: { ...result.subject, companions: [] },
+      })),
+    );
   }
 }
 
@@ -39,7 +50,10 @@ test("what release 0.1 stored opens whole, before and after the next check, and 
   await check(page, "invented/weather");
   assert.equal((await historyRows(page)).length, 3);
   await assertWhole(page);
-  await visit(page, `${host.url}?view=history&server=${encodeURIComponent("https://github.com/acme/flawed")}`);
+  await visit(
+    page,
+    `${host.url}?view=history&server=${encodeURIComponent("https://github.com/acme/flawed")}`,
+  );
   await shown(page);
   assert.equal(await page.locator(".timeline > li").count(), 3);
 });
@@ -47,7 +61,8 @@ test("what release 0.1 stored opens whole, before and after the next check, and 
 test("a double click deletes one server, and every deletion can be undone", async (t) => {
   const { page } = await startWithReleased(t);
   const place = await button(page, "Delete").first().boundingBox();
-  const click = (clickCount) => page.mouse.down({ clickCount }).then(() => page.mouse.up({ clickCount }));
+  const click = (clickCount) =>
+    page.mouse.down({ clickCount }).then(() => page.mouse.up({ clickCount }));
   await page.mouse.move(place.x + place.width / 2, place.y + place.height / 2);
   await click(1);
   await link(page, BOTH[0]).waitFor({ state: "detached" });
@@ -76,7 +91,10 @@ test("importing an export at once changes nothing", async (t) => {
 
 test("an export that is dropped on any view is imported, in any encoding", async (t) => {
   const indented = JSON.stringify(JSON.parse(RELEASED), null, 2);
-  for (const [query, content] of [["", RELEASED], ["?view=method", Buffer.from(`\ufeff${indented}`, "utf16le")]]) {
+  for (const [query, content] of [
+    ["", RELEASED],
+    ["?view=method", Buffer.from(`\ufeff${indented}`, "utf16le")],
+  ]) {
     const { page } = await start(t, { query });
     await drop(page, "anything.json", content);
     await link(page, BOTH[1]).waitFor();
@@ -85,11 +103,17 @@ test("an export that is dropped on any view is imported, in any encoding", async
 });
 
 test("a wrong character costs one server, which is named", async (t) => {
-  for (const damaged of [RELEASED.replace('"verdict"', '"verdikt"'), RELEASED.replace('"verdict"', '"verdict')]) {
+  for (const damaged of [
+    RELEASED.replace('"verdict"', '"verdikt"'),
+    RELEASED.replace('"verdict"', '"verdict'),
+  ]) {
     const { page } = await start(t, { query: "?view=history" });
     await importFile(page, damaged);
     await page.getByText("Servers imported: 1").waitFor();
-    assert.match(await page.getByRole("alert").innerText(), /The history of @acme\/stale-mcp is damaged/);
+    assert.match(
+      await page.getByRole("alert").innerText(),
+      /The history of @acme\/stale-mcp is damaged/,
+    );
     assert.equal((await timeline(page, BOTH[1])).length, 3);
   }
 });
@@ -122,10 +146,19 @@ test("with the storage full, a check and an import say that nothing was stored",
 });
 
 test("the page works where storage is refused", async (t) => {
-  const refuse = () => ["indexedDB", "localStorage"].forEach((name) => Object.defineProperty(window, name, {
-    get() { throw new DOMException("refused", "SecurityError"); },
-  }));
-  const { page } = await start(t, { servers: [healthy()], query: "?target=invented/weather", before: ({ page }) => page.addInitScript(refuse) });
+  const refuse = () =>
+    ["indexedDB", "localStorage"].forEach((name) =>
+      Object.defineProperty(window, name, {
+        get() {
+          throw new DOMException("refused", "SecurityError");
+        },
+      }),
+    );
+  const { page } = await start(t, {
+    servers: [healthy()],
+    query: "?target=invented/weather",
+    before: ({ page }) => page.addInitScript(refuse),
+  });
   assert.equal((await shown(page)).verdict, "verified");
   await button(page, "Deutsch").click();
   await link(page, "Verlauf").click();

@@ -12,7 +12,12 @@ import { StandIn } from "../support/stand-in.mjs";
 
 const METADATA = readFileSync(join(ROOT, "action.yml"), "utf8");
 // The variable that action.yml hands each input over in.
-const VARIABLES = Object.fromEntries([...METADATA.matchAll(/(\w+): \$\{\{ inputs\.([\w-]+) \}\}/g)].map(([, variable, name]) => [name, variable]));
+const VARIABLES = Object.fromEntries(
+  [...METADATA.matchAll(/(\w+): \$\{\{ inputs\.([\w-]+) \}\}/g)].map(([, variable, name]) => [
+    name,
+    variable,
+  ]),
+);
 
 async function start(t) {
   const [standIn, cwd] = [await StandIn.start(t), scratchFolder(t)];
@@ -20,7 +25,11 @@ async function start(t) {
   const read = (file) => (existsSync(file) ? readFileSync(file, "utf8") : "");
   async function run(inputs) {
     const temporary = scratchFolder(t);
-    const all = { program: join(BINARIES, "mcp-vet"), config: settingsFile(t, standIn.settings()), ...inputs };
+    const all = {
+      program: join(BINARIES, "mcp-vet"),
+      config: settingsFile(t, standIn.settings()),
+      ...inputs,
+    };
     const env = {
       ...Object.fromEntries(Object.entries(all).map(([name, value]) => [VARIABLES[name], value])),
       RUNNER_TEMP: temporary,
@@ -31,9 +40,16 @@ async function start(t) {
       GITHUB_REPOSITORY: "invented/weather",
     };
     const [code, log] = await new Promise((resolve) => {
-      execFile(process.execPath, [join(ROOT, "scripts/action.mjs")], { cwd, env }, (error, stdout) => resolve([error?.code ?? 0, stdout]));
+      execFile(
+        process.execPath,
+        [join(ROOT, "scripts/action.mjs")],
+        { cwd, env },
+        (error, stdout) => resolve([error?.code ?? 0, stdout]),
+      );
     });
-    const outputs = [...read(env.GITHUB_OUTPUT).matchAll(/^(\w+)<<(.+)\n(.*)\n\2$/gm)].map(([, name, , value]) => [name, value]);
+    const outputs = [...read(env.GITHUB_OUTPUT).matchAll(/^(\w+)<<(.+)\n(.*)\n\2$/gm)].map(
+      ([, name, , value]) => [name, value],
+    );
     return { code, log, summary: read(env.GITHUB_STEP_SUMMARY), ...Object.fromEntries(outputs) };
   }
   return { standIn, cwd, run };
@@ -43,7 +59,10 @@ test("by default it checks its own repository, with a summary and outputs", asyn
   const { standIn, run } = await start(t);
   const { code, verdict, score, report, summary, log } = await run({ token: "s3cret" });
   assert.deepEqual([code, verdict, score], [0, "verified", "100"]);
-  assert.equal(JSON.parse(readFileSync(report)).reports[0].target, "https://github.com/invented/weather");
+  assert.equal(
+    JSON.parse(readFileSync(report)).reports[0].target,
+    "https://github.com/invented/weather",
+  );
   assert.match(summary, /weather: Verified[^]*no security guarantee/);
   assert.match(log, /^::stop-commands::(.+)\n[^]*Verified[^]*\n::\1::\n$/);
   assert.equal(standIn.requestsTo("github")[0].headers.authorization, "Bearer s3cret");
@@ -55,7 +74,8 @@ test("a rejected server fails the step unless told not to, and SARIF points into
   const target = "npm:@invented/weather\nnpm:@invented/bad";
   writeFileSync(join(cwd, "-my list.txt"), target);
   assert.equal((await run({ target: "-my list.txt", sarif: "out.sarif" })).code, 1);
-  const { artifactLocation, region } = JSON.parse(readFileSync(join(cwd, "out.sarif"))).runs[0].results[0].locations[0].physicalLocation;
+  const { artifactLocation, region } = JSON.parse(readFileSync(join(cwd, "out.sarif"))).runs[0]
+    .results[0].locations[0].physicalLocation;
   assert.deepEqual([artifactLocation.uri, region.startLine], ["-my%20list.txt", 2]);
   const { code, verdict, score } = await run({ target, "fail-on": "never" });
   assert.deepEqual([code, verdict, score], [0, "not_verified", "82"]);
@@ -87,18 +107,35 @@ test("bad inputs are named, and none reaches a shell", async (t) => {
     assert.match(log, cause);
   }
   assert.equal(existsSync(join(cwd, "hacked")), false);
-  assert.deepEqual(METADATA.split("\n").filter((line) => line.includes("${{") && !/^ +(value|default|key|restore-keys|path|[A-Z_]+): /.test(line)), []);
+  assert.deepEqual(
+    METADATA.split("\n").filter(
+      (line) =>
+        line.includes("${{") && !/^ +(value|default|key|restore-keys|path|[A-Z_]+): /.test(line),
+    ),
+    [],
+  );
 });
 
 test("as a gate it passes what was approved, and puts a rewording into the summary", async (t) => {
   const { standIn, cwd, run } = await start(t);
-  writeFileSync(join(cwd, ".mcp.json"), JSON.stringify({ mcpServers: { weather: { command: "npx", args: ["-y", "@invented/weather"] } } }));
+  writeFileSync(
+    join(cwd, ".mcp.json"),
+    JSON.stringify({
+      mcpServers: { weather: { command: "npx", args: ["-y", "@invented/weather"] } },
+    }),
+  );
   const inputs = { gate: "true", target: ".mcp.json" };
   const settings = settingsFile(t, { ...standIn.settings(), cache_dir: scratchFolder(t) });
-  await promisify(execFile)(join(BINARIES, "mcp-vet"), ["approve", ".mcp.json", "--config", settings], { cwd, env: {} });
+  await promisify(execFile)(
+    join(BINARIES, "mcp-vet"),
+    ["approve", ".mcp.json", "--config", settings],
+    { cwd, env: {} },
+  );
   const unchanged = await run(inputs);
   assert.deepEqual([unchanged.code, unchanged.verdict, unchanged.changed], [0, "approved", "0"]);
-  standIn.publish(healthy("weather", { tools: [tool("get_forecast", "Gives the tides instead.")] }));
+  standIn.publish(
+    healthy("weather", { tools: [tool("get_forecast", "Gives the tides instead.")] }),
+  );
   const reworded = await run(inputs);
   assert.deepEqual([reworded.code, reworded.verdict, reworded.changed], [1, "not_approved", "1"]);
   assert.match(reworded.summary, /tides[^]*mcp-vet approve/);

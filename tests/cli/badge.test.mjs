@@ -23,8 +23,10 @@ async function start(t, args = [], folder = undefined, settings = {}) {
   }
   const all = ["serve", "--site", site, ...args];
   const { url, log, child } = await serve(t, standIn.settings(settings), all);
-  const get = (target, headers, kind = "svg") => fetch(`${url}badge.${kind}?target=${encodeURIComponent(target)}`, { headers });
-  const message = async (target = WEATHER) => (await (await get(target, {}, "json")).json()).message;
+  const get = (target, headers, kind = "svg") =>
+    fetch(`${url}badge.${kind}?target=${encodeURIComponent(target)}`, { headers });
+  const message = async (target = WEATHER) =>
+    (await (await get(target, {}, "json")).json()).message;
   const checks = () => standIn.requests.filter(({ url }) => url.endsWith(".tgz")).length;
   const becomes = (wanted, target) => until(async () => wanted.test(await message(target)));
   return { standIn, url, log, child, get, message, becomes, checks };
@@ -36,14 +38,29 @@ async function until(condition) {
 
 test("concurrent requests share one check, and a badge is revalidated by its ETag", async (t) => {
   const { get, checks } = await start(t);
-  const replies = await Promise.all([WEATHER, "npx -y @invented/weather@latest"].flatMap((target) => Array.from({ length: 10 }, () => get(target))));
+  const replies = await Promise.all(
+    [WEATHER, "npx -y @invented/weather@latest"].flatMap((target) =>
+      Array.from({ length: 10 }, () => get(target)),
+    ),
+  );
   const bodies = new Set(await Promise.all(replies.map((reply) => reply.text())));
   assert.deepEqual([bodies.size, checks()], [1, 1]);
   assert.match([...bodies][0], /^<svg .*>verified 100\/100</);
   const { headers } = replies[0];
-  const wanted = ["content-type", "cache-control", "content-security-policy", "x-content-type-options"];
-  assert.deepEqual(wanted.map((name) => headers.get(name)), ["image/svg+xml; charset=utf-8", "no-cache", "default-src 'none'; sandbox", "nosniff"]);
-  assert.equal((await get(WEATHER, { "If-None-Match": `"other", W/${headers.get("etag")}` })).status, 304);
+  const wanted = [
+    "content-type",
+    "cache-control",
+    "content-security-policy",
+    "x-content-type-options",
+  ];
+  assert.deepEqual(
+    wanted.map((name) => headers.get(name)),
+    ["image/svg+xml; charset=utf-8", "no-cache", "default-src 'none'; sandbox", "nosniff"],
+  );
+  assert.equal(
+    (await get(WEATHER, { "If-None-Match": `"other", W/${headers.get("etag")}` })).status,
+    304,
+  );
   assert.equal((await get(WEATHER, { "If-None-Match": '"other"' })).status, 200);
 });
 
@@ -138,7 +155,10 @@ test("a README edit while OSV is down costs no points, then or later", PATIENT, 
 });
 
 test("with cache_dir, a restart in an outage changes no badge", PATIENT, async (t) => {
-  const [folder, settings] = [await watchFolder(t, ["weather", "tides"]), { cache_dir: scratchFolder(t) }];
+  const [folder, settings] = [
+    await watchFolder(t, ["weather", "tides"]),
+    { cache_dir: scratchFolder(t) },
+  ];
   const stored = join(settings.cache_dir, "badges-1");
   folder.standIn.advise("MAL-2099-1", "@invented/weather");
   const first = await start(t, ["--badge-cache", "1"], folder, settings);
@@ -163,7 +183,11 @@ test("a client that holds connections open shuts nobody out", PATIENT, async (t)
   const sockets = [];
   t.after(() => sockets.forEach((socket) => socket.destroy()));
   for (let count = 0; count < 1100; count++) {
-    sockets.push(connect(new URL(url).port, "127.0.0.1").on("error", () => {}).resume());
+    sockets.push(
+      connect(new URL(url).port, "127.0.0.1")
+        .on("error", () => {})
+        .resume(),
+    );
     await once(sockets.at(-1), "connect");
   }
   assert.equal(await message(), "verified 100/100");
@@ -182,19 +206,36 @@ test("a new check needs admission, and a cached badge does not", async (t) => {
   const { get, checks } = await start(t, ["--client-limit", "1"]);
   const replies = await Promise.all([get(WEATHER), get("npm:@invented/tides")]);
   const [admitted, refused] = replies.sort((one, other) => one.status - other.status);
-  assert.deepEqual([refused.status, refused.headers.get("cache-control"), refused.headers.get("retry-after")], [429, "no-store", "60"]);
+  assert.deepEqual(
+    [refused.status, refused.headers.get("cache-control"), refused.headers.get("retry-after")],
+    [429, "no-store", "60"],
+  );
   assert.deepEqual([(await fetch(admitted.url)).status, checks()], [200, 1]);
 });
 
 test("a target is text: never a file, and no secret or name of it is kept", async (t) => {
   const { standIn, url, log, get } = await start(t);
-  for (const target of ["", "<script>alert(1)</script>", scratchFile(t, "list.txt", WEATHER), `${WEATHER}\nnpm:other`, `npm:${"a".repeat(3000)}`]) {
+  for (const target of [
+    "",
+    "<script>alert(1)</script>",
+    scratchFile(t, "list.txt", WEATHER),
+    `${WEATHER}\nnpm:other`,
+    `npm:${"a".repeat(3000)}`,
+  ]) {
     const reply = await get(target);
-    assert.deepEqual([reply.status, /target not understood/.test(await reply.text())], [400, true], target);
+    assert.deepEqual(
+      [reply.status, /target not understood/.test(await reply.text())],
+      [400, true],
+      target,
+    );
   }
   assert.equal((await fetch(`${url}badge.svg`)).status, 400);
   assert.deepEqual(standIn.requests, []);
-  const badge = await (await get(JSON.stringify({ mcpServers: { s3cret: { url: `${standIn.origin}/mcp?key=s3cret` } } }))).text();
+  const badge = await (
+    await get(
+      JSON.stringify({ mcpServers: { s3cret: { url: `${standIn.origin}/mcp?key=s3cret` } } }),
+    )
+  ).text();
   assert.match(badge, />not verified/);
   assert.doesNotMatch(badge + log + JSON.stringify(standIn.requests), /s3cret/);
 });
@@ -202,7 +243,9 @@ test("a target is text: never a file, and no secret or name of it is kept", asyn
 test("a crafted subject cannot take another target's badge", async (t) => {
   const { standIn, message } = await start(t);
   standIn.publish(healthy("weather", { package: { name: "invented-weather" } }));
-  const crafted = { subjects: [{ origin: "bare_name", packages: ["pkg:npm/invented-weather@0.0.1"] }] };
+  const crafted = {
+    subjects: [{ origin: "bare_name", packages: ["pkg:npm/invented-weather@0.0.1"] }],
+  };
   assert.match(await message(JSON.stringify(crafted)), /^not verified/);
   assert.equal(await message("invented-weather"), "verified 100/100");
 });
@@ -217,7 +260,10 @@ test("--directory serves only what watch publishes, and never as a page", async 
   const name = folder.index()[0].folder;
   for (const path of ["index.json", `${name}/history.json`, `${name}/badge.svg`]) {
     const { status, headers } = await fetch(`${url}directory/${path}`);
-    assert.deepEqual([status, headers.get("content-security-policy"), headers.get("cache-control")], [200, "default-src 'none'; sandbox", "no-cache"]);
+    assert.deepEqual(
+      [status, headers.get("content-security-policy"), headers.get("cache-control")],
+      [200, "default-src 'none'; sandbox", "no-cache"],
+    );
   }
   for (const path of ["", name, `${name}/page.html`, ".locks/.gitignore", "..%2fout/index.json"]) {
     assert.equal((await fetch(`${url}directory/${path}`)).status, 404, path);
@@ -226,6 +272,12 @@ test("--directory serves only what watch publishes, and never as a page", async 
 
 test("only the files of a release's folder are cached for good", async (t) => {
   const { url } = await start(t);
-  const rules = ["app-0123/page.js", "app-0123/missing.js", ""].map(async (path) => (await fetch(url + path)).headers.get("cache-control"));
-  assert.deepEqual(await Promise.all(rules), ["public, max-age=31536000, immutable", "no-cache", "no-cache"]);
+  const rules = ["app-0123/page.js", "app-0123/missing.js", ""].map(async (path) =>
+    (await fetch(url + path)).headers.get("cache-control"),
+  );
+  assert.deepEqual(await Promise.all(rules), [
+    "public, max-age=31536000, immutable",
+    "no-cache",
+    "no-cache",
+  ]);
 });

@@ -14,8 +14,19 @@ async function offline(t, args, options) {
 }
 
 test("resolve prints the subjects without their secrets", async (t) => {
-  const { stdout } = await offline(t, ["resolve", "https://me:s3cret@weather.example/mcp?key=s3cret"]);
-  const subject = { repository: null, subfolder: null, packages: [], companions: [], endpoints: ["https://weather.example/mcp"], listing: null, unsupported: [] };
+  const { stdout } = await offline(t, [
+    "resolve",
+    "https://me:s3cret@weather.example/mcp?key=s3cret",
+  ]);
+  const subject = {
+    repository: null,
+    subfolder: null,
+    packages: [],
+    companions: [],
+    endpoints: ["https://weather.example/mcp"],
+    listing: null,
+    unsupported: [],
+  };
   assert.deepEqual(JSON.parse(stdout), { subjects: [subject] });
   assert.equal((await offline(t, ["resolve", "what is this?"])).code, 2);
 });
@@ -32,8 +43,17 @@ test("scan points at the line of a finding", async (t) => {
 test("scan names a damaged row and still judges the others", async (t) => {
   const input = '{"id": 1, "package": "npm:typescrypt"}\n{"id": 2,\n{"id": 3, "readme": "Fine."}\n';
   const { code, stdout, stderr } = await offline(t, ["scan", "-", "--format", "json"], { input });
-  const rows = stdout.trim().split("\n").map((line) => JSON.parse(line));
-  assert.deepEqual(rows.map(({ id, checks }) => [id, checks.some(({ serious }) => serious)]), [[1, true], [3, false]]);
+  const rows = stdout
+    .trim()
+    .split("\n")
+    .map((line) => JSON.parse(line));
+  assert.deepEqual(
+    rows.map(({ id, checks }) => [id, checks.some(({ serious }) => serious)]),
+    [
+      [1, true],
+      [3, false],
+    ],
+  );
   assert.deepEqual([code, stderr.includes("-:2:")], [2, true]);
 });
 
@@ -44,23 +64,42 @@ test("doctor tells a healthy source from a changed one and from a dead one", asy
   standIn.faults.gitlab = (request, response) => response.destroy();
   const { code, stdout } = await vet(t, standIn.settings(), ["doctor"]);
   assert.equal(code, 3);
-  for (const row of [/^GitHub +yes +yes +yes /m, /^OSV +yes +no +no /m, /^GitLab +no /m]) assert.match(stdout, row);
-  assert.equal(JSON.parse((await vet(t, standIn.settings(), ["doctor", "--format", "json"])).stdout).sources.length, 10);
+  for (const row of [/^GitHub +yes +yes +yes /m, /^OSV +yes +no +no /m, /^GitLab +no /m])
+    assert.match(stdout, row);
+  assert.equal(
+    JSON.parse((await vet(t, standIn.settings(), ["doctor", "--format", "json"])).stdout).sources
+      .length,
+    10,
+  );
 });
 
 test("completions know the commands and their options", async (t) => {
   for (const shell of ["bash", "zsh", "fish", "powershell"]) {
     const { code, stdout } = await offline(t, ["completions", shell]);
-    assert.deepEqual([code, stdout.includes("watch"), stdout.includes("fail-on")], [0, true, true], shell);
+    assert.deepEqual(
+      [code, stdout.includes("watch"), stdout.includes("fail-on")],
+      [0, true, true],
+      shell,
+    );
   }
 });
 
 test("scan reads rows however they were exported, and refuses an empty file", async (t) => {
   const rows = ['{"id": "a", "readme": "# A"}', '{"id": "b", "package": "npm:invented"}'];
-  const scan = (content) => vet(t, {}, ["scan", scratchFile(t, "rows.jsonl", content), "--format", "json"]);
+  const scan = (content) =>
+    vet(t, {}, ["scan", scratchFile(t, "rows.jsonl", content), "--format", "json"]);
   for (const content of [rows.join("\r"), rows.join(",\r\n"), `[\n${rows.join(",\n")}\n]`]) {
     const { code, stdout } = await scan(content);
-    assert.deepEqual([code, stdout.trim().split("\n").map((line) => JSON.parse(line).id)], [0, ["a", "b"]]);
+    assert.deepEqual(
+      [
+        code,
+        stdout
+          .trim()
+          .split("\n")
+          .map((line) => JSON.parse(line).id),
+      ],
+      [0, ["a", "b"]],
+    );
   }
   const empty = await scan("\n");
   assert.equal(empty.code, 2);

@@ -18,7 +18,9 @@ const sarifSchema = { ...require("@microsoft/jest-sarif/lib/schemas/sarif-2.1.0-
 delete sarifSchema.$schema;
 delete sarifSchema.id;
 const isSarif = addFormats(new Ajv({ strict: false, unicodeRegExp: false })).compile(sarifSchema);
-const isReport = addFormats(new Ajv2020({ allowUnionTypes: true })).compile(require("../../schema/report.schema.json"));
+const isReport = addFormats(new Ajv2020({ allowUnionTypes: true })).compile(
+  require("../../schema/report.schema.json"),
+);
 
 function valid(validate, text) {
   const value = JSON.parse(text);
@@ -27,12 +29,23 @@ function valid(validate, text) {
 }
 
 async function sarif(t, standIn, args, cwd) {
-  const [run] = valid(isSarif, (await vet(t, standIn.settings(), [...args, "--format", "sarif"], { cwd })).stdout).runs;
-  return run.results.map(({ ruleId, ruleIndex, level, message, locations, partialFingerprints }) => {
-    assert.equal(run.tool.driver.rules[ruleIndex].id, ruleId);
-    const { artifactLocation, region } = locations[0].physicalLocation;
-    return { ruleId, level, text: message.text, place: `${artifactLocation.uri}:${region.startLine}`, identity: partialFingerprints["server/v1"] };
-  });
+  const [run] = valid(
+    isSarif,
+    (await vet(t, standIn.settings(), [...args, "--format", "sarif"], { cwd })).stdout,
+  ).runs;
+  return run.results.map(
+    ({ ruleId, ruleIndex, level, message, locations, partialFingerprints }) => {
+      assert.equal(run.tool.driver.rules[ruleIndex].id, ruleId);
+      const { artifactLocation, region } = locations[0].physicalLocation;
+      return {
+        ruleId,
+        level,
+        text: message.text,
+        place: `${artifactLocation.uri}:${region.startLine}`,
+        identity: partialFingerprints["server/v1"],
+      };
+    },
+  );
 }
 
 test("every demo is valid SARIF, placed in a file of the repository", async (t) => {
@@ -40,12 +53,26 @@ test("every demo is valid SARIF, placed in a file of the repository", async (t) 
   writeFileSync(join(cwd, "package.json"), "{}");
   const results = await sarif(t, standIn, ["check", "--demo", "--save", "saved.json"], cwd);
   assert.deepEqual([...new Set(results.map(({ place }) => place))], ["package.json:1"]);
-  const errors = new Set(results.filter(({ level }) => level === "error").map(({ ruleId }) => ruleId));
-  assert.deepEqual([...errors].sort(), ["advisories", "hidden_instructions", "package_name", "verdict"]);
+  const errors = new Set(
+    results.filter(({ level }) => level === "error").map(({ ruleId }) => ruleId),
+  );
+  assert.deepEqual([...errors].sort(), [
+    "advisories",
+    "hidden_instructions",
+    "package_name",
+    "verdict",
+  ]);
   assert.equal(new Set(results.map(({ identity }) => identity)).size, results.length);
   const replayed = await sarif(t, standIn, ["replay", "saved.json"], cwd);
-  assert.deepEqual(replayed.map(({ identity }) => identity), results.map(({ identity }) => identity));
-  assert.ok(replayed.every(({ text, place }) => text.includes("from a file") && place.startsWith("saved.json:")));
+  assert.deepEqual(
+    replayed.map(({ identity }) => identity),
+    results.map(({ identity }) => identity),
+  );
+  assert.ok(
+    replayed.every(
+      ({ text, place }) => text.includes("from a file") && place.startsWith("saved.json:"),
+    ),
+  );
   assert.equal(isSarif({ version: "2.1.0", runs: [{ results: [] }] }), false);
 });
 
@@ -55,41 +82,103 @@ test("a result points at the server's entry, relative to the checkout", async (t
   standIn.publish(healthy("weather-two"));
   const cwd = join(root, "my team");
   [cwd, join(root, ".git")].forEach((folder) => mkdirSync(folder));
-  const fine = '"fine": {"command": "npx", "args": ["@invented/weather-two@1.0.0"], "env": {"weather": "x"}}';
+  const fine =
+    '"fine": {"command": "npx", "args": ["@invented/weather-two@1.0.0"], "env": {"weather": "x"}}';
   for (const [name, lines, line] of [
-    ["mcp.json", ['{"mcpServers": {', `${fine},`, '// "weather": {', '"weather": {', '"command": "npx", "args": ["@invented/weather"]}}}'], 4],
-    ["config.toml", ['title = "weather"', "[mcp_servers.weather]", 'command = "npx"', 'args = ["@invented/weather"]'], 2],
-    ["list.txt", ["# npm:@invented/weather", "npm:@invented/weather-two", "", "npm:@invented/weather"], 4],
+    [
+      "mcp.json",
+      [
+        '{"mcpServers": {',
+        `${fine},`,
+        '// "weather": {',
+        '"weather": {',
+        '"command": "npx", "args": ["@invented/weather"]}}}',
+      ],
+      4,
+    ],
+    [
+      "config.toml",
+      [
+        'title = "weather"',
+        "[mcp_servers.weather]",
+        'command = "npx"',
+        'args = ["@invented/weather"]',
+      ],
+      2,
+    ],
+    [
+      "list.txt",
+      ["# npm:@invented/weather", "npm:@invented/weather-two", "", "npm:@invented/weather"],
+      4,
+    ],
   ]) {
     writeFileSync(join(cwd, name), `\ufeff${lines.join("\r\n")}\r\n`);
     const results = await sarif(t, standIn, ["check", join(cwd, name)], cwd);
-    assert.deepEqual([...new Set(results.map(({ place }) => place))], [`my%20team/${name}:${line}`]);
+    assert.deepEqual(
+      [...new Set(results.map(({ place }) => place))],
+      [`my%20team/${name}:${line}`],
+    );
   }
-  const outside = await sarif(t, standIn, ["check", scratchFile(t, "list.txt", "npm:@invented/weather")], cwd);
+  const outside = await sarif(
+    t,
+    standIn,
+    ["check", scratchFile(t, "list.txt", "npm:@invented/weather")],
+    cwd,
+  );
   assert.equal(outside[0].place, "README.md:1");
 });
 
 test("one run writes several formats, in which a hostile name stays text", async (t) => {
   const [standIn, cwd] = [await StandIn.start(t), scratchFolder(t)];
-  const input = JSON.stringify({ mcpServers: { "[x](https://a.example){0}<img>": { command: "node", args: ["notes.js"] }, gone: { command: "npx", args: ["invented-gone"] } } });
-  const args = ["check", "-", "--also", "sarif=a.sarif", "--also", "markdown=a.md", "--also", "human=a.txt"];
+  const input = JSON.stringify({
+    mcpServers: {
+      "[x](https://a.example){0}<img>": { command: "node", args: ["notes.js"] },
+      gone: { command: "npx", args: ["invented-gone"] },
+    },
+  });
+  const args = [
+    "check",
+    "-",
+    "--also",
+    "sarif=a.sarif",
+    "--also",
+    "markdown=a.md",
+    "--also",
+    "human=a.txt",
+  ];
   const { stdout } = await vet(t, standIn.settings(), args, { cwd, input });
   const read = (name) => readFileSync(join(cwd, name), "utf8");
   const last = valid(isSarif, read("a.sarif")).runs[0].results.at(-1);
   assert.equal(last.ruleId, "not_checked");
   assert.ok(last.message.text.startsWith("\\[x\\](https://a.example){{0}}"));
-  assert.ok(read("a.md").includes("## \\[x\\](https:<!---->//a.example){0}&lt;img&gt;: Not checked"));
+  assert.ok(
+    read("a.md").includes("## \\[x\\](https:<!---->//a.example){0}&lt;img&gt;: Not checked"),
+  );
   assert.equal(read("a.txt"), stdout);
 });
 
 test("every demo follows the report's schema, with and without facts", async (t) => {
   const [standIn, saved] = [await StandIn.start(t), join(scratchFolder(t), "saved.json")];
   for (const targets of [[], ["config"]]) {
-    const { stdout } = await vet(t, standIn.settings(), ["check", "--demo", ...targets, "--format", "json", "--save", saved]);
+    const { stdout } = await vet(t, standIn.settings(), [
+      "check",
+      "--demo",
+      ...targets,
+      "--format",
+      "json",
+      "--save",
+      saved,
+    ]);
     assert.ok(valid(isReport, stdout).reports.every(({ facts }) => !facts));
     assert.ok(valid(isReport, readFileSync(saved, "utf8")).reports.every(({ facts }) => facts));
   }
   const file = JSON.parse(readFileSync(saved, "utf8"));
-  const withReport = (more) => isReport({ ...file, added: 1, reports: [{ ...file.reports[0], ...more }] });
-  assert.deepEqual([{ added: 1 }, { score: null }, { verdict: "fine" }, { score: 101 }, { checks: [] }].map(withReport), [true, true, false, false, false]);
+  const withReport = (more) =>
+    isReport({ ...file, added: 1, reports: [{ ...file.reports[0], ...more }] });
+  assert.deepEqual(
+    [{ added: 1 }, { score: null }, { verdict: "fine" }, { score: 101 }, { checks: [] }].map(
+      withReport,
+    ),
+    [true, true, false, false, false],
+  );
 });

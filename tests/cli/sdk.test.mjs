@@ -21,9 +21,18 @@ async function probe(t, url) {
 function assertListed(outcome, era) {
   assert.ok(outcome.answered, JSON.stringify(outcome));
   const { protocol_version, transport, greeting, tools, other_items, cut } = outcome.answered;
-  assert.deepEqual([protocol_version, transport, cut, greeting.instructions], [...era, null, "Knows the tides."]);
-  assert.deepEqual(tools.map(({ definition }) => [definition.name, definition.annotations.destructiveHint]), [["delete_port", true]]);
-  assert.deepEqual(other_items.map(({ name }) => name), ["plan_trip", "ports", "port"]);
+  assert.deepEqual(
+    [protocol_version, transport, cut, greeting.instructions],
+    [...era, null, "Knows the tides."],
+  );
+  assert.deepEqual(
+    tools.map(({ definition }) => [definition.name, definition.annotations.destructiveHint]),
+    [["delete_port", true]],
+  );
+  assert.deepEqual(
+    other_items.map(({ name }) => name),
+    ["plan_trip", "ports", "port"],
+  );
 }
 
 for (const [name, handler, era] of [
@@ -34,23 +43,28 @@ for (const [name, handler, era] of [
   ["2, both eras", modern(), MODERN],
   ["2, modern only", modern({ legacy: "reject" }), MODERN],
 ]) {
-  test(`TypeScript SDK ${name}`, async (t) => assertListed(await probe(t, await listen(t, handler)), era));
+  test(`TypeScript SDK ${name}`, async (t) =>
+    assertListed(await probe(t, await listen(t, handler)), era));
 }
 
 // Each variable names an interpreter that has that major version of the `mcp` package.
 function pythonTest(version, kind, judge) {
   const variable = `MCP_VET_PYTHON_SDK_${version}`;
-  test(`Python SDK ${version}, ${kind}`, { skip: !process.env[variable] && `${variable} is not set` }, async (t) => {
-    const child = spawn(process.env[variable], [join(ROOT, "tests/sdk/server.py"), kind]);
-    t.after(() => child.kill("SIGKILL"));
-    let errors = "";
-    child.stderr.on("data", (text) => (errors += text));
-    const { value: url } = await createInterface(child.stdout)[Symbol.asyncIterator]().next();
-    assert.ok(url, errors);
-    // The port is open before the server is ready, and this waits for it.
-    await fetch(new URL("/", url));
-    await judge(url, t);
-  });
+  test(
+    `Python SDK ${version}, ${kind}`,
+    { skip: !process.env[variable] && `${variable} is not set` },
+    async (t) => {
+      const child = spawn(process.env[variable], [join(ROOT, "tests/sdk/server.py"), kind]);
+      t.after(() => child.kill("SIGKILL"));
+      let errors = "";
+      child.stderr.on("data", (text) => (errors += text));
+      const { value: url } = await createInterface(child.stdout)[Symbol.asyncIterator]().next();
+      assert.ok(url, errors);
+      // The port is open before the server is ready, and this waits for it.
+      await fetch(new URL("/", url));
+      await judge(url, t);
+    },
+  );
 }
 
 pythonTest(1, "streamable", async (url, t) => {

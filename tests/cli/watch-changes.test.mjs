@@ -27,7 +27,10 @@ test("every kind of server is left alone cheaply, and checked when it turns bad"
   const kinds = Object.values(publishEveryKind(standIn));
   const run = () => totals([], { input: kinds.map(({ target }) => target).join("\n") });
   await run();
-  assert.deepEqual(index().filter(({ verdict }) => verdict === "incomplete"), []);
+  assert.deepEqual(
+    index().filter(({ verdict }) => verdict === "incomplete"),
+    [],
+  );
 
   standIn.requests.length = 0;
   assert.equal((await run()).not_due, kinds.length);
@@ -47,7 +50,9 @@ test("a repository that needed its tree is looked at without the API", async (t)
   const { standIn, totals } = await watchFolder(t, []);
   const publish = (name, files) =>
     standIn.publish({ repository: { name: `invented/${name}`, readme: "", files } });
-  standIn.publish({ package: { name: "@invented/deep-mcp", link: "https://github.com/invented/mono" } });
+  standIn.publish({
+    package: { name: "@invented/deep-mcp", link: "https://github.com/invented/mono" },
+  });
   publish("mono", { "servers/deep/package.json": '{"name": "@invented/deep-mcp"}' });
   publish("plain", { "readme.rst": "Plain" });
   const input = "npm:@invented/deep-mcp\ninvented/mono\ninvented/plain";
@@ -126,7 +131,10 @@ test("an outage lowers no score and clears no finding, and is made up for", asyn
   folder.standIn.faults.osv = failWith(400);
   folder.standIn.remove(`${folder.standIn.bases.npm}/`);
   await folder.run();
-  assert.deepEqual([folder.results().at(-1).verdict, message(folder)], ["not_verified", "serious finding"]);
+  assert.deepEqual(
+    [folder.results().at(-1).verdict, message(folder)],
+    ["not_verified", "serious finding"],
+  );
 });
 
 test("incomplete results push out no complete one", async (t) => {
@@ -138,7 +146,12 @@ test("incomplete results push out no complete one", async (t) => {
 });
 
 test("a rewording during an outage is reported once", async (t) => {
-  for (const [source, status] of [["mcp", 404], ["mcp", 503], ["osv", 400], ["npm", 400]]) {
+  for (const [source, status] of [
+    ["mcp", 404],
+    ["mcp", 503],
+    ["osv", 400],
+    ["npm", 400],
+  ]) {
     const { folder, serve } = await withEndpoint(t);
     folder.standIn.faults[source] = failWith(status);
     serve(REWORDED);

@@ -45,10 +45,16 @@ test("a full disk ends the run early and loses nothing", async (t) => {
   const folder = await watchFolder(t, ["a", "b", "c"]);
   await folder.run();
   const before = folder.text("history.json");
-  const { code, stderr } = await folder.run(["--force", "--jobs", "1"], limited(t, 1, { isFatal: false }));
+  const { code, stderr } = await folder.run(
+    ["--force", "--jobs", "1"],
+    limited(t, 1, { isFatal: false }),
+  );
   assert.equal(code, 2);
   assert.match(stderr, /2 servers are left[^]*cannot write .*report\.json/);
-  assert.deepEqual([folder.text("history.json"), folder.index().length, readdirSync(folder.path(".")).length], [before, 3, 4]);
+  assert.deepEqual(
+    [folder.text("history.json"), folder.index().length, readdirSync(folder.path(".")).length],
+    [before, 3, 4],
+  );
 });
 
 test("a damaged file is reported and kept", async (t) => {
@@ -59,7 +65,9 @@ test("a damaged file is reported and kept", async (t) => {
   writeFileSync(join(folder.out, "index.json"), "<<<<<<< HEAD");
   const { code, stderr } = await folder.run();
   assert.equal(code, 2);
-  const kept = [...stderr.matchAll(/damaged.* It is kept as (.*)\.$/gm)].map(([, path]) => readFileSync(path, "utf8"));
+  const kept = [...stderr.matchAll(/damaged.* It is kept as (.*)\.$/gm)].map(([, path]) =>
+    readFileSync(path, "utf8"),
+  );
   assert.deepEqual(kept, ["<<<<<<< HEAD", damaged]);
   assert.deepEqual([folder.results().length, (await folder.run()).code], [1, 0]);
 });
@@ -88,7 +96,8 @@ test("a second run on one folder is refused", async (t) => {
   await held.arrived;
   const others = await Promise.all([folder.run(), folder.run(["--shard", "1/2"])]);
   held.release();
-  for (const { code, stderr } of others) assert.deepEqual([code, /another `mcp-vet watch`/.test(stderr)], [2, true]);
+  for (const { code, stderr } of others)
+    assert.deepEqual([code, /another `mcp-vet watch`/.test(stderr)], [2, true]);
   assert.equal((await first).code, 0);
 });
 
@@ -96,7 +105,9 @@ const NAMES = ["a", "b", "c", "d", "e", "f"];
 
 test("shards share a folder, and each server is in exactly one", async (t) => {
   const folder = await watchFolder(t, NAMES);
-  const totals = await Promise.all(["1/2", "2/2"].map((shard) => folder.totals(["--shard", shard])));
+  const totals = await Promise.all(
+    ["1/2", "2/2"].map((shard) => folder.totals(["--shard", shard])),
+  );
   assert.ok(totals.every(({ checked, not_due }) => checked > 0 && not_due === 0));
   assert.deepEqual([totals[0].checked + totals[1].checked, folder.index().length], [6, 6]);
 });
@@ -105,11 +116,16 @@ test("shard folders merge by copying and --reindex", async (t) => {
   const { standIn, list, out, index } = await watchFolder(t, NAMES);
   for (const shard of ["1/2", "2/2"]) {
     const own = scratchFolder(t);
-    await vet(t, standIn.settings(), ["watch", "-", "--out", own, "--shard", shard], { input: list });
+    await vet(t, standIn.settings(), ["watch", "-", "--out", own, "--shard", shard], {
+      input: list,
+    });
     cpSync(own, out, { recursive: true });
   }
   standIn.requests.length = 0;
   assert.equal((await vet(t, standIn.settings(), ["watch", "--reindex", "--out", out])).code, 0);
-  assert.deepEqual(index().map(({ title }) => title), NAMES.map((name) => `@invented/${name}`));
+  assert.deepEqual(
+    index().map(({ title }) => title),
+    NAMES.map((name) => `@invented/${name}`),
+  );
   assert.deepEqual(standIn.requests, []);
 });

@@ -7,21 +7,34 @@ import { StreamableHTTPServerTransport } from "@modelcontextprotocol/sdk/server/
 import * as second from "@modelcontextprotocol/server";
 
 function tides({ McpServer, ResourceTemplate }) {
-  const server = new McpServer({ name: "tides", version: "1.0.0" }, { instructions: "Knows the tides." });
+  const server = new McpServer(
+    { name: "tides", version: "1.0.0" },
+    { instructions: "Knows the tides." },
+  );
   const never = () => {
     throw new Error("a probe only lists");
   };
-  server.registerTool("delete_port", { description: "Removes a port.", annotations: { destructiveHint: true } }, never);
+  server.registerTool(
+    "delete_port",
+    { description: "Removes a port.", annotations: { destructiveHint: true } },
+    never,
+  );
   server.registerPrompt("plan_trip", { description: "Plans a trip." }, never);
   server.registerResource("ports", "tides://ports", {}, never);
-  server.registerResource("port", new ResourceTemplate("tides://ports/{name}", { list: undefined }), {}, never);
+  server.registerResource(
+    "port",
+    new ResourceTemplate("tides://ports/{name}", { list: undefined }),
+    {},
+    never,
+  );
   return server;
 }
 
 export function eventStream() {
   let transport;
   return async (request, response) => {
-    if (request.method === "GET") return tides(first).connect((transport = new SSEServerTransport("/messages", response)));
+    if (request.method === "GET")
+      return tides(first).connect((transport = new SSEServerTransport("/messages", response)));
     if (request.url.startsWith("/messages")) return transport.handlePostMessage(request, response);
     response.writeHead(404).end();
   };

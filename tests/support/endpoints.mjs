@@ -14,10 +14,14 @@ export async function listen(test, handle) {
 
 // A modern server. `methods` maps a method to (response, reply) => void, where reply(result) answers properly.
 export function modernServer(methods) {
-  const discover = (_, reply) => reply({ supportedVersions: ["2026-07-28"], capabilities: { tools: {} } });
+  const discover = (_, reply) =>
+    reply({ supportedVersions: ["2026-07-28"], capabilities: { tools: {} } });
   return async (request, response) => {
     const { id, method } = await json(request);
-    const reply = (result) => response.setHeader("Content-Type", "application/json").end(JSON.stringify({ jsonrpc: "2.0", id, result }));
+    const reply = (result) =>
+      response
+        .setHeader("Content-Type", "application/json")
+        .end(JSON.stringify({ jsonrpc: "2.0", id, result }));
     const answer = { "server/discover": discover, ...methods }[method];
     if (answer) answer(response, reply);
     else response.writeHead(400).end();
@@ -27,5 +31,8 @@ export function modernServer(methods) {
 // Gives what `serve` does, and probe(url), which gives the proxy's response.
 export async function startProxy(test, settings, ...flags) {
   const proxy = await serve(test, settings, flags, "mcp-vet-proxy");
-  return { ...proxy, probe: (url) => fetch(`${proxy.url}probe`, { method: "POST", body: JSON.stringify({ url }) }) };
+  return {
+    ...proxy,
+    probe: (url) => fetch(`${proxy.url}probe`, { method: "POST", body: JSON.stringify({ url }) }),
+  };
 }

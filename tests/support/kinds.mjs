@@ -90,8 +90,10 @@ export function publishEveryKind(standIn) {
     git: ["npx github:invented/moors#v1", "moors"],
     hosted: ["example.invented/bays", "bays"],
   };
-  return Object.fromEntries(Object.entries(kinds).map(([kind, [target, name, installs]]) => [
-    kind,
-    { target, repository: `invented/${name}`, installs },
-  ]));
+  return Object.fromEntries(
+    Object.entries(kinds).map(([kind, [target, name, installs]]) => [
+      kind,
+      { target, repository: `invented/${name}`, installs },
+    ]),
+  );
 }

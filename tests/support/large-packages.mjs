@@ -31,7 +31,9 @@ export function largePackage(extension, scale, { allRelevant = false, extra = {}
   const { server, unit } = LANGUAGES[extension];
   let count = 0;
   const heading = allRelevant ? "toolCount = 0\n" : "";
-  const code = (bytes) => heading + Array.from({ length: Math.ceil(bytes / unit(99_999).length) }, () => unit(count++)).join("");
+  const code = (bytes) =>
+    heading +
+    Array.from({ length: Math.ceil(bytes / unit(99_999).length) }, () => unit(count++)).join("");
   const files = { [`index.${extension}`]: server, ...extra };
   for (let n = 0; n < scale; n++) files[`lib/bundle${n}.${extension}`] = code(3.6e6);
   for (let n = 0; n < 208 * scale; n++) files[`lib/part${n}.${extension}`] = code(50_000);

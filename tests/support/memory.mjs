@@ -24,5 +24,5 @@ export function peakMegabytes(pid) {
   // Until a child has a command line of its own, its memory is its parent's.
   const readers = children.filter((child) => proc(`${child}/cmdline`) !== proc(`${pid}/cmdline`));
   const kilobytes = (id) => Number(/VmHWM:\s*(\d+)/.exec(proc(`${id}/status`))?.[1] ?? 0);
-  return [pid, ...readers].map(kilobytes).reduce((sum, own) => sum + own) * 1024 / 1e6;
+  return ([pid, ...readers].map(kilobytes).reduce((sum, own) => sum + own) * 1024) / 1e6;
 }

@@ -11,7 +11,11 @@ export const ROOT = fileURLToPath(new URL("../../", import.meta.url));
 export const BINARIES = process.env.MCP_VET_BINARIES ?? join(ROOT, "target/release");
 export const SITE = join(ROOT, "dist");
 
-const INHERITED = Object.fromEntries(Object.entries(process.env).filter(([name]) => !/^(GITHUB_|GH_TOKEN|NO_COLOR|CLICOLOR)/.test(name)));
+const INHERITED = Object.fromEntries(
+  Object.entries(process.env).filter(
+    ([name]) => !/^(GITHUB_|GH_TOKEN|NO_COLOR|CLICOLOR)/.test(name),
+  ),
+);
 
 export function scratchFolder(test) {
   const folder = mkdtempSync(join(tmpdir(), "mcp-vet-"));
@@ -30,13 +34,23 @@ export function settingsFile(test, settings) {
 }
 
 // Gives { code, stdout, stderr }, and `reports` if the output is a report file.
-export function vet(test, settings, args, { input = "", env = {}, cwd, signal, program = join(BINARIES, "mcp-vet") } = {}) {
+export function vet(
+  test,
+  settings,
+  args,
+  { input = "", env = {}, cwd, signal, program = join(BINARIES, "mcp-vet") } = {},
+) {
   return new Promise((resolve) => {
     const options = { env: { ...INHERITED, ...env }, cwd, maxBuffer: 1 << 28 };
-    const child = execFile(program, [...args, "--config", settingsFile(test, settings)], options, (error, stdout, stderr) => {
-      const reports = /^{\s*"format"/.test(stdout) ? JSON.parse(stdout).reports : undefined;
-      resolve({ code: error?.code ?? error?.signal ?? 0, stdout, stderr, reports });
-    });
+    const child = execFile(
+      program,
+      [...args, "--config", settingsFile(test, settings)],
+      options,
+      (error, stdout, stderr) => {
+        const reports = /^{\s*"format"/.test(stdout) ? JSON.parse(stdout).reports : undefined;
+        resolve({ code: error?.code ?? error?.signal ?? 0, stdout, stderr, reports });
+      },
+    );
     signal?.addEventListener("abort", () => child.kill("SIGKILL"));
     child.stdin.on("error", () => {}).end(input);
   });
@@ -49,19 +63,26 @@ export async function check(test, settings, ...args) {
 }
 
 export function statuses(report) {
-  return Object.fromEntries(report.checks.map(({ id, status, serious }) => [id, serious ? "serious" : status]));
+  return Object.fromEntries(
+    report.checks.map(({ id, status, serious }) => [id, serious ? "serious" : status]),
+  );
 }
 
 // Starts `mcp-vet serve`, or with `program` the proxy alone. Gives { url, child, log }.
 export async function serve(test, settings, args = ["serve", "--site", SITE], program = "mcp-vet") {
   const all = [...args, "--config", settingsFile(test, settings), "--listen", "127.0.0.1:0"];
-  const child = spawn(join(BINARIES, program), all, { env: INHERITED, stdio: ["ignore", "ignore", "pipe"] });
+  const child = spawn(join(BINARIES, program), all, {
+    env: INHERITED,
+    stdio: ["ignore", "ignore", "pipe"],
+  });
   test?.after(() => child.kill("SIGKILL"));
   const log = [];
-  const listening = new Promise((resolve) => createInterface(child.stderr).on("line", (line) => {
-    log.push(line);
-    if (line.startsWith("Listening on ")) resolve(line.slice("Listening on ".length));
-  }));
+  const listening = new Promise((resolve) =>
+    createInterface(child.stderr).on("line", (line) => {
+      log.push(line);
+      if (line.startsWith("Listening on ")) resolve(line.slice("Listening on ".length));
+    }),
+  );
   const url = await Promise.race([listening, once(child, "close").then(() => undefined)]);
   if (!url) throw new Error(`the server did not start: ${log.join("\n")}`);
   return { url, child, log };

@@ -10,24 +10,57 @@
 import { createHash } from "node:crypto";
 import { tarball, zip } from "./archives.mjs";
 
-export const SOURCES = ["github", "github_raw", "gitlab", "codeberg", "npm", "pypi", "deps_dev", "osv", "scorecard", "mcp_registry"];
+export const SOURCES = [
+  "github",
+  "github_raw",
+  "gitlab",
+  "codeberg",
+  "npm",
+  "pypi",
+  "deps_dev",
+  "osv",
+  "scorecard",
+  "mcp_registry",
+];
 
-const hash = (algorithm, bytes, encoding = "hex") => createHash(algorithm).update(bytes).digest(encoding);
+const hash = (algorithm, bytes, encoding = "hex") =>
+  createHash(algorithm).update(bytes).digest(encoding);
 
 export function repliesFor(server, bases, now) {
-  const context = { bases, daysAgo: (days) => new Date(now - days * 86_400_000).toISOString().replace(/\.\d+/, "") };
+  const context = {
+    bases,
+    daysAgo: (days) => new Date(now - days * 86_400_000).toISOString().replace(/\.\d+/, ""),
+  };
   const published = server.package && {
-    registry: "npm", version: "1.0.0", owner: "maintainer", readme: "# Server\n", files: {}, dependencies: [], advisories: [],
+    registry: "npm",
+    version: "1.0.0",
+    owner: "maintainer",
+    readme: "# Server\n",
+    files: {},
+    dependencies: [],
+    advisories: [],
     link: server.repository && `https://github.com/${server.repository.name}`,
     ...server.package,
   };
   const whole = { ...server, package: published };
   return [
     ...(server.repository ? repository(whole, context) : []),
-    ...(published ? [...(published.registry === "npm" ? npm : pypi)(published, context), ...advisories(published, context)] : []),
+    ...(published
+      ? [
+          ...(published.registry === "npm" ? npm : pypi)(published, context),
+          ...advisories(published, context),
+        ]
+      : []),
     ...(server.image ? image(server, context) : []),
     ...(server.endpoint?.tools ? endpoint(server.endpoint) : []),
-    ...(server.listing ? [{ url: `${bases.mcp_registry}/v0.1/servers/${encodeURIComponent(server.listing)}/versions/latest`, json: entry(whole) }] : []),
+    ...(server.listing
+      ? [
+          {
+            url: `${bases.mcp_registry}/v0.1/servers/${encodeURIComponent(server.listing)}/versions/latest`,
+            json: entry(whole),
+          },
+        ]
+      : []),
   ];
 }
 
@@ -37,54 +70,125 @@ function serverJson({ repository, package: published, endpoint, listing }) {
     description: "An invented server.",
     version: "1.0.0",
     repository: repository && { url: `https://github.com/${repository.name}`, source: "github" },
-    packages: published && [{ registryType: published.registry ?? "npm", identifier: published.name, version: published.version }],
+    packages: published && [
+      {
+        registryType: published.registry ?? "npm",
+        identifier: published.name,
+        version: published.version,
+      },
+    ],
     remotes: endpoint && [{ type: "streamable-http", url: endpoint.url }],
   };
 }
 
 export function entry(server) {
-  return { server: serverJson(server), _meta: { "io.modelcontextprotocol.registry/official": { status: "active", isLatest: true } } };
+  return {
+    server: serverJson(server),
+    _meta: { "io.modelcontextprotocol.registry/official": { status: "active", isLatest: true } },
+  };
 }
 
 function repository(server, { bases, daysAgo }) {
-  const { name, license = "MIT", commitAge = 6, scorecard = 8.2, readme = "# Server\n", files = {} } = server.repository;
+  const {
+    name,
+    license = "MIT",
+    commitAge = 6,
+    scorecard = 8.2,
+    readme = "# Server\n",
+    files = {},
+  } = server.repository;
   const [published, refs] = [server.package, server.repository.refs ?? []];
   const all = {
     ...(readme && { "README.md": readme }),
-    ...(published?.registry === "npm" && { "package.json": JSON.stringify({ name: published.name, license }) }),
-    ...(published?.registry === "pypi" && { "pyproject.toml": `[project]\nname = "${published.name}"\n` }),
+    ...(published?.registry === "npm" && {
+      "package.json": JSON.stringify({ name: published.name, license }),
+    }),
+    ...(published?.registry === "pypi" && {
+      "pyproject.toml": `[project]\nname = "${published.name}"\n`,
+    }),
     ...(server.endpoint && { "server.json": JSON.stringify(serverJson(server)) }),
     ...files,
   };
   const [api, commit] = [`${bases.github}/repos/${name}`, hash("sha1", name)];
   const tree = Object.keys(all).map((path) => ({ path, type: "blob", size: all[path].length }));
-  const checks = [{ name: "Code-Review", score: Math.floor(scorecard) }, { name: "Pinned-Dependencies", score: 3 }, { name: "Fuzzing", score: -1 }];
+  const checks = [
+    { name: "Code-Review", score: Math.floor(scorecard) },
+    { name: "Pinned-Dependencies", score: 3 },
+    { name: "Fuzzing", score: -1 },
+  ];
   return [
-    { url: api, json: { id: 1000, full_name: name, default_branch: "main", archived: false, license: license && { spdx_id: license } } },
-    { url: `${api}/commits?per_page=1`, json: [{ sha: commit, commit: { committer: { date: daysAgo(commitAge) } } }] },
+    {
+      url: api,
+      json: {
+        id: 1000,
+        full_name: name,
+        default_branch: "main",
+        archived: false,
+        license: license && { spdx_id: license },
+      },
+    },
+    {
+      url: `${api}/commits?per_page=1`,
+      json: [{ sha: commit, commit: { committer: { date: daysAgo(commitAge) } } }],
+    },
     { url: `${api}/releases?per_page=5`, json: [] },
-    ...["main", ...refs].map((ref) => (
-      { url: `${api}/git/trees/${ref}?recursive=1`, json: { truncated: false, tree } }
-    )),
-    ...["HEAD", ...refs].flatMap((ref) => Object.entries(all).map(([path, text]) => (
-      { url: `${bases.github_raw}/${name}/${ref}/${path}`, text }
-    ))),
-    ...(scorecard === null ? [] : [{ url: `${bases.scorecard}/projects/github.com/${name}`, json: { date: daysAgo(3), score: scorecard, repo: { commit }, checks } }]),
+    ...["main", ...refs].map((ref) => ({
+      url: `${api}/git/trees/${ref}?recursive=1`,
+      json: { truncated: false, tree },
+    })),
+    ...["HEAD", ...refs].flatMap((ref) =>
+      Object.entries(all).map(([path, text]) => ({
+        url: `${bases.github_raw}/${name}/${ref}/${path}`,
+        text,
+      })),
+    ),
+    ...(scorecard === null
+      ? []
+      : [
+          {
+            url: `${bases.scorecard}/projects/github.com/${name}`,
+            json: { date: daysAgo(3), score: scorecard, repo: { commit }, checks },
+          },
+        ]),
   ];
 }
 
-function npm({ name, version, owner, link, readme, files, archive, dependencies, manifest: extra }, { bases, daysAgo }) {
+function npm(
+  { name, version, owner, link, readme, files, archive, dependencies, manifest: extra },
+  { bases, daysAgo },
+) {
   const manifest = {
-    name, version, license: "MIT", main: "index.js", dependencies: Object.fromEntries(dependencies.slice(0, 1)),
+    name,
+    version,
+    license: "MIT",
+    main: "index.js",
+    dependencies: Object.fromEntries(dependencies.slice(0, 1)),
     repository: link && { type: "git", url: `git+${link}.git` },
     ...extra,
   };
-  const bytes = archive ?? tarball({ "package.json": JSON.stringify(manifest), "README.md": readme, ...files });
-  const [route, file] = [`${bases.npm}/${name.replace("/", "%2f")}`, `${bases.npm}/${name}/-/${name.split("/").at(-1)}-${version}.tgz`];
+  const bytes =
+    archive ?? tarball({ "package.json": JSON.stringify(manifest), "README.md": readme, ...files });
+  const [route, file] = [
+    `${bases.npm}/${name.replace("/", "%2f")}`,
+    `${bases.npm}/${name}/-/${name.split("/").at(-1)}-${version}.tgz`,
+  ];
   const maintainers = [{ name: owner }];
-  const document = { ...manifest, maintainers, dist: { tarball: file, integrity: `sha512-${hash("sha512", bytes, "base64")}`, ...extra?.dist } };
+  const document = {
+    ...manifest,
+    maintainers,
+    dist: { tarball: file, integrity: `sha512-${hash("sha512", bytes, "base64")}`, ...extra?.dist },
+  };
   return [
-    { url: route, json: { name, "dist-tags": { latest: version }, versions: { [version]: document }, maintainers, time: { [version]: daysAgo(20) } } },
+    {
+      url: route,
+      json: {
+        name,
+        "dist-tags": { latest: version },
+        versions: { [version]: document },
+        maintainers,
+        time: { [version]: daysAgo(20) },
+      },
+    },
     { url: `${route}/latest`, json: document },
     { url: `${route}/${version}`, json: document },
     { url: file, bytes },
@@ -94,20 +198,34 @@ function npm({ name, version, owner, link, readme, files, archive, dependencies,
 function pypi({ name, version, owner, link, readme, files, archive, dependencies }, { bases }) {
   const stem = `${name.replaceAll("-", "_")}-${version}`;
   const filename = `${stem}-py3-none-any.whl`;
-  const bytes = archive ?? zip({ ...files, [`${stem}.dist-info/METADATA`]: `Metadata-Version: 2.4\nName: ${name}\nVersion: ${version}\n\n${readme}` });
+  const bytes =
+    archive ??
+    zip({
+      ...files,
+      [`${stem}.dist-info/METADATA`]: `Metadata-Version: 2.4\nName: ${name}\nVersion: ${version}\n\n${readme}`,
+    });
   const url = `${bases.pypi}/files/${filename}`;
   const json = {
     info: {
-      name, version, description: readme, license_expression: "MIT", project_urls: link && { Repository: link },
+      name,
+      version,
+      description: readme,
+      license_expression: "MIT",
+      project_urls: link && { Repository: link },
       requires_dist: dependencies.slice(0, 1).map(([other, least]) => `${other}>=${least}`),
     },
-    urls: [{ filename, url, packagetype: "bdist_wheel", digests: { sha256: hash("sha256", bytes) } }],
+    urls: [
+      { filename, url, packagetype: "bdist_wheel", digests: { sha256: hash("sha256", bytes) } },
+    ],
     ownership: { roles: [{ role: "Owner", user: owner }] },
   };
   return [
     { url: `${bases.pypi}/pypi/${name}/json`, json },
     { url: `${bases.pypi}/pypi/${name}/${version}/json`, json },
-    { url: `${bases.pypi}/simple/${name}/`, json: { files: [{ filename, url, provenance: null }] } },
+    {
+      url: `${bases.pypi}/simple/${name}/`,
+      json: { files: [{ filename, url, provenance: null }] },
+    },
     { url, bytes },
   ];
 }
@@ -116,7 +234,8 @@ function pypi({ name, version, owner, link, readme, files, archive, dependencies
 function advisories({ registry, name, version, dependencies, advisories: flaws }, { bases }) {
   const nodes = [[name, version], ...dependencies];
   const route = `${bases.deps_dev}/v3/systems/${registry}/packages/${encodeURIComponent(name)}`;
-  const hits = (affected) => flaws.filter((flaw) => flaw.package === affected).map(({ id }) => ({ id }));
+  const hits = (affected) =>
+    flaws.filter((flaw) => flaw.package === affected).map(({ id }) => ({ id }));
   return [
     { url: route, json: { versions: [{ versionKey: { name, version }, isDefault: true }] } },
     {
@@ -126,12 +245,23 @@ function advisories({ registry, name, version, dependencies, advisories: flaws }
         edges: dependencies.map((_, index) => ({ fromNode: index, toNode: index + 1 })),
       },
     },
-    { url: `${bases.osv}/v1/querybatch`, when: `"name":"${name}"`, json: { results: nodes.map(([node]) => (hits(node).length ? { vulns: hits(node) } : {})) } },
+    {
+      url: `${bases.osv}/v1/querybatch`,
+      when: `"name":"${name}"`,
+      json: { results: nodes.map(([node]) => (hits(node).length ? { vulns: hits(node) } : {})) },
+    },
     ...flaws.map(({ id, package: affected, label, title, fixed }) => ({
       url: `${bases.osv}/v1/vulns/${id}`,
       json: {
-        id, summary: title, database_specific: { severity: label },
-        affected: [{ package: { name: affected }, ranges: [{ type: "ECOSYSTEM", events: [{ introduced: "0" }, { fixed }] }] }],
+        id,
+        summary: title,
+        database_specific: { severity: label },
+        affected: [
+          {
+            package: { name: affected },
+            ranges: [{ type: "ECOSYSTEM", events: [{ introduced: "0" }, { fixed }] }],
+          },
+        ],
       },
     })),
   ];
@@ -144,7 +274,11 @@ export function mirrors(bases) {
 
 function image({ repository, image: { name, tag } }, { bases }) {
   const route = `${mirrors(bases)["ghcr.io"]}/v2/${name}`;
-  const config = JSON.stringify({ config: { Labels: { "org.opencontainers.image.source": `https://github.com/${repository.name}` } } });
+  const config = JSON.stringify({
+    config: {
+      Labels: { "org.opencontainers.image.source": `https://github.com/${repository.name}` },
+    },
+  });
   const digest = `sha256:${hash("sha256", config)}`;
   return [
     { url: `${route}/manifests/${tag}`, json: { config: { digest }, layers: [] } },
@@ -162,7 +296,12 @@ function endpoint({ url, tools, instructions = "" }) {
 
 // A tool as tools/list gives it.
 export function tool(name, description, annotations) {
-  return { name, description, inputSchema: { type: "object" }, ...(annotations && { annotations }) };
+  return {
+    name,
+    description,
+    inputSchema: { type: "object" },
+    ...(annotations && { annotations }),
+  };
 }
 
 // The source of an npm server that defines these tools.

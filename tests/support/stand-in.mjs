@@ -15,13 +15,17 @@ export class StandIn {
   #advisories = new Map();
   #edits = 0;
   #listings = new Map();
-  #server = createServer((request, response) => this.#answer(request, response).catch(() => response.destroy()));
+  #server = createServer((request, response) =>
+    this.#answer(request, response).catch(() => response.destroy()),
+  );
 
   static async start(test) {
     const standIn = new StandIn();
     await once(standIn.#server.listen({ port: 0, host: "127.0.0.1", backlog: 4096 }), "listening");
     standIn.origin = `http://127.0.0.1:${standIn.#server.address().port}`;
-    standIn.bases = Object.fromEntries(SOURCES.map((source) => [source, `${standIn.origin}/${source}`]));
+    standIn.bases = Object.fromEntries(
+      SOURCES.map((source) => [source, `${standIn.origin}/${source}`]),
+    );
     test?.after(() => standIn.stop());
     return standIn;
   }
@@ -44,7 +48,8 @@ export class StandIn {
       json.versions = { ...this.#replies.get(url)?.[0].json?.versions, ...json.versions };
     }
     this.reply(...replies);
-    for (const { id, package: affected } of server.package?.advisories ?? []) this.#list(id, affected);
+    for (const { id, package: affected } of server.package?.advisories ?? [])
+      this.#list(id, affected);
     if (server.listing) this.#listings.set(server.listing, entry(server));
   }
 
@@ -57,7 +62,10 @@ export class StandIn {
 
   #list(id, affected) {
     const modified = new Date(++this.#edits * 1000).toISOString();
-    this.#advisories.set(affected, new Map(this.#advisories.get(affected)).set(id, { id, modified }));
+    this.#advisories.set(
+      affected,
+      new Map(this.#advisories.get(affected)).set(id, { id, modified }),
+    );
   }
 
   // Forgets every reply whose address starts with one of these.
@@ -84,16 +92,34 @@ export class StandIn {
 
   async #answer(request, response) {
     const [source, body] = [request.url.split("/")[1], (await buffer(request)).toString()];
-    this.requests.push({ source, method: request.method, url: request.url, headers: request.headers, body });
+    this.requests.push({
+      source,
+      method: request.method,
+      url: request.url,
+      headers: request.headers,
+      body,
+    });
     if (await this.faults[source]?.(request, response)) return;
     if (request.method === "OPTIONS") {
-      const allowed = { "Access-Control-Allow-Origin": "*", "Access-Control-Allow-Headers": "Authorization" };
-      return void response.writeHead(source === "github" ? 204 : 405, source === "github" ? allowed : {}).end();
+      const allowed = {
+        "Access-Control-Allow-Origin": "*",
+        "Access-Control-Allow-Headers": "Authorization",
+      };
+      return void response
+        .writeHead(source === "github" ? 204 : 405, source === "github" ? allowed : {})
+        .end();
     }
     const url = this.origin + request.url;
     const recorded = this.#replies.get(url)?.find(({ when = "" }) => body.includes(when));
-    const { status = 200, headers, json, text, bytes } = recorded ?? this.#computed(new URL(url), body) ?? { status: 404, text: "Not Found" };
-    const hasCors = SOURCES.includes(source) && (status === 200 || !ERRORS_LACK_CORS.includes(source));
+    const {
+      status = 200,
+      headers,
+      json,
+      text,
+      bytes,
+    } = recorded ?? this.#computed(new URL(url), body) ?? { status: 404, text: "Not Found" };
+    const hasCors =
+      SOURCES.includes(source) && (status === 200 || !ERRORS_LACK_CORS.includes(source));
     response.writeHead(status, {
       "Content-Type": json ? "application/json" : "text/plain",
       ...(hasCors && { "Access-Control-Allow-Origin": "*", "Access-Control-Expose-Headers": "*" }),
@@ -104,14 +130,25 @@ export class StandIn {
 
   #computed({ pathname, searchParams }, body) {
     if (pathname === "/osv/v1/querybatch") {
-      const hits = ({ package: { name, purl } }) => [...(this.#advisories.get(name ?? purl)?.values() ?? [])];
-      return { json: { results: JSON.parse(body).queries.map((query) => ({ vulns: hits(query) })) } };
+      const hits = ({ package: { name, purl } }) => [
+        ...(this.#advisories.get(name ?? purl)?.values() ?? []),
+      ];
+      return {
+        json: { results: JSON.parse(body).queries.map((query) => ({ vulns: hits(query) })) },
+      };
     }
     if (pathname === "/mcp_registry/v0.1/servers") {
-      const found = [...this.#listings].filter(([name]) => name.includes(searchParams.get("search") ?? "")).map(([, entry]) => entry);
+      const found = [...this.#listings]
+        .filter(([name]) => name.includes(searchParams.get("search") ?? ""))
+        .map(([, entry]) => entry);
       const start = Number(searchParams.get("cursor"));
       const end = start + Number(searchParams.get("limit"));
-      return { json: { servers: found.slice(start, end), metadata: { nextCursor: end < found.length ? String(end) : undefined } } };
+      return {
+        json: {
+          servers: found.slice(start, end),
+          metadata: { nextCursor: end < found.length ? String(end) : undefined },
+        },
+      };
     }
   }
 }

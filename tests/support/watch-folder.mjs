@@ -16,9 +16,20 @@ export async function watchFolder(test, names = ["weather"]) {
   const path = (file) => join(out, (first ??= index()[0].folder), file);
   const text = (file) => readFileSync(path(file), "utf8");
   const json = (file) => JSON.parse(text(file));
-  const run = (args = [], options = {}) => vet(test, standIn.settings(), ["watch", "-", "--out", out, ...args], { input: list, ...options });
+  const run = (args = [], options = {}) =>
+    vet(test, standIn.settings(), ["watch", "-", "--out", out, ...args], {
+      input: list,
+      ...options,
+    });
   return {
-    standIn, out, list, index, path, text, json, run,
+    standIn,
+    out,
+    list,
+    index,
+    path,
+    text,
+    json,
+    run,
     results: () => json("history.json").results,
     async totals(args = [], options = {}) {
       const { stdout } = await run([...args, "--format", "json"], options);
@@ -26,13 +37,17 @@ export async function watchFolder(test, names = ["weather"]) {
     },
     age(days) {
       const history = json("history.json");
-      for (const result of history.results) result.checked_at = new Date(Date.parse(result.checked_at) - days * 86_400_000).toISOString();
+      for (const result of history.results)
+        result.checked_at = new Date(
+          Date.parse(result.checked_at) - days * 86_400_000,
+        ).toISOString();
       writeFileSync(path("history.json"), JSON.stringify(history));
     },
   };
 }
 
-export const failWith = (status, headers) => (request, response) => response.writeHead(status, headers).end();
+export const failWith = (status, headers) => (request, response) =>
+  response.writeHead(status, headers).end();
 
 // Holds a source's replies back until `release` is called.
 export function hold(standIn, source) {

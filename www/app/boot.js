@@ -8,7 +8,8 @@ const element = (id) => /** @type {HTMLElement} */ (document.getElementById(id))
 
 if (language() === "de") {
   document.documentElement.lang = "de";
-  for (const text of document.querySelectorAll("[data-de]")) text.textContent = text.getAttribute("data-de");
+  for (const text of document.querySelectorAll("[data-de]"))
+    text.textContent = text.getAttribute("data-de");
 }
 element("check").addEventListener("click", () => (shell.submitted = true));
 element("target").addEventListener("keydown", (event) => {

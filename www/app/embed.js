@@ -20,12 +20,18 @@ startJob(JSON.stringify({ badge: target }), undefined, [], async (json) => {
   const event = JSON.parse(json);
   if (event.badge) {
     const { svg, title, verdict, score } = event.badge;
-    const image = Object.assign(new Image(), { src: `data:image/svg+xml,${encodeURIComponent(svg)}`, alt: title });
+    const image = Object.assign(new Image(), {
+      src: `data:image/svg+xml,${encodeURIComponent(svg)}`,
+      alt: title,
+    });
     await new Promise((resolve) => (image.onload = resolve));
     link.replaceChildren(image);
     tellParent({ title, verdict, score, width: image.naturalWidth });
   } else if (event.refused || event === "crashed") {
     link.textContent = "mcp-vet: not checked";
-    tellParent({ title: `mcp-vet: ${event.refused?.text ?? "the engine did not load"}`, width: TEXT_WIDTH });
+    tellParent({
+      title: `mcp-vet: ${event.refused?.text ?? "the engine did not load"}`,
+      width: TEXT_WIDTH,
+    });
   }
 });

@@ -14,7 +14,10 @@ addEventListener("error", crash);
  */
 async function read(file) {
   // One byte more than any limit, so that a huge file is refused for its size without being read whole.
-  const bytes = await file.slice(0, (64 << 20) + 1).arrayBuffer().catch(() => undefined);
+  const bytes = await file
+    .slice(0, (64 << 20) + 1)
+    .arrayBuffer()
+    .catch(() => undefined);
   return [file.name, bytes && new Uint8Array(bytes)];
 }
 

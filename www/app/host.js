@@ -13,7 +13,11 @@ export function language() {
   } catch {
     // Storage is refused.
   }
-  return navigator.languages.map((tag) => tag.slice(0, 2)).find((code) => code === "de" || code === "en") ?? "en";
+  return (
+    navigator.languages
+      .map((tag) => tag.slice(0, 2))
+      .find((code) => code === "de" || code === "en") ?? "en"
+  );
 }
 
 /** @param {string} code */
@@ -61,7 +65,10 @@ export function focusSoon(id, scroll) {
   requestAnimationFrame(() => {
     const element = document.getElementById(id);
     element?.focus({ preventScroll: true });
-    if (scroll) element?.scrollIntoView({ block: element.getBoundingClientRect().top > innerHeight / 2 ? "start" : "nearest" });
+    if (scroll)
+      element?.scrollIntoView({
+        block: element.getBoundingClientRect().top > innerHeight / 2 ? "start" : "nearest",
+      });
   });
 }
 
@@ -80,7 +87,12 @@ export function download(name, content) {
  * @returns {Promise<boolean>} whether the browser allowed it
  */
 export async function copy(text) {
-  return (await navigator.clipboard?.writeText(text).then(() => true, () => false)) ?? false;
+  return (
+    (await navigator.clipboard?.writeText(text).then(
+      () => true,
+      () => false,
+    )) ?? false
+  );
 }
 
 /**
@@ -110,16 +122,24 @@ export async function servedBadge(target) {
  * @param {File} file
  */
 export function startOf(file) {
-  return file.slice(0, 200).arrayBuffer().catch(() => new ArrayBuffer(0));
+  return file
+    .slice(0, 200)
+    .arrayBuffer()
+    .catch(() => new ArrayBuffer(0));
 }
 
 /** Lets the rest of a double click do nothing, whatever is under the pointer by then. */
 export function ignoreRepeatedClicks() {
-  addEventListener("click", function guard(event) {
-    if (event instanceof UIEvent && event.detail < 2) return removeEventListener("click", guard, true);
-    event.preventDefault();
-    event.stopPropagation();
-  }, true);
+  addEventListener(
+    "click",
+    function guard(event) {
+      if (event instanceof UIEvent && event.detail < 2)
+        return removeEventListener("click", guard, true);
+      event.preventDefault();
+      event.stopPropagation();
+    },
+    true,
+  );
 }
 
 /**
@@ -129,7 +149,10 @@ export function ignoreRepeatedClicks() {
  */
 export function localTime(instant, withTime, code) {
   const locale = navigator.languages.find((tag) => tag.startsWith(code)) ?? code;
-  return new Date(instant).toLocaleString(locale, { dateStyle: "medium", timeStyle: withTime ? "short" : undefined });
+  return new Date(instant).toLocaleString(locale, {
+    dateStyle: "medium",
+    timeStyle: withTime ? "short" : undefined,
+  });
 }
 
 /** @param {(files: File[]) => void} listener */

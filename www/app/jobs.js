@@ -91,15 +91,23 @@ export function startJob(job, token, files, listener) {
   const parsed = JSON.parse(job);
   listeners.set(id, listener);
   warmUp();
-  const asksNobody = parsed.check?.demo || parsed === "import" || parsed.understand || parsed.markdown;
-  (asksNobody ? Promise.resolve("") : settings()).then((text) => {
-    const site = { settings: text, base: location.origin + location.pathname, github_token: token };
-    if (!listeners.has(id)) return;
-    const message = { id, job: parsed, site, files };
-    running.set(id, message);
-    warmUp().postMessage(message);
-    pinging ??= setInterval(ping, 1000);
-  }, () => deliver(id, '"crashed"'));
+  const asksNobody =
+    parsed.check?.demo || parsed === "import" || parsed.understand || parsed.markdown;
+  (asksNobody ? Promise.resolve("") : settings()).then(
+    (text) => {
+      const site = {
+        settings: text,
+        base: location.origin + location.pathname,
+        github_token: token,
+      };
+      if (!listeners.has(id)) return;
+      const message = { id, job: parsed, site, files };
+      running.set(id, message);
+      warmUp().postMessage(message);
+      pinging ??= setInterval(ping, 1000);
+    },
+    () => deliver(id, '"crashed"'),
+  );
   return id;
 }
 

@@ -5,5 +5,7 @@ const ready = import(`./${self.name}.js`).then(async (module) => {
 });
 
 addEventListener("message", async ({ data: { bytes, digest, subject }, ports: [reply] }) => {
-  reply.postMessage(await ready.then((module) => module.inspect(bytes, digest, subject)).catch(() => undefined));
+  reply.postMessage(
+    await ready.then((module) => module.inspect(bytes, digest, subject)).catch(() => undefined),
+  );
 });

@@ -17,7 +17,10 @@ const queues = new Map();
 export function load(module) {
   let worker = workers.get(module);
   if (!worker) {
-    worker = new Worker(new URL("reader-worker.js", import.meta.url), { type: "module", name: module });
+    worker = new Worker(new URL("reader-worker.js", import.meta.url), {
+      type: "module",
+      name: module,
+    });
     worker.onerror = (event) => {
       event.preventDefault();
       discard(module);
@@ -42,7 +45,11 @@ function discard(module) {
  */
 export function inspect(module, bytes, digest, subject) {
   const turn = async () => {
-    const [worker, isLarge, { port1, port2 }] = [load(module), bytes.length > LARGE_INPUT, new MessageChannel()];
+    const [worker, isLarge, { port1, port2 }] = [
+      load(module),
+      bytes.length > LARGE_INPUT,
+      new MessageChannel(),
+    ];
     /** @type {string | undefined} */
     const result = await new Promise((resolve) => {
       port1.onmessage = ({ data }) => resolve(data);
