@@ -62,11 +62,9 @@ export function putRows(page, rows) {
 }
 
 export function importFile(page, content) {
-  return page
-    .getByLabel("Import…")
-    .setInputFiles({
-      name: "history.json",
-      mimeType: "application/json",
-      buffer: Buffer.from(content),
-    });
+  return page.getByLabel("Import…").setInputFiles({
+    name: "history.json",
+    mimeType: "application/json",
+    buffer: Buffer.from(content),
+  });
 }
