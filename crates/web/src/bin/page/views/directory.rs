@@ -9,8 +9,8 @@ use mcp_vet_web::protocol::{Event, Job};
 use mcp_vet_web::route::Route;
 
 use super::parts::{
-    alert, button_link, dated, fresh, heading, link, outcome_tag, paragraph, score_text, show_more,
-    table, table_body, table_row,
+    alert, button_link, dated, fresh, heading, link, outcome_tag, paragraph, result_headings,
+    score_text, show_more, table, table_body, table_row,
 };
 use super::timeline;
 use crate::browser;
@@ -115,16 +115,10 @@ fn overview(directory: Directory) -> AnyView {
             .take(shown.get())
             .map(|entry| row(entry))
             .collect();
-        let headings = [
-            "Server",
-            t("Verdict", "Urteil"),
-            t("Score", "Wertung"),
-            t("Checked", "Geprüft"),
-        ];
         let count = format!("{}: {}", t("Servers", "Server"), found.len());
         view! {
             <p class="soft" role="status">{count}</p>
-            {fresh(|| table("", &headings, table_body(rows)))}
+            {fresh(|| table("", &result_headings(), table_body(rows)))}
             {show_more(shown, found.len(), PORTION)}
         }
         .into_any()

@@ -12,8 +12,8 @@ use mcp_vet_web::protocol::{Event, Job};
 use mcp_vet_web::route::Route;
 
 use super::parts::{
-    alert, button, button_link, file_button, fresh, heading, link, outcome_tag, paragraph, row,
-    shown_score, table, table_body, table_row, tag,
+    alert, button, button_link, file_button, fresh, heading, link, outcome_tag, paragraph,
+    result_headings, row, shown_score, table, table_body, table_row, tag,
 };
 use super::timeline;
 use crate::state::{self, APP, t};
@@ -97,13 +97,8 @@ fn overview(shelf: Arc<Shelf>, looks: Looks) -> AnyView {
     let rows = rows
         .chain(shelf.unreadable.iter().map(unreadable_row))
         .collect();
-    let headings = [
-        "Server",
-        t("Verdict", "Urteil"),
-        t("Score", "Wertung"),
-        t("Checked", "Geprüft"),
-        t("Actions", "Aktionen"),
-    ];
+    let mut headings = result_headings();
+    headings.push(t("Actions", "Aktionen"));
     let delete_all = || {
         let question = t(
             "Delete all stored results?",

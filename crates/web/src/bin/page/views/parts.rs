@@ -171,6 +171,16 @@ pub(super) fn table(class: &'static str, headings: &[&'static str], bodies: AnyV
     view! { <table class=class><thead><tr>{headings}</tr></thead>{bodies}</table> }.into_any()
 }
 
+/// The columns of a table of stored results.
+pub(super) fn result_headings() -> Vec<&'static str> {
+    vec![
+        "Server",
+        t("Verdict", "Urteil"),
+        t("Score", "Wertung"),
+        t("Checked", "Geprüft"),
+    ]
+}
+
 /// A table's row: its name, short cells with the labels that a narrow screen shows, and a long
 /// cell.
 pub(super) fn table_row(
