@@ -10,7 +10,7 @@ use mcp_vet_collect::decode;
 const MEGABYTES_READ: u64 = 256;
 pub(crate) const STANDARD_INPUT: &str = "standard input";
 /// How the name of a file starts until it is whole.
-pub(crate) const UNFINISHED: &str = ".writing-";
+const UNFINISHED: &str = ".writing-";
 
 /// A file, or standard input for `-`.
 pub(crate) fn read(path: &Path) -> Result<Vec<u8>> {
@@ -18,7 +18,10 @@ pub(crate) fn read(path: &Path) -> Result<Vec<u8>> {
     let limit = (MEGABYTES_READ << 20) + 1;
     let outcome = match path == Path::new("-") {
         true => io::stdin().take(limit).read_to_end(&mut bytes),
-        false => fs::File::open(path).and_then(|file| file.take(limit).read_to_end(&mut bytes)),
+        false => fs::File::open(path).and_then(|file| {
+            bytes.reserve_exact(file.metadata()?.len().min(limit) as usize);
+            file.take(limit).read_to_end(&mut bytes)
+        }),
     };
     if outcome.with_context(|| format!("cannot read {}", path.display()))? as u64 == limit {
         bail!("{} is larger than {MEGABYTES_READ} MB", path.display());
@@ -55,4 +58,13 @@ pub(crate) fn write_atomically(path: &Path, content: &[u8]) -> Result<()> {
             .map_err(|failure| failure.error)
     };
     write().with_context(|| format!("cannot write {}", path.display()))
+}
+
+/// Removes what a killed run was writing.
+pub(crate) fn remove_unfinished(folder: &Path) {
+    for entry in fs::read_dir(folder).into_iter().flatten().flatten() {
+        if entry.file_name().to_string_lossy().starts_with(UNFINISHED) {
+            let _ = fs::remove_file(entry.path());
+        }
+    }
 }

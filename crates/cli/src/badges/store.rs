@@ -8,7 +8,7 @@ use mcp_vet_engine::internal::report::parse_versioned;
 use serde::{Deserialize, Serialize};
 
 use super::record::Record;
-use crate::files::{UNFINISHED, write_atomically};
+use crate::files::{remove_unfinished, write_atomically};
 use crate::output;
 
 const FORMAT: u32 = 1;
@@ -29,6 +29,7 @@ impl Store {
         let folder = Path::new(cache_dir).join(format!("badges-{FORMAT}"));
         fs::create_dir_all(&folder)
             .with_context(|| format!("cannot write to {}", folder.display()))?;
+        remove_unfinished(&folder);
         Ok(Self { folder })
     }
 
@@ -37,9 +38,7 @@ impl Store {
         let mut records = Vec::new();
         for entry in fs::read_dir(&self.folder).into_iter().flatten().flatten() {
             let name = entry.file_name().to_string_lossy().into_owned();
-            if name.starts_with(UNFINISHED) {
-                let _ = fs::remove_file(entry.path());
-            } else if let Some(key) = name.strip_suffix(".json") {
+            if let Some(key) = name.strip_suffix(".json") {
                 match read(&entry.path()) {
                     Ok(record) => records.push((key.to_owned(), record)),
                     Err(error) => output::note(&format!("{}: {error}", entry.path().display())),

@@ -9,7 +9,8 @@ use mcp_vet_engine::internal::history::{Directory, DirectoryEntry};
 
 use super::Shard;
 use super::names::is_folder_name;
-use super::server_files::{PUBLISHED, ServerFiles, load, remove_unfinished, write_if_changed};
+use super::server_files::{PUBLISHED, ServerFiles, load, write_if_changed};
+use crate::files::remove_unfinished;
 
 const INDEX: &str = "index.json";
 const LOCKS: &str = ".locks";

@@ -15,7 +15,7 @@ use mcp_vet_engine::internal::report::{Report, ReportFile, parse_versioned};
 use serde::{Deserialize, Serialize};
 use sha2::{Digest, Sha256};
 
-use crate::files::{UNFINISHED, write_atomically};
+use crate::files::{remove_unfinished, write_atomically};
 use crate::output::json_line;
 
 const HISTORY: &str = "history.json";
@@ -157,14 +157,5 @@ pub(super) fn write_if_changed(path: &Path, content: &str) -> Result<()> {
     match fs::read(path) {
         Ok(present) if present == content.as_bytes() => Ok(()),
         _ => write_atomically(path, content.as_bytes()),
-    }
-}
-
-/// Removes what a killed run was writing.
-pub(super) fn remove_unfinished(folder: &Path) {
-    for entry in fs::read_dir(folder).into_iter().flatten().flatten() {
-        if entry.file_name().to_string_lossy().starts_with(UNFINISHED) {
-            let _ = fs::remove_file(entry.path());
-        }
     }
 }

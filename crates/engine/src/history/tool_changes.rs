@@ -82,6 +82,7 @@ fn successions<'a>(
     seen: &'a [ListedTool],
     is_alike: fn(&ListedTool, &ListedTool) -> bool,
 ) -> Vec<(Option<usize>, &'a ListedTool)> {
+    // Sets of owned strings are in the page's first load already; borrowed ones would add to it.
     let before: BTreeSet<_> = known.iter().map(|tool| tool.digest.clone()).collect();
     let now: BTreeSet<_> = seen.iter().map(|tool| tool.digest.clone()).collect();
     let predecessor = |tool| {
