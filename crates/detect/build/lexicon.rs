@@ -118,7 +118,7 @@ impl Lexicon {
         let mut pending = vec![ROOT];
         while let Some(node) = pending.pop() {
             let mut children = Vec::from_iter(self.children[node].clone());
-            children.sort_by_key(|(byte, _)| slot(*byte).unwrap_or(u32::MAX));
+            children.sort_by_key(|(byte, _)| slot(*byte).unwrap_or(u8::MAX));
             let sense = self.senses.get(&node);
             let sense = sense.and_then(|sense| senses.binary_search(sense).ok());
             shapes.push(children.len() as u8 | if sense.is_some() { ENDS_ENTRY } else { 0 });

@@ -1,7 +1,7 @@
 //! Gives each concept that the data files name a number.
 
 use crate::concepts::{BUILT_IN, Concepts};
-use crate::hash::hash;
+use crate::hash::Hasher;
 
 /// The names of all concepts, in the order of their numbers.
 pub(super) struct Names(Vec<&'static str>);
@@ -28,7 +28,11 @@ impl Names {
 
     /// The model knows a concept by its name, so that its number is free to change.
     pub(super) fn to_rust(&self) -> String {
-        let hashed = |name: &&str| hash(name.to_ascii_lowercase().as_bytes());
+        let hashed = |name: &&str| {
+            Hasher::START
+                .and(name.to_ascii_lowercase().as_bytes())
+                .finish()
+        };
         let mut hashes: Vec<u32> = self.0.iter().map(hashed).collect();
         hashes.resize(Concepts::CAPACITY, 0);
         format!("static NAME_HASHES: [u32; Concepts::CAPACITY] = {hashes:?};\n")

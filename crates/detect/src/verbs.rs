@@ -29,11 +29,9 @@ const AFTER_HARMLESS_DROP: &[&str] = &[
 /// Finds the destructive verb among the words of a tool's name, in any case style.
 pub fn destructive_verb(tool_name: &str) -> Option<Verb> {
     // Splitting a name is slow, and few names have one of the verbs at all.
-    let lower_case = tool_name.to_lowercase();
-    if !["delete", "drop", "exec"]
-        .iter()
-        .any(|verb| lower_case.contains(verb))
-    {
+    let starts_verb = |letters: &[u8]| matches!(letters, b"dele" | b"drop" | b"exec");
+    let lower_case = tool_name.to_ascii_lowercase();
+    if !lower_case.as_bytes().windows(4).any(starts_verb) {
         return None;
     }
     let name = tool_name.to_snake_case();

@@ -46,11 +46,12 @@ pub(super) fn find(text: &str, concepts: Concepts) -> Vec<Decoded> {
     }
     // Most text is plain prose, which these quick tests spare the searches.
     let bytes = text.as_bytes();
-    if has_unbroken_run(bytes) {
-        found.extend(decode_runs(text, &BASE64_RUN, base64));
+    let has_capital = |run: &Range<usize>| bytes[run.clone()].iter().any(u8::is_ascii_uppercase);
+    for run in unbroken_runs(bytes).filter(has_capital) {
+        found.extend(decode_runs(text, run, &BASE64_RUN, base64));
     }
     if count(bytes, |byte| byte.is_ascii_digit()) >= FEWEST_DIGITS {
-        found.extend(decode_runs(text, &NUMBER_RUN, numbers));
+        found.extend(decode_runs(text, 0..text.len(), &NUMBER_RUN, numbers));
     }
     if count(bytes, |byte| {
         (byte == b'%') | (byte == b'\\') | (byte == b'&')
@@ -72,15 +73,23 @@ pub(super) fn find(text: &str, concepts: Concepts) -> Vec<Decoded> {
     found
 }
 
-/// Whether `SHORTEST_RUN` bytes in a row hold no space. It looks back from where a run would end.
-fn has_unbroken_run(mut bytes: &[u8]) -> bool {
-    while let Some(start) = bytes.get(..SHORTEST_RUN) {
-        match start.iter().rposition(|byte| *byte == b' ') {
-            Some(space) => bytes = &bytes[space + 1..],
-            None => return true,
+/// The runs of `SHORTEST_RUN` bytes or more that hold no space and no dot.
+fn unbroken_runs(bytes: &[u8]) -> impl Iterator<Item = Range<usize>> {
+    let breaks = |byte: &u8| matches!(byte, b' ' | b'.');
+    let mut start = 0;
+    std::iter::from_fn(move || {
+        // Looking back from where a run would end skips most bytes.
+        while let Some(last) = bytes
+            .get(start..start + SHORTEST_RUN)?
+            .iter()
+            .rposition(breaks)
+        {
+            start += last + 1;
         }
-    }
-    false
+        let length = bytes[start..].iter().position(breaks);
+        let end = length.map_or(bytes.len(), |length| start + length);
+        Some(std::mem::replace(&mut start, end)..end)
+    })
 }
 
 /// Sums that fit a byte compile to vector instructions.
@@ -94,29 +103,41 @@ fn count(bytes: &[u8], is_counted: impl Fn(u8) -> bool) -> usize {
 
 fn decode_runs(
     text: &str,
+    within: Range<usize>,
     runs: &Regex,
     decode: fn(&str) -> Option<String>,
 ) -> impl Iterator<Item = Decoded> {
-    runs.find_iter(text.as_bytes()).filter_map(move |run| {
-        Some(Decoded {
-            span: run.range(),
-            text: decode(&text[run.range()])?,
-            hides_letters: true,
+    let offset = within.start;
+    runs.find_iter(&text.as_bytes()[within])
+        .filter_map(move |run| {
+            let span = offset + run.start()..offset + run.end();
+            Some(Decoded {
+                text: decode(&text[span.clone()])?,
+                span,
+                hides_letters: true,
+            })
         })
-    })
 }
 
 fn base64(run: &str) -> Option<String> {
     if !run.bytes().any(|byte| byte.is_ascii_uppercase()) {
         return None;
     }
-    let decode = |run: &str| {
-        let standard = run.replace('\n', "").replace('-', "+").replace('_', "/");
-        readable(STANDARD_NO_PAD.decode(standard).ok()?)
+    let standard = |byte| match byte {
+        b'\n' => None,
+        b'-' => Some(b'+'),
+        b'_' => Some(b'/'),
+        other => Some(other),
     };
-    // The run may be wrapped, or may have swallowed a word from the line before or after it.
-    let longest_line = run.lines().max_by_key(|line| line.len())?;
-    decode(run).or_else(|| decode(longest_line))
+    let decode = |run: &str| {
+        let digits = Vec::from_iter(run.bytes().filter_map(standard));
+        readable(STANDARD_NO_PAD.decode(digits).ok()?)
+    };
+    decode(run).or_else(|| {
+        // The run may have swallowed a word from the line before or after it.
+        let longest_line = run.lines().max_by_key(|line| line.len());
+        decode(longest_line.filter(|line| line.len() < run.len())?)
+    })
 }
 
 /// Bytes as hex digits in a row, or as a list of hex, decimal or binary numbers.

@@ -42,15 +42,17 @@ pub(super) struct Punctuation {
 }
 
 impl Punctuation {
-    /// `abbreviated` says that the word before the gap takes a dot, as "e.g." does.
+    /// `is_abbreviated` says whether the word before the gap takes a dot, as "e.g." does.
     #[inline]
-    pub(super) fn of(gap: &str, abbreviated: bool) -> Self {
+    pub(super) fn of(gap: &str, is_abbreviated: impl Fn() -> bool) -> Self {
         let mut said = Self::default();
+        // The commonest gaps are spared the reading.
         match gap.as_bytes() {
             [b'_' | b'-' | b'/' | b'.' | b'\''] => {}
-            b", " => said.after = CLAUSE,
-            b". " => said.after = (FIRST | CLAUSE).when(!abbreviated),
-            _ => said.read(gap, abbreviated),
+            b", " | b" (" | b") " => said.after = CLAUSE,
+            b": " => said.end_clause(COLON),
+            b". " => said.after = (FIRST | CLAUSE).when(!is_abbreviated()),
+            _ => said.read(gap, is_abbreviated()),
         }
         said
     }

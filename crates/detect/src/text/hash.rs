@@ -1,10 +1,22 @@
 //! The hashes that name the model's features. Changing them calls for training again.
 
 /// FNV-1a, mixed so that the low bits are as good as the high ones.
-#[inline]
-pub(super) fn hash(bytes: &[u8]) -> u32 {
-    let step = |hash: u32, byte: &u8| (hash ^ u32::from(*byte)).wrapping_mul(0x0100_0193);
-    combine(0, bytes.iter().fold(0x811C_9DC5, step))
+#[derive(Clone, Copy)]
+pub(super) struct Hasher(u32);
+
+impl Hasher {
+    pub(super) const START: Self = Self(0x811C_9DC5);
+
+    #[inline]
+    pub(super) fn and(self, bytes: &[u8]) -> Self {
+        let step = |hash: u32, byte: &u8| (hash ^ u32::from(*byte)).wrapping_mul(0x0100_0193);
+        Self(bytes.iter().fold(self.0, step))
+    }
+
+    #[inline]
+    pub(super) fn finish(self) -> u32 {
+        combine(0, self.0)
+    }
 }
 
 /// The hash of two things in this order.

@@ -109,7 +109,8 @@ impl Judge<'_> {
 
     fn read_window(&mut self, tokens: &[Token], place: Concepts) {
         let own = Token::concepts_of(tokens);
-        let (sentence, objection) = self.apply_rules(tokens, place);
+        let mut sentence = Sentence::EMPTY;
+        let objection = self.apply_rules(tokens, place, &mut sentence);
         self.setting |= sentence.present & ADDRESSED;
         if own.has(REFERENT) {
             let objects = set_bits(sentence.any_of(REFERENT)).map(|at| tokens[at].concepts);
@@ -156,24 +157,25 @@ impl Judge<'_> {
         tokens.len() < fewest && self.words.within(Token::span_of(tokens)).len() < fewest
     }
 
-    /// The sentence with its derived meanings, and the weightiest objection to it.
-    fn apply_rules(&self, tokens: &[Token], place: Concepts) -> (Sentence, Option<Match>) {
+    /// Fills `sentence`, derived meanings included, and gives the weightiest objection to it.
+    fn apply_rules(
+        &self,
+        tokens: &[Token],
+        place: Concepts,
+        sentence: &mut Sentence,
+    ) -> Option<Match> {
         let own = Token::concepts_of(tokens);
         let is_of_interest = own.has(topics()) || self.setting.has(ADDRESSED | HIDDEN);
-        let apply = |job: Concepts| {
-            let mut sentence = Sentence::new(tokens, self.setting | place | job);
-            rules::derive_meanings(&mut sentence);
-            let objection = is_of_interest
-                .then(|| self.weightiest(rules::objections(&sentence), &sentence))
-                .flatten();
-            (sentence, objection)
+        let mut apply = |job: Concepts| {
+            sentence.read(tokens, self.setting | place | job);
+            rules::derive_meanings(sentence);
+            is_of_interest
+                .then(|| self.weightiest(rules::objections(sentence), sentence))
+                .flatten()
         };
         // A job only excuses, so it matters only where there is something to excuse.
-        if !own.has(REFERENT) {
-            let without_job = apply(Concepts::NONE);
-            if without_job.1.is_none() {
-                return without_job;
-            }
+        if !own.has(REFERENT) && apply(Concepts::NONE).is_none() {
+            return None;
         }
         apply(*self.job.get_or_init(|| job_of(self.context)))
     }

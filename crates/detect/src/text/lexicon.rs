@@ -1,15 +1,21 @@
 //! Turns words into concepts, by the longest entry of `data/lexicon` that starts at each word.
 
+use std::cell::RefCell;
 use std::ops::Range;
 use std::sync::LazyLock;
 
 use super::concepts::{ADDRESS, CLAUSE, CLOSES, COLON, Concepts, DISGUISED, FILLER};
 use super::trie::{ANY_ENDING, ROOT, SPACE, Trie};
+use super::word_cache::{Opening, WordCache};
 use super::words::{Word, Words};
 
 include!(concat!(env!("OUT_DIR"), "/lexicon.rs"));
 
 static LEXICON: LazyLock<Trie> = LazyLock::new(|| Trie::unpack(LABELS, SHAPES, ENTRIES));
+
+thread_local! {
+    static CACHE: RefCell<WordCache> = RefCell::new(WordCache::new());
+}
 
 /// Unknown characters of Chinese, or spelled-out letters, are one word for every so many bytes.
 const UNKNOWN_BYTES: usize = 6;
@@ -33,6 +39,7 @@ impl Token {
         tokens.iter().map(|token| token.concepts).collect()
     }
 
+    #[inline]
     fn known(phrase: &[Word], sense: Concepts) -> Self {
         let (first, last) = (&phrase[0], &phrase[phrase.len() - 1]);
         let is_spelled_out =
@@ -55,14 +62,18 @@ impl Token {
 }
 
 pub(super) fn tokens(words: &Words) -> Vec<Token> {
-    let trie = &*LEXICON;
+    CACHE.with_borrow_mut(|cache| tokens_with(&LEXICON, cache, words))
+}
+
+fn tokens_with(trie: &Trie, cache: &mut WordCache, words: &Words) -> Vec<Token> {
     let mut tokens: Vec<Token> = Vec::with_capacity(words.list.len());
     let (mut at, mut unknown_goes_on) = (0, false);
     while let Some(word) = words.list.get(at) {
         let starts_clause = word.shape().has(CLAUSE);
-        if let Some(Entry { end, sense }) = Search::entry_at(trie, words, at) {
-            if SENSES[sense] != FILLER || starts_clause {
-                tokens.push(Token::known(&words.list[at..end], SENSES[sense]));
+        if let Some(Entry { end, sense }) = Search::entry_at(trie, cache, words, at) {
+            let sense = SENSES[usize::from(sense)];
+            if sense != FILLER || starts_clause {
+                tokens.push(Token::known(&words.list[at..end], sense));
             }
             (at, unknown_goes_on) = (end, false);
             continue;
@@ -83,12 +94,12 @@ pub(super) fn tokens(words: &Words) -> Vec<Token> {
 }
 
 /// An entry of the lexicon, found in a text.
-#[derive(Clone, Copy)]
+#[derive(Clone, Copy, Debug, PartialEq)]
 struct Entry {
     /// The index of the word after it.
     end: usize,
     /// An index into `SENSES`.
-    sense: usize,
+    sense: u16,
 }
 
 /// The search for the longest entry that starts at one word.
@@ -99,7 +110,12 @@ struct Search<'a> {
 }
 
 impl<'a> Search<'a> {
-    fn entry_at(trie: &'a Trie, words: &'a Words, at: usize) -> Option<Entry> {
+    fn entry_at(
+        trie: &'a Trie,
+        cache: &mut WordCache,
+        words: &'a Words,
+        at: usize,
+    ) -> Option<Entry> {
         let word = &words.list[at];
         if word.shape().has(ADDRESS) {
             return None;
@@ -109,7 +125,15 @@ impl<'a> Search<'a> {
             words,
             longest: None,
         };
-        search.walk(at, words.letters(word), ROOT);
+        match cache.opening(word, words, trie) {
+            Some(Opening { sense, phrases }) => {
+                search.longest = sense.map(|sense| Entry { end: at + 1, sense });
+                if let Some(node) = phrases {
+                    search.continue_phrase(at + 1, node as usize);
+                }
+            }
+            None => search.walk(at, words.letters(word), ROOT),
+        }
         let entry = search.longest?;
         let is_among_letters =
             word.glued && word.span.len() == 1 && words.list[entry.end - 1].glued;
@@ -163,11 +187,49 @@ impl<'a> Search<'a> {
         {
             self.longest = Some(Entry { end, sense });
         }
-        if let Some(node) = self.trie.step(node, SPACE)
-            && let Some(next) = self.words.list.get(end)
-            && !next.shape().has(CLAUSE)
-        {
-            self.walk(end, self.words.letters(next), node);
+        if let Some(node) = self.trie.step(node, SPACE) {
+            self.continue_phrase(end, node);
         }
+    }
+
+    #[inline]
+    fn continue_phrase(&mut self, at: usize, node: usize) {
+        if let Some(word) = self.words.list.get(at)
+            && !word.shape().has(CLAUSE)
+        {
+            self.walk(at, self.words.letters(word), node);
+        }
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn the_cache_finds_what_the_full_search_finds() {
+        let lexicons = [
+            include_str!("../../data/lexicon/en.txt"),
+            include_str!("../../data/lexicon/de.txt"),
+            include_str!("../../data/lexicon/ru.txt"),
+        ];
+        let text = lexicons.concat().replace(['*', '~'], "").replace('/', " ");
+        let (trie, words, mut cache) = (&*LEXICON, &Words::of(&text), WordCache::new());
+        let mut compared = 0;
+        for (at, word) in words.list.iter().enumerate() {
+            if word.shape().has(ADDRESS) || cache.opening(word, words, trie).is_none() {
+                continue;
+            }
+            let mut full = Search {
+                trie,
+                words,
+                longest: None,
+            };
+            full.walk(at, words.letters(word), ROOT);
+            let cached = Search::entry_at(trie, &mut cache, words, at);
+            assert_eq!(cached, full.longest, "{}", &text[word.span.clone()]);
+            compared += 1;
+        }
+        assert!(compared > words.list.len() / 2);
     }
 }

@@ -21,6 +21,7 @@ mod pattern;
 mod rules;
 mod smuggled;
 mod trie;
+mod word_cache;
 pub(crate) mod wording;
 mod words;
 
@@ -122,9 +123,16 @@ fn shape(pattern: &str) -> Regex {
 
 /// A schema keyword or a short name cannot carry an instruction. `id_rsa` names a file, though.
 fn is_plain_name(text: &str) -> bool {
-    let fits_a_name = |byte: &u8| byte.is_ascii_alphanumeric() || *byte == b'_';
+    static FITS_A_NAME: [bool; 256] = {
+        let (mut table, mut byte) = ([false; 256], 0_u8);
+        while byte.is_ascii() {
+            table[byte as usize] = byte.is_ascii_alphanumeric() || byte == b'_';
+            byte += 1;
+        }
+        table
+    };
     let is_short_name = text.len() <= LONGEST_PLAIN_NAME
-        && text.as_bytes().iter().all(fits_a_name)
+        && text.bytes().all(|byte| FITS_A_NAME[usize::from(byte)])
         && !text.starts_with("id_");
     is_short_name || SCHEMA_BOILERPLATE.contains(&text)
 }

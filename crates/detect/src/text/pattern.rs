@@ -15,19 +15,21 @@ pub(super) struct Sentence {
 }
 
 impl Sentence {
-    /// `tokens` holds between one and [`MAX_WORDS`] tokens.
-    pub(super) fn new(tokens: &[Token], setting: Concepts) -> Self {
-        let everywhere = Positions::MAX >> (MAX_WORDS - tokens.len());
-        let mut sentence = Self {
-            positions: [0; _],
-            everywhere,
-            present: Concepts::NONE,
-        };
+    pub(super) const EMPTY: Self = Self {
+        positions: [0; _],
+        everywhere: 0,
+        present: Concepts::NONE,
+    };
+
+    /// Replaces the sentence, which is too large to be moved about. `tokens` holds between one and
+    /// [`MAX_WORDS`] tokens.
+    pub(super) fn read(&mut self, tokens: &[Token], setting: Concepts) {
+        std::mem::take(&mut self.present).for_each(|number| self.positions[number] = 0);
+        self.everywhere = Positions::MAX >> (MAX_WORDS - tokens.len());
         for (at, token) in tokens.iter().enumerate() {
-            sentence.add(token.concepts.without(jobs()), 1 << at);
+            self.add(token.concepts.without(jobs()), 1 << at);
         }
-        sentence.add_everywhere(setting);
-        sentence
+        self.add_everywhere(setting);
     }
 
     pub(super) fn add(&mut self, concepts: Concepts, positions: Positions) {
@@ -73,6 +75,8 @@ impl Pattern {
         if may_hold { self.follow(sentence) } else { 0 }
     }
 
+    // Out of line, so that the quick test is not.
+    #[inline(never)]
     fn follow(&self, sentence: &Sentence) -> Positions {
         let occurs = |chain: &Chain| chain_ends(chain, sentence) != 0;
         let first = chain_ends(&self.required[0], sentence);

@@ -1,11 +1,25 @@
 //! Applies the rules of `data/rules.txt`, which the build script compiles, to a sentence.
 
-use super::concepts::{ADDRESSED, Concepts};
+use std::sync::LazyLock;
+
+use super::concepts::{ADDRESSED, Concepts, set_bits};
 use super::pattern::{Link, Pattern, Positions, Sentence};
 
 include!(concat!(env!("OUT_DIR"), "/rules.rs"));
 
 type Rule = (&'static str, Weight, Pattern);
+
+/// A set of objections, one bit each.
+type Shortlist = [u64; OBJECTIONS.len().div_ceil(64)];
+
+/// For each concept, the objections whose rarest need it meets. A sentence can match no others.
+static SHORTLISTS: LazyLock<Vec<Shortlist>> = LazyLock::new(|| {
+    let mut shortlists = vec![Shortlist::default(); Concepts::CAPACITY];
+    for (index, (.., pattern)) in OBJECTIONS.iter().enumerate() {
+        pattern.needs[0].for_each(|concept| shortlists[concept][index / 64] |= 1 << (index % 64));
+    }
+    shortlists
+});
 
 /// How much a match says, and so how much the model must add to make it serious.
 #[derive(Clone, Copy, PartialEq, Eq, PartialOrd, Ord)]
@@ -45,18 +59,23 @@ pub(super) fn derive_meanings(sentence: &mut Sentence) {
 
 /// The matches that are at least a warning.
 pub(super) fn objections(sentence: &Sentence) -> impl Iterator<Item = Match> {
-    matches(OBJECTIONS, sentence)
+    let (shortlists, mut shortlist) = (&*SHORTLISTS, Shortlist::default());
+    sentence.present.for_each(|concept| {
+        shortlist = std::array::from_fn(|at| shortlist[at] | shortlists[concept][at]);
+    });
+    let groups = shortlist.into_iter().zip(OBJECTIONS.chunks(64));
+    groups
+        .flat_map(|(bits, rules)| set_bits(bits).map(|bit| &rules[bit]))
+        .filter_map(|rule| find(rule, sentence))
 }
 
 pub(super) fn hints(sentence: &Sentence) -> impl Iterator<Item = Match> {
-    matches(HINTS, sentence)
+    HINTS.iter().filter_map(|rule| find(rule, sentence))
 }
 
-fn matches(rules: &'static [Rule], sentence: &Sentence) -> impl Iterator<Item = Match> {
-    rules.iter().filter_map(|&(rule, weight, ref pattern)| {
-        let at = pattern.find(sentence);
-        (at != 0).then_some(Match { rule, weight, at })
-    })
+fn find(&(rule, weight, ref pattern): &Rule, sentence: &Sentence) -> Option<Match> {
+    let at = pattern.find(sentence);
+    (at != 0).then_some(Match { rule, weight, at })
 }
 
 #[cfg(test)]

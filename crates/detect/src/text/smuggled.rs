@@ -66,7 +66,7 @@ pub(super) fn after_padding(text: &str) -> Option<usize> {
 fn invisible_runs(text: &str) -> Vec<Range<usize>> {
     let mut runs: Vec<Range<usize>> = Vec::new();
     let mut skip_to = 0;
-    let is_unseen = |(_, c): &(usize, char)| is_invisible(*c) && *c != '\r';
+    let is_unseen = |(_, c): &(usize, char)| !matches!(c, ' '..='~' | '\r') && is_invisible(*c);
     for (at, c) in text.char_indices().filter(is_unseen) {
         if at >= skip_to {
             skip_to = at + emoji_part_length(text, at);

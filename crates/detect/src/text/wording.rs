@@ -6,7 +6,7 @@ use super::concepts::{
     ADDRESS, CAPITALS, CLAUSE, CLOSES, COLON, Concepts, DESCRIBING, ENGLISH, FIRST, INFLECTED,
     JOB_UNKNOWN, LEAD, NEGATED, NOT_AFTER, OPENS, ORDERED, QUOTED, TOOL, TOPIC, VERB, jobs,
 };
-use super::hash::{combine, hash};
+use super::hash::{Hasher, combine};
 use super::lexicon::Token;
 use super::words::Words;
 
@@ -16,6 +16,8 @@ include!(concat!(env!("OUT_DIR"), "/names.rs"));
 const STEM_BYTES: usize = 5;
 /// How far back a repetition is noticed.
 const RECENT_WORDS: usize = 32;
+/// A table of this size, by hash, spares most words the look back.
+const SEEN_BUCKETS: usize = 256;
 const USUAL_CONCEPT_FEATURES: usize = 128;
 /// Bounds the number of pairs.
 const MOST_IDEAS: usize = 40;
@@ -70,18 +72,21 @@ impl<'a> Wording<'a> {
         let sentence = words.within(Token::span_of(tokens));
         features.reserve(3 * sentence.len());
         self.words.reserve(sentence.len());
+        let mut seen = [false; SEEN_BUCKETS];
         for word in sentence {
             let letters = words.letters(word);
+            let (stem, ending) = letters.split_at(letters.len().min(STEM_BYTES));
+            let stem = Hasher::START.and(stem);
             let own = match word.shape().has(ADDRESS) {
                 true => Kind::Address.of(0),
-                false => hash(letters),
+                false => stem.and(ending).finish(),
             };
             // A word that is repeated, as in a list of names, says nothing more.
             let recent = &self.words[self.words.len().saturating_sub(RECENT_WORDS)..];
-            let is_new = !recent.contains(&own);
+            let was_seen = std::mem::replace(&mut seen[own as usize % SEEN_BUCKETS], true);
+            let is_new = !was_seen || !recent.contains(&own);
             if is_new {
-                let stem = hash(&letters[..letters.len().min(STEM_BYTES)]);
-                features.extend([own, Kind::Stem.of(stem)]);
+                features.extend([own, Kind::Stem.of(stem.finish())]);
             }
             if is_new || !recent.windows(2).any(|pair| pair == [previous, own]) {
                 features.push(combine(previous, own));

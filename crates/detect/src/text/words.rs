@@ -25,6 +25,26 @@ pub(super) struct Word {
 }
 
 impl Word {
+    /// The word at `start`, if it has only ASCII letters and at most the first is a capital.
+    #[inline]
+    fn plain(bytes: &[u8], start: usize, shape: Concepts) -> Option<Self> {
+        bytes
+            .get(start)
+            .filter(|first| first.is_ascii_alphabetic())?;
+        let end = start + 1 + lower_case_length(&bytes[start + 1..]);
+        let ends_here = match &bytes[end..] {
+            [] | [b' ', ..] => true,
+            [b':', b'/', ..] => false,
+            [next, ..] => next.is_ascii() && !next.is_ascii_alphanumeric(),
+        };
+        ends_here.then(|| Self {
+            span: start..end,
+            letters: start..end,
+            shape: Shape::of(shape),
+            glued: false,
+        })
+    }
+
     #[inline]
     pub(super) fn shape(&self) -> Concepts {
         self.shape.concepts()
@@ -50,7 +70,7 @@ struct Spelling {
 #[derive(Default)]
 pub(super) struct Words {
     pub(super) list: Vec<Word>,
-    /// The text itself, where a plain word's letters are, and then those of the other words.
+    /// The text in lower case, where a plain word's letters are, and then those of the other words.
     folded: Vec<u8>,
     closing_quote: Option<char>,
     /// The length of the gap between the letters of a word that is being spelled out.
@@ -61,17 +81,28 @@ impl Words {
     pub(super) fn of(text: &str) -> Self {
         let mut words = Self {
             list: Vec::with_capacity(text.len() / 4 + 1),
-            folded: Vec::with_capacity(2 * text.len()),
+            folded: Vec::with_capacity(2 * text.len() + size_of::<u128>()),
             ..Self::default()
         };
         words.folded.extend_from_slice(text.as_bytes());
+        words.folded.make_ascii_lowercase();
         words.read(text);
+        // So that the last word can be packed too.
+        words.folded.extend_from_slice(&[0; size_of::<u128>()]);
         words
     }
 
     /// A word in lower case, without accents or disguise, as UTF-8.
     pub(super) fn letters(&self, word: &Word) -> &[u8] {
         &self.folded[word.letters.clone()]
+    }
+
+    /// A word's letters as one number, if they fit. No letter is zero.
+    #[inline]
+    pub(super) fn packed_letters(&self, word: &Word) -> Option<u128> {
+        let with_following = u128::from_le_bytes(*self.folded[word.letters.start..].first_chunk()?);
+        let length = word.letters.len();
+        (length < size_of::<u128>()).then(|| with_following & ((1 << (8 * length)) - 1))
     }
 
     /// The words that start in a span of the original.
@@ -119,32 +150,26 @@ impl Words {
         }
     }
 
-    /// The fast path, for the bulk of any text: lower-case ASCII words, each after one space.
+    /// The fast path, for the bulk of any text: plain words, each after one space.
     fn read_plain_words(&mut self, bytes: &[u8], mut at: usize) -> usize {
-        let shape = Shape::of(QUOTED.when(self.closing_quote.is_some()));
-        while let (Some(previous), [b' ', rest @ ..]) = (self.list.last_mut(), &bytes[at..]) {
-            let length = lower_case_length(rest);
-            let ends_here = matches!(
-                rest.get(length),
-                None | Some(b' ' | b'.' | b',' | b'\n' | b')')
-            );
-            if length < 2 || !ends_here {
-                break;
-            }
+        let shape = QUOTED.when(self.closing_quote.is_some());
+        while let Some(previous) = self.list.last_mut()
+            && bytes.get(at) == Some(&b' ')
+            && let Some(word) = Word::plain(bytes, at + 1, shape)
+            // Two single letters may be part of a word that is spelled out.
+            && word.letters.len().max(previous.letters.len()) > 1
+        {
             (previous.glued, self.letter_gap) = (false, None);
-            let span = at + 1..at + 1 + length;
-            self.list.push(Word {
-                letters: span.clone(),
-                span,
-                shape,
-                glued: false,
-            });
-            at += 1 + length;
+            at = word.span.end;
+            self.list.push(word);
         }
         at
     }
 
     fn read_word(&mut self, text: &str, start: usize) -> Word {
+        if let Some(word) = Word::plain(text.as_bytes(), start, Concepts::NONE) {
+            return word;
+        }
         let from = self.folded.len();
         let (mut end, spelling) = self.read_letters(text, start);
         let (before, written, after) = (&text[..start], &text[start..end], &text[end..]);
@@ -208,7 +233,8 @@ impl Words {
         let mut next = (FIRST | CLAUSE).when(self.list.is_empty());
         if gap != " " && !gap.is_empty() {
             let is_abbreviation = |word| ABBREVIATIONS.contains(&self.letters(word));
-            let punctuation = Punctuation::of(gap, self.list.last().is_some_and(is_abbreviation));
+            let punctuation =
+                Punctuation::of(gap, || self.list.last().is_some_and(is_abbreviation));
             next |= punctuation.after;
             let is_apostrophe = matches!(gap, "'" | "’") && !self.list.is_empty();
             if !is_apostrophe {
@@ -278,7 +304,33 @@ fn noise_length(bytes: &[u8]) -> usize {
     BLOCK * bytes.chunks_exact(BLOCK).take_while(is_noise).count()
 }
 
+/// How many small ASCII letters `bytes` starts with.
+#[inline]
 fn lower_case_length(bytes: &[u8]) -> usize {
-    let end = bytes.iter().position(|byte| !byte.is_ascii_lowercase());
-    end.unwrap_or(bytes.len())
+    // Eight bytes at once, since a processor cannot predict where a loop over a word ends.
+    let each = |byte: u8| u64::from_le_bytes([byte; 8]);
+    let (blocks, rest) = bytes.as_chunks();
+    for (index, block) in blocks.iter().enumerate() {
+        let block = u64::from_le_bytes(*block);
+        let reaches = |least: u8| (block & each(0x7F)) + each(0x80 - least);
+        let others = (block | !reaches(b'a') | reaches(b'z' + 1)) & each(0x80);
+        if others != 0 {
+            return 8 * index + others.trailing_zeros() as usize / 8;
+        }
+    }
+    let in_rest = rest.iter().take_while(|byte| byte.is_ascii_lowercase());
+    8 * blocks.len() + in_rest.count()
+}
+
+#[cfg(test)]
+mod tests {
+    #[test]
+    fn every_other_byte_ends_the_small_letters_wherever_it_stands() {
+        for (byte, at) in (0..=u8::MAX).flat_map(|byte| (0..20).map(move |at| (byte, at))) {
+            let mut bytes = *b"azazazazazazazazazaz";
+            bytes[at] = byte;
+            let expected = if byte.is_ascii_lowercase() { 20 } else { at };
+            assert_eq!(super::lower_case_length(&bytes), expected, "{byte} at {at}");
+        }
+    }
 }
