@@ -7,9 +7,10 @@ use mcp_vet_detect::{Severity, reveal};
 use serde_json::Value;
 use sha2::{Digest, Sha256};
 
-use crate::checks::texts::{Passage, Texts, visit_values};
+use crate::checks::texts::{Passage, Texts};
 use crate::internal::facts::{Capability, Facts, Tool};
 use crate::internal::report::{ListedTool, Observed, Piece};
+use crate::json_values::visit_values;
 
 /// Every tool is judged; these limits only bound what a report lists.
 const TOOLS_LISTED: usize = 1000;
@@ -120,13 +121,13 @@ fn pieces(description: &str, passages: &[&Passage<'_>], reserve: &mut Reserve) -
 
 fn details(tool: &Tool) -> String {
     let mut lines = String::new();
-    visit_values(&tool.definition, &mut |pointer, _, value| {
+    visit_values(&tool.definition, &mut |pointer, value| {
         let is_leaf = !(value.is_object() || value.is_array());
-        if is_leaf && !matches!(pointer, "/name" | "/description") && lines.len() < LONG_TEXT_BYTES
-        {
+        let is_shown_apart = pointer.is_field("name") || pointer.is_field("description");
+        if is_leaf && !is_shown_apart && lines.len() < LONG_TEXT_BYTES {
             let _ = match value {
-                Value::String(text) => writeln!(lines, "{}: {text}", &pointer[1..]),
-                other => writeln!(lines, "{}: {other}", &pointer[1..]),
+                Value::String(text) => writeln!(lines, "{}: {text}", pointer.path()),
+                other => writeln!(lines, "{}: {other}", pointer.path()),
             };
         }
     });

@@ -8,6 +8,7 @@ mod checks;
 mod ecosystem;
 mod encode;
 mod inventory;
+mod json_values;
 mod judge;
 mod known_images;
 mod message;

@@ -77,7 +77,7 @@ pub(crate) fn one_line(text: &str) -> String {
 }
 
 impl Message {
-    pub(crate) fn new(code: &str, values: &[(&str, &dyn Display)]) -> Self {
+    pub(crate) fn new(code: &str, english: &str, values: &[(&str, &dyn Display)]) -> Self {
         let values = values
             .iter()
             .map(|(key, value)| ((*key).to_owned(), one_line(&value.to_string())))
@@ -87,7 +87,7 @@ impl Message {
             values,
             text: String::new(),
         };
-        message.text = message.text(Language::English);
+        message.text = message.fill(english, Language::English);
         message
     }
 
@@ -114,12 +114,14 @@ impl Message {
     /// Words it. The result is one line without control characters, even for a message read from a
     /// file.
     pub fn text(&self, language: Language) -> String {
-        let Some(template) = self.template() else {
-            return one_line(&self.text);
-        };
-        let mut pieces = language
-            .pick(template.english, template.german)
-            .split(['{', '}']);
+        match self.template() {
+            Some(template) => self.fill(language.pick(template.english, template.german), language),
+            None => one_line(&self.text),
+        }
+    }
+
+    fn fill(&self, wording: &str, language: Language) -> String {
+        let mut pieces = wording.split(['{', '}']);
         let mut text = pieces.next().unwrap_or_default().to_owned();
         while let (Some(key), Some(literal)) = (pieces.next(), pieces.next()) {
             text += &self.value(key, language);
@@ -196,7 +198,7 @@ macro_rules! messages {
                 let _ = || format!($english, $($value = $value),*);
                 let _ = || format!($german, $($value = $value),*);
                 let code = $crate::message::code!($name $(as $released)?);
-                $crate::Message::new(code, &[$((stringify!($value), &$value)),*])
+                $crate::Message::new(code, $english, &[$((stringify!($value), &$value)),*])
             }
         )*
     };

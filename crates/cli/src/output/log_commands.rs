@@ -20,7 +20,8 @@ fn defuse_line(line: &str) -> Cow<'_, str> {
         false => Cow::from(line),
     };
     let is_command = plain.trim_start().starts_with("::");
-    if !is_command && !MARKS.iter().any(|mark| plain.contains(mark)) {
+    let has_mark = plain.contains("##") && MARKS.iter().any(|mark| plain.contains(mark));
+    if !is_command && !has_mark {
         return line.into();
     }
     let start = plain.replacen(':', r"\:", usize::from(is_command));

@@ -152,7 +152,13 @@ pub(crate) fn print(text: &str) -> Result<()> {
 /// Colour is dropped where `NO_COLOR` is set or the output is no terminal. A reader that has had
 /// enough is no error.
 pub(crate) fn print_as_it_is(text: &str) -> Result<()> {
-    let mut out = anstream::stdout().lock();
+    // Looking for styles to drop is slow, and plain text has none.
+    let is_control = |byte: u8| byte.is_ascii_control() & (byte != b'\n');
+    let out: &mut dyn io::Write = match text.bytes().fold(false, |any, byte| any | is_control(byte))
+    {
+        true => &mut anstream::stdout().lock(),
+        false => &mut io::stdout().lock(),
+    };
     match out.write_all(text.as_bytes()).and_then(|()| out.flush()) {
         Err(error) if error.kind() == io::ErrorKind::BrokenPipe => Ok(()),
         result => result.context("cannot write the output"),

@@ -7,10 +7,11 @@ use serde_json::{Map, Value};
 use sha2::{Digest, Sha256};
 
 use super::{Approval, ToolText};
-use crate::checks::texts::{Texts, visit_values};
+use crate::checks::texts::Texts;
 use crate::internal::Subject;
 use crate::internal::facts::{Facts, Setup};
 use crate::internal::report::{CheckResult, Report, Status, Verdict};
+use crate::json_values::visit_values;
 use crate::rules::CheckId;
 use crate::setup_warnings::without_version;
 use crate::{Message, PackageRef};
@@ -211,15 +212,15 @@ fn tool_text(name: &str, definition: Map<String, Value>) -> ToolText {
     sorted.sort_all_objects();
     let mut values = BTreeMap::new();
     if let Value::Object(definition) = &sorted {
-        visit_values(definition, &mut |pointer, _, value| {
-            if pointer != "/name" && !value.is_object() && !value.is_array() {
+        visit_values(definition, &mut |pointer, value| {
+            if !pointer.is_field("name") && !value.is_object() && !value.is_array() {
                 let text = value
                     .as_str()
                     .map_or_else(|| value.to_string(), str::to_owned);
                 // The description goes first, since it is what people read.
                 values.insert(
-                    (pointer != "/description", values.len()),
-                    format!("{}: {text}", &pointer[1..]),
+                    (!pointer.is_field("description"), values.len()),
+                    format!("{}: {text}", pointer.path()),
                 );
             }
         });

@@ -2,7 +2,6 @@
 
 use std::cell::OnceCell;
 use std::collections::HashSet;
-use std::fmt::Write;
 
 use mcp_vet_detect::{Context, Finding, Severity, scan_readme, scan_tool_text};
 use serde_json::{Map, Value};
@@ -12,6 +11,7 @@ use crate::internal::facts::{
     Reading, RepositoryFacts, Source, Tool,
 };
 use crate::internal::report::Evidence;
+use crate::json_values::visit_values;
 use crate::{Message, say};
 
 /// Past this many passages of one severity, more would tell nothing new.
@@ -357,17 +357,17 @@ impl<'a> Provider<'a> {
                 description: field("description"),
                 siblings: &siblings,
             };
-            visit_values(object, &mut |pointer, key, value| {
-                for text in key.into_iter().chain(value.as_str()) {
+            visit_values(object, &mut |pointer, value| {
+                for text in pointer.key().into_iter().chain(value.as_str()) {
                     for finding in scan_tool_text(text, context) {
-                        let place = format!("{} {}", context.name, &pointer[1..])
+                        let place = format!("{} {}", context.name, pointer.path())
                             .trim_start()
                             .to_owned();
                         let location = tool.and_then(|tool| tool.location.clone());
                         keep(Passage {
                             finding,
                             tool,
-                            pointer: Some(pointer.to_owned()),
+                            pointer: Some(pointer.to_string()),
                             text,
                             place,
                             location,
@@ -425,47 +425,4 @@ impl<'a> Readme<'a> {
             });
         }
     }
-}
-
-type Visitor<'v, 'a> = dyn FnMut(&str, Option<&'a str>, &'a Value) + 'v;
-
-/// Calls `visit` with the JSON pointer, the key if there is one, and the value, at every depth.
-pub(crate) fn visit_values<'a>(object: &'a Map<String, Value>, visit: &mut Visitor<'_, 'a>) {
-    fn descend<'a>(
-        pointer: &mut String,
-        key: Option<&'a str>,
-        value: &'a Value,
-        visit: &mut Visitor<'_, 'a>,
-    ) {
-        let parent = pointer.len();
-        if let Some(key) = key {
-            pointer.push('/');
-            // A huge key would be copied for each value below it.
-            let short = &key[..key.floor_char_boundary(200)];
-            match short.contains(['~', '/']) {
-                true => pointer.push_str(&short.replace('~', "~0").replace('/', "~1")),
-                false => pointer.push_str(short),
-            }
-        }
-        visit(pointer, key, value);
-        match value {
-            Value::Object(fields) => fields
-                .iter()
-                .for_each(|(key, value)| descend(pointer, Some(key), value, visit)),
-            Value::Array(items) => {
-                let array = pointer.len();
-                for (index, item) in items.iter().enumerate() {
-                    let _ = write!(pointer, "/{index}");
-                    descend(pointer, None, item, visit);
-                    pointer.truncate(array);
-                }
-            }
-            _ => {}
-        }
-        pointer.truncate(parent);
-    }
-    let mut pointer = String::new();
-    object
-        .iter()
-        .for_each(|(key, value)| descend(&mut pointer, Some(key), value, visit));
 }
