@@ -17,6 +17,8 @@ const DEMOS = [
   "outage",
 ];
 const ROUNDS = 5;
+// A browser that was just launched is still starting its own processes, on every core.
+const BROWSER_START = 2000;
 const [standIn, misses] = [await StandIn.start(), []];
 const host = await staticHost(null, standIn.settings());
 
@@ -27,6 +29,7 @@ function report(what, value, unit, limit) {
 
 async function open(browser) {
   const page = await openPage(null, browser);
+  await page.waitForTimeout(BROWSER_START);
   await page.addInitScript(() => {
     window.longest = 0;
     const note = (tasks) =>

@@ -1,5 +1,5 @@
 // Makes the static form usable, then hands over to the WebAssembly page.
-import { focusSoon, language, shell } from "./host.js";
+import { language, shell, timeFormat } from "./host.js";
 import { warmUp } from "./jobs.js";
 import start from "./page.js";
 
@@ -17,8 +17,10 @@ element("target").addEventListener("keydown", (event) => {
   event.preventDefault();
   shell.submitted = true;
 });
-const startsCheck = /[?&](target|demo)=/.test(location.search);
-if (startsCheck) warmUp();
+if (/[?&](target|demo)=/.test(location.search)) warmUp();
+
+// While the WebAssembly loads, so that drawing the first report need not wait for it.
+setTimeout(() => timeFormat(false, language()));
 
 try {
   await start();
@@ -26,9 +28,6 @@ try {
   element("failed").hidden = false;
   throw error;
 }
-
-// Whoever follows a badge's link has come for the verdict, which on a phone lies below the form.
-if (startsCheck) focusSoon("results", true);
 
 // The rest of the site is fetched for offline use once the page has had the network to itself.
 const OFFLINE_DELAY = 1500;

@@ -72,6 +72,13 @@ export function focusSoon(id, scroll) {
   });
 }
 
+/** Lets the browser draw and take input. A timer would be slowed down in a background tab. */
+export function nextTask() {
+  const { port1, port2 } = new MessageChannel();
+  port2.postMessage(null);
+  return new Promise((resolve) => (port1.onmessage = () => resolve(port1.close())));
+}
+
 /**
  * @param {string} name
  * @param {string} content
@@ -142,17 +149,35 @@ export function ignoreRepeatedClicks() {
   );
 }
 
+/** @type {Map<string, Intl.DateTimeFormat>} */
+const timeFormats = new Map();
+
+/**
+ * Making a format is slow, and the first loads the browser's locale data.
+ * @param {boolean} withTime
+ * @param {string} code the language
+ */
+export function timeFormat(withTime, code) {
+  const key = `${code} ${withTime}`;
+  let format = timeFormats.get(key);
+  if (!format) {
+    const locale = navigator.languages.find((tag) => tag.startsWith(code)) ?? code;
+    const timeStyle = withTime ? "short" : undefined;
+    format = new Intl.DateTimeFormat(locale, { dateStyle: "medium", timeStyle });
+    timeFormats.set(key, format);
+  }
+  return format;
+}
+
 /**
  * @param {string} instant as in ISO 8601
  * @param {boolean} withTime
  * @param {string} code the language
  */
 export function localTime(instant, withTime, code) {
-  const locale = navigator.languages.find((tag) => tag.startsWith(code)) ?? code;
-  return new Date(instant).toLocaleString(locale, {
-    dateStyle: "medium",
-    timeStyle: withTime ? "short" : undefined,
-  });
+  const date = new Date(instant);
+  // A saved report can hold anything, and a format throws on what is no time.
+  return Number.isNaN(date.getTime()) ? instant : timeFormat(withTime, code).format(date);
 }
 
 /** @param {(files: File[]) => void} listener */

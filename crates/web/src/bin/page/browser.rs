@@ -21,6 +21,8 @@ extern "C" {
     pub(crate) fn site_address() -> String;
     #[wasm_bindgen(js_name = focusSoon)]
     pub(crate) fn focus_soon(id: &str, scroll: bool);
+    #[wasm_bindgen(js_name = nextTask)]
+    pub(crate) async fn next_task();
     pub(crate) fn download(name: &str, content: &str);
     pub(crate) async fn copy(text: &str) -> JsValue;
     #[wasm_bindgen(catch, js_name = fetchText)]

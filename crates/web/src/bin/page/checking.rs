@@ -39,6 +39,22 @@ pub(crate) struct Row {
     pub(crate) decision: ArcRwSignal<Option<Decision>>,
 }
 
+impl Row {
+    pub(crate) fn new(subject: Subject, is_checked: bool) -> Self {
+        Self {
+            subject,
+            state: ArcRwSignal::new(if is_checked {
+                RowState::Running
+            } else {
+                RowState::Unchecked
+            }),
+            settled: ArcRwSignal::default(),
+            warnings: ArcRwSignal::default(),
+            decision: ArcRwSignal::default(),
+        }
+    }
+}
+
 #[derive(Clone)]
 pub(crate) enum RowState {
     Running,
@@ -302,17 +318,7 @@ fn receive(event: Event, check: &Check, is_at_address: bool) {
             .for_each(|row| row.decision.set(Some(decision.clone()))),
         Event::Crashed => APP.run.set(Run::Crashed),
         Event::Started { rows, link } => {
-            let row = |(subject, is_checked): (Subject, bool)| Row {
-                subject,
-                state: ArcRwSignal::new(if is_checked {
-                    RowState::Running
-                } else {
-                    RowState::Unchecked
-                }),
-                settled: ArcRwSignal::default(),
-                warnings: ArcRwSignal::default(),
-                decision: ArcRwSignal::default(),
-            };
+            let row = |(subject, is_checked)| Row::new(subject, is_checked);
             set_address(link, check, is_at_address);
             APP.run.set(Run::Rows(rows.into_iter().map(row).collect()));
             announce();

@@ -14,6 +14,15 @@ use state::APP;
 fn main() {
     // Outside any view, so that the state outlives them all.
     std::sync::LazyLock::force(&APP);
+    // Mounting would do this, but comes later.
+    let _ = any_spawner::Executor::init_wasm_bindgen();
+    leptos::task::spawn_local(async {
+        views::rehearse().await;
+        start();
+    });
+}
+
+fn start() {
     let shell = browser::take_over_shell();
     APP.text.set(shell.text);
     leptos::mount::mount_to_body(views::page);
@@ -25,8 +34,13 @@ fn main() {
     std::mem::forget(window_event_listener(leptos::ev::popstate, |_| {
         state::show(Route::from_query(browser::query_parameter))
     }));
-    match shell.submitted {
-        true => checking::submit(Vec::new()),
-        false => state::show(Route::from_query(browser::query_parameter)),
+    if shell.submitted {
+        return checking::submit(Vec::new());
     }
+    let route = Route::from_query(browser::query_parameter);
+    // Whoever follows a badge's link has come for the verdict, which on a phone lies below the form.
+    if matches!(route, Route::Check { .. } | Route::Demo { .. }) {
+        browser::focus_soon("results", true);
+    }
+    state::show(route);
 }

@@ -8,16 +8,10 @@ use mcp_vet_engine::rules::{CheckId, Group};
 use super::parts::{list, mark, outside_link, paragraph, status_look};
 use crate::state::{language, t, with_local_time, word};
 
-pub(super) fn grouped(check: &dyn Fn(CheckId) -> AnyView) -> AnyView {
-    let group = |group: Group| {
-        let checks: Vec<_> = CheckId::ALL
-            .into_iter()
-            .filter(|id| id.group() == group)
-            .map(check)
-            .collect();
-        view! { <h3>{group.title(language())}</h3><div class="checks">{checks}</div> }
-    };
-    Group::ALL.into_iter().map(group).collect_view().into_any()
+pub(super) fn group(group: Group, check: &dyn Fn(CheckId) -> AnyView) -> AnyView {
+    let ids = CheckId::ALL.into_iter().filter(|id| id.group() == group);
+    let checks: Vec<_> = ids.map(check).collect();
+    view! { <h3>{group.title(language())}</h3><div class="checks">{checks}</div> }.into_any()
 }
 
 pub(super) fn pending(id: CheckId) -> AnyView {

@@ -18,11 +18,24 @@ mod tools;
 
 use leptos::prelude::*;
 use mcp_vet_engine::Language;
+use mcp_vet_engine::internal::Subject;
 use mcp_vet_web::route::Route;
 
 use crate::browser;
+use crate::checking::Row;
 use crate::state::{self, APP, t};
 use parts::{anchor, fresh, styled_link};
+
+/// A browser compiles each function when it first runs, and a whole page of them would block it for
+/// long. So each part is drawn once, unseen, in a task of its own.
+pub(crate) async fn rehearse() {
+    let running = || results::one_server(Row::new(Subject::default(), true), true);
+    for part in [footer, masthead, form::view, results::view, running] {
+        browser::next_task().await;
+        Owner::new().with(|| drop(part().build()));
+    }
+    browser::next_task().await;
+}
 
 pub(crate) fn page() -> impl IntoView {
     // Checks share one view, so that starting one leaves the form as it is.

@@ -1,6 +1,7 @@
 //! Small pieces that several views use.
 
 use std::sync::atomic::{AtomicUsize, Ordering};
+use std::time::Duration;
 
 use jiff::Timestamp;
 use leptos::ev::MouseEvent;
@@ -77,7 +78,7 @@ pub(super) fn copy_button(label: &'static str, text: String) -> AnyView {
             };
             APP.announcement.set(outcome.to_owned());
             shown.set(outcome);
-            set_timeout(move || shown.set(label), std::time::Duration::from_secs(2));
+            set_timeout(move || shown.set(label), Duration::from_secs(2));
         });
     };
     view! { <button type="button" on:click=copy>{move || shown.get()}</button> }.into_any()
@@ -161,6 +162,13 @@ pub(super) fn panel(
         </details>
     }
     .into_any()
+}
+
+/// Content that is only drawn after a pause, if its place is still there.
+pub(super) fn after(pause: Duration, content: Box<dyn Fn() -> AnyView + Send + Sync>) -> AnyView {
+    let is_due = RwSignal::new(false);
+    set_timeout(move || _ = is_due.try_set(true), pause);
+    (move || is_due.get().then(|| untrack(&content))).into_any()
 }
 
 pub(super) fn table(class: &'static str, headings: &[&'static str], bodies: AnyView) -> AnyView {

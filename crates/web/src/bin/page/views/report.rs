@@ -1,16 +1,21 @@
 //! One server's report, while it runs and when it is finished.
 
 use std::sync::Arc;
+use std::time::Duration;
 
 use leptos::prelude::*;
 use mcp_vet_engine::internal::report::{CheckResult, Report, Step, Verdict, WarningId};
 use mcp_vet_engine::reveal;
-use mcp_vet_engine::rules::CheckId;
+use mcp_vet_engine::rules::{CheckId, Group};
 
-use super::parts::{fresh, list, mark, panel, paragraph, status_look};
+use super::parts::{after, fresh, list, mark, panel, paragraph, status_look};
 use super::{answer, checks, compare, sharing, timeline, tools};
 use crate::checking::{Finished, Row};
 use crate::state::{language, local_date, t, word};
+
+/// The groups of a running check appear one by one, so that no frame takes long while the engine
+/// needs the processor. A quick check ends before they do.
+const GROUP_PAUSE: Duration = Duration::from_millis(60);
 
 pub(super) fn running(row: &Row) -> AnyView {
     let settled = RwSignal::from(row.settled.clone());
@@ -21,7 +26,7 @@ pub(super) fn running(row: &Row) -> AnyView {
             format!("{done} von {all} Prüfungen fertig"),
         )
     };
-    let check = |id: CheckId| {
+    let check = move |id: CheckId| {
         let result =
             Memo::new(move |_| settled.read().iter().find(|check| check.id == id).cloned());
         (move || {
@@ -35,6 +40,12 @@ pub(super) fn running(row: &Row) -> AnyView {
         })
         .into_any()
     };
+    let groups = (1..).zip(Group::ALL).map(|(place, group)| {
+        after(
+            GROUP_PAUSE * place,
+            Box::new(move || checks::group(group, &check)),
+        )
+    });
     view! {
         <article aria-busy="true">
             <div class="summary quiet">
@@ -43,7 +54,7 @@ pub(super) fn running(row: &Row) -> AnyView {
                 {move || settled.with(|settled| bar(settled))}
                 <p class="soft">{progress}</p>
             </div>
-            {checks::grouped(&check)}
+            {Vec::from_iter(groups)}
         </article>
     }
     .into_any()
@@ -109,7 +120,7 @@ pub(super) fn finished(done: Arc<Finished>, beside: AnyView, is_marked: bool) ->
             {history}
             {answer::capabilities(report)}
             {tally(report)}
-            {checks::grouped(&check)}
+            {Vec::from(Group::ALL.map(|group| checks::group(group, &check)))}
             {tools::view(done.clone())}
             {compare::view(report)}
             {for_maintainers(done.clone())}

@@ -75,7 +75,7 @@ pub(super) fn view() -> AnyView {
 }
 
 /// `is_marked` is whether the report carries `data-verdict` itself; in a table its row does.
-fn one_server(row: Row, is_marked: bool) -> AnyView {
+pub(super) fn one_server(row: Row, is_marked: bool) -> AnyView {
     let content = move || {
         let (state, row) = (row.state.get(), row.clone());
         fresh(move || match state.clone() {
