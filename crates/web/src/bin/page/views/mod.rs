@@ -29,7 +29,7 @@ use parts::{anchor, fresh, styled_link};
 /// A browser compiles each function when it first runs, and a whole page of them would block it for
 /// long. So each part is drawn once, unseen, in a task of its own.
 pub(crate) async fn rehearse() {
-    let running = || results::one_server(Row::new(Subject::default(), true), true);
+    let running = || report::running(&Row::new(Subject::default(), true));
     for part in [footer, masthead, form::view, results::view, running] {
         browser::next_task().await;
         Owner::new().with(|| drop(part().build()));

@@ -165,10 +165,18 @@ pub(super) fn panel(
 }
 
 /// Content that is only drawn after a pause, if its place is still there.
-pub(super) fn after(pause: Duration, content: Box<dyn Fn() -> AnyView + Send + Sync>) -> AnyView {
+pub(super) fn after(
+    pause: Duration,
+    meanwhile: fn() -> AnyView,
+    content: Box<dyn Fn() -> AnyView + Send + Sync>,
+) -> AnyView {
     let is_due = RwSignal::new(false);
     set_timeout(move || _ = is_due.try_set(true), pause);
-    (move || is_due.get().then(|| untrack(&content))).into_any()
+    (move || match is_due.get() {
+        true => untrack(&content),
+        false => meanwhile(),
+    })
+    .into_any()
 }
 
 pub(super) fn table(class: &'static str, headings: &[&'static str], bodies: AnyView) -> AnyView {

@@ -14,7 +14,7 @@ use crate::checking::{Finished, Row};
 use crate::state::{language, local_date, t, word};
 
 /// The groups of a running check appear one by one, so that no frame takes long while the engine
-/// needs the processor. A quick check ends before they do.
+/// needs the processor.
 const GROUP_PAUSE: Duration = Duration::from_millis(60);
 
 pub(super) fn running(row: &Row) -> AnyView {
@@ -43,6 +43,7 @@ pub(super) fn running(row: &Row) -> AnyView {
     let groups = (1..).zip(Group::ALL).map(|(place, group)| {
         after(
             GROUP_PAUSE * place,
+            || ().into_any(),
             Box::new(move || checks::group(group, &check)),
         )
     });

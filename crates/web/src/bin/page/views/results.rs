@@ -1,5 +1,7 @@
 //! The outcome of a check: one report, or a table with a row a server.
 
+use std::time::Duration;
+
 use leptos::prelude::*;
 use mcp_vet_engine::internal::Subject;
 use mcp_vet_engine::internal::approvals::{Decision, Ruling};
@@ -9,14 +11,17 @@ use mcp_vet_engine::{Message, reveal, say};
 use mcp_vet_web::route::Route;
 
 use super::parts::{
-    alert, button, button_link, engine_failed, fresh, list, outcome_tag, paragraph, shown_score,
-    table, table_row, tag,
+    after, alert, button, button_link, engine_failed, fresh, list, outcome_tag, paragraph,
+    shown_score, table, table_row, tag,
 };
 use super::{answer, report, sharing, timeline};
 use crate::browser;
 use crate::checking::{self, Row, RowState, Run, tally};
 use crate::state::{APP, language, t, with_local_times, word};
 use crate::stored::Failure;
+
+/// A check that ends this soon goes straight to its report. Showing its progress would delay it.
+const QUICK_CHECK: Duration = Duration::from_millis(100);
 
 pub(super) fn view() -> AnyView {
     let notes = || {
@@ -53,9 +58,7 @@ pub(super) fn view() -> AnyView {
         let run = APP.run.get();
         fresh(move || match run.clone() {
             Run::Idle => ().into_any(),
-            Run::Starting => {
-                paragraph("soft", t("Starting the checks…", "Die Prüfungen starten …"))
-            }
+            Run::Starting => starting(),
             Run::Refused(None, reason) => alert(word(&reason)),
             Run::Refused(Some(file), reason) => {
                 alert(format!("{}: {}", reveal(&file), word(&reason)))
@@ -74,12 +77,20 @@ pub(super) fn view() -> AnyView {
     .into_any()
 }
 
+fn starting() -> AnyView {
+    paragraph("soft", t("Starting the checks…", "Die Prüfungen starten …"))
+}
+
 /// `is_marked` is whether the report carries `data-verdict` itself; in a table its row does.
-pub(super) fn one_server(row: Row, is_marked: bool) -> AnyView {
+fn one_server(row: Row, is_marked: bool) -> AnyView {
     let content = move || {
         let (state, row) = (row.state.get(), row.clone());
         fresh(move || match state.clone() {
-            RowState::Running => report::running(&row),
+            RowState::Running => after(
+                QUICK_CHECK,
+                starting,
+                Box::new(move || report::running(&row)),
+            ),
             RowState::Unchecked => (unchecked(&row.subject), from_outside(&row)).into_any(),
             RowState::Finished(done) => {
                 let retry = (is_marked && state.is_incomplete()).then(retry_button);
