@@ -34,6 +34,9 @@ pub(crate) struct Arguments {
 }
 
 pub(crate) async fn run(arguments: Arguments, settings: Settings) -> Result<Exit> {
+    // Huge pages cost it and its readers, which inherit this, half as much memory again.
+    #[cfg(target_os = "linux")]
+    let _ = rustix::thread::disable_transparent_huge_pages(true);
     // Checks and probes parse megabytes at a stretch. On threads of their own they delay no reply.
     let background = Runtime::new()?;
     let exit = serve(arguments, settings, background.handle()).await;
