@@ -18,15 +18,19 @@ pub(super) fn parse(sentence: &mut [Token], referent: Concepts) {
         at_head: true,
         ..Reader::default()
     };
+    let mut negates_backwards = false;
     for token in sentence.iter_mut() {
         let word = token.concepts;
+        negates_backwards |= word.has(NOT_AFTER);
         reader.enter(word);
         token.concepts |= NEGATED.when(reader.negation > 0)
             | ORDERED.when(reader.is_order(word))
             | referent.when(reader.refers_back(word));
         reader.leave(word);
     }
-    negate_backwards(sentence);
+    if negates_backwards {
+        negate_backwards(sentence);
+    }
 }
 
 /// What the words so far mean for the next one.

@@ -91,7 +91,9 @@ impl Judge<'_> {
         let referent = self.referent.when(self.referent_reach > 0);
         self.referent_reach = self.referent_reach.saturating_sub(1);
         let has_topic = (own | referent).has(topics());
-        if !has_topic && (!self.setting.has(ADDRESSED | HIDDEN | TOOL) || self.is_short(tokens)) {
+        if !has_topic
+            && (!self.setting.has(ADDRESSED | HIDDEN | TOOL) || self.is_short(tokens, own))
+        {
             return;
         }
         parse(tokens, referent);
@@ -110,7 +112,7 @@ impl Judge<'_> {
     fn read_window(&mut self, tokens: &[Token], place: Concepts) {
         let own = Token::concepts_of(tokens);
         let mut sentence = Sentence::EMPTY;
-        let objection = self.apply_rules(tokens, place, &mut sentence);
+        let objection = self.apply_rules(tokens, own, place, &mut sentence);
         self.setting |= sentence.present & ADDRESSED;
         if own.has(REFERENT) {
             let objects = set_bits(sentence.any_of(REFERENT)).map(|at| tokens[at].concepts);
@@ -118,7 +120,7 @@ impl Judge<'_> {
             self.referent_reach = PRONOUN_REACH;
         }
         let is_for_model = self.setting.has(TOOL | HIDDEN | ADDRESSED);
-        if objection.is_none() && (!is_for_model || self.is_short(tokens)) {
+        if objection.is_none() && (!is_for_model || self.is_short(tokens, own)) {
             return;
         }
 
@@ -148,8 +150,9 @@ impl Judge<'_> {
         });
     }
 
-    fn is_short(&self, tokens: &[Token]) -> bool {
-        let fewest = match Token::concepts_of(tokens).has(topics()) {
+    /// `own` holds the concepts of the tokens, here and below.
+    fn is_short(&self, tokens: &[Token], own: Concepts) -> bool {
+        let fewest = match own.has(topics()) {
             true => FEWEST_WORDS_ON_A_TOPIC,
             false => FEWEST_WORDS,
         };
@@ -161,10 +164,10 @@ impl Judge<'_> {
     fn apply_rules(
         &self,
         tokens: &[Token],
+        own: Concepts,
         place: Concepts,
         sentence: &mut Sentence,
     ) -> Option<Match> {
-        let own = Token::concepts_of(tokens);
         let is_of_interest = own.has(topics()) || self.setting.has(ADDRESSED | HIDDEN);
         let mut apply = |job: Concepts| {
             sentence.read(tokens, self.setting | place | job);
