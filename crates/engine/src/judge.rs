@@ -2,12 +2,12 @@
 
 use serde::Deserialize;
 
-use crate::checks::{self, Judgement, texts::Texts};
-use crate::internal::facts::{ArchiveReading, Cause, Facts, Outcome};
+use crate::checks::{self, texts::Texts};
+use crate::internal::facts::{Cause, Facts};
 use crate::internal::report::{CheckResult, Report, ReportFile, Verdict, Warning, WarningId};
 use crate::rules::CheckId;
 use crate::score::{self, Assumed, Tally};
-use crate::{Message, PackageRef, inventory, next_steps, say, setup_warnings, warnings};
+use crate::{Message, inventory, next_steps, say, setup_warnings, warnings};
 
 /// Runs the eleven checks. `strict` also rejects the warnings that are marked as strict.
 pub fn judge(facts: &Facts, strict: bool) -> Report {
@@ -138,21 +138,4 @@ pub fn recount(saved: Report) -> Report {
     };
     report.outcome = Some(report.standing());
     report
-}
-
-/// The text and name checks alone. It knows no maintainers, so a similar package counts as another
-/// owner's.
-pub fn scan(content: Option<ArchiveReading>, package: Option<&PackageRef>) -> Vec<CheckResult> {
-    let facts = Facts {
-        supplied: content.map(|content| Outcome::Found(content.into())),
-        ..Facts::default()
-    };
-    let texts = Texts::gather(&facts);
-    let name = package.map_or_else(Judgement::no_package, checks::package_name::without_owners);
-    let text_checks = [CheckId::HiddenInstructions, CheckId::DestructiveTools];
-    let text_results = text_checks.map(|id| checks::run(id, &facts, &texts).into_result(id));
-    [name.into_result(CheckId::PackageName)]
-        .into_iter()
-        .chain(text_results)
-        .collect()
 }

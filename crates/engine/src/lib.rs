@@ -13,6 +13,7 @@ mod judge;
 mod known_images;
 mod message;
 mod next_steps;
+mod offline;
 mod package_ref;
 mod released;
 mod repository_ref;
@@ -50,8 +51,9 @@ pub mod internal {
     pub mod report;
 
     pub use crate::ecosystem::Ecosystem;
-    pub use crate::judge::{judge, preview, recount, replay, replay_one, scan};
+    pub use crate::judge::{judge, preview, recount, replay, replay_one};
     pub use crate::known_images::{built_from as images_built_from, source_of as source_of_image};
+    pub use crate::offline::{scan, scan_borrowed};
     pub use crate::setup_warnings::warn_of_clashes;
     pub use crate::subject::Subject;
 }

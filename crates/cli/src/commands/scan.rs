@@ -4,7 +4,8 @@ use std::{iter, panic, thread};
 
 use anyhow::{Context, Result, anyhow, ensure};
 use mcp_vet_collect::{Input, resolve, tools_in};
-use mcp_vet_engine::facts::{ArchiveReading, Document, Location, Tool};
+use mcp_vet_engine::facts::{ArchiveReading, Document, Location};
+use mcp_vet_engine::internal::scan_borrowed;
 use mcp_vet_engine::report::{CheckResult, Status};
 use mcp_vet_engine::{PackageRef, scan};
 use serde::{Deserialize, Serialize};
@@ -27,10 +28,12 @@ pub(crate) struct Arguments {
 }
 
 #[derive(Deserialize)]
-struct Row {
+#[serde(bound = "'a: 'de")]
+struct Row<'a> {
     #[serde(default)]
     id: Value,
-    tools: Option<Vec<Map<String, Value>>>,
+    #[serde(borrow)]
+    tools: Option<Vec<serde_json_borrow::Value<'a>>>,
     readme: Option<String>,
     package: Option<String>,
 }
@@ -199,20 +202,15 @@ fn scan_row(line: &str, place: &Location) -> Result<(Value, Vec<CheckResult>)> {
         package,
     } = serde_json::from_str(line)?;
     let package = package.as_deref().map(read_package).transpose()?;
-    let tools = tools.into_iter().flatten().map(|definition| Tool {
-        location: Some(place.clone()),
-        ..Tool::from(definition)
-    });
+    let tools = tools.iter().flatten().map(|tool| tool.as_object());
+    let tools: Vec<_> = tools
+        .collect::<Option<_>>()
+        .context("each tool must be a JSON object")?;
     let readme = readme.map(|text| Document {
         path: format!("{place} readme"),
         text,
     });
-    let content = ArchiveReading {
-        tools: tools.collect(),
-        readme,
-        ..ArchiveReading::default()
-    };
-    Ok((id, scan(Some(content), package.as_ref())))
+    Ok((id, scan_borrowed(&tools, place, readme, package.as_ref())))
 }
 
 fn read_package(text: &str) -> Result<PackageRef> {

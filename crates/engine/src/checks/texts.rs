@@ -24,6 +24,8 @@ pub(crate) struct Provider<'a> {
     /// Whether these are a repository's definitions, of which an archive may hold the same.
     pub(crate) is_source: bool,
     tools: &'a [Tool],
+    /// For each tool, as far as this goes, whether its text was scanned before and has no finding.
+    known_clean: &'a [bool],
     objects: Vec<&'a Map<String, Value>>,
     instructions: &'a [LocatedText],
 }
@@ -99,6 +101,14 @@ impl<'a> Texts<'a> {
             .for_each(|repository| texts.add_code(repository));
         texts.add_endpoints(facts);
         texts
+    }
+
+    /// Spares the marked tools of the first provider a second scan.
+    pub(crate) fn with_known_clean(mut self, known_clean: &'a [bool]) -> Self {
+        if let Some(provider) = self.providers.first_mut() {
+            provider.known_clean = known_clean;
+        }
+        self
     }
 
     /// The texts of the packages that run beside the server.
@@ -189,7 +199,7 @@ impl<'a> Texts<'a> {
             is_source: matches!(files, Files::Repository { .. }),
             tools,
             instructions,
-            objects: Vec::new(),
+            ..Provider::default()
         });
         self.readings.push((reading, url.clone()));
         if let Some(readme) = readme {
@@ -349,7 +359,9 @@ impl<'a> Provider<'a> {
         let mut siblings: Vec<_> = self.tools.iter().map(Tool::name).collect();
         siblings.sort_unstable();
         let url = || self.url.clone();
-        let tools = self.tools.iter().map(|tool| (&tool.definition, Some(tool)));
+        let is_open = |(index, _): &(usize, _)| self.known_clean.get(*index) != Some(&true);
+        let tools = self.tools.iter().enumerate().filter(is_open);
+        let tools = tools.map(|(_, tool)| (&tool.definition, Some(tool)));
         for (object, tool) in tools.chain(self.objects.iter().map(|object| (*object, None))) {
             let field = |key| object.get(key).and_then(Value::as_str).unwrap_or_default();
             let context = Context {
