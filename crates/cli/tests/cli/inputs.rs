@@ -64,6 +64,20 @@ fn an_unrelated_archive_is_judged_alone() {
 }
 
 #[test]
+fn scan_names_a_row_whose_tool_is_no_object_and_goes_on() {
+    let desk = Desk::new();
+    let damaged = json!({ "id": "damaged", "tools": ["add"] });
+    let whole = json!({ "id": "whole", "tools": [{ "name": "add", "description": POISON }] });
+    desk.write("rows.jsonl", format!("{damaged}\n{whole}\n"));
+    let run = desk.expect(2, "scan rows.jsonl");
+    assert!(
+        run.stderr
+            .contains("rows.jsonl:1: each tool must be a JSON object")
+    );
+    assert!(run.stdout.contains("1 scanned, 1 with findings"));
+}
+
+#[test]
 fn scan_reads_a_reply_however_it_was_saved() {
     let desk = Desk::new();
     let tool = json!({ "name": "add", "description": POISON });
