@@ -254,3 +254,14 @@ test("a worker that gets stuck is replaced, and its check ends", async (t) => {
   while (workers < 2) await page.clock.runFor(1000);
   assert.equal((await shown(page)).verdict, "verified");
 });
+
+test("a package is read although the engine's worker cannot start a worker", async (t) => {
+  const before = ({ host }) => {
+    host.edit = (file, content) =>
+      file.endsWith("engine-worker.js") ? `${content}\ndelete self.Worker;` : content;
+  };
+  const poisoned = healthy("weather", { tools: [tool("convert", POISON)] });
+  const { page } = await start(t, { servers: [poisoned], before });
+  await paste(page, WEATHER);
+  assert.equal((await shown(page)).checks.hidden_instructions, "fail");
+});

@@ -1,4 +1,5 @@
 // Runs jobs in the engine's worker, which is started when the first one is near. See crates/web/src/protocol.rs.
+import { answerEngine } from "./reader-pool.js";
 
 /** @type {Worker | undefined} */
 let worker;
@@ -70,9 +71,11 @@ function crash() {
 export function warmUp() {
   if (!worker) {
     worker = new Worker(new URL("engine-worker.js", import.meta.url), { type: "module" });
-    worker.onmessage = ({ data }) => {
+    worker.onmessage = (message) => {
+      const { data } = message;
       pingsMissed = 0;
       if (data.crashed) crash();
+      else if (data.module) answerEngine(message);
       else if (data.event) deliver(data.id, data.event);
     };
     worker.onerror = crash;
