@@ -6,7 +6,7 @@
 use std::io::{Cursor, Write};
 
 use mcp_vet_engine::facts::ArchiveProblem;
-use mcp_vet_inspect::{ALL_LANGUAGES, languages_in, read_packed};
+use mcp_vet_inspect::{ALL_LANGUAGES, languages_in, read_archive};
 use zip::write::{SimpleFileOptions, ZipWriter};
 
 fn bundle(manifest: &[u8]) -> Vec<u8> {
@@ -25,7 +25,7 @@ libfuzzer_sys::fuzz_target!(|input: &[u8]| {
         _ => input.to_vec(),
     };
     assert!(languages_in(&archive).len() <= ALL_LANGUAGES.len());
-    if let Err(ArchiveProblem::Damaged(reason)) = read_packed(&archive, None, ALL_LANGUAGES) {
+    if let Err(ArchiveProblem::Damaged(reason)) = read_archive(&archive, None, ALL_LANGUAGES) {
         assert!(!reason.is_empty());
     }
 });

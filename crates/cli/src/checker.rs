@@ -7,11 +7,11 @@ use std::time::Duration;
 use anyhow::{Result, bail};
 use futures_util::{StreamExt, TryStreamExt, stream};
 use indicatif::ProgressBar;
-use mcp_vet_collect::internal::{Check, Collected, Collector};
-use mcp_vet_engine::internal::facts::Facts;
-use mcp_vet_engine::internal::report::Report;
-use mcp_vet_engine::internal::{Subject, judge, preview};
+use mcp_vet_collect::{Check, Collected, Collector};
+use mcp_vet_engine::facts::Facts;
+use mcp_vet_engine::report::Report;
 use mcp_vet_engine::rules::CheckId;
+use mcp_vet_engine::{Subject, judge, preview};
 use tokio::sync::Semaphore;
 use tokio::task::spawn_blocking;
 

@@ -3,10 +3,10 @@
 
 use std::path::{Path, PathBuf};
 
-use mcp_vet_collect::internal::{Inspector, Material};
 use mcp_vet_collect::transport::Task;
-use mcp_vet_engine::internal::Ecosystem;
-use mcp_vet_engine::internal::facts::{Attestation, Cause, Reading};
+use mcp_vet_collect::{Inspector, Material};
+use mcp_vet_engine::Ecosystem;
+use mcp_vet_engine::facts::{Attestation, Cause, Reading};
 use mcp_vet_inspect::{verify_image_provenance, verify_provenance};
 use sha2::{Digest, Sha256};
 use tokio::task::spawn_blocking;

@@ -7,10 +7,10 @@ use jiff::Timestamp;
 use jiff::civil::Date;
 use jiff::tz::TimeZone;
 use mcp_vet_collect::Settings;
-use mcp_vet_collect::internal::read_lock;
-use mcp_vet_engine::internal::approvals::{Decision, Lock, Ruling, State};
-use mcp_vet_engine::internal::facts::Facts;
-use mcp_vet_engine::internal::report::Report;
+use mcp_vet_collect::read_lock;
+use mcp_vet_engine::approvals::{Decision, Lock, Ruling, State};
+use mcp_vet_engine::facts::Facts;
+use mcp_vet_engine::report::Report;
 
 use crate::checker::{Checked, Checker};
 use crate::targets::Targets;

@@ -10,11 +10,11 @@ use std::sync::{Mutex, MutexGuard, PoisonError};
 
 use anyhow::{Result, anyhow};
 use futures_util::FutureExt;
-use mcp_vet_collect::internal::{Material, Parsers};
-use mcp_vet_engine::internal::Ecosystem;
-use mcp_vet_engine::internal::facts::{ArchiveProblem, Cause, Reading};
+use mcp_vet_collect::{Material, Parsers};
+use mcp_vet_engine::Ecosystem;
+use mcp_vet_engine::facts::{ArchiveProblem, Cause, Reading};
 use mcp_vet_inspect::{
-    CSHARP, GO, JAVA, JAVASCRIPT, PYTHON, RUST, languages_in, read_packed, read_source,
+    CSHARP, GO, JAVA, JAVASCRIPT, PYTHON, RUST, languages_in, read_archive, read_source,
 };
 use serde::{Deserialize, Serialize};
 use tokio::sync::Semaphore;
@@ -185,7 +185,7 @@ fn read_here(material: &Material) -> Reply {
         };
         match material {
             Material::Archive { bytes, digest, .. } => {
-                read_packed(bytes, digest.as_deref(), languages)
+                read_archive(bytes, digest.as_deref(), languages)
             }
             Material::Source(files) => read_source(files.clone(), languages),
         }

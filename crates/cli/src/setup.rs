@@ -4,7 +4,7 @@ use std::env;
 use std::path::{Path, PathBuf};
 
 use anyhow::{Context, Result, bail};
-use mcp_vet_collect::internal::Collector;
+use mcp_vet_collect::Collector;
 use mcp_vet_collect::{NativeTransport, Settings, Sources};
 
 use crate::inspector::Readers;

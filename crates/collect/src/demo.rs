@@ -12,9 +12,8 @@ use mcp_vet_engine::{Language, Message, say};
 use serde::Deserialize;
 use serde_json::Value;
 
-use crate::internal::{Collector, Inspector};
-pub use crate::released::demo_collector as collector;
 use crate::transport::{Headers, Request, Response, Task, Transport, TransportError};
+use crate::{Collector, Inspector};
 use crate::{Settings, Sources};
 
 /// One invented server.
@@ -34,22 +33,8 @@ impl DemoServer {
     }
 }
 
-/// Those that release 0.1 lacked. The length of [`SERVERS`] is part of its type.
-static LATER_SERVERS: [DemoServer; 1] = [DemoServer {
-    id: "image",
-    target: "ghcr.io/mcp-vet-demo/observatory:2.1.0",
-    title: ["Container image", "Container-Image"],
-}];
-
-/// Every invented server, in the order in which they are offered.
-#[doc(hidden)]
-pub fn all() -> impl Iterator<Item = &'static DemoServer> {
-    let (packages, others) = SERVERS.split_at(2);
-    packages.iter().chain(&LATER_SERVERS).chain(others)
-}
-
-/// The invented servers on npm and PyPI, and the hosted ones.
-pub static SERVERS: [DemoServer; 9] = [
+/// The invented servers, in the order in which they are offered.
+pub static SERVERS: &[DemoServer] = &[
     DemoServer {
         id: "npm",
         target: "https://github.com/mcp-vet-demo/almanac",
@@ -59,6 +44,11 @@ pub static SERVERS: [DemoServer; 9] = [
         id: "pypi",
         target: "pypi:mcp-vet-demo-herbarium",
         title: ["Healthy PyPI package", "Gesundes PyPI-Paket"],
+    },
+    DemoServer {
+        id: "image",
+        target: "ghcr.io/mcp-vet-demo/observatory:2.1.0",
+        title: ["Container image", "Container-Image"],
     },
     DemoServer {
         id: "hosted",
@@ -116,8 +106,7 @@ struct Recorded {
 }
 
 /// A collector that knows only the invented servers, and opens no connection.
-#[doc(hidden)]
-pub fn invented_collector(inspector: impl Inspector + 'static) -> Result<Collector, Message> {
+pub fn collector(inspector: impl Inspector + 'static) -> Result<Collector, Message> {
     let recording: Recording =
         serde_json::from_str(include_str!("../demo/replies.json")).map_err(say::file_damaged)?;
     let settings = recording.settings.clone();

@@ -3,15 +3,15 @@
 use std::time::Duration;
 
 use futures_util::future::{join, join_all};
-use mcp_vet_engine::internal::Ecosystem;
-use mcp_vet_engine::internal::facts::{Cause, Outage, Source};
+use mcp_vet_engine::Ecosystem;
+use mcp_vet_engine::facts::{Cause, Outage, Source};
 use mcp_vet_engine::{Message, PackageRef, RepositoryRef, say};
 use serde::{Deserialize, Serialize};
 
 use crate::kinds::{self, kind};
 use crate::proxy_protocol::{ANSWERED, OUTCOME_HEADER};
 use crate::settings::SOURCES;
-use crate::sources::{Answer, Sources, deps_dev, forge, osv, scorecard};
+use crate::sources::{Fetched, Sources, deps_dev, forge, osv, scorecard};
 use crate::transport::within;
 
 /// How one source answered its question.
@@ -50,7 +50,6 @@ impl Sources {
     /// [`diagnose`](Self::diagnose) for a page, with its proxy. To a browser, a host that is down
     /// looks like one that sends no CORS headers: `answers` finds out whether an address sends
     /// anything at all.
-    #[doc(hidden)]
     pub async fn diagnose_page(
         &self,
         answers: impl AsyncFn(&str) -> bool,
@@ -140,7 +139,7 @@ impl Sources {
         };
         let reachable = outage.as_ref().is_none_or(replied);
         Diagnosis {
-            source: (&source).into(),
+            source,
             address,
             reachable,
             readable_in_browser: self
@@ -154,8 +153,8 @@ impl Sources {
         }
     }
 
-    async fn known_question(&self, source: Source) -> Answer<()> {
-        fn known<T>(answer: Answer<T>) -> Answer<()> {
+    async fn known_question(&self, source: Source) -> Fetched<()> {
+        fn known<T>(answer: Fetched<T>) -> Fetched<()> {
             Ok(answer?.map(drop))
         }
         let unaskable = || Outage::new(source, Cause::BadReply);
@@ -175,7 +174,7 @@ impl Sources {
             Source::Pypi => known(kinds::brief_release(self, &sdk(Ecosystem::Pypi)?).await),
             Source::DepsDev => known(deps_dev::default_version(self, &sdk(Ecosystem::Npm)?).await),
             Source::Osv => {
-                let flawed = PackageRef::of(Ecosystem::Npm, "minimist", Some("1.2.5"))
+                let flawed = PackageRef::new(Ecosystem::Npm, "minimist", Some("1.2.5"))
                     .ok_or_else(unaskable)?;
                 let (ids, outage) = osv::affecting(self, &[flawed]).await;
                 outage
@@ -184,7 +183,7 @@ impl Sources {
             }
             Source::Scorecard => known(scorecard::own_result(self, &on_github()?).await),
             _ => known(
-                self.listing_page("", 1, None)
+                self.listings("", 1, None)
                     .await
                     .map(|page| page.servers.into_iter().next()),
             ),

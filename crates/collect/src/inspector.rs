@@ -2,8 +2,8 @@
 
 use std::cell::LazyCell;
 
-use mcp_vet_engine::internal::Ecosystem;
-use mcp_vet_engine::internal::facts::{Attestation, Cause, Document, Reading};
+use mcp_vet_engine::Ecosystem;
+use mcp_vet_engine::facts::{Attestation, Cause, Document, Reading};
 use mcp_vet_engine::language_of;
 
 use crate::transport::{Shareable, Task};

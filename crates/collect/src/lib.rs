@@ -18,7 +18,6 @@ mod native;
 mod plan;
 mod probe;
 pub mod proxy_protocol;
-mod released;
 mod repository_url;
 mod server_json;
 mod settings;
@@ -28,24 +27,15 @@ mod target;
 mod tests;
 pub mod transport;
 
-pub use doctor::Diagnosis;
-
+pub use doctor::{Diagnosis, ProxyDiagnosis};
+pub use gather::{Collected, Collector, Look, Signs};
+pub use inspector::{Inspector, Material, Parsers};
+pub use lock::read_lock;
+pub use manifest::is_declaration;
 #[cfg(feature = "native")]
 pub use native::NativeTransport;
-pub use released::{Collected, Collector, Input, Inspector, resolve};
+pub use plan::{Check, Given, Plan, Refusal, Wish};
 pub use settings::Settings;
 pub use sources::{ListingPage, Sources, Suggestion};
-pub use target::{Additions, decode, is_archive, tools_in};
+pub use target::{Additions, Input, decode, is_archive, resolve, tools_in};
 pub use transport::Transport;
-
-/// What mcp-vet's own crates work with. These items grow with the product, and carry no promise.
-#[doc(hidden)]
-pub mod internal {
-    pub use crate::doctor::ProxyDiagnosis;
-    pub use crate::gather::{Collected, Collector, Look, Signs};
-    pub use crate::inspector::{Inspector, Material, Parsers};
-    pub use crate::lock::read_lock;
-    pub use crate::manifest::is_declaration;
-    pub use crate::plan::{Check, Given, Plan, Refusal, Wish};
-    pub use crate::target::{Input, resolve};
-}

@@ -1,6 +1,6 @@
 //! Reads a team's lock file.
 
-use mcp_vet_engine::internal::approvals::Lock;
+use mcp_vet_engine::approvals::Lock;
 use mcp_vet_engine::{Message, say};
 use serde::Deserialize;
 

@@ -1,10 +1,8 @@
 //! Turns what the user gave into the list of checks to run, for the CLI and the page alike.
 
-use mcp_vet_engine::internal::Subject;
-use mcp_vet_engine::internal::facts::{
-    ArchiveReading, Document, Outage, Outcome, Reading, Source, Tool,
-};
-use mcp_vet_engine::internal::report::ReportFile;
+use mcp_vet_engine::Subject;
+use mcp_vet_engine::facts::{Answer, ArchiveReading, Document, Outage, Reading, Source, Tool};
+use mcp_vet_engine::report::ReportFile;
 use mcp_vet_engine::{Message, PackageRef, say};
 
 use crate::gather::{Collected, Collector, identified};
@@ -56,7 +54,7 @@ pub struct Check {
     /// The server. For a file that is judged alone, it has only a name.
     pub subject: Subject,
     /// What the user's own files hold.
-    pub supplied: Vec<Outcome<Reading>>,
+    pub supplied: Vec<Answer<Reading>>,
     /// The position of what named it, among the things given.
     pub named_in: Option<usize>,
 }
@@ -115,7 +113,7 @@ impl Sorted {
 
     fn add_loose(
         &mut self,
-        content: Outcome<Reading>,
+        content: Answer<Reading>,
         name: Option<&str>,
         named_in: Option<usize>,
         must_match: bool,
@@ -135,8 +133,8 @@ impl Sorted {
     }
 }
 
-fn listed(tools: Vec<Tool>) -> Outcome<Reading> {
-    Outcome::Found(
+fn listed(tools: Vec<Tool>) -> Answer<Reading> {
+    Answer::Found(
         ArchiveReading {
             tools,
             ..ArchiveReading::default()
@@ -191,7 +189,7 @@ impl Collector {
         }
         let belongs_to_one = !additions.is_empty() || loose.iter().any(|file| !file.must_match);
         match servers.as_mut_slice() {
-            [only] => additions.add_to(&mut only.subject)?,
+            [only] => additions.apply(&mut only.subject)?,
             [] if loose.is_empty() => return Err(say::input_empty().into()),
             [_, _, ..] if belongs_to_one => return Err(say::input_one_server(servers.len()).into()),
             _ => {}
@@ -251,7 +249,7 @@ impl Collector {
         Ok(())
     }
 
-    async fn read_own(&self, material: Material) -> Outcome<Reading> {
+    async fn read_own(&self, material: Material) -> Answer<Reading> {
         let reading = self.inspector.read(material).await;
         reading
             .map(Some)

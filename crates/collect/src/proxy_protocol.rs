@@ -4,10 +4,8 @@
 //! {proxy}/probe` takes a [`ProbeRequest`] and gives a `Probe`. The [`OUTCOME_HEADER`] says whose
 //! reply it is, so that a proxy's own 404 or 502 is never taken for the source's.
 
-use mcp_vet_engine::internal::facts::Source;
+use mcp_vet_engine::facts::Source;
 use serde::{Deserialize, Serialize};
-
-pub use crate::released::relayed_source;
 
 /// Holds [`ANSWERED`] or [`FAILED`]. A reply without it is the proxy's own failure.
 pub const OUTCOME_HEADER: &str = "x-mcp-vet-outcome";
@@ -29,8 +27,7 @@ pub struct ProbeRequest {
 
 /// The source that a relay request is for, if the page uses this route of it. GitHub's API is never
 /// relayed: its limit is per visitor, and tokens must not pass through a proxy.
-#[doc(hidden)]
-pub fn route_source(key: &str, method: &str, path: &str) -> Option<Source> {
+pub fn relayed_source(key: &str, method: &str, path: &str) -> Option<Source> {
     let (source, _) = crate::settings::keys().find(|(_, known)| *known == key)?;
     let path = path.split('?').next()?;
     let decoded = percent_encoding::percent_decode_str(path)

@@ -1,7 +1,7 @@
 //! Repository addresses, in every spelling that people and package metadata use.
 
 use mcp_vet_engine::RepositoryRef;
-use mcp_vet_engine::internal::Subject;
+use mcp_vet_engine::Subject;
 use percent_encoding::percent_decode_str;
 
 use crate::target::secrets;

@@ -1,7 +1,7 @@
 //! `server.json`, in each of the schemas that the MCP Registry has had.
 
-use mcp_vet_engine::internal::Ecosystem;
-use mcp_vet_engine::internal::Subject;
+use mcp_vet_engine::Ecosystem;
+use mcp_vet_engine::Subject;
 use mcp_vet_engine::{Message, Origin, PackageRef, say};
 use serde_json::Value;
 

@@ -2,7 +2,7 @@
 
 use std::collections::BTreeMap;
 
-use mcp_vet_engine::internal::facts::Source;
+use mcp_vet_engine::facts::Source;
 use mcp_vet_engine::{Message, say};
 use serde::{Deserialize, Serialize};
 use serde_json::Value;
@@ -140,7 +140,6 @@ impl Settings {
     }
 
     /// A message for each key that means nothing, other than those that people use for comments.
-    #[doc(hidden)]
     pub fn unknown_keys(&self) -> Vec<Message> {
         let misspelt = self
             .unknown

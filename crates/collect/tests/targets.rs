@@ -151,7 +151,7 @@ fn packages_and_commands() {
         &["kite-mcp@2.0"],
     );
     assert_finds(
-        &format!("{ON_NPM} unsupported_registry"),
+        ON_NPM,
         &["npx --registry https://me:SECRET@mirror.example @acme/kites"],
     );
 }
@@ -208,7 +208,7 @@ fn the_configuration_of_each_client() {
 #[test]
 fn what_cannot_be_checked_is_kept_with_its_reason() {
     assert_finds(
-        "unsupported_image unsupported_local unsupported_local unsupported_local unsupported_entry",
+        "pkg:oci/kites?repository_url=images.example%2Fkites&tag=2 unsupported_local unsupported_local unsupported_local unsupported_entry",
         &[r#"{"mcpServers": {
         "a": {"command": "docker", "args": ["run", "-i", "--rm", "-e", "A=SECRET", "--hostname", "SECRET", "images.example/kites:2", "SECRET"]},
         "b": {"command": "/opt/my tools/kites", "args": ["SECRET"]},

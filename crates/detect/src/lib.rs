@@ -19,8 +19,7 @@ pub use names::{
 pub use text::{scan_readme, scan_shipped_text, scan_tool_text};
 pub use verbs::{Verb, destructive_verb};
 
-/// What `mcp-vet-train` needs. It is internal, and may change in any release.
-#[doc(hidden)]
+/// What `mcp-vet-train` needs.
 pub mod training {
     pub use crate::text::model::{BUCKETS, Model, Weights, bucket};
     pub use crate::text::wording::Wording;

@@ -61,7 +61,6 @@ pub fn resemblances(registry: Registry, name: &str) -> Vec<Resemblance> {
 ///
 /// Each name is `owner/name` or a bare one, without a host, and the popular ones are in lower case.
 /// An owner counts as a package's scope does.
-#[doc(hidden)]
 pub fn resemblances_among<'a>(
     name: &str,
     popular: impl IntoIterator<Item = &'a str>,

@@ -2,7 +2,7 @@
 
 use strum::VariantArray;
 
-use crate::internal::facts::Source;
+use crate::facts::Source;
 
 /// A kind of package. `mcp_vet_collect` has a module for each, which fetches its facts.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash, VariantArray)]

@@ -8,9 +8,9 @@ use serde_json::Value;
 use sha2::{Digest, Sha256};
 
 use crate::checks::texts::{Passage, Texts};
-use crate::internal::facts::{Capability, Facts, Tool};
-use crate::internal::report::{ListedTool, Observed, Piece};
+use crate::facts::{Capability, Facts, Tool};
 use crate::json_values::visit_values;
+use crate::report::{ListedTool, Observed, Piece};
 
 /// Every tool is judged; these limits only bound what a report lists.
 const TOOLS_LISTED: usize = 1000;

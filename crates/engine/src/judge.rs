@@ -3,8 +3,8 @@
 use serde::Deserialize;
 
 use crate::checks::{self, texts::Texts};
-use crate::internal::facts::{Cause, Facts};
-use crate::internal::report::{CheckResult, Report, ReportFile, Verdict, Warning, WarningId};
+use crate::facts::{Cause, Facts};
+use crate::report::{CheckResult, Report, ReportFile, Verdict, Warning, WarningId};
 use crate::rules::CheckId;
 use crate::score::{self, Assumed, Tally};
 use crate::{Message, inventory, next_steps, say, setup_warnings, warnings};
@@ -59,7 +59,7 @@ pub fn judge(facts: &Facts, strict: bool) -> Report {
         pinned_line: setup_warnings::pinned_line(facts),
         facts: None,
     };
-    report.outcome = Some(report.standing());
+    report.outcome = Some(report.outcome());
     report
 }
 
@@ -136,6 +136,6 @@ pub fn recount(saved: Report) -> Report {
         replayed: true,
         ..saved
     };
-    report.outcome = Some(report.standing());
+    report.outcome = Some(report.outcome());
     report
 }

@@ -5,7 +5,7 @@
 
 use std::sync::LazyLock;
 
-use crate::internal::Ecosystem;
+use crate::Ecosystem;
 use crate::{PackageRef, RepositoryRef};
 
 const TABLE: &str = include_str!("../data/images.tsv");
@@ -55,7 +55,7 @@ pub fn built_from(repository: &RepositoryRef, folder: Option<&str>) -> Vec<Packa
         None if is_shared => folder.map(last_segment) == Some(last_segment(row.image)),
         stated => stated == folder,
     };
-    let image = |row: &Row| PackageRef::of(Ecosystem::Oci, row.image, None);
+    let image = |row: &Row| PackageRef::new(Ecosystem::Oci, row.image, None);
     own.into_iter().filter(fits).filter_map(image).collect()
 }
 

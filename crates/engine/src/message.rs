@@ -5,8 +5,8 @@ use std::fmt::{self, Display};
 
 use serde::{Deserialize, Serialize};
 
-use crate::internal::facts::CapabilityId;
-use crate::internal::report::{Status, WarningId};
+use crate::facts::CapabilityId;
+use crate::report::{Status, WarningId};
 use crate::rules::CheckId;
 
 /// A language that results are worded in.
@@ -97,7 +97,6 @@ impl Message {
     }
 
     /// The time that it names, which is in UTC.
-    #[doc(hidden)]
     pub fn time(&self) -> Option<&str> {
         self.values.get("time").map(String::as_str)
     }
@@ -166,13 +165,13 @@ impl Display for Message {
 
 impl std::error::Error for Message {}
 
-/// A message's code: the name of its constructor, unless it was released under another.
+/// A message's code: the name of its constructor, unless stored reports know it by another.
 macro_rules! code {
     ($name:ident) => {
         stringify!($name)
     };
-    ($name:ident as $released:ident) => {
-        stringify!($released)
+    ($name:ident as $stored:ident) => {
+        stringify!($stored)
     };
 }
 pub(crate) use code;
@@ -180,12 +179,12 @@ pub(crate) use code;
 /// Defines a constructor for each message, and the table of their wordings.
 macro_rules! messages {
     ($(
-        $(#[$attribute:meta])* $vis:vis $name:ident($($value:ident),*) $(as $released:ident)?
+        $(#[$attribute:meta])* $vis:vis $name:ident($($value:ident),*) $(as $stored:ident)?
             $english:literal $german:literal;
     )*) => {
         pub(super) const TEMPLATES: &[$crate::message::Template] = &[$(
             $crate::message::Template {
-                code: $crate::message::code!($name $(as $released)?),
+                code: $crate::message::code!($name $(as $stored)?),
                 english: $english,
                 german: $german,
             }
@@ -197,7 +196,7 @@ macro_rules! messages {
                 // Fails to compile unless both wordings use exactly these values.
                 let _ = || format!($english, $($value = $value),*);
                 let _ = || format!($german, $($value = $value),*);
-                let code = $crate::message::code!($name $(as $released)?);
+                let code = $crate::message::code!($name $(as $stored)?);
                 $crate::Message::new(code, $english, &[$((stringify!($value), &$value)),*])
             }
         )*

@@ -1,7 +1,7 @@
 //! The fewest changes that would reach Verified.
 
-use crate::internal::facts::Facts;
-use crate::internal::report::{CheckResult, NextSteps, Status, Step, Verdict, Warning, WarningId};
+use crate::facts::Facts;
+use crate::report::{CheckResult, NextSteps, Status, Step, Verdict, Warning, WarningId};
 use crate::rules::{CHECKED_NEEDED, CheckId};
 use crate::score::{Assumed, Tally};
 use crate::{Forge, say};

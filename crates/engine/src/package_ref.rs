@@ -5,9 +5,9 @@ use std::fmt;
 use packageurl::PackageUrl;
 use serde::{Deserialize, Serialize};
 
+use crate::Ecosystem;
 use crate::ecosystem::Naming;
 use crate::encode_component;
-use crate::internal::Ecosystem;
 
 /// The limit of an image's name, which no other kind exceeds.
 const NAME_BYTES: usize = 255;
@@ -29,8 +29,7 @@ pub struct PackageRef {
 
 impl PackageRef {
     /// Checks and normalises a name. `latest` and placeholders pin no version.
-    #[doc(hidden)]
-    pub fn of(ecosystem: Ecosystem, name: &str, version: Option<&str>) -> Option<Self> {
+    pub fn new(ecosystem: Ecosystem, name: &str, version: Option<&str>) -> Option<Self> {
         let name = (ecosystem.conventions().canonical_name)(name)?;
         let unpinned = Self {
             ecosystem,
@@ -65,7 +64,6 @@ impl PackageRef {
     }
 
     /// The same image, under a tag. `latest` and placeholders pin nothing.
-    #[doc(hidden)]
     pub fn tagged(self, tag: Option<&str>) -> Self {
         let is_allowed = |byte: u8| byte.is_ascii_alphanumeric() || b"._-".contains(&byte);
         let tag = tag.filter(|tag| pins(tag) && tag.bytes().all(is_allowed));
@@ -76,7 +74,6 @@ impl PackageRef {
     }
 
     /// The same package at a version, or the same image under a tag. None if this is neither.
-    #[doc(hidden)]
     pub fn at_version_or_tag(&self, text: &str) -> Option<Self> {
         let mut other = self.at(Some(text));
         if self.naming() == Naming::Image {
@@ -86,13 +83,11 @@ impl PackageRef {
     }
 
     /// An image's tag.
-    #[doc(hidden)]
     pub fn tag(&self) -> Option<&str> {
         self.tag.as_deref()
     }
 
     /// Whether both are the same package, at whichever versions.
-    #[doc(hidden)]
     pub fn is_same_package(&self, other: &Self) -> bool {
         // Only npm tells two packages apart by their case.
         let minds_case = self.ecosystem == Ecosystem::Npm;
@@ -102,14 +97,12 @@ impl PackageRef {
     }
 
     /// Its name as deps.dev and OSV write it.
-    #[doc(hidden)]
     pub fn registry_name(&self) -> String {
         self.name
             .replace('/', self.ecosystem.conventions().name_separator)
     }
 
     /// Its name for people, which for a download is that of the file.
-    #[doc(hidden)]
     pub fn short_name(&self) -> &str {
         match self.naming() {
             Naming::Download => self.last_segment(),
@@ -122,7 +115,6 @@ impl PackageRef {
     }
 
     /// Its kind.
-    #[doc(hidden)]
     pub fn ecosystem(&self) -> Ecosystem {
         self.ecosystem
     }
@@ -152,12 +144,11 @@ impl PackageRef {
     pub fn popular_neighbours(&self) -> Vec<Self> {
         crate::checks::package_name::serious_resemblances(self)
             .iter()
-            .filter_map(|near| Self::of(self.ecosystem, &near.popular, None))
+            .filter_map(|near| Self::new(self.ecosystem, &near.popular, None))
             .collect()
     }
 
     /// Where people can read about it.
-    #[doc(hidden)]
     pub fn page(&self) -> String {
         match (self.naming(), self.name.strip_prefix("docker.io/")) {
             (Naming::Download, _) => self.name.clone(),
@@ -210,11 +201,11 @@ impl PackageRef {
             None => url.name().to_owned(),
         };
         match ecosystem.conventions().naming {
-            Naming::Registered => Self::of(ecosystem, &path, url.version()),
-            Naming::Download => Self::of(ecosystem, qualifier("download_url")?, url.version()),
+            Naming::Registered => Self::new(ecosystem, &path, url.version()),
+            Naming::Download => Self::new(ecosystem, qualifier("download_url")?, url.version()),
             Naming::Image => {
                 let name = image_name(qualifier("repository_url"), &path);
-                let image = Self::of(ecosystem, &name, url.version())?;
+                let image = Self::new(ecosystem, &name, url.version())?;
                 // `pkg:docker` has the tag in the place of the version.
                 Some(image.tagged(qualifier("tag").or(url.version())))
             }

@@ -142,7 +142,6 @@ pub enum ConditionId {
 
 impl ConditionId {
     /// What is the case when it does not hold, so that a mark beside it cannot be misread.
-    #[doc(hidden)]
     pub fn shortfall(self, language: Language) -> String {
         match self {
             Self::Score => language.pick(
@@ -207,10 +206,8 @@ pub const ARCHIVE_MEGABYTES: u64 = 64;
 /// The megabytes that it may unpack to.
 pub const UNPACKED_MEGABYTES: u64 = 256;
 /// The most memory that reading one server's code may take.
-#[doc(hidden)]
 pub const READER_MEGABYTES: u64 = 512;
 /// How many dependencies of a thin wrapper are searched for its tools.
-#[doc(hidden)]
 pub const DELEGATES_READ: usize = 10;
 /// The files that it may hold.
 pub const ARCHIVE_FILES: u64 = 50_000;

@@ -1,6 +1,6 @@
 //! The score, the four conditions and the verdict.
 
-use crate::internal::report::{CheckResult, Condition, Points, Status, Verdict};
+use crate::report::{CheckResult, Condition, Points, Status, Verdict};
 use crate::rules::{CHECKED_NEEDED, CheckId, ConditionId, SCORE_NEEDED};
 
 /// What a check contributes, as it is or as it might be.

@@ -3,8 +3,8 @@
 use std::collections::HashMap;
 
 use crate::ecosystem::Naming;
-use crate::internal::facts::{Facts, Setup};
-use crate::internal::report::{Report, Warning, WarningId};
+use crate::facts::{Facts, Setup};
+use crate::report::{Report, Warning, WarningId};
 use crate::{Message, PackageRef, say};
 
 const NAMES_SHOWN: usize = 5;

@@ -38,7 +38,7 @@ pub struct Subject {
     pub origin: Origin,
     /// How the user's configuration starts it. It is their own affair, so no link holds it.
     #[serde(skip)]
-    pub setup: Option<crate::internal::facts::Setup>,
+    pub setup: Option<crate::facts::Setup>,
 }
 
 /// How a subject's parts came to be named.

@@ -1,7 +1,7 @@
 //! Warnings that belong to no check.
 
-use crate::internal::facts::{Facts, Outcome};
-use crate::internal::report::{Warning, WarningId};
+use crate::facts::{Answer, Facts};
+use crate::report::{Warning, WarningId};
 use crate::say;
 
 pub(crate) fn beside_the_checks(facts: &Facts) -> Vec<Warning> {
@@ -16,7 +16,7 @@ pub(crate) fn beside_the_checks(facts: &Facts) -> Vec<Warning> {
                 say::repository_archived(record.name.path()),
             );
         }
-        if let (Some(folder), Outcome::Absent) = (&repository.subfolder, &repository.own_license) {
+        if let (Some(folder), Answer::Absent) = (&repository.subfolder, &repository.own_license) {
             warn(WarningId::SubfolderNotFound, say::subfolder_missing(folder));
         }
     }
@@ -51,10 +51,10 @@ pub(crate) fn beside_the_checks(facts: &Facts) -> Vec<Warning> {
         }
     }
     match (&facts.asked.listing, &facts.listing) {
-        (Some(name), Some(Outcome::Absent)) => {
+        (Some(name), Some(Answer::Absent)) => {
             warn(WarningId::ListingNotFound, say::listing_missing(name))
         }
-        (Some(name), Some(Outcome::Found(status))) if status != "active" => {
+        (Some(name), Some(Answer::Found(status))) if status != "active" => {
             warn(
                 WarningId::RetiredListing,
                 say::listing_retired(name, status),
@@ -68,7 +68,7 @@ pub(crate) fn beside_the_checks(facts: &Facts) -> Vec<Warning> {
     for missing in facts
         .companions
         .iter()
-        .filter(|package| package.release == Outcome::Absent)
+        .filter(|package| package.release == Answer::Absent)
     {
         warn(
             WarningId::UncheckedPart,

@@ -35,7 +35,7 @@ fn expect(id: CheckId, rows: &[(&str, &str, &[Edit])]) {
 fn source_repository() {
     let other_forge: Edit = |f| {
         repository(f).named = RepositoryRef::new("git.example", "invented/weather").unwrap();
-        repository(f).record = Outcome::Absent;
+        repository(f).record = Answer::Absent;
     };
     expect(
         CheckId::SourceRepository,
@@ -44,7 +44,7 @@ fn source_repository() {
             (
                 "missing",
                 "fail",
-                &[|f| repository(f).record = Outcome::Absent],
+                &[|f| repository(f).record = Answer::Absent],
             ),
             (
                 "a package that links none",
@@ -60,7 +60,7 @@ fn source_repository() {
             (
                 "no such package",
                 "fail",
-                &[|f| f.packages[0].release = Outcome::Absent],
+                &[|f| f.packages[0].release = Answer::Absent],
             ),
             (
                 "forge down",
@@ -81,7 +81,7 @@ fn source_repository() {
 
 #[test]
 fn package_repository() {
-    fn names_other(facts: &mut Facts, current: Outcome<RepositoryRef>) {
+    fn names_other(facts: &mut Facts, current: Answer<RepositoryRef>) {
         release(facts).repository = Some(github("other/name"));
         repository(facts).other_names = vec![OtherName {
             name: github("other/name"),
@@ -99,12 +99,12 @@ fn package_repository() {
             (
                 "a former name",
                 "pass",
-                &[|f| names_other(f, Outcome::Found(github("invented/weather")))],
+                &[|f| names_other(f, Answer::Found(github("invented/weather")))],
             ),
             (
                 "another repository",
                 "fail",
-                &[|f| names_other(f, Outcome::Found(github("other/name")))],
+                &[|f| names_other(f, Answer::Found(github("other/name")))],
             ),
             (
                 "rename unknown",
@@ -139,15 +139,15 @@ fn package_repository() {
 #[test]
 fn provenance_of_the_package() {
     let unknown_kind: Edit =
-        |f| provenance(f).attestation = Outcome::Found(Attestation::Unverifiable("new".into()));
-    let vouched: Edit = |f| provenance(f).vouched = Outcome::Found(build("invented/weather"));
+        |f| provenance(f).attestation = Answer::Found(Attestation::Unverifiable("new".into()));
+    let vouched: Edit = |f| provenance(f).vouched = Answer::Found(build("invented/weather"));
     let elsewhere: Edit = |f| provenance(f).source = RepositoryRef::new("gitlab.com", "other/name");
     let same_id: Edit = |f| {
         let build = Build {
             repository_id: Some("7".to_owned()),
             ..build("former/name")
         };
-        provenance(f).attestation = Outcome::Found(Attestation::Verified(build));
+        provenance(f).attestation = Answer::Found(Attestation::Verified(build));
         provenance(f).source = Some(github("former/name"));
     };
     expect(
@@ -175,19 +175,15 @@ fn provenance_of_the_package() {
 
 #[test]
 fn license() {
-    let unnamed: Edit = |f| record(f).license = Outcome::Found(ForgeLicense::Unnamed);
-    let own_file: Edit = |f| repository(f).own_license = Outcome::Found(true);
+    let unnamed: Edit = |f| record(f).license = Answer::Found(ForgeLicense::Unnamed);
+    let own_file: Edit = |f| repository(f).own_license = Answer::Found(true);
     expect(
         CheckId::License,
         &[
             (
                 "lower case",
                 "pass",
-                &[
-                    |f| {
-                        record(f).license = Outcome::Found(ForgeLicense::Named("apache-2.0".into()))
-                    },
-                ],
+                &[|f| record(f).license = Answer::Found(ForgeLicense::Named("apache-2.0".into()))],
             ),
             (
                 "the forge decides",
@@ -223,7 +219,7 @@ fn license() {
             (
                 "no readable repository",
                 "skipped",
-                &[|f| repository(f).record = Outcome::Absent],
+                &[|f| repository(f).record = Answer::Absent],
             ),
         ],
     );
@@ -252,7 +248,7 @@ fn maintenance() {
             (
                 "an empty repository",
                 "fail",
-                &[|f| repository(f).last_commit = Outcome::Absent],
+                &[|f| repository(f).last_commit = Answer::Absent],
             ),
             (
                 "releases unknown",
@@ -308,7 +304,7 @@ fn package_name() {
             (
                 "another owner",
                 "serious",
-                &[|f| imitate(f, Outcome::Found(vec!["upstream".into()]))],
+                &[|f| imitate(f, Answer::Found(vec!["upstream".into()]))],
             ),
             (
                 "a shared maintainer",
@@ -316,7 +312,7 @@ fn package_name() {
                 &[|f| {
                     imitate(
                         f,
-                        Outcome::Found(vec!["upstream".into(), "Maintainer".into()]),
+                        Answer::Found(vec!["upstream".into(), "Maintainer".into()]),
                     )
                 }],
             ),
@@ -416,7 +412,7 @@ fn hidden_instructions() {
             (
                 "no text at all",
                 "skipped",
-                &[NO_ENDPOINT, |f| repository(f).readmes = Outcome::Absent],
+                &[NO_ENDPOINT, |f| repository(f).readmes = Answer::Absent],
             ),
             (
                 "README unread",
@@ -434,10 +430,13 @@ fn hidden_instructions() {
 fn destructive_tools() {
     let supplied: Edit = |f| {
         let tools = vec![tool("get_forecast", "Gives the forecast.", json!({}))];
-        f.supplied = Some(Outcome::Found(ArchiveReading {
-            tools,
-            ..ArchiveReading::default()
-        }));
+        f.supplied = Some(Answer::Found(
+            ArchiveReading {
+                tools,
+                ..ArchiveReading::default()
+            }
+            .into(),
+        ));
     };
     let computed: Edit = |f| handshake(f).tools[1].computed_hints = vec!["destructiveHint".into()];
     expect(

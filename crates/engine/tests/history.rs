@@ -5,7 +5,7 @@ mod common;
 use common::*;
 use jiff::SignedDuration;
 use mcp_vet_engine::facts::{
-    Archive, ArchiveReading, Cause, Facts, Location, Outcome, Probe, Source, Tool,
+    Answer, Archive, ArchiveReading, Cause, Facts, Location, Probe, Source, Tool,
 };
 use mcp_vet_engine::history::{Edit as Stretch, History, changes};
 use mcp_vet_engine::report::{Report, ReportFile, Verdict, WarningId};
@@ -189,10 +189,13 @@ fn ship(facts: &mut Facts, description: &str) {
     facts.packages[0].archives = vec![Archive {
         package: npm("@invented/weather", Some("1.0.0")),
         url: None,
-        reading: Outcome::Found(ArchiveReading {
-            tools: vec![shipped],
-            ..ArchiveReading::default()
-        }),
+        reading: Answer::Found(
+            ArchiveReading {
+                tools: vec![shipped],
+                ..ArchiveReading::default()
+            }
+            .into(),
+        ),
     }];
 }
 

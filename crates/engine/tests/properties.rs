@@ -3,7 +3,7 @@
 mod common;
 
 use common::*;
-use mcp_vet_engine::facts::{Cause, Facts, Outcome, Probe, Source};
+use mcp_vet_engine::facts::{Answer, Cause, Facts, Probe, Source};
 use mcp_vet_engine::report::{Report, ReportFile, Verdict};
 use mcp_vet_engine::{RepositoryRef, judge, replay};
 use proptest::prelude::*;
@@ -18,7 +18,7 @@ const FLAWS: &[Edit] = &[
     POISONED,
     UNMARKED_DELETE,
     |f| release(f).repository = RepositoryRef::new("gitlab.com", "other/name"),
-    |f| imitate(f, Outcome::Found(vec!["upstream".into()])),
+    |f| imitate(f, Answer::Found(vec!["upstream".into()])),
     |f| add_endpoint(f, Probe::Silent),
     |f| add_endpoint(f, Probe::PlainHttp),
 ];
@@ -26,7 +26,7 @@ const GAPS: &[Edit] = &[
     BORROWED,
     NO_SCORECARD,
     NO_PROVENANCE,
-    |f| repository(f).readmes = Outcome::Absent,
+    |f| repository(f).readmes = Answer::Absent,
     NO_ENDPOINT,
 ];
 /// Each takes away what its source had said.

@@ -3,9 +3,9 @@
 mod common;
 
 use common::*;
-use mcp_vet_engine::internal::history::History;
-use mcp_vet_engine::internal::judge;
-use mcp_vet_engine::internal::report::{Report, WarningId};
+use mcp_vet_engine::history::History;
+use mcp_vet_engine::judge;
+use mcp_vet_engine::report::{Report, WarningId};
 use serde_json::json;
 
 const REWORDED: Edit =
@@ -14,7 +14,7 @@ const REWORDED: Edit =
 fn check(history: &mut History, on: i64, edits: &[Edit], strict: bool) -> Report {
     let mut report = Report {
         checked_at: day(on),
-        ..judge(&(&edited(edits)).into(), strict)
+        ..judge(&edited(edits), strict)
     };
     history.record_or_renew(&mut report);
     report

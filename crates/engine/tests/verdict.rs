@@ -3,13 +3,13 @@
 mod common;
 
 use common::*;
-use mcp_vet_engine::facts::{Facts, Outcome, Source};
+use mcp_vet_engine::facts::{Answer, Facts, Source};
 use mcp_vet_engine::judge;
 use mcp_vet_engine::report::Verdict::{self, Incomplete, NotVerified, Verified};
 use mcp_vet_engine::report::WarningId;
 use mcp_vet_engine::rules::CheckId;
 
-const NO_REPOSITORY: Edit = |f| repository(f).record = Outcome::Absent;
+const NO_REPOSITORY: Edit = |f| repository(f).record = Answer::Absent;
 
 #[test]
 fn the_four_conditions_and_outages_decide_the_verdict() {
@@ -183,7 +183,7 @@ fn next_steps_are_the_fewest_and_easiest_that_reach_verified() {
         (&[FORGED], true, "steps_needed", &[Provenance]),
         (&[OSV_DOWN], false, "steps_wait", &[Advisories]),
         (
-            &[|f| f.packages[0].release = Outcome::Absent],
+            &[|f| f.packages[0].release = Answer::Absent],
             false,
             "steps_no_package",
             &[SourceRepository],

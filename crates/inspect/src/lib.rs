@@ -10,7 +10,6 @@ mod program;
 mod provenance;
 mod read;
 mod recognise;
-mod released;
 
 /// A regular expression for a `static`, compiled when it is first used.
 macro_rules! pattern {
@@ -18,17 +17,8 @@ macro_rules! pattern {
         std::sync::LazyLock::new(|| Regex::new($pattern).expect("a valid pattern"))
     };
 }
+pub use languages::{ALL_LANGUAGES, CSHARP, GO, JAVA, JAVASCRIPT, Language, PYTHON, RUST};
+pub use limits::{DOWNLOAD_LIMIT, MEMORY_LIMIT};
 pub(crate) use pattern;
-
-#[doc(hidden)]
-pub use languages::{ALL_LANGUAGES, CSHARP, GO, JAVA, RUST};
-pub use languages::{JAVASCRIPT, Language, PYTHON};
-pub use limits::DOWNLOAD_LIMIT;
-#[doc(hidden)]
-pub use limits::MEMORY_LIMIT;
-#[doc(hidden)]
-pub use provenance::verify_image_provenance;
-pub use provenance::verify_provenance;
-#[doc(hidden)]
-pub use read::{languages_in, read_packed, read_source};
-pub use released::{is_python_archive, read_archive};
+pub use provenance::{verify_image_provenance, verify_provenance};
+pub use read::{languages_in, read_archive, read_source};

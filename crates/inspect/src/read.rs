@@ -17,12 +17,12 @@ use crate::{Language, program, recognise};
 
 /// Reads a tar file, gzipped or not, or a zip file: an npm package, a wheel, an sdist or a bundle.
 ///
-/// `digest` is as for [`read_archive`](crate::read_archive).
+/// `digest` is `sha512-BASE64` (perhaps several, separated by spaces), `sha256:HEX` or `sha1:HEX`.
 ///
 /// # Errors
 ///
 /// If the digest is wrong, the archive is damaged, or it passes a limit.
-pub fn read_packed(
+pub fn read_archive(
     bytes: &[u8],
     digest: Option<&str>,
     languages: &[Language],

@@ -11,7 +11,7 @@ use axum::routing::{get, post};
 use axum::{Router, middleware};
 use futures_util::{Stream, StreamExt, stream};
 use mcp_vet_collect::proxy_protocol::{
-    ANSWERED, FAILED, OUTCOME_HEADER, PASSED_HEADERS, ProbeRequest, route_source,
+    ANSWERED, FAILED, OUTCOME_HEADER, PASSED_HEADERS, ProbeRequest, relayed_source,
 };
 use mcp_vet_collect::transport::{TransportError, Url};
 use mcp_vet_collect::{Settings, Sources, Transport};
@@ -133,14 +133,14 @@ async fn relay(
         .path_and_query()
         .and_then(|route| route.as_str().strip_prefix("/relay/")?.split_once('/'));
     let (key, path) = route.ok_or(StatusCode::NOT_FOUND)?;
-    let source = route_source(key, method.as_str(), path).ok_or(StatusCode::FORBIDDEN)?;
+    let source = relayed_source(key, method.as_str(), path).ok_or(StatusCode::FORBIDDEN)?;
     let permit = proxy.gate.admit_to_source(&client, key)?;
     let body = if method == Method::POST {
         Some(text(body, RELAY_REQUEST_BYTES).await?)
     } else {
         None
     };
-    let reply = match proxy.sources.relay_to(source, path, body).await {
+    let reply = match proxy.sources.relay(source, path, body).await {
         Ok(reply) => reply,
         Err(cause) => {
             let cause =

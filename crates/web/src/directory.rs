@@ -2,8 +2,8 @@
 
 use std::cmp::Reverse;
 
-use mcp_vet_engine::internal::Subject;
-use mcp_vet_engine::internal::history::{Directory, DirectoryEntry};
+use mcp_vet_engine::Subject;
+use mcp_vet_engine::history::{Directory, DirectoryEntry};
 
 use crate::history::names::plain;
 use crate::target;
@@ -83,7 +83,7 @@ impl Catalogue {
         let mut found: Vec<_> = found.map(|own| &own.entry).collect();
         // One sort for all orders, since each adds its own copy to the first load.
         found.sort_by_key(|entry| {
-            let merit = (entry.standing(), entry.score);
+            let merit = (entry.outcome(), entry.score);
             (
                 (order == Order::Worst).then_some(merit),
                 (order == Order::Best).then_some(Reverse(merit)),

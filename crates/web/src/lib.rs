@@ -1,6 +1,4 @@
-//! The page's logic, free of any browser API. It is internal to the WebAssembly modules in
-//! `src/bin`.
-#![doc(hidden)]
+//! The page's logic, free of any browser API, for the WebAssembly modules in `src/bin`.
 #![allow(missing_docs)]
 
 pub mod directory;

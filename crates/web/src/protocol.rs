@@ -1,12 +1,12 @@
 //! What the page and the engine's worker say to each other.
 
-use mcp_vet_collect::internal::ProxyDiagnosis;
+use mcp_vet_collect::ProxyDiagnosis;
 use mcp_vet_collect::{Additions, Diagnosis, Suggestion};
 use mcp_vet_engine::Message;
-use mcp_vet_engine::internal::Subject;
-use mcp_vet_engine::internal::approvals::Decision;
-use mcp_vet_engine::internal::history::Change;
-use mcp_vet_engine::internal::report::{CheckResult, Report, ReportFile, Verdict, Warning};
+use mcp_vet_engine::Subject;
+use mcp_vet_engine::approvals::Decision;
+use mcp_vet_engine::history::Change;
+use mcp_vet_engine::report::{CheckResult, Report, ReportFile, Verdict, Warning};
 use serde::{Deserialize, Serialize};
 
 use crate::history::export::Import;

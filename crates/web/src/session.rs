@@ -4,18 +4,18 @@ use std::sync::{Mutex, PoisonError};
 
 use futures_util::{StreamExt, stream};
 use mcp_vet_collect::decode;
-use mcp_vet_collect::internal::{
+use mcp_vet_collect::transport::Shareable;
+use mcp_vet_collect::{
     Check as Planned, Collected, Collector, Given, Input, Plan, Wish, read_lock, resolve,
 };
-use mcp_vet_collect::transport::Shareable;
-use mcp_vet_engine::internal::approvals::{Lock, State};
-use mcp_vet_engine::internal::facts::Facts;
-use mcp_vet_engine::internal::history::{Change, changes, differences};
-use mcp_vet_engine::internal::render::Badge;
-use mcp_vet_engine::internal::report::{Report, ReportFile, WarningId};
-use mcp_vet_engine::internal::{Subject, judge, preview, recount, replay_one, warn_of_clashes};
+use mcp_vet_engine::approvals::{Lock, State};
+use mcp_vet_engine::facts::Facts;
+use mcp_vet_engine::history::{Change, changes, differences};
+use mcp_vet_engine::render::Badge;
+use mcp_vet_engine::report::{Report, ReportFile, WarningId};
 use mcp_vet_engine::rules::CheckId;
 use mcp_vet_engine::{Message, say};
+use mcp_vet_engine::{Subject, judge, preview, recount, replay_one, warn_of_clashes};
 
 use crate::history::export;
 use crate::protocol::{Check, Event};
@@ -283,7 +283,7 @@ pub async fn compare(collector: &Collector, old: &str, new: &str) -> Result<Even
 
 pub async fn badge(collector: &Collector, target: &str) -> Result<Event, Message> {
     let report = one_report(collector, target).await?;
-    let badge = Badge::of(&report, report.checked_at);
+    let badge = Badge::new(&report, report.checked_at);
     let Report { verdict, score, .. } = report;
     Ok(Event::Badge {
         svg: badge.svg(),
@@ -312,7 +312,7 @@ pub async fn look(collector: &Collector, results: Vec<Report>, emit: &dyn Emit) 
 pub async fn search(collector: &Collector, letters: &str) -> Result<Event, Message> {
     let page = collector
         .sources()
-        .listing_page(letters.trim(), SUGGESTIONS, None)
+        .listings(letters.trim(), SUGGESTIONS, None)
         .await;
     page.map(|page| Event::Suggestions(page.servers))
         .map_err(|outage| outage.reason())

@@ -2,7 +2,7 @@
 //! `mcp_vet_collect`, which is too large for the first load.
 
 use mcp_vet_engine::PackageRef;
-use mcp_vet_engine::internal::{Ecosystem, Subject};
+use mcp_vet_engine::{Ecosystem, Subject};
 use serde::Deserialize;
 
 /// The subject of a package or of several parts. Any other target is itself the only part.

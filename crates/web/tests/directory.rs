@@ -1,6 +1,6 @@
 //! The Directory's search takes what the Check box takes.
 
-use mcp_vet_engine::internal::history::Directory;
+use mcp_vet_engine::history::Directory;
 use mcp_vet_web::directory::{Catalogue, Order, words_for};
 use mcp_vet_web::protocol::Event;
 use mcp_vet_web::session::understand;

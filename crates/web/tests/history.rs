@@ -3,7 +3,7 @@
 
 use std::collections::BTreeMap;
 
-use mcp_vet_engine::internal::report::Report;
+use mcp_vet_engine::report::Report;
 use mcp_vet_engine::{PackageRef, RepositoryRef};
 use mcp_vet_web::history::{Pick, Row, Shelf, Write, export, names};
 use serde_json::{Value, json};

@@ -5,15 +5,15 @@ use std::time::{Duration, Instant};
 
 use axum::http::StatusCode;
 use lru::LruCache;
-use mcp_vet_collect::internal::Collector;
-use mcp_vet_engine::internal::Subject;
+use mcp_vet_collect::Collector;
+use mcp_vet_engine::Subject;
 use sha2::{Digest, Sha256};
 use tokio::runtime::Handle;
 use tokio::sync::{OwnedSemaphorePermit, watch};
 use tokio::task::spawn_blocking;
 
 use super::Options;
-use super::refresher::{Answer, Refreshed, Refresher};
+use super::refresher::{Judgement, Refreshed, Refresher};
 use super::store::Store;
 
 /// It doubles while the failure lasts, since some never end, and each check costs API calls.
@@ -22,7 +22,7 @@ const RETRY_AFTER_FAILURE: Duration = Duration::from_secs(60);
 #[derive(Default)]
 struct Slot {
     /// None until the first check ends.
-    answer: Option<Answer>,
+    answer: Option<Judgement>,
     /// None while a refresh runs.
     next_look: Option<Instant>,
     failures_in_a_row: u32,
@@ -54,7 +54,7 @@ impl Cache {
         });
         for (key, record) in cache.store.iter().flat_map(Store::load) {
             let slot = watch::Sender::new(Slot {
-                answer: Some(Answer::Judged(Arc::new(record))),
+                answer: Some(Judgement::Judged(Arc::new(record))),
                 next_look: Some(Instant::now()),
                 failures_in_a_row: 0,
             });
@@ -68,7 +68,7 @@ impl Cache {
         self: &Arc<Self>,
         subject: &Subject,
         admit: impl FnOnce() -> Result<OwnedSemaphorePermit, StatusCode>,
-    ) -> Result<Answer, StatusCode> {
+    ) -> Result<Judgement, StatusCode> {
         // The whole subject, since a crafted one can have another's target and other parts.
         let whole = serde_json::to_vec(subject).map_err(|_| StatusCode::BAD_REQUEST)?;
         let key = format!("{:x}", Sha256::digest(whole));
@@ -120,7 +120,7 @@ impl Cache {
         slot.send_modify(|slot| slot.next_look = None);
         let (cache, subject, last) = (self.clone(), subject.clone(), slot.borrow().answer.clone());
         let refresh = self.background.spawn(async move {
-            let last = last.as_ref().and_then(Answer::record);
+            let last = last.as_ref().and_then(Judgement::record);
             cache.refresher.refresh(&subject, last).await
         });
         let (cache, slot) = (self.clone(), slot.clone());
@@ -136,11 +136,11 @@ impl Cache {
     }
 
     /// The store follows the slots, which bounds it too.
-    fn store(&self, key: &str, answer: Option<Answer>) {
+    fn store(&self, key: &str, answer: Option<Judgement>) {
         let Some(store) = &self.store else { return };
         let is_kept = self.slots().contains(key);
         match answer {
-            Some(Answer::Judged(record)) if is_kept => store.save(key, &record),
+            Some(Judgement::Judged(record)) if is_kept => store.save(key, &record),
             _ => store.remove(key),
         }
     }
@@ -152,7 +152,9 @@ impl Slot {
         if let Refreshed::Checked(answer) = refreshed {
             self.answer = Some(answer);
         }
-        let answer = self.answer.get_or_insert(Answer::NoVerdict("check failed"));
+        let answer = self
+            .answer
+            .get_or_insert(Judgement::NoVerdict("check failed"));
         let mut pause = refresh_after;
         if has_failed || answer.record().is_some_and(|own| own.is_provisional()) {
             let factor = 2_u32.saturating_pow(self.failures_in_a_row);

@@ -18,11 +18,11 @@ use axum::routing::get;
 use cache::Cache;
 use jiff::Timestamp;
 use mcp_vet_collect::Settings;
-use mcp_vet_collect::internal::{Input, resolve};
-use mcp_vet_engine::internal::Subject;
-use mcp_vet_engine::internal::render::Badge;
+use mcp_vet_collect::{Input, resolve};
+use mcp_vet_engine::Subject;
+use mcp_vet_engine::render::Badge;
 use mcp_vet_proxy::{Client, Gate};
-use refresher::Answer;
+use refresher::Judgement;
 use serde::Deserialize;
 use sha2::{Digest, Sha256};
 use store::Store;
@@ -131,10 +131,10 @@ impl Badges {
             })
             .await
         {
-            Ok(Answer::Judged(record)) => {
-                (StatusCode::OK, Badge::of(&record.shown, Timestamp::now()))
+            Ok(Judgement::Judged(record)) => {
+                (StatusCode::OK, Badge::new(&record.shown, Timestamp::now()))
             }
-            Ok(Answer::NoVerdict(reason)) => (StatusCode::OK, Badge::notice(reason)),
+            Ok(Judgement::NoVerdict(reason)) => (StatusCode::OK, Badge::notice(reason)),
             Err(status) => (status, Badge::notice("busy, try again")),
         }
     }

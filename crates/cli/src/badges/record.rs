@@ -1,10 +1,10 @@
 //! What is kept of a server between its checks, and how a check's result changes that.
 
 use jiff::Timestamp;
-use mcp_vet_collect::internal::Signs;
-use mcp_vet_engine::internal::facts::Facts;
-use mcp_vet_engine::internal::history::{is_due, replaces_on_badge};
-use mcp_vet_engine::internal::report::{Observed, Report, Status};
+use mcp_vet_collect::Signs;
+use mcp_vet_engine::facts::Facts;
+use mcp_vet_engine::history::{is_due, replaces_on_badge};
+use mcp_vet_engine::report::{Observed, Report, Status};
 use mcp_vet_engine::rules::CheckId;
 use serde::{Deserialize, Serialize};
 

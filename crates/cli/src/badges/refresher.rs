@@ -4,8 +4,8 @@ use std::pin::pin;
 use std::sync::Arc;
 use std::time::Duration;
 
-use mcp_vet_collect::internal::{Collected, Collector, Look, Signs};
-use mcp_vet_engine::internal::Subject;
+use mcp_vet_collect::{Collected, Collector, Look, Signs};
+use mcp_vet_engine::Subject;
 use tokio::runtime::Handle;
 use tokio::sync::{Semaphore, mpsc, oneshot};
 use tokio::time::{sleep, timeout};
@@ -22,12 +22,12 @@ const CHECKS_AT_ONCE: usize = 12;
 const PLACE_KEPT: Duration = Duration::from_secs(1);
 
 #[derive(Clone)]
-pub(super) enum Answer {
+pub(super) enum Judgement {
     Judged(Arc<Record>),
     NoVerdict(&'static str),
 }
 
-impl Answer {
+impl Judgement {
     pub(super) fn record(&self) -> Option<&Record> {
         match self {
             Self::Judged(record) => Some(record),
@@ -37,7 +37,7 @@ impl Answer {
 }
 
 pub(super) enum Refreshed {
-    Checked(Answer),
+    Checked(Judgement),
     Unchanged,
     Failed,
 }
@@ -96,14 +96,14 @@ impl Refresher {
         check.await
     }
 
-    async fn check(&self, subject: &Subject, last: Option<&Record>) -> Answer {
+    async fn check(&self, subject: &Subject, last: Option<&Record>) -> Judgement {
         match self.collector.collect(subject, Vec::new(), |_| ()).await {
             Collected::Server(facts) => {
                 let record = judge_apart(facts, false, |facts, report| Record::of(&facts, report));
-                Answer::Judged(Arc::new(record.await.after(last)))
+                Judgement::Judged(Arc::new(record.await.after(last)))
             }
-            Collected::Several(..) => Answer::NoVerdict("several servers, name a folder"),
-            Collected::Ambiguous(..) => Answer::NoVerdict("name npm: or pypi:"),
+            Collected::Several(..) => Judgement::NoVerdict("several servers, name a folder"),
+            Collected::Ambiguous(..) => Judgement::NoVerdict("name npm: or pypi:"),
         }
     }
 }

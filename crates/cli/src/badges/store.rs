@@ -4,7 +4,7 @@ use std::fs;
 use std::path::{Path, PathBuf};
 
 use anyhow::{Context, Result};
-use mcp_vet_engine::internal::report::parse_versioned;
+use mcp_vet_engine::report::parse_versioned;
 use serde::{Deserialize, Serialize};
 
 use super::record::Record;

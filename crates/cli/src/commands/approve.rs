@@ -1,7 +1,7 @@
 use anyhow::{Result, ensure};
 use jiff::civil::Date;
 use mcp_vet_collect::Settings;
-use mcp_vet_engine::internal::approvals::Waiver;
+use mcp_vet_engine::approvals::Waiver;
 use mcp_vet_engine::reveal;
 use mcp_vet_engine::rules::CheckId;
 

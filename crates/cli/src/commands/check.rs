@@ -3,9 +3,9 @@ use std::path::PathBuf;
 
 use anyhow::Result;
 use mcp_vet_collect::{Settings, demo};
-use mcp_vet_engine::internal::facts::Facts;
-use mcp_vet_engine::internal::report::{Report, ReportFile};
-use mcp_vet_engine::internal::warn_of_clashes;
+use mcp_vet_engine::facts::Facts;
+use mcp_vet_engine::report::{Report, ReportFile};
+use mcp_vet_engine::warn_of_clashes;
 
 use crate::checker::{Checked, Checker};
 use crate::inspector::Readers;
@@ -38,7 +38,7 @@ pub(crate) struct Arguments {
 pub(crate) async fn run(mut arguments: Arguments, settings: Settings) -> Result<Exit> {
     let (collector, jobs) = if arguments.demo {
         arguments.targets.targets = demo_targets(&arguments.targets.targets);
-        let collector = demo::invented_collector(Readers::new(None))?;
+        let collector = demo::collector(Readers::new(None))?;
         let jobs = arguments.targets.jobs(&collector).await?;
         (collector, jobs)
     } else {
@@ -103,11 +103,12 @@ fn warn_within_each_configuration(checked: &mut [Checked<Report>]) {
 
 fn demo_targets(asked: &[String]) -> Vec<String> {
     if asked.is_empty() {
-        let single = demo::all().filter(|server| server.id != "config");
+        let single = demo::SERVERS.iter().filter(|server| server.id != "config");
         return single.map(|server| server.target.to_owned()).collect();
     }
     let target = |id: &String| {
-        demo::all()
+        demo::SERVERS
+            .iter()
             .find(|server| server.id == id)
             .map_or(id.clone(), |server| server.target.to_owned())
     };

@@ -2,10 +2,10 @@ use std::path::Path;
 
 use anyhow::{Result, bail};
 use mcp_vet_collect::Settings;
-use mcp_vet_collect::internal::{Collector, Input};
-use mcp_vet_engine::internal::facts::Facts;
-use mcp_vet_engine::internal::history::differences;
-use mcp_vet_engine::internal::report::Report;
+use mcp_vet_collect::{Collector, Input};
+use mcp_vet_engine::facts::Facts;
+use mcp_vet_engine::history::differences;
+use mcp_vet_engine::report::Report;
 
 use crate::checker::Checker;
 use crate::targets::{self, Targets};

@@ -1,8 +1,8 @@
 use std::path::PathBuf;
 
 use anyhow::{Context, Result};
-use mcp_vet_engine::internal::replay;
-use mcp_vet_engine::internal::report::ReportFile;
+use mcp_vet_engine::replay;
+use mcp_vet_engine::report::ReportFile;
 
 use crate::{Exit, files, output};
 

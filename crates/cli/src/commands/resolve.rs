@@ -1,6 +1,6 @@
 use anyhow::{Result, bail};
-use mcp_vet_collect::internal::Input;
-use mcp_vet_engine::internal::Subject;
+use mcp_vet_collect::Input;
+use mcp_vet_engine::Subject;
 use serde_json::json;
 
 use crate::{Exit, output, targets};

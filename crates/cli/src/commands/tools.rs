@@ -1,8 +1,8 @@
 use std::path::PathBuf;
 
 use anyhow::{Result, anyhow};
-use mcp_vet_collect::internal::{Inspector, Material};
-use mcp_vet_engine::internal::facts::{Outage, Source, Tool};
+use mcp_vet_collect::{Inspector, Material};
+use mcp_vet_engine::facts::{Outage, Source, Tool};
 use serde_json::json;
 
 use crate::inspector::Readers;

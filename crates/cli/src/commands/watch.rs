@@ -5,10 +5,10 @@ use std::time::Duration;
 
 use anyhow::{Context, Result, bail};
 use indicatif::ProgressBar;
-use mcp_vet_collect::internal::{Input, resolve};
+use mcp_vet_collect::{Input, resolve};
 use mcp_vet_collect::{ListingPage, Settings};
-use mcp_vet_engine::internal::Subject;
-use mcp_vet_engine::internal::facts::Outage;
+use mcp_vet_engine::Subject;
+use mcp_vet_engine::facts::Outage;
 
 use crate::output::watch_log::{self, Log, Totals};
 use crate::watch::{Folder, Limits, Round, Shard, Watcher};
@@ -144,7 +144,7 @@ async fn list_registry(watcher: &Watcher, subjects: &mut Vec<Subject>) -> Result
             watcher
                 .collector
                 .sources()
-                .listing_page("", 100, cursor.as_deref())
+                .listings("", 100, cursor.as_deref())
         };
         let ListingPage {
             servers,

@@ -4,11 +4,11 @@ use std::fmt::Write;
 use std::path::PathBuf;
 
 use anyhow::Result;
-use mcp_vet_engine::internal::Subject;
-use mcp_vet_engine::internal::approvals::{Decision, Ruling};
-use mcp_vet_engine::internal::history::{Change, Edit};
-use mcp_vet_engine::internal::render::{markdown_changes, markdown_text};
-use mcp_vet_engine::internal::report::Report;
+use mcp_vet_engine::Subject;
+use mcp_vet_engine::approvals::{Decision, Ruling};
+use mcp_vet_engine::history::{Change, Edit};
+use mcp_vet_engine::render::{markdown_changes, markdown_text};
+use mcp_vet_engine::report::Report;
 use mcp_vet_engine::{Language, reveal, say};
 use serde::Serialize;
 use serde_json::json;

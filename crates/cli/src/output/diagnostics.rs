@@ -3,8 +3,8 @@
 use annotate_snippets::{AnnotationKind, Group, Level, Origin, Renderer, Snippet};
 use jsonc_parser::ast::Value;
 use jsonc_parser::common::Ranged;
-use mcp_vet_engine::internal::facts::Location;
-use mcp_vet_engine::internal::report::{CheckResult, Evidence, Status};
+use mcp_vet_engine::facts::Location;
+use mcp_vet_engine::report::{CheckResult, Evidence, Status};
 use mcp_vet_engine::reveal;
 
 /// `json` is the text of the tools file that the findings are in, which gives each string's own

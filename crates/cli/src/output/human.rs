@@ -3,9 +3,9 @@
 use std::fmt::{self, Write};
 
 use anstyle::{AnsiColor, Style};
-use mcp_vet_engine::internal::render::{Answer, capabilities_note};
-use mcp_vet_engine::internal::report::{
-    CheckResult, Evidence, Report, ReportFile, Standing, Status, Verdict, WarningId,
+use mcp_vet_engine::render::{Headline, capabilities_note};
+use mcp_vet_engine::report::{
+    CheckResult, Evidence, Outcome, Report, ReportFile, Status, Verdict, WarningId,
 };
 use mcp_vet_engine::rules::Group;
 use mcp_vet_engine::{Language, reveal, say};
@@ -46,13 +46,13 @@ pub(super) fn style(verdict: Verdict) -> Style {
     }
 }
 
-fn style_of(standing: Standing) -> Style {
-    match standing {
-        Standing::Serious => BAD,
-        Standing::Weak => UNSURE,
-        Standing::TooLittleData => BOLD,
-        Standing::Incomplete => OPEN,
-        Standing::Verified => GOOD,
+fn style_of(outcome: Outcome) -> Style {
+    match outcome {
+        Outcome::Serious => BAD,
+        Outcome::Weak => UNSURE,
+        Outcome::TooLittleData => BOLD,
+        Outcome::Incomplete => OPEN,
+        Outcome::Verified => GOOD,
     }
 }
 
@@ -79,12 +79,12 @@ impl Page {
         }
         for report in &reports {
             if is_single || self.verbose {
-                self.answer(report)?;
+                self.headline(report)?;
                 self.capabilities(report)?;
                 self.checks(report)?;
                 self.for_maintainers(report)?;
             } else if needs_attention(report) {
-                self.answer(report)?;
+                self.headline(report)?;
             }
         }
         if !is_single && !self.verbose && !reports.is_empty() {
@@ -124,21 +124,21 @@ impl Page {
             reports.split_at(reports.partition_point(|report| report.verdict != Verdict::Verified));
         for (reports, unchecked) in [(others, &file.unchecked[..]), (verified, &[])] {
             for report in reports {
-                let answer = Answer::of(report, language);
+                let headline = Headline::of(report, language);
                 let mut warnings: Vec<_> = report
                     .warnings
                     .iter()
                     .map(|warning| warning.id.title(language))
                     .collect();
                 warnings.dedup();
-                let finding = match answer.main_finding() {
+                let finding = match headline.main_finding() {
                     "" => warnings.join(", "),
                     finding => finding.to_owned(),
                 };
-                let score = report.score.filter(|_| answer.standing.has_score());
+                let score = report.score.filter(|_| headline.outcome.has_score());
                 row(
-                    style_of(answer.standing),
-                    answer.title,
+                    style_of(headline.outcome),
+                    headline.title,
                     score,
                     report.subject.title(),
                     finding,
@@ -162,14 +162,14 @@ impl Page {
         writeln!(self.out)
     }
 
-    fn answer(&mut self, report: &Report) -> fmt::Result {
+    fn headline(&mut self, report: &Report) -> fmt::Result {
         let language = self.language;
-        let answer = Answer::of(report, language);
-        let style = style_of(answer.standing);
+        let headline = Headline::of(report, language);
+        let style = style_of(headline.outcome);
         writeln!(
             self.out,
             "{style}{}{style:#}  {BOLD}{}{BOLD:#}",
-            answer.title,
+            headline.title,
             report.subject.title()
         )?;
         let notes = [
@@ -179,8 +179,8 @@ impl Page {
         for note in notes.iter().flatten() {
             writeln!(self.out, "{UNSURE}{}{UNSURE:#}", note.text(language))?;
         }
-        writeln!(self.out, "{}", answer.advice)?;
-        for cause in &answer.causes {
+        writeln!(self.out, "{}", headline.advice)?;
+        for cause in &headline.causes {
             writeln!(self.out, "  {style}•{style:#} {}", cause.text)?;
             cause
                 .evidence

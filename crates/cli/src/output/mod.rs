@@ -16,8 +16,8 @@ use std::sync::OnceLock;
 
 use anstyle::{AnsiColor, Style};
 use anyhow::{Context, Result};
-use mcp_vet_engine::internal::render;
-use mcp_vet_engine::internal::report::{ReportFile, Verdict};
+use mcp_vet_engine::render;
+use mcp_vet_engine::report::{ReportFile, Verdict};
 use mcp_vet_engine::{Language, Message, reveal};
 use serde::Serialize;
 

@@ -3,9 +3,9 @@
 use std::collections::HashMap;
 use std::path::{Path, PathBuf};
 
-use mcp_vet_collect::internal::{Input, resolve};
+use mcp_vet_collect::{Input, resolve};
+use mcp_vet_engine::Subject;
 use mcp_vet_engine::encode_component;
-use mcp_vet_engine::internal::Subject;
 
 use super::word_index::WordIndex;
 use crate::files;

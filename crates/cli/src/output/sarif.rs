@@ -3,10 +3,10 @@
 use std::collections::HashMap;
 use std::path::{Path, PathBuf};
 
-use mcp_vet_engine::internal::Subject;
-use mcp_vet_engine::internal::render::Answer;
-use mcp_vet_engine::internal::report::{
-    CheckResult, Report, ReportFile, Standing, Status, Verdict, WarningId,
+use mcp_vet_engine::Subject;
+use mcp_vet_engine::render::Headline;
+use mcp_vet_engine::report::{
+    CheckResult, Outcome, Report, ReportFile, Status, Verdict, WarningId,
 };
 use mcp_vet_engine::rules::CheckId;
 use mcp_vet_engine::{Language, say};
@@ -68,7 +68,7 @@ pub(super) fn of_reports(
         json!({
             "target": report.target,
             "verdict": report.verdict,
-            "outcome": report.standing(),
+            "outcome": report.outcome(),
             "score": report.score,
             "capabilities": report.capabilities,
             "demo": report.demo,
@@ -214,13 +214,13 @@ fn alerts(report: &Report, language: Language) -> Vec<Alert> {
         lines: vec![warning.message.text(language)],
     }));
     if report.verdict != Verdict::Verified {
-        let answer = Answer::of(report, language);
-        let first = format!("{}. {}", answer.title, answer.advice);
-        let level = match answer.standing {
-            Standing::Serious | Standing::Weak => "error",
-            Standing::TooLittleData | Standing::Incomplete | Standing::Verified => "warning",
+        let headline = Headline::of(report, language);
+        let first = format!("{}. {}", headline.title, headline.advice);
+        let level = match headline.outcome {
+            Outcome::Serious | Outcome::Weak => "error",
+            Outcome::TooLittleData | Outcome::Incomplete | Outcome::Verified => "warning",
         };
-        let causes = answer.causes.into_iter().map(|cause| cause.text);
+        let causes = headline.causes.into_iter().map(|cause| cause.text);
         let lines = [first].into_iter().chain(causes).collect();
         alerts.insert(
             0,

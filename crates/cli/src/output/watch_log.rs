@@ -9,10 +9,10 @@ use std::time::{Duration, Instant};
 use anyhow::{Context, Error, Result};
 use indicatif::ProgressBar;
 use mcp_vet_engine::Language::English;
-use mcp_vet_engine::internal::Subject;
+use mcp_vet_engine::Subject;
 
-use mcp_vet_engine::internal::render::{markdown_changes, markdown_text};
-use mcp_vet_engine::internal::report::Verdict;
+use mcp_vet_engine::render::{markdown_changes, markdown_text};
+use mcp_vet_engine::report::Verdict;
 use mcp_vet_engine::{Message, reveal, say};
 use serde::Serialize;
 use serde_json::json;

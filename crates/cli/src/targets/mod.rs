@@ -8,8 +8,8 @@ use std::path::{Path, PathBuf};
 
 use anyhow::{Context, Error, Result, anyhow, bail};
 use mcp_vet_collect::Additions;
-use mcp_vet_collect::internal::{Check, Collector, Given, Input, Plan, Refusal, Wish, resolve};
-use mcp_vet_engine::internal::Subject;
+use mcp_vet_collect::{Check, Collector, Given, Input, Plan, Refusal, Wish, resolve};
+use mcp_vet_engine::Subject;
 
 use crate::{files, output};
 

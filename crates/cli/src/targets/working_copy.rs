@@ -5,8 +5,8 @@ use std::path::Path;
 
 use anyhow::{Context, Result};
 use mcp_vet_collect::decode;
-use mcp_vet_collect::internal::{Given, is_declaration};
-use mcp_vet_engine::internal::facts::Document;
+use mcp_vet_collect::{Given, is_declaration};
+use mcp_vet_engine::facts::Document;
 use mcp_vet_engine::likeliest_source_files;
 
 use crate::files;

@@ -5,7 +5,7 @@ use std::fs::{self, File, TryLockError};
 use std::path::{Path, PathBuf};
 
 use anyhow::{Context, Error, Result, bail};
-use mcp_vet_engine::internal::history::{Directory, DirectoryEntry};
+use mcp_vet_engine::history::{Directory, DirectoryEntry};
 
 use super::Shard;
 use super::names::is_folder_name;

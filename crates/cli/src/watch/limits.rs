@@ -7,7 +7,7 @@ use std::time::Duration;
 
 use indicatif::ProgressBar;
 use jiff::Timestamp;
-use mcp_vet_engine::internal::facts::{Cause, Outage, Source};
+use mcp_vet_engine::facts::{Cause, Outage, Source};
 use tokio::time::Instant;
 
 use crate::output;

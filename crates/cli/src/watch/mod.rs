@@ -8,7 +8,7 @@ mod server_files;
 mod survey;
 mod visit;
 
-use mcp_vet_collect::internal::Collector;
+use mcp_vet_collect::Collector;
 
 pub(crate) use folder::{Folder, is_published};
 pub(crate) use limits::Limits;

@@ -2,7 +2,7 @@
 
 use std::str::FromStr;
 
-use mcp_vet_engine::internal::Subject;
+use mcp_vet_engine::Subject;
 use sha2::{Digest, Sha256};
 
 const READABLE_BYTES: usize = 40;

@@ -5,8 +5,8 @@ use std::io::{self, ErrorKind};
 use std::sync::Arc;
 
 use anyhow::{Error, Result};
-use mcp_vet_engine::internal::Subject;
-use mcp_vet_engine::internal::history::DirectoryEntry;
+use mcp_vet_engine::Subject;
+use mcp_vet_engine::history::DirectoryEntry;
 use tokio::task::{JoinSet, block_in_place};
 
 use super::Watcher;

@@ -9,9 +9,9 @@ use anyhow::{Context, Error, Result, anyhow, bail};
 use jiff::Timestamp;
 use mcp_vet_collect::decode;
 use mcp_vet_engine::Message;
-use mcp_vet_engine::internal::history::{Change, DirectoryEntry, History};
-use mcp_vet_engine::internal::render::Badge;
-use mcp_vet_engine::internal::report::{Report, ReportFile, parse_versioned};
+use mcp_vet_engine::history::{Change, DirectoryEntry, History};
+use mcp_vet_engine::render::Badge;
+use mcp_vet_engine::report::{Report, ReportFile, parse_versioned};
 use serde::{Deserialize, Serialize};
 use sha2::{Digest, Sha256};
 
@@ -91,7 +91,7 @@ impl ServerFiles {
     pub(super) fn entry(&self, history: &History) -> Option<DirectoryEntry> {
         history
             .for_badge()
-            .map(|report| DirectoryEntry::of(self.name.clone(), report))
+            .map(|report| DirectoryEntry::new(self.name.clone(), report))
     }
 
     /// The report goes first: until the history is replaced, the server stays due.
@@ -108,7 +108,7 @@ impl ServerFiles {
             return Ok(());
         };
         remove_unfinished(&self.path);
-        let badge = Badge::of(report, Timestamp::now());
+        let badge = Badge::new(report, Timestamp::now());
         write_if_changed(&self.path.join(BADGE), &badge.svg())?;
         write_if_changed(&self.path.join(SHIELDS), &badge.shields_json())
     }

@@ -2,11 +2,11 @@
 
 use anyhow::{Error, Result};
 use jiff::Timestamp;
-use mcp_vet_collect::internal::{Look, Signs};
-use mcp_vet_engine::internal::Subject;
-use mcp_vet_engine::internal::facts::{Cause, Facts, Outage, Source};
-use mcp_vet_engine::internal::history::{Change, DirectoryEntry, History};
-use mcp_vet_engine::internal::report::Report;
+use mcp_vet_collect::{Look, Signs};
+use mcp_vet_engine::Subject;
+use mcp_vet_engine::facts::{Cause, Facts, Outage, Source};
+use mcp_vet_engine::history::{Change, DirectoryEntry, History};
+use mcp_vet_engine::report::Report;
 use tokio::task::block_in_place;
 
 use super::Watcher;

@@ -1,12 +1,12 @@
 //! One server's turn: has it changed, and if so, what is it like now?
 
 use anyhow::Result;
-use mcp_vet_collect::internal::{Collected, Look};
+use mcp_vet_collect::{Collected, Look};
 use mcp_vet_engine::Message;
-use mcp_vet_engine::internal::Subject;
-use mcp_vet_engine::internal::facts::Outage;
-use mcp_vet_engine::internal::history::{Change, DirectoryEntry};
-use mcp_vet_engine::internal::report::{Report, Verdict};
+use mcp_vet_engine::Subject;
+use mcp_vet_engine::facts::Outage;
+use mcp_vet_engine::history::{Change, DirectoryEntry};
+use mcp_vet_engine::report::{Report, Verdict};
 use tokio::task::block_in_place;
 
 use super::Watcher;

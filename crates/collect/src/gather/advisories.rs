@@ -4,7 +4,7 @@ use std::collections::{BTreeMap, HashSet};
 
 use futures_util::future::join_all;
 use mcp_vet_engine::PackageRef;
-use mcp_vet_engine::internal::facts::{Advisories, Advisory, Basis, Cause, Outage, Source};
+use mcp_vet_engine::facts::{Advisories, Advisory, Basis, Cause, Outage, Source};
 
 use crate::kinds::{self, Published, kind};
 use crate::sources::Sources;
@@ -176,7 +176,7 @@ async fn search(
 ) -> Advisories {
     let mut seen = HashSet::new();
     let askable = |(index, node): (usize, &Node)| {
-        let version = PackageRef::of(node.ecosystem, &node.name, Some(&node.version))?;
+        let version = PackageRef::new(node.ecosystem, &node.name, Some(&node.version))?;
         kind(node.ecosystem)
             .osv_package(&version)
             .and(version.version())?;

@@ -2,7 +2,7 @@
 
 use futures_util::future::{join_all, try_join_all};
 use futures_util::join;
-use mcp_vet_engine::internal::facts::{Cause, Document, Outage, Outcome, Source, SourceCode};
+use mcp_vet_engine::facts::{Answer, Cause, Document, Outage, Source, SourceCode};
 use mcp_vet_engine::{language_of, likeliest_source_files, say};
 
 use super::files::{Files, below, inside, split, upwards};
@@ -11,7 +11,7 @@ use super::{Run, installed};
 use crate::inspector::Material;
 use crate::kinds::{Code, Installs, Published, kind};
 use crate::repository_url::{DEFAULT_BRANCH, is_revision};
-use crate::sources::Answer;
+use crate::sources::Fetched;
 use crate::sources::forge::{self, Tree};
 
 /// As many as [`likeliest_source_files`] gives at most.
@@ -33,7 +33,7 @@ impl Run<'_> {
             return;
         }
         let Some(need) = self.need(parts).await else {
-            return self.update_repository(|repository| repository.code = Outcome::Absent);
+            return self.update_repository(|repository| repository.code = Answer::Absent);
         };
         let built = match need {
             Need::BuiltInto(published) | Need::LaunchedBy(published) => {
@@ -69,7 +69,7 @@ impl Run<'_> {
 
     /// Ends what waited for the repository's files.
     pub(super) async fn without_code(&self, parts: &[&Part], outage: &Outage) {
-        self.update_repository(|repository| repository.code = Outcome::Failed(outage.clone()));
+        self.update_repository(|repository| repository.code = Answer::Failed(outage.clone()));
         for part in parts.iter().filter(|_| self.thorough) {
             if let Some(published) = self.lists_in_repository(part).await {
                 self.advisories_of_list(part, &published.release.package, Err(outage.clone()))
@@ -120,7 +120,7 @@ impl Run<'_> {
         files: &Files<'f>,
         folder: Option<&str>,
         published: &Published,
-    ) -> Answer<Files<'f>> {
+    ) -> Fetched<Files<'f>> {
         // A revision exists if it has a file that the default branch has, which costs no API call.
         let readme = self.read(|facts| {
             Some(
@@ -157,7 +157,7 @@ impl Run<'_> {
             .find_map(|(candidate, exists)| exists.then_some(candidate)))
     }
 
-    async fn read_code(&self, files: &Files<'_>, paths: &[String]) -> Answer<SourceCode> {
+    async fn read_code(&self, files: &Files<'_>, paths: &[String]) -> Fetched<SourceCode> {
         let revision = match &files.revision {
             Some(revision) => revision.clone(),
             None => files

@@ -7,10 +7,10 @@ use std::sync::{Arc, Mutex, MutexGuard, PoisonError};
 use async_lock::OnceCell;
 use futures_util::future::try_join_all;
 use mcp_vet_engine::RepositoryRef;
-use mcp_vet_engine::internal::facts::{Cause, Outage, Repository};
+use mcp_vet_engine::facts::{Cause, Outage, Repository};
 
 use crate::sources::forge::{self, Tree};
-use crate::sources::{Answer, Sources};
+use crate::sources::{Fetched, Sources};
 use crate::transport::Task;
 
 pub(super) struct Files<'a> {
@@ -20,7 +20,7 @@ pub(super) struct Files<'a> {
     pub(super) revision: Option<String>,
     // Unlike the shared caches these keep a failure too, so that a forge that is down is asked
     // once.
-    record: Arc<OnceCell<Answer<Repository>>>,
+    record: Arc<OnceCell<Fetched<Repository>>>,
     tree: OnceCell<Result<Arc<Tree>, Outage>>,
     /// The [landmarks](Self::landmarks) of an earlier check, which stand in for the tree.
     earlier_landmarks: Option<&'a [String]>,
@@ -109,7 +109,7 @@ impl<'a> Files<'a> {
         }
     }
 
-    pub(super) async fn record(&self) -> Answer<&Repository> {
+    pub(super) async fn record(&self) -> Fetched<&Repository> {
         let look_up = || Box::pin(forge::record(self.sources, &self.name));
         let record = self.record.get_or_init(look_up).await;
         record.as_ref().map(Option::as_ref).map_err(Clone::clone)
@@ -135,7 +135,7 @@ impl<'a> Files<'a> {
         Box::pin(async move { self.tree.get_or_init(look_up).await.clone() })
     }
 
-    pub(super) fn read<'t>(&'t self, path: &'t str) -> Task<'t, Answer<String>> {
+    pub(super) fn read<'t>(&'t self, path: &'t str) -> Task<'t, Fetched<String>> {
         Box::pin(async move {
             match self.ask_for(path).await {
                 // A browser cannot always read a 404, but the tree tells whether the file is there.
@@ -157,7 +157,7 @@ impl<'a> Files<'a> {
         }
     }
 
-    async fn ask_for(&self, path: &str) -> Answer<String> {
+    async fn ask_for(&self, path: &str) -> Fetched<String> {
         let text = forge::file(self.sources, &self.name, self.revision.as_deref(), path).await?;
         self.found().extend(text.is_some().then(|| path.to_owned()));
         Ok(text)

@@ -2,14 +2,14 @@
 
 use futures_util::future::join_all;
 use futures_util::join;
-use mcp_vet_engine::internal::Subject;
-use mcp_vet_engine::internal::facts::{Declarations, Outage, Outcome};
+use mcp_vet_engine::Subject;
+use mcp_vet_engine::facts::{Answer, Declarations, Outage};
 use mcp_vet_engine::{Message, PackageRef, is_beside_the_server, say};
 
 use super::files::{Files, below, inside, split};
 use crate::manifest::{self, Manifest};
 use crate::server_json;
-use crate::sources::Answer;
+use crate::sources::Fetched;
 
 /// A project file is found through the tree, and may lie as deep as `src/Name/Name.csproj`.
 const PROJECT_DEPTH: usize = 2;
@@ -17,13 +17,13 @@ const PROJECTS_READ: usize = 8;
 
 pub(super) struct Folder {
     pub(super) path: Option<String>,
-    pub(super) server: Outcome<Subject>,
-    pub(super) manifests: Vec<Outcome<Manifest>>,
+    pub(super) server: Answer<Subject>,
+    pub(super) manifests: Vec<Answer<Manifest>>,
     /// Why some of its files declare nothing that can be checked.
     pub(super) unsupported: Vec<Message>,
 }
 
-pub(super) async fn read_manifest(files: &Files<'_>, path: &str) -> Answer<Manifest> {
+pub(super) async fn read_manifest(files: &Files<'_>, path: &str) -> Fetched<Manifest> {
     Ok(files
         .read(path)
         .await?
@@ -39,7 +39,7 @@ impl Folder {
             join_all(manifest::fixed_names().map(manifest))
         );
         let mut unsupported = Vec::new();
-        let server: Outcome<Subject> = text
+        let server: Answer<Subject> = text
             .map(|text| {
                 let parsed = crate::target::parse_json(&text?);
                 unsupported.extend(parsed.is_err().then(|| say::unsupported_listing(&listing)));
@@ -64,7 +64,7 @@ impl Folder {
     pub(super) async fn add_projects(&mut self, files: &Files<'_>) {
         let tree = match files.tree().await {
             Ok(tree) => tree,
-            Err(outage) => return self.manifests.push(Outcome::Failed(outage)),
+            Err(outage) => return self.manifests.push(Answer::Failed(outage)),
         };
         let is_project = |path: &&str| {
             let Some(rest) = below(self.path.as_deref(), path) else {
@@ -79,24 +79,24 @@ impl Folder {
         let paths = tree.paths().filter(is_project).take(PROJECTS_READ);
         let read = join_all(paths.map(|path| read_manifest(files, path))).await;
         let is_server = |own: &Manifest| own.package.is_some() && (own.is_program || own.uses_mcp);
-        let mut found: Vec<Outcome<_>> = read
+        let mut found: Vec<Answer<_>> = read
             .into_iter()
             .map(|own| own.map(|own| own.filter(is_server)).into())
             .collect();
         if found
             .iter()
-            .filter_map(Outcome::found)
+            .filter_map(Answer::found)
             .any(|own| own.is_program)
         {
             found.retain(|own| own.found().is_none_or(|own| own.is_program));
         }
-        if found.iter().filter_map(Outcome::found).count() <= 1 {
+        if found.iter().filter_map(Answer::found).count() <= 1 {
             self.manifests.append(&mut found);
         }
     }
 
     fn found_manifests(&self) -> impl Iterator<Item = &Manifest> {
-        self.manifests.iter().filter_map(Outcome::found)
+        self.manifests.iter().filter_map(Answer::found)
     }
 
     /// Those of `server.json`, then those of the manifests beside it.
@@ -122,7 +122,7 @@ impl Folder {
     pub(super) fn outage(&self) -> Option<&Outage> {
         self.server
             .outage()
-            .or(self.manifests.iter().find_map(Outcome::outage))
+            .or(self.manifests.iter().find_map(Answer::outage))
     }
 
     pub(super) fn declarations(&self) -> Result<Declarations, Outage> {

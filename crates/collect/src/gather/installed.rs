@@ -1,14 +1,14 @@
 //! Finds what a server installs in its repository's lock and project files.
 
 use futures_util::future::try_join_all;
-use mcp_vet_engine::internal::facts::{Basis, Cause, Outage};
+use mcp_vet_engine::facts::{Basis, Cause, Outage};
 use mcp_vet_engine::{PackageRef, is_beside_the_server};
 
 use super::advisories::Listed;
 use super::files::{Files, below, inside, split, upwards};
 use crate::kinds::kind;
 use crate::lock_files::{self, Format, Texts};
-use crate::sources::Answer;
+use crate::sources::Fetched;
 use crate::sources::forge::{self, Tree};
 
 const FILES_READ: usize = 12;
@@ -85,7 +85,7 @@ async fn read(
     tree: &Tree,
     folder: Option<&str>,
     candidate: &Candidate<'_>,
-) -> Answer<Vec<PackageRef>> {
+) -> Fetched<Vec<PackageRef>> {
     let own_folder = split(candidate.path).0;
     let member = folder.and_then(|folder| below(own_folder, folder));
     let beside = candidate.format.beside.and_then(|file| {

@@ -1,7 +1,7 @@
 //! Names the common licences from their text. A full matcher would add megabytes; for the rest the
 //! manifest decides.
 
-use mcp_vet_engine::internal::facts::ForgeLicense;
+use mcp_vet_engine::facts::ForgeLicense;
 
 /// Each licence, and phrases that its text holds. Titles count only near the top, since licences
 /// cite each other.

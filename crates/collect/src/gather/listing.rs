@@ -1,7 +1,7 @@
 //! What the MCP Registry adds to a subject.
 
-use mcp_vet_engine::internal::Subject;
-use mcp_vet_engine::internal::facts::{Cause, Outage, Source};
+use mcp_vet_engine::Subject;
+use mcp_vet_engine::facts::{Cause, Outage, Source};
 use mcp_vet_engine::{Origin, PackageRef};
 use url::Url;
 
@@ -9,7 +9,7 @@ use super::Run;
 use super::parts::all_unknown;
 use super::repository::Place;
 use crate::address;
-use crate::sources::{Answer, mcp_registry};
+use crate::sources::{Fetched, mcp_registry};
 
 impl Run<'_> {
     /// Adds what a named listing declares. Gives the outage, if that is not known.
@@ -45,7 +45,7 @@ impl Run<'_> {
     }
 
     /// The repository that an endpoint's listing names, if one can be found.
-    pub(super) async fn place_by_listing(&self, endpoint: &str) -> Answer<Place> {
+    pub(super) async fn place_by_listing(&self, endpoint: &str) -> Fetched<Place> {
         // The name of a private host is not for the registry to learn.
         let is_public = |url: &Url| {
             url.scheme() == "https" && !address::looks_local(url) && !endpoint.contains('{')

@@ -6,8 +6,8 @@ use std::collections::{BTreeMap, HashMap, HashSet};
 
 use futures_util::future::join_all;
 use mcp_vet_engine::PackageRef;
-use mcp_vet_engine::internal::Subject;
-use mcp_vet_engine::internal::facts::{Facts, Outage, RepositoryFacts};
+use mcp_vet_engine::Subject;
+use mcp_vet_engine::facts::{Facts, Outage, RepositoryFacts};
 
 use super::signs::{self, PRESENCE, Signs};
 use super::{Collected, Collector, Depth};

@@ -25,9 +25,9 @@ use std::time::Duration;
 use futures_util::future::join_all;
 use futures_util::join;
 use jiff::Timestamp;
-use mcp_vet_engine::internal::Subject;
-use mcp_vet_engine::internal::facts::{
-    Advisories, Cause, EndpointFacts, Facts, Outage, Outcome, Probe, Reading, Source,
+use mcp_vet_engine::Subject;
+use mcp_vet_engine::facts::{
+    Advisories, Answer, Cause, EndpointFacts, Facts, Outage, Probe, Reading, Source,
 };
 use mcp_vet_engine::rules::CHECK_SECONDS;
 use mcp_vet_engine::{Message, Origin, say};
@@ -109,7 +109,7 @@ impl Collector {
     pub async fn collect(
         &self,
         subject: &Subject,
-        supplied: Vec<Outcome<Reading>>,
+        supplied: Vec<Answer<Reading>>,
         observer: impl Fn(&Facts) + Shareable,
     ) -> Collected {
         self.run(subject, supplied, &observer, Depth::Check).await
@@ -133,7 +133,7 @@ impl Collector {
     async fn run(
         &self,
         subject: &Subject,
-        supplied: Vec<Outcome<Reading>>,
+        supplied: Vec<Answer<Reading>>,
         observer: &dyn Observer,
         depth: Depth<'_>,
     ) -> Collected {
@@ -250,7 +250,7 @@ impl Run<'_> {
     /// Asks about the packages that the user's own archives say that they are, or hold.
     async fn supplied_packages(&self) {
         let packages: Vec<_> = self.read(|facts| {
-            let readings = facts.all_supplied().filter_map(Outcome::found);
+            let readings = facts.all_supplied().filter_map(Answer::found);
             readings
                 .flat_map(|reading| reading.identity.iter().chain(&reading.bundled))
                 .filter_map(identified)

@@ -3,16 +3,16 @@
 use std::cmp::Reverse;
 
 use futures_util::future::join_all;
-use mcp_vet_engine::internal::facts::{Cause, Outage, Outcome};
-use mcp_vet_engine::internal::{Subject, images_built_from};
+use mcp_vet_engine::facts::{Answer, Cause, Outage};
 use mcp_vet_engine::{PackageRef, is_beside_the_server};
+use mcp_vet_engine::{Subject, images_built_from};
 
 use super::files::{Files, below, split};
 use super::folder::{Folder, read_manifest};
 use super::repository::Place;
 use crate::kinds::kind;
 use crate::repository_url::subfolder;
-use crate::sources::Answer;
+use crate::sources::Fetched;
 use crate::sources::forge::{self, Tree};
 use crate::{manifest, server_json};
 
@@ -80,7 +80,7 @@ fn words(text: &str) -> Vec<String> {
         .collect()
 }
 
-async fn likeness(files: &Files<'_>, path: &str) -> Answer<Likeness> {
+async fn likeness(files: &Files<'_>, path: &str) -> Fetched<Likeness> {
     if split(path).1 == server_json::FILE {
         let text = files.read(path).await?;
         let declared =
@@ -159,13 +159,13 @@ pub(super) async fn locate(files: &Files<'_>, place: &Place, packages: &[Package
     match search(files, package, named.path.as_deref()).await {
         Ok(Some(folder)) => return folder,
         Ok(None) => {}
-        Err(outage) => named.manifests.push(Outcome::Failed(outage)),
+        Err(outage) => named.manifests.push(Answer::Failed(outage)),
     }
     named
 }
 
 /// Tries the manifests whose paths share the most words with the package's name.
-async fn search(files: &Files<'_>, package: &PackageRef, named: Option<&str>) -> Answer<Folder> {
+async fn search(files: &Files<'_>, package: &PackageRef, named: Option<&str>) -> Fetched<Folder> {
     let Some(file) = kind(package.ecosystem()).manifest_file() else {
         return search_known_images(files, package, named).await;
     };
@@ -195,7 +195,7 @@ async fn search(files: &Files<'_>, package: &PackageRef, named: Option<&str>) ->
             {
                 let mut folder =
                     Folder::read(files, split(path).0.and_then(subfolder).as_deref()).await;
-                folder.manifests.push(Outcome::Found(manifest));
+                folder.manifests.push(Answer::Found(manifest));
                 return Ok(Some(folder));
             }
             other => outage = outage.or(other.err()),
@@ -209,7 +209,7 @@ async fn search_known_images(
     files: &Files<'_>,
     image: &PackageRef,
     named: Option<&str>,
-) -> Answer<Folder> {
+) -> Fetched<Folder> {
     let is_built_from = |folder| images_built_from(&files.name, folder).contains(&image.at(None));
     let name = split(image.name()).1;
     if is_built_from(named) || !is_built_from(Some(name)) {

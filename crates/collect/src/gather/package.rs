@@ -3,11 +3,11 @@
 use async_lock::OnceCell;
 use futures_util::future::join_all;
 use futures_util::join;
+use mcp_vet_engine::Ecosystem;
 use mcp_vet_engine::PackageRef;
-use mcp_vet_engine::internal::Ecosystem;
-use mcp_vet_engine::internal::facts::{
-    Advisories, Archive, ArchiveProblem, Attestation, Basis, Cause, Facts, Identity, Neighbour,
-    Outage, Outcome, PackageFacts, Provenance, Reading, Source,
+use mcp_vet_engine::facts::{
+    Advisories, Answer, Archive, ArchiveProblem, Attestation, Basis, Cause, Facts, Identity,
+    Neighbour, Outage, PackageFacts, Provenance, Reading, Source,
 };
 use mcp_vet_engine::rules::DELEGATES_READ;
 
@@ -18,7 +18,7 @@ use crate::kinds::{self, Attested, Code, File, Installs, Published, kind, oci};
 use crate::repository_url;
 use crate::sources::http::Allowance;
 use crate::sources::images::digest_of;
-use crate::sources::{Answer, deps_dev};
+use crate::sources::{Fetched, deps_dev};
 use crate::transport::Task;
 
 #[derive(Clone, Copy, PartialEq)]
@@ -32,7 +32,7 @@ pub(super) struct Part {
     pub(super) package: PackageRef,
     role: Role,
     index: usize,
-    record: OnceCell<Answer<Published>>,
+    record: OnceCell<Fetched<Published>>,
     archive: OnceCell<()>,
 }
 
@@ -42,14 +42,14 @@ impl Part {
         facts: &mut Facts,
         package: &PackageRef,
         role: Role,
-        record: Option<Answer<Published>>,
+        record: Option<Fetched<Published>>,
     ) -> Self {
         let source = package.ecosystem().source();
         let list = packages(facts, role);
         list.push(PackageFacts {
             named: package.clone(),
-            release: Outcome::pending(source),
-            provenance: Outcome::pending(source),
+            release: Answer::pending(source),
+            provenance: Answer::pending(source),
             neighbours: Vec::new(),
             advisories: Advisories {
                 outage: Some(Outage::new(Source::Osv, Cause::Pending)),
@@ -79,13 +79,13 @@ fn pending_archive(package: &PackageRef, file: Option<&File>) -> Archive {
     Archive {
         package: package.clone(),
         url: file.map(|file| file.url.to_string()),
-        reading: Outcome::pending(package.ecosystem().source()),
+        reading: Answer::pending(package.ecosystem().source()),
     }
 }
 
 /// The package that a manifest inside an archive says that it is.
 pub(crate) fn identified(identity: &Identity) -> Option<PackageRef> {
-    PackageRef::of(
+    PackageRef::new(
         Ecosystem::from_key(&identity.ecosystem)?,
         &identity.name,
         Some(&identity.version),
@@ -97,7 +97,7 @@ impl Run<'_> {
         self.update(|facts| change(&mut packages(facts, part.role)[part.index]));
     }
 
-    pub(super) async fn look_up(&self, package: &PackageRef) -> Answer<Published> {
+    pub(super) async fn look_up(&self, package: &PackageRef) -> Fetched<Published> {
         match self.thorough {
             true => kinds::release(self.sources, package).await,
             false => kinds::brief_release(self.sources, package).await,
@@ -105,7 +105,7 @@ impl Run<'_> {
     }
 
     /// The registry's record. It is among the facts by the time that anyone gets it.
-    pub(super) async fn record<'p>(&self, part: &'p Part) -> &'p Answer<Published> {
+    pub(super) async fn record<'p>(&self, part: &'p Part) -> &'p Fetched<Published> {
         let look_up = || async {
             let record = self.look_up(&part.package).await;
             self.note_record(part, &record);
@@ -114,7 +114,7 @@ impl Run<'_> {
         part.record.get_or_init(look_up).await
     }
 
-    pub(super) fn note_record(&self, part: &Part, record: &Answer<Published>) {
+    pub(super) fn note_record(&self, part: &Part, record: &Fetched<Published>) {
         self.update_package(part, |own| {
             own.release = record.clone().map(|found| Some(found?.release)).into();
             let Ok(Some(Published {
@@ -132,7 +132,7 @@ impl Run<'_> {
             }
             let pending = |package| Neighbour {
                 package,
-                owners: Outcome::pending(part.package.ecosystem().source()),
+                owners: Answer::pending(part.package.ecosystem().source()),
             };
             own.neighbours = release
                 .package
@@ -226,7 +226,7 @@ impl Run<'_> {
         part: &Part,
         published: &Published,
         look: impl FnOnce(&Reading) -> T,
-    ) -> Answer<T> {
+    ) -> Fetched<T> {
         self.archives(part, published).await;
         self.read(
             |facts| match packages(facts, part.role)[part.index].archives.first() {
@@ -252,7 +252,7 @@ impl Run<'_> {
             .filter(|_| part.role == Role::Own)
             .flat_map(|(reading, _)| &reading.archive.delegates);
         let declared = |name: &String| {
-            let name = PackageRef::of(published.release.package.ecosystem(), name, None)?;
+            let name = PackageRef::new(published.release.package.ecosystem(), name, None)?;
             published
                 .dependencies
                 .iter()
@@ -303,7 +303,7 @@ impl Run<'_> {
     }
 
     /// What the archive holds, and its digest.
-    async fn read_archive(&self, published: &Published) -> Answer<(Reading, String)> {
+    async fn read_archive(&self, published: &Published) -> Fetched<(Reading, String)> {
         let Some(file) = &published.file else {
             return Ok(None);
         };
@@ -345,7 +345,7 @@ impl Run<'_> {
             .as_ref()
             .filter(|file| file.may_be_attested && part.role == Role::Own)
         else {
-            return self.update_package(part, |own| own.provenance = Outcome::Absent);
+            return self.update_package(part, |own| own.provenance = Answer::Absent);
         };
         let (provenance, earlier) = match kind(package.ecosystem())
             .attestation(self.sources, package, file)
@@ -355,18 +355,18 @@ impl Run<'_> {
                 bundle: Some((url, bundle)),
                 ..
             }) => (
-                Outcome::Found(self.verify(package, file, url, bundle).await),
+                Answer::Found(self.verify(package, file, url, bundle).await),
                 None,
             ),
             Ok(Attested {
                 bundle: None,
                 earlier,
-            }) => (Outcome::Absent, earlier),
-            Err(outage) => (Outcome::Failed(outage), None),
+            }) => (Answer::Absent, earlier),
+            Err(outage) => (Answer::Failed(outage), None),
         };
         self.update_package(part, |own| {
             own.provenance = provenance;
-            if let Outcome::Found(release) = &mut own.release {
+            if let Answer::Found(release) = &mut own.release {
                 release.earlier_provenance = earlier;
             }
         });
@@ -389,17 +389,17 @@ impl Run<'_> {
                 .map(Some)
                 .map_err(|cause| Outage::new(package.ecosystem().source(), cause))
         };
-        let attestation: Outcome<_> = attestation.await.into();
+        let attestation: Answer<_> = attestation.await.into();
         let is_unread = matches!(
             attestation,
-            Outcome::Failed(_) | Outcome::Found(Attestation::Unverifiable(_))
+            Answer::Failed(_) | Answer::Found(Attestation::Unverifiable(_))
         );
         let vouched = match package.ecosystem().deps_dev_system() {
             Some(_) if is_unread => deps_dev::verified_build(self.sources, package).await.into(),
-            _ => Outcome::Absent,
+            _ => Answer::Absent,
         };
         let build = match &attestation {
-            Outcome::Found(Attestation::Verified(build)) => Some(build),
+            Answer::Found(Attestation::Verified(build)) => Some(build),
             _ => vouched.found(),
         };
         let source = build

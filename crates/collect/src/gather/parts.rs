@@ -2,9 +2,9 @@
 
 use futures_util::future::join_all;
 use futures_util::join;
-use mcp_vet_engine::internal::facts::{Cause, Facts, Outage, Outcome, Source, Unknown};
-use mcp_vet_engine::internal::{Subject, images_built_from};
+use mcp_vet_engine::facts::{Answer, Cause, Facts, Outage, Source, Unknown};
 use mcp_vet_engine::{Origin, PackageRef};
+use mcp_vet_engine::{Subject, images_built_from};
 
 use super::files::Files;
 use super::folder::Folder;
@@ -13,7 +13,7 @@ use super::repository::Place;
 use super::{Run, monorepo, readmes};
 use crate::kinds::{Published, kind};
 use crate::repository_url::DEFAULT_BRANCH;
-use crate::sources::Answer;
+use crate::sources::Fetched;
 use crate::transport::Task;
 
 pub(super) fn all_unknown(outage: Outage) -> Unknown {
@@ -34,7 +34,7 @@ struct Open {
 }
 
 /// A package that a repository names, and what its registry says.
-type Found = (PackageRef, Answer<Published>);
+type Found = (PackageRef, Fetched<Published>);
 
 impl Run<'_> {
     /// Collects one server. If it turns out to be a monorepo, gives its servers instead.
@@ -113,7 +113,7 @@ impl Run<'_> {
     }
 
     /// The repository that was given, or else the one that a package or a listing names.
-    async fn place(&self, subject: &Subject, claimed: bool, named: &[Part]) -> Answer<Place> {
+    async fn place(&self, subject: &Subject, claimed: bool, named: &[Part]) -> Fetched<Place> {
         if let Some(name) = subject.repository.clone() {
             return Ok(Some(Place {
                 name,
@@ -267,7 +267,7 @@ impl Run<'_> {
         let mut outage = folder.outage().cloned();
 
         let may_hold_servers =
-            folder.server == Outcome::Absent && (folder.path.is_none() || declared.is_empty());
+            folder.server == Answer::Absent && (folder.path.is_none() || declared.is_empty());
         if open.servers && may_hold_servers && found.is_empty() && outage.is_none() {
             match monorepo::servers(files, folder.path.as_deref()).await {
                 Ok(servers) if !servers.is_empty() => return Err(servers),

@@ -2,10 +2,10 @@
 
 use futures_util::join;
 use mcp_vet_engine::Forge;
-use mcp_vet_engine::internal::facts::{Cause, Document, Outage, Source};
+use mcp_vet_engine::facts::{Cause, Document, Outage, Source};
 
 use super::files::{Files, inside, split};
-use crate::sources::{Answer, forge};
+use crate::sources::{Fetched, forge};
 
 /// GitHub shows this one in place of the root's.
 const SHOWN_FIRST: &str = ".github/README.md";
@@ -32,7 +32,7 @@ pub(super) async fn of(files: &Files<'_>, folder: Option<&str>) -> Result<Vec<Do
     Ok(readmes)
 }
 
-async fn in_folder(files: &Files<'_>, folder: Option<&str>) -> Answer<Document> {
+async fn in_folder(files: &Files<'_>, folder: Option<&str>) -> Fetched<Document> {
     if let Some(usual) = document(files, &inside(folder, "README.md")).await? {
         return Ok(Some(usual));
     }
@@ -54,7 +54,7 @@ async fn in_folder(files: &Files<'_>, folder: Option<&str>) -> Answer<Document> 
 }
 
 /// For a symbolic link the raw host gives the path that it leads to, and nothing marks it as one.
-async fn document(files: &Files<'_>, path: &str) -> Answer<Document> {
+async fn document(files: &Files<'_>, path: &str) -> Fetched<Document> {
     let Some(text) = files.read(path).await? else {
         return Ok(None);
     };

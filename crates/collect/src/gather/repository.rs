@@ -3,14 +3,12 @@
 use futures_util::future::join_all;
 use futures_util::join;
 use mcp_vet_engine::RepositoryRef;
-use mcp_vet_engine::internal::facts::{
-    ForgeLicense, OtherName, Outcome, Repository, RepositoryFacts, Source,
-};
+use mcp_vet_engine::facts::{Answer, ForgeLicense, OtherName, Repository, RepositoryFacts, Source};
 use mcp_vet_engine::rules::MAINTAINED_WITHIN;
 
 use super::files::{Files, below, split};
 use super::{Run, license_text};
-use crate::sources::{Answer, forge, scorecard};
+use crate::sources::{Fetched, forge, scorecard};
 
 /// Where a server's source is said to be.
 pub(super) struct Place {
@@ -26,19 +24,19 @@ impl Place {
             named: self.name.clone(),
             subfolder: self.subfolder.clone(),
             claimed: self.claimed,
-            record: Outcome::pending(source),
-            own_license: Outcome::pending(source),
-            declarations: Outcome::pending(source),
-            readmes: Outcome::pending(source),
-            last_commit: Outcome::pending(source),
-            last_release: Outcome::pending(source),
-            scorecard: Outcome::pending(Source::Scorecard),
+            record: Answer::pending(source),
+            own_license: Answer::pending(source),
+            declarations: Answer::pending(source),
+            readmes: Answer::pending(source),
+            last_commit: Answer::pending(source),
+            last_release: Answer::pending(source),
+            scorecard: Answer::pending(Source::Scorecard),
             other_names: Vec::new(),
             landmarks: Vec::new(),
             code: if reads_code {
-                Outcome::pending(source)
+                Answer::pending(source)
             } else {
-                Outcome::Absent
+                Answer::Absent
             },
         }
     }
@@ -66,7 +64,7 @@ impl Run<'_> {
             if record.license.outage().is_some() {
                 let license = license_from_file(files).await.into();
                 self.update_repository(|repository| {
-                    repository.record = Outcome::Found(Repository {
+                    repository.record = Answer::Found(Repository {
                         license,
                         ..record.clone()
                     })
@@ -79,7 +77,7 @@ impl Run<'_> {
     /// Releases cost another API call, so they are only asked for when the commit does not settle
     /// it.
     async fn activity(&self, name: &RepositoryRef) {
-        let commit: Outcome<_> = forge::last_commit(self.sources, name).await.into();
+        let commit: Answer<_> = forge::last_commit(self.sources, name).await.into();
         let now = self.read(|facts| facts.checked_at);
         let is_recent = commit
             .found()
@@ -150,7 +148,7 @@ impl Run<'_> {
 }
 
 /// For a forge that does not name licences.
-async fn license_from_file(files: &Files<'_>) -> Answer<ForgeLicense> {
+async fn license_from_file(files: &Files<'_>) -> Fetched<ForgeLicense> {
     let tree = files.tree().await?;
     let candidates: Vec<_> = tree
         .paths()

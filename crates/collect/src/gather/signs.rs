@@ -3,8 +3,8 @@
 use std::collections::BTreeMap;
 
 use mcp_vet_engine::PackageRef;
-use mcp_vet_engine::internal::facts::{
-    Advisories, Advisory, Facts, Handshake, Outage, Outcome, PackageFacts, Probe, RepositoryFacts,
+use mcp_vet_engine::facts::{
+    Advisories, Advisory, Answer, Facts, Handshake, Outage, PackageFacts, Probe, RepositoryFacts,
     Source,
 };
 use serde::{Deserialize, Serialize};
@@ -120,7 +120,7 @@ pub(super) fn parts(facts: &Facts) -> Vec<(String, Seen)> {
     whole.chain(packages).chain(endpoints).collect()
 }
 
-fn outcome(outcome: &Outcome<impl Serialize>) -> Seen {
+fn outcome(outcome: &Answer<impl Serialize>) -> Seen {
     Ok(digest(json!(outcome.known().map_err(Clone::clone)?)))
 }
 

@@ -1,14 +1,14 @@
 //! Crates, through deps.dev and the forge.
 
+use mcp_vet_engine::Ecosystem;
 use mcp_vet_engine::PackageRef;
-use mcp_vet_engine::internal::Ecosystem;
 use serde_json::{Value, json};
 use url::Url;
 
 use super::{Installs, Kind, Published, described, has_label, name_at_version};
 use crate::manifest::Manifest;
 use crate::repository_url;
-use crate::sources::{Answer, Sources};
+use crate::sources::{Fetched, Sources};
 use crate::transport::Task;
 
 const SDKS: [&str; 3] = ["rmcp", "rust-mcp-sdk", "mcp-core"];
@@ -28,7 +28,7 @@ impl Kind for Cargo {
             .first()
             .copied()
             .filter(|version| version.contains('.'));
-        has_label(page, "crates").then(|| PackageRef::of(Ecosystem::Cargo, name, version))
+        has_label(page, "crates").then(|| PackageRef::new(Ecosystem::Cargo, name, version))
     }
 
     fn language(&self) -> Option<&'static str> {
@@ -50,7 +50,7 @@ impl Kind for Cargo {
             .as_str()
             .filter(|_| manifest["package"]["publish"] != false);
         Some(Manifest {
-            package: name.and_then(|name| PackageRef::of(Ecosystem::Cargo, name, None)),
+            package: name.and_then(|name| PackageRef::new(Ecosystem::Cargo, name, None)),
             license: field("license").map(str::to_owned),
             uses_mcp: SDKS
                 .iter()
@@ -68,7 +68,7 @@ impl Kind for Cargo {
         &self,
         sources: &'t Sources,
         package: &'t PackageRef,
-    ) -> Task<'t, Answer<Published>> {
+    ) -> Task<'t, Fetched<Published>> {
         Box::pin(described::release(sources, package, Installs::Graph))
     }
 

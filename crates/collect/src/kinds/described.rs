@@ -1,20 +1,20 @@
 //! Releases of the registries that are only asked through deps.dev.
 
 use mcp_vet_engine::PackageRef;
-use mcp_vet_engine::internal::facts::{Cause, Outage, Source};
+use mcp_vet_engine::facts::{Cause, Outage, Source};
 use nodejs_semver::Range;
 
 use super::{Code, Installs, Published, kind};
 use crate::repository_url;
 use crate::sources::deps_dev::{self, Version};
-use crate::sources::{Answer, Sources};
+use crate::sources::{Fetched, Sources};
 
 /// None if deps.dev knows no such package, or no version in the range.
 pub(super) async fn release(
     sources: &Sources,
     asked: &PackageRef,
     installs: Installs,
-) -> Answer<Published> {
+) -> Fetched<Published> {
     let versions = versions(sources, asked).await?;
     let Some(number) = choose(&versions, asked.version()) else {
         return Ok(None);
@@ -31,7 +31,7 @@ pub(super) async fn describe(
     sources: &Sources,
     package: PackageRef,
     installs: Installs,
-) -> Answer<Published> {
+) -> Fetched<Published> {
     let Some(version) = deps_dev::version(sources, &package).await? else {
         return Ok(None);
     };

@@ -1,14 +1,14 @@
 //! Go modules, through deps.dev and the forge.
 
 use futures_util::future::join_all;
-use mcp_vet_engine::internal::Ecosystem;
+use mcp_vet_engine::Ecosystem;
 use mcp_vet_engine::{PackageRef, RepositoryRef};
 use serde_json::{Value, json};
 use url::Url;
 
 use super::{Code, Installs, Kind, Published, Requested, described, has_label, name_at_version};
 use crate::manifest::Manifest;
-use crate::sources::{Answer, Sources, deps_dev};
+use crate::sources::{Fetched, Sources, deps_dev};
 use crate::transport::Task;
 
 const SDKS: [&str; 3] = [
@@ -55,7 +55,7 @@ impl Kind for Golang {
             .find_map(|line| line.trim().strip_prefix("module "))?;
         let path = line.split_whitespace().next()?.trim_matches('"');
         Some(Manifest {
-            package: PackageRef::of(Ecosystem::Golang, path, None),
+            package: PackageRef::new(Ecosystem::Golang, path, None),
             uses_mcp: SDKS.iter().any(|sdk| text.contains(sdk)),
             repository: place_on_forge(path),
             ..Manifest::default()
@@ -70,7 +70,7 @@ impl Kind for Golang {
         &self,
         sources: &'t Sources,
         package: &'t PackageRef,
-    ) -> Task<'t, Answer<Published>> {
+    ) -> Task<'t, Fetched<Published>> {
         Box::pin(release(sources, package))
     }
 
@@ -80,7 +80,7 @@ impl Kind for Golang {
     }
 }
 
-async fn release(sources: &Sources, asked: &PackageRef) -> Answer<Published> {
+async fn release(sources: &Sources, asked: &PackageRef) -> Fetched<Published> {
     let is_number = asked
         .version()
         .is_none_or(|version| version.starts_with('v') && version.contains('.'));
@@ -109,12 +109,12 @@ async fn release(sources: &Sources, asked: &PackageRef) -> Answer<Published> {
 }
 
 /// A command names a package. Its module is the longest start of that path, at its default version.
-async fn known_module(sources: &Sources, asked: &PackageRef) -> Answer<PackageRef> {
+async fn known_module(sources: &Sources, asked: &PackageRef) -> Fetched<PackageRef> {
     let starts = std::iter::successors(Some(asked.name()), |path| Some(path.rsplit_once('/')?.0));
     let shortest = module_on_forge(asked).map_or(0, |module| module.name().len());
     let starts = starts.filter(|path| path.len() >= shortest);
     let modules: Vec<_> = starts
-        .filter_map(|path| PackageRef::of(Ecosystem::Golang, path, None))
+        .filter_map(|path| PackageRef::new(Ecosystem::Golang, path, None))
         .take(PREFIXES_TRIED)
         .collect();
     let answers = join_all(
@@ -140,7 +140,7 @@ fn module_on_forge(asked: &PackageRef) -> Option<PackageRef> {
             .get(3)
             .is_some_and(|segment| is_major_version(segment)),
     );
-    PackageRef::of(Ecosystem::Golang, &segments[..length].join("/"), None)
+    PackageRef::new(Ecosystem::Golang, &segments[..length].join("/"), None)
 }
 
 fn is_major_version(segment: &str) -> bool {

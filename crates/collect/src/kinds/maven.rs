@@ -1,11 +1,11 @@
 //! Maven artifacts, which are met as the dependencies of images.
 
+use mcp_vet_engine::Ecosystem;
 use mcp_vet_engine::PackageRef;
-use mcp_vet_engine::internal::Ecosystem;
 use serde_json::{Value, json};
 
 use super::{Installs, Kind, Published, described, name_at_version};
-use crate::sources::{Answer, Sources};
+use crate::sources::{Fetched, Sources};
 use crate::transport::Task;
 
 pub(super) struct Maven;
@@ -31,7 +31,7 @@ impl Kind for Maven {
         &self,
         sources: &'t Sources,
         package: &'t PackageRef,
-    ) -> Task<'t, Answer<Published>> {
+    ) -> Task<'t, Fetched<Published>> {
         Box::pin(described::release(sources, package, Installs::Graph))
     }
 

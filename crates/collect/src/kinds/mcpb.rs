@@ -1,13 +1,13 @@
 //! Bundles (`.mcpb`, formerly `.dxt`): a zip file with a server and all that it needs.
 
+use mcp_vet_engine::Ecosystem;
 use mcp_vet_engine::PackageRef;
-use mcp_vet_engine::internal::Ecosystem;
 use serde_json::Value;
 use url::Url;
 
 use super::{Code, File, Installs, Kind, Published};
 use crate::repository_url;
-use crate::sources::{Answer, Sources};
+use crate::sources::{Fetched, Sources};
 use crate::target::endpoint;
 use crate::transport::Task;
 
@@ -19,7 +19,7 @@ pub(crate) fn is_bundle(file: &str) -> bool {
 
 impl Kind for Mcpb {
     fn parse(&self, spec: &str) -> Option<PackageRef> {
-        PackageRef::of(Ecosystem::Mcpb, &endpoint::clean(spec)?, None)
+        PackageRef::new(Ecosystem::Mcpb, &endpoint::clean(spec)?, None)
     }
 
     fn parse_page(&self, page: &Url, segments: &[&str]) -> Option<Option<PackageRef>> {
@@ -51,7 +51,7 @@ impl Kind for Mcpb {
         &self,
         sources: &'t Sources,
         package: &'t PackageRef,
-    ) -> Task<'t, Answer<Published>> {
+    ) -> Task<'t, Fetched<Published>> {
         Box::pin(release(sources, package))
     }
 
@@ -60,7 +60,7 @@ impl Kind for Mcpb {
     }
 }
 
-async fn release(sources: &Sources, package: &PackageRef) -> Answer<Published> {
+async fn release(sources: &Sources, package: &PackageRef) -> Fetched<Published> {
     let Ok(url) = Url::parse(package.name()) else {
         return Ok(None);
     };

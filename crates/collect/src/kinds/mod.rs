@@ -11,14 +11,14 @@ pub(crate) mod oci;
 pub(crate) mod pypi;
 
 use futures_util::future::ready;
+use mcp_vet_engine::Ecosystem;
 use mcp_vet_engine::PackageRef;
-use mcp_vet_engine::internal::Ecosystem;
-use mcp_vet_engine::internal::facts::{Cause, Outage, Release};
+use mcp_vet_engine::facts::{Cause, Outage, Release};
 use serde_json::Value;
 use url::Url;
 
 use crate::manifest::Manifest;
-use crate::sources::{Answer, Sources};
+use crate::sources::{Fetched, Sources};
 use crate::transport::Task;
 
 /// How one kind of package is named, described and fetched.
@@ -75,14 +75,14 @@ pub(crate) trait Kind: Sync {
         &self,
         sources: &'t Sources,
         package: &'t PackageRef,
-    ) -> Task<'t, Answer<Published>>;
+    ) -> Task<'t, Fetched<Published>>;
 
     /// The same, but it may leave out what is known of earlier versions, where that is costly.
     fn brief_release<'t>(
         &self,
         sources: &'t Sources,
         package: &'t PackageRef,
-    ) -> Task<'t, Answer<Published>> {
+    ) -> Task<'t, Fetched<Published>> {
         self.release(sources, package)
     }
 
@@ -91,7 +91,7 @@ pub(crate) trait Kind: Sync {
         &self,
         sources: &'t Sources,
         package: &'t PackageRef,
-    ) -> Task<'t, Answer<Vec<String>>> {
+    ) -> Task<'t, Fetched<Vec<String>>> {
         Box::pin(async move {
             match brief_release(sources, package)
                 .await?
@@ -147,22 +147,24 @@ pub(crate) fn all() -> impl Iterator<Item = &'static dyn Kind> {
 pub(crate) fn release<'t>(
     sources: &'t Sources,
     package: &'t PackageRef,
-) -> Task<'t, Answer<Published>> {
+) -> Task<'t, Fetched<Published>> {
     kind(package.ecosystem()).release(sources, package)
 }
 
 pub(crate) fn brief_release<'t>(
     sources: &'t Sources,
     package: &'t PackageRef,
-) -> Task<'t, Answer<Published>> {
+) -> Task<'t, Fetched<Published>> {
     kind(package.ecosystem()).brief_release(sources, package)
 }
 
 /// `name` or `name@version`.
 fn name_at_version(ecosystem: Ecosystem, spec: &str) -> Option<PackageRef> {
     match spec.rsplit_once('@') {
-        Some((name, version)) if !name.is_empty() => PackageRef::of(ecosystem, name, Some(version)),
-        _ => PackageRef::of(ecosystem, spec, None),
+        Some((name, version)) if !name.is_empty() => {
+            PackageRef::new(ecosystem, name, Some(version))
+        }
+        _ => PackageRef::new(ecosystem, spec, None),
     }
 }
 

@@ -2,8 +2,8 @@
 
 use std::collections::BTreeMap;
 
-use mcp_vet_engine::internal::Ecosystem;
-use mcp_vet_engine::internal::facts::{Cause, Outage, Release, Source};
+use mcp_vet_engine::Ecosystem;
+use mcp_vet_engine::facts::{Cause, Outage, Release, Source};
 use mcp_vet_engine::{PackageRef, RepositoryRef, encode_component};
 use nodejs_semver::{Range, Version};
 use serde::Deserialize;
@@ -18,7 +18,7 @@ use super::{
 use crate::manifest::Manifest;
 use crate::repository_url;
 use crate::sources::http::{Allowance, SourceRequest};
-use crate::sources::{Answer, Sources, deps_dev};
+use crate::sources::{Fetched, Sources, deps_dev};
 use crate::transport::Task;
 
 const SDKS: [&str; 5] = [
@@ -99,7 +99,7 @@ impl Kind for Npm {
         let lists_sdk = |list: &&str| SDKS.iter().any(|sdk| !manifest[list][sdk].is_null());
         let lists = ["dependencies", "devDependencies", "peerDependencies"];
         Some(Manifest {
-            package: name.and_then(|name| PackageRef::of(Ecosystem::Npm, name, None)),
+            package: name.and_then(|name| PackageRef::new(Ecosystem::Npm, name, None)),
             license: license(&manifest),
             uses_mcp: manifest["mcpName"].is_string() || lists.iter().any(lists_sdk),
             // One that names its system is a platform's binary, which another package starts.
@@ -116,7 +116,7 @@ impl Kind for Npm {
         &self,
         sources: &'t Sources,
         package: &'t PackageRef,
-    ) -> Task<'t, Answer<Published>> {
+    ) -> Task<'t, Fetched<Published>> {
         Box::pin(release(sources, package))
     }
 
@@ -124,7 +124,7 @@ impl Kind for Npm {
         &self,
         sources: &'t Sources,
         package: &'t PackageRef,
-    ) -> Task<'t, Answer<Published>> {
+    ) -> Task<'t, Fetched<Published>> {
         Box::pin(brief_release(sources, package))
     }
 
@@ -163,7 +163,7 @@ fn route(package: &PackageRef) -> String {
         .replace("%2F", "%2f")
 }
 
-async fn release(sources: &Sources, package: &PackageRef) -> Answer<Published> {
+async fn release(sources: &Sources, package: &PackageRef) -> Fetched<Published> {
     sources.find_registry(package).await?;
     let request = SourceRequest::new(Source::Npm, route(package)).allowing(Allowance::INDEX);
     let reply = match sources.send(request.clone()).await {
@@ -228,7 +228,7 @@ pub(crate) fn media_type(path: &str) -> Option<&'static str> {
 }
 
 /// For a package whose whole packument is too large. The abbreviated one settles a range.
-async fn release_of_many(sources: &Sources, package: &PackageRef) -> Answer<Published> {
+async fn release_of_many(sources: &Sources, package: &PackageRef) -> Fetched<Published> {
     let is_range = |wanted: &str| Version::parse(wanted).is_err() && Range::parse(wanted).is_ok();
     if !package.version().is_some_and(is_range) {
         return version_document(sources, package).await;
@@ -245,7 +245,7 @@ async fn release_of_many(sources: &Sources, package: &PackageRef) -> Answer<Publ
     }
 }
 
-async fn brief_release(sources: &Sources, package: &PackageRef) -> Answer<Published> {
+async fn brief_release(sources: &Sources, package: &PackageRef) -> Fetched<Published> {
     sources.find_registry(package).await?;
     if package
         .version()
@@ -257,7 +257,7 @@ async fn brief_release(sources: &Sources, package: &PackageRef) -> Answer<Publis
     release(sources, package).await
 }
 
-async fn version_document(sources: &Sources, package: &PackageRef) -> Answer<Published> {
+async fn version_document(sources: &Sources, package: &PackageRef) -> Fetched<Published> {
     let path = format!(
         "{}/{}",
         route(package),
@@ -351,7 +351,7 @@ async fn read_version(
     sources: &Sources,
     asked: &PackageRef,
     document: &Value,
-) -> Answer<Published> {
+) -> Fetched<Published> {
     let bad_reply = || Outage::new(Source::Npm, Cause::BadReply);
     let version = document["version"].as_str().ok_or_else(bad_reply)?;
     let (repository, directory) = repository(&document["repository"]).unzip();
@@ -410,7 +410,7 @@ async fn read_version(
     };
     let dependencies = declared
         .iter()
-        .filter_map(|(name, range)| PackageRef::of(Ecosystem::Npm, name, range.as_str()));
+        .filter_map(|(name, range)| PackageRef::new(Ecosystem::Npm, name, range.as_str()));
     Ok(Some(Published {
         file: Some(file),
         dependencies: dependencies.collect(),

@@ -1,14 +1,14 @@
 //! NuGet packages, through deps.dev and the forge.
 
+use mcp_vet_engine::Ecosystem;
 use mcp_vet_engine::PackageRef;
-use mcp_vet_engine::internal::Ecosystem;
 use serde_json::{Value, json};
 use url::Url;
 
 use super::{Installs, Kind, Published, described, has_label, name_at_version};
 use crate::manifest::Manifest;
 use crate::repository_url;
-use crate::sources::{Answer, Sources};
+use crate::sources::{Fetched, Sources};
 use crate::transport::Task;
 
 const SDK: &str = "ModelContextProtocol";
@@ -25,7 +25,7 @@ impl Kind for Nuget {
             return None;
         };
         has_label(page, "nuget")
-            .then(|| PackageRef::of(Ecosystem::Nuget, name, rest.first().copied()))
+            .then(|| PackageRef::new(Ecosystem::Nuget, name, rest.first().copied()))
     }
 
     fn language(&self) -> Option<&'static str> {
@@ -56,7 +56,7 @@ impl Kind for Nuget {
             property("PackageId").or(is_tool.then(|| property("AssemblyName").unwrap_or(stem)));
         let name = name.filter(|_| !is_set("IsPackable", "false"));
         Some(Manifest {
-            package: name.and_then(|name| PackageRef::of(Ecosystem::Nuget, name, None)),
+            package: name.and_then(|name| PackageRef::new(Ecosystem::Nuget, name, None)),
             license: property("PackageLicenseExpression").map(str::to_owned),
             uses_mcp: text.contains(SDK) || text.contains("McpServer"),
             is_program: is_tool || is_set("OutputType", "Exe"),
@@ -73,7 +73,7 @@ impl Kind for Nuget {
         &self,
         sources: &'t Sources,
         package: &'t PackageRef,
-    ) -> Task<'t, Answer<Published>> {
+    ) -> Task<'t, Fetched<Published>> {
         Box::pin(described::release(sources, package, Installs::Repository))
     }
 

@@ -5,8 +5,8 @@ use std::collections::BTreeMap;
 use futures_util::future::ready;
 use futures_util::try_join;
 use mcp_vet_engine::PackageRef;
-use mcp_vet_engine::internal::facts::{Cause, Outage, Source};
-use mcp_vet_engine::internal::{Ecosystem, source_of_image};
+use mcp_vet_engine::facts::{Cause, Outage, Source};
+use mcp_vet_engine::{Ecosystem, source_of_image};
 use oci_spec::distribution::Reference;
 use serde::Deserialize;
 use serde::de::DeserializeOwned;
@@ -16,7 +16,7 @@ use url::Url;
 use super::{Attested, Code, File, Installs, Kind, Published};
 use crate::repository_url;
 use crate::sources::images::digest_of;
-use crate::sources::{Answer, Sources};
+use crate::sources::{Fetched, Sources};
 use crate::transport::Task;
 
 const SPDX: &str = "https://spdx.dev/Document";
@@ -34,7 +34,7 @@ impl Kind for Oci {
             .map_or(spec, |(name, _)| name);
         let reference: Reference = spec.parse().ok()?;
         let name = format!("{}/{}", reference.registry(), reference.repository());
-        Some(PackageRef::of(Ecosystem::Oci, &name, reference.digest())?.tagged(reference.tag()))
+        Some(PackageRef::new(Ecosystem::Oci, &name, reference.digest())?.tagged(reference.tag()))
     }
 
     fn parse_page(&self, page: &Url, segments: &[&str]) -> Option<Option<PackageRef>> {
@@ -89,7 +89,7 @@ impl Kind for Oci {
         &self,
         sources: &'t Sources,
         package: &'t PackageRef,
-    ) -> Task<'t, Answer<Published>> {
+    ) -> Task<'t, Fetched<Published>> {
         Box::pin(release(
             Image {
                 sources,
@@ -99,7 +99,11 @@ impl Kind for Oci {
         ))
     }
 
-    fn owners<'t>(&self, _: &'t Sources, package: &'t PackageRef) -> Task<'t, Answer<Vec<String>>> {
+    fn owners<'t>(
+        &self,
+        _: &'t Sources,
+        package: &'t PackageRef,
+    ) -> Task<'t, Fetched<Vec<String>>> {
         Box::pin(ready(Ok(Some(vec![namespace(package)]))))
     }
 
@@ -244,7 +248,7 @@ impl Image<'_> {
     }
 }
 
-async fn release(image: Image<'_>, asked: &PackageRef) -> Answer<Published> {
+async fn release(image: Image<'_>, asked: &PackageRef) -> Fetched<Published> {
     let reference = asked.version().or(asked.tag()).unwrap_or("latest");
     let Some(document) = image
         .sources
@@ -343,7 +347,7 @@ pub(crate) async fn sbom_packages(
 }
 
 /// The Sigstore bundle that refers to the image. A registry without that API keeps it under a tag.
-async fn signed_provenance(image: Image<'_>, digest: &str) -> Answer<Vec<u8>> {
+async fn signed_provenance(image: Image<'_>, digest: &str) -> Fetched<Vec<u8>> {
     let document =
         |route: String| async move { image.sources.image_document(image.name, &route).await };
     let referrers = match document(format!("referrers/{digest}")).await {

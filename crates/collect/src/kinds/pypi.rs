@@ -1,9 +1,9 @@
 //! PyPI's JSON, Simple and Integrity APIs.
 
-use mcp_vet_engine::internal::Ecosystem;
+use mcp_vet_engine::Ecosystem;
 use std::sync::LazyLock;
 
-use mcp_vet_engine::internal::facts::{Cause, Outage, Release, Source};
+use mcp_vet_engine::facts::{Cause, Outage, Release, Source};
 use mcp_vet_engine::{PackageRef, RepositoryRef, encode_component};
 use pep440_rs::{Version, VersionSpecifiers};
 use regex::Regex;
@@ -16,7 +16,7 @@ use super::{Attested, Code, File, Installs, Kind, Published, Requested, has_labe
 use crate::manifest::Manifest;
 use crate::repository_url;
 use crate::sources::http::{Allowance, SourceRequest};
-use crate::sources::{Answer, Sources};
+use crate::sources::{Fetched, Sources};
 use crate::target::secrets::pattern;
 use crate::transport::Task;
 
@@ -67,7 +67,7 @@ impl Kind for Pypi {
             return None;
         };
         let version = rest.first().copied().filter(|version| *version != "json");
-        has_label(page, "pypi").then(|| PackageRef::of(Ecosystem::Pypi, name, version))
+        has_label(page, "pypi").then(|| PackageRef::new(Ecosystem::Pypi, name, version))
     }
 
     fn language(&self) -> Option<&'static str> {
@@ -99,7 +99,7 @@ impl Kind for Pypi {
         let mut required = lines("dependencies").filter_map(requirement);
         let poetry_requires = |sdk: &&str| !project["dependencies"][sdk].is_null();
         Some(Manifest {
-            package: name.and_then(|name| PackageRef::of(Ecosystem::Pypi, name, None)),
+            package: name.and_then(|name| PackageRef::new(Ecosystem::Pypi, name, None)),
             license: license.map(str::to_owned),
             uses_mcp: required.any(|package| SDKS.contains(&package.name()))
                 || SDKS.iter().any(poetry_requires),
@@ -121,7 +121,7 @@ impl Kind for Pypi {
         &self,
         sources: &'t Sources,
         package: &'t PackageRef,
-    ) -> Task<'t, Answer<Published>> {
+    ) -> Task<'t, Fetched<Published>> {
         Box::pin(release(sources, package))
     }
 
@@ -199,7 +199,7 @@ fn request_for(path: String) -> SourceRequest {
         .allowing(Allowance::INDEX)
 }
 
-async fn index(sources: &Sources, package: &PackageRef) -> Answer<Index> {
+async fn index(sources: &Sources, package: &PackageRef) -> Fetched<Index> {
     sources
         .send(request_for(format!(
             "simple/{}/",
@@ -209,7 +209,7 @@ async fn index(sources: &Sources, package: &PackageRef) -> Answer<Index> {
         .json()
 }
 
-async fn exact_release(sources: &Sources, asked: &PackageRef) -> Answer<Published> {
+async fn exact_release(sources: &Sources, asked: &PackageRef) -> Fetched<Published> {
     let name = encode_component(asked.name());
     let pinned = asked
         .version()
@@ -336,7 +336,7 @@ fn requirement(line: &str) -> Option<PackageRef> {
     } else {
         wanted
     };
-    PackageRef::of(Ecosystem::Pypi, &parts[1], Some(version))
+    PackageRef::new(Ecosystem::Pypi, &parts[1], Some(version))
 }
 
 /// The version that pip would choose for a range: the newest that fits and is not yanked, and a
@@ -345,7 +345,7 @@ async fn newest_in(
     sources: &Sources,
     package: &PackageRef,
     range: &VersionSpecifiers,
-) -> Answer<PackageRef> {
+) -> Fetched<PackageRef> {
     let Some(index) = index(sources, package).await? else {
         return Ok(None);
     };
@@ -363,7 +363,7 @@ async fn newest_in(
     Ok(newest.map(|(_, text)| package.at(Some(text))))
 }
 
-async fn release(sources: &Sources, asked: &PackageRef) -> Answer<Published> {
+async fn release(sources: &Sources, asked: &PackageRef) -> Fetched<Published> {
     sources.find_registry(asked).await?;
     let Some(range) = asked.version().and_then(|wanted| wanted.parse().ok()) else {
         return exact_release(sources, asked).await;

@@ -10,8 +10,8 @@ mod rust;
 #[cfg(test)]
 mod tests;
 
+use mcp_vet_engine::Ecosystem;
 use mcp_vet_engine::PackageRef;
-use mcp_vet_engine::internal::Ecosystem;
 
 /// A name and an exact version.
 type Pin = (String, String);
@@ -113,7 +113,7 @@ impl Format {
             .filter(|(_, version)| is_exact(version));
         Some(
             pins.filter_map(|(name, version)| {
-                PackageRef::of(self.ecosystem, &name, Some(&version))
+                PackageRef::new(self.ecosystem, &name, Some(&version))
             })
             .collect(),
         )

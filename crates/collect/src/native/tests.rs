@@ -5,7 +5,7 @@ use std::sync::atomic::{AtomicBool, Ordering};
 use std::sync::{Arc, Mutex};
 
 use futures_util::stream;
-use mcp_vet_engine::internal::facts::{Cause, Probe, Source};
+use mcp_vet_engine::facts::{Cause, Probe, Source};
 
 use super::guard::{Connector, Resolver};
 use super::*;
@@ -285,7 +285,7 @@ async fn the_relay_does_not_follow_a_source_to_a_private_address() {
         let recorder = Recorder::default();
         let result = recorder
             .sources()
-            .relay_to(Source::Npm, &format!("tides?{url}"), None)
+            .relay(Source::Npm, &format!("tides?{url}"), None)
             .await;
         assert_eq!(
             (result.err(), recorder.0.lock().unwrap().len()),

@@ -3,7 +3,7 @@
 use std::time::Duration;
 
 use jiff::Timestamp;
-use mcp_vet_engine::internal::facts::Cause;
+use mcp_vet_engine::facts::Cause;
 use mcp_vet_engine::rules::ENDPOINT_MEGABYTES;
 use serde_json::{Map, Value, json};
 use url::Url;

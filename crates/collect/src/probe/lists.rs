@@ -2,7 +2,7 @@
 
 use std::collections::HashSet;
 
-use mcp_vet_engine::internal::facts::{Cause, Handshake, Tool};
+use mcp_vet_engine::facts::{Cause, Handshake, Tool};
 use mcp_vet_engine::rules::{LIST_ENTRIES, LIST_PAGES};
 use serde_json::{Value, json};
 

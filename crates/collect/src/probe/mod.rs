@@ -8,7 +8,7 @@ mod sign_in;
 use std::time::Duration;
 
 use conversation::{Conversation, Failure};
-use mcp_vet_engine::internal::facts::{Cause, Probe, Source};
+use mcp_vet_engine::facts::{Cause, Probe, Source};
 use url::Url;
 
 use crate::proxy_protocol::ProbeRequest;

@@ -1,13 +1,13 @@
 //! Codeberg's API (Forgejo). Its replies mostly have GitHub's shape.
 
 use mcp_vet_engine::RepositoryRef;
-use mcp_vet_engine::internal::facts::{Outage, Outcome, Repository, Source};
+use mcp_vet_engine::facts::{Answer, Outage, Repository, Source};
 use serde::Deserialize;
 
 use super::forge::Tree;
 use super::github::{self, TreeEntry};
 use super::http::SourceRequest;
-use super::{Answer, Sources};
+use super::{Fetched, Sources};
 
 const TREE_PAGES: u32 = 10;
 
@@ -16,7 +16,7 @@ pub(super) fn route(name: &RepositoryRef) -> String {
 }
 
 /// The record has no licence: it stays pending until the file has been read.
-pub(super) async fn record(sources: &Sources, name: &RepositoryRef) -> Answer<Repository> {
+pub(super) async fn record(sources: &Sources, name: &RepositoryRef) -> Fetched<Repository> {
     let record = github::read_record(
         sources
             .send(SourceRequest::new(Source::Codeberg, route(name)))
@@ -24,7 +24,7 @@ pub(super) async fn record(sources: &Sources, name: &RepositoryRef) -> Answer<Re
         name,
     )?;
     Ok(record.map(|record| Repository {
-        license: Outcome::pending(Source::Codeberg),
+        license: Answer::pending(Source::Codeberg),
         ..record
     }))
 }

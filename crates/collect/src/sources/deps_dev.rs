@@ -2,8 +2,8 @@
 
 use std::collections::VecDeque;
 
-use mcp_vet_engine::internal::Ecosystem;
-use mcp_vet_engine::internal::facts::{Advisory, Build, Cause, Outage, Source};
+use mcp_vet_engine::Ecosystem;
+use mcp_vet_engine::facts::{Advisory, Build, Cause, Outage, Source};
 use mcp_vet_engine::{PackageRef, encode_component};
 use serde::Deserialize;
 use serde::de::DeserializeOwned;
@@ -11,7 +11,7 @@ use serde::de::DeserializeOwned;
 use serde_json::Value;
 
 use super::http::{Allowance, SourceRequest};
-use super::{Answer, Sources};
+use super::{Fetched, Sources};
 
 #[derive(Clone, Default, Deserialize)]
 #[serde(default)]
@@ -112,7 +112,7 @@ fn version_route(package: &PackageRef) -> String {
 }
 
 /// Does not go through [`Sources::base`], which itself asks deps.dev.
-pub(super) async fn get<T: DeserializeOwned>(sources: &Sources, path: String) -> Answer<T> {
+pub(super) async fn get<T: DeserializeOwned>(sources: &Sources, path: String) -> Fetched<T> {
     let base = sources.settings.base(Source::DepsDev).unwrap_or_default();
     sources
         .send_to(
@@ -143,16 +143,19 @@ pub(crate) fn default_of(versions: &[Version]) -> Option<&Version> {
         .or(versions.last())
 }
 
-pub(crate) async fn default_version(sources: &Sources, package: &PackageRef) -> Answer<PackageRef> {
+pub(crate) async fn default_version(
+    sources: &Sources,
+    package: &PackageRef,
+) -> Fetched<PackageRef> {
     let versions = versions(sources, package).await?;
     Ok(default_of(&versions).map(|version| package.at(Some(version.number()))))
 }
 
-pub(crate) async fn version(sources: &Sources, package: &PackageRef) -> Answer<Version> {
+pub(crate) async fn version(sources: &Sources, package: &PackageRef) -> Fetched<Version> {
     get(sources, version_route(package)).await
 }
 
-pub(crate) async fn registry_origin(sources: &Sources, package: &PackageRef) -> Answer<String> {
+pub(crate) async fn registry_origin(sources: &Sources, package: &PackageRef) -> Fetched<String> {
     let Some(package) = default_version(sources, package).await? else {
         return Ok(None);
     };
@@ -166,7 +169,7 @@ pub(crate) async fn registry_origin(sources: &Sources, package: &PackageRef) -> 
         .map(|url| url.origin().ascii_serialization()))
 }
 
-pub(crate) async fn verified_build(sources: &Sources, package: &PackageRef) -> Answer<Build> {
+pub(crate) async fn verified_build(sources: &Sources, package: &PackageRef) -> Fetched<Build> {
     let version: Version = get(sources, version_route(package))
         .await?
         .unwrap_or_default();

@@ -1,6 +1,6 @@
 //! Bundles, which are downloaded from wherever their listing says.
 
-use mcp_vet_engine::internal::facts::{Cause, Outage, Source};
+use mcp_vet_engine::facts::{Cause, Outage, Source};
 use url::{Position, Url};
 
 use super::Sources;

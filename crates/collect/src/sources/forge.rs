@@ -2,12 +2,12 @@
 
 use std::sync::Arc;
 
-use mcp_vet_engine::internal::facts::{Activity, Cause, Outage, Repository, Source};
+use mcp_vet_engine::facts::{Activity, Cause, Outage, Repository, Source};
 use mcp_vet_engine::{Forge, RepositoryRef, encode_component};
 use serde::Deserialize;
 
 use super::http::SourceRequest;
-use super::{Answer, Sources, codeberg, github, gitlab};
+use super::{Fetched, Sources, codeberg, github, gitlab};
 use crate::expiring_cache::ExpiringCache;
 use crate::repository_url::DEFAULT_BRANCH;
 
@@ -69,7 +69,7 @@ pub(crate) fn source(name: &RepositoryRef) -> Source {
     }
 }
 
-pub(crate) async fn record(sources: &Sources, name: &RepositoryRef) -> Answer<Repository> {
+pub(crate) async fn record(sources: &Sources, name: &RepositoryRef) -> Fetched<Repository> {
     let look_up = async {
         match name.forge() {
             Some(Forge::GitHub) => github::record(sources, name).await,
@@ -85,7 +85,7 @@ pub(crate) async fn record(sources: &Sources, name: &RepositoryRef) -> Answer<Re
         .await
 }
 
-pub(crate) async fn last_commit(sources: &Sources, name: &RepositoryRef) -> Answer<Activity> {
+pub(crate) async fn last_commit(sources: &Sources, name: &RepositoryRef) -> Fetched<Activity> {
     let look_up = async {
         let path = match name.forge() {
             Some(Forge::GitLab) => return gitlab::last_commit(sources, name).await,
@@ -103,7 +103,7 @@ pub(crate) async fn last_commit(sources: &Sources, name: &RepositoryRef) -> Answ
         .await
 }
 
-pub(crate) async fn last_release(sources: &Sources, name: &RepositoryRef) -> Answer<Activity> {
+pub(crate) async fn last_release(sources: &Sources, name: &RepositoryRef) -> Fetched<Activity> {
     #[derive(Deserialize)]
     struct Release {
         tag_name: String,
@@ -164,7 +164,7 @@ pub(crate) async fn file(
     name: &RepositoryRef,
     revision: Option<&str>,
     path: &str,
-) -> Answer<String> {
+) -> Fetched<String> {
     let request = if name.forge() == Some(Forge::GitHub) {
         let revision = encode_path(revision.unwrap_or(DEFAULT_BRANCH));
         SourceRequest::new(

@@ -2,14 +2,12 @@
 
 use jiff::Timestamp;
 use mcp_vet_engine::RepositoryRef;
-use mcp_vet_engine::internal::facts::{
-    Activity, Cause, ForgeLicense, Outage, Outcome, Repository, Source,
-};
+use mcp_vet_engine::facts::{Activity, Answer, Cause, ForgeLicense, Outage, Repository, Source};
 use serde::Deserialize;
 
 use super::forge::Tree;
 use super::http::{Allowance, Reply, SourceRequest};
-use super::{Answer, Sources};
+use super::{Fetched, Sources};
 
 /// The status for the commits and the tree of a repository that has none.
 pub(super) const EMPTY_REPOSITORY: u16 = 409;
@@ -18,7 +16,7 @@ pub(super) fn route(name: &RepositoryRef) -> String {
     format!("repos/{}", name.path())
 }
 
-pub(super) async fn record(sources: &Sources, name: &RepositoryRef) -> Answer<Repository> {
+pub(super) async fn record(sources: &Sources, name: &RepositoryRef) -> Fetched<Repository> {
     read_record(
         sources
             .send(SourceRequest::new(Source::Github, route(name)))
@@ -28,7 +26,7 @@ pub(super) async fn record(sources: &Sources, name: &RepositoryRef) -> Answer<Re
 }
 
 /// Forgejo's record has the same keys, but for the licence.
-pub(super) fn read_record(reply: Reply, asked: &RepositoryRef) -> Answer<Repository> {
+pub(super) fn read_record(reply: Reply, asked: &RepositoryRef) -> Fetched<Repository> {
     #[derive(Deserialize)]
     struct Record {
         id: u64,
@@ -71,12 +69,12 @@ pub(super) fn read_record(reply: Reply, asked: &RepositoryRef) -> Answer<Reposit
         name: RepositoryRef::new(asked.host(), &record.full_name).ok_or(bad_reply)?,
         default_branch: record.default_branch,
         archived: record.archived,
-        license: license.map_or(Outcome::Absent, Outcome::Found),
+        license: license.map_or(Answer::Absent, Answer::Found),
     }))
 }
 
 /// Also reads Forgejo's reply.
-pub(super) fn last_commit(reply: Reply) -> Answer<Activity> {
+pub(super) fn last_commit(reply: Reply) -> Fetched<Activity> {
     #[derive(Deserialize)]
     struct Entry {
         sha: String,

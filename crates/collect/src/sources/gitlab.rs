@@ -1,15 +1,13 @@
 //! GitLab's API.
 
 use jiff::Timestamp;
-use mcp_vet_engine::internal::facts::{
-    Activity, Cause, ForgeLicense, Outage, Outcome, Repository, Source,
-};
+use mcp_vet_engine::facts::{Activity, Answer, Cause, ForgeLicense, Outage, Repository, Source};
 use mcp_vet_engine::{RepositoryRef, encode_component};
 use serde::Deserialize;
 
 use super::forge::Tree;
 use super::http::SourceRequest;
-use super::{Answer, Sources, github};
+use super::{Fetched, Sources, github};
 
 const TREE_PAGES: u32 = 10;
 
@@ -17,7 +15,7 @@ pub(super) fn route(name: &RepositoryRef) -> String {
     format!("api/v4/projects/{}", encode_component(name.path()))
 }
 
-pub(super) async fn record(sources: &Sources, name: &RepositoryRef) -> Answer<Repository> {
+pub(super) async fn record(sources: &Sources, name: &RepositoryRef) -> Fetched<Repository> {
     #[derive(Deserialize)]
     struct Project {
         id: u64,
@@ -46,11 +44,11 @@ pub(super) async fn record(sources: &Sources, name: &RepositoryRef) -> Answer<Re
         name: name.ok_or(Outage::new(Source::Gitlab, Cause::BadReply))?,
         default_branch: project.default_branch,
         archived: project.archived.unwrap_or_default(),
-        license: license.map_or(Outcome::Absent, Outcome::Found),
+        license: license.map_or(Answer::Absent, Answer::Found),
     }))
 }
 
-pub(super) async fn last_commit(sources: &Sources, name: &RepositoryRef) -> Answer<Activity> {
+pub(super) async fn last_commit(sources: &Sources, name: &RepositoryRef) -> Fetched<Activity> {
     #[derive(Deserialize)]
     struct Commit {
         id: String,

@@ -5,12 +5,12 @@ use std::sync::PoisonError;
 use std::time::Duration;
 
 use jiff::{SignedDuration, Timestamp};
-use mcp_vet_engine::internal::facts::{Cause, Outage, Source};
+use mcp_vet_engine::facts::{Cause, Outage, Source};
 use mcp_vet_engine::rules::ARCHIVE_MEGABYTES;
 use serde::de::DeserializeOwned;
 use url::Url;
 
-use super::{Answer, Sources};
+use super::{Fetched, Sources};
 use crate::proxy_protocol::{ANSWERED, FAILED, OUTCOME_HEADER};
 use crate::transport::{Headers, Request, Response, Task, TransportError, read_body, within};
 use crate::{address, settings};
@@ -115,7 +115,7 @@ impl Reply {
         Outage::new(self.source, cause)
     }
 
-    pub(crate) fn found(self) -> Answer<Self> {
+    pub(crate) fn found(self) -> Fetched<Self> {
         match self.status {
             200 => Ok(Some(self)),
             404 | 410 => Ok(None),
@@ -129,7 +129,7 @@ impl Reply {
         self.found()?.ok_or(missing)
     }
 
-    pub(crate) fn json<T: DeserializeOwned>(self) -> Answer<T> {
+    pub(crate) fn json<T: DeserializeOwned>(self) -> Fetched<T> {
         self.found()?.map(|reply| reply.parse()).transpose()
     }
 
@@ -166,7 +166,7 @@ impl Sources {
         &self,
         source: Source,
         path: String,
-    ) -> Answer<T> {
+    ) -> Fetched<T> {
         self.send(SourceRequest::new(source, path)).await?.json()
     }
 

@@ -5,14 +5,14 @@
 use std::sync::LazyLock;
 use std::time::Duration;
 
-use mcp_vet_engine::internal::facts::{Cause, Outage, Source};
+use mcp_vet_engine::facts::{Cause, Outage, Source};
 use regex::Regex;
 use serde_json::Value;
 use sha2::{Digest, Sha256};
 use url::Url;
 
 use super::http::{Allowance, Reply, SourceRequest, cause};
-use super::{Answer, Sources};
+use super::{Fetched, Sources};
 use crate::address;
 use crate::expiring_cache::ExpiringCache;
 use crate::target::secrets::pattern;
@@ -90,7 +90,7 @@ pub(crate) fn digest_of(bytes: &[u8]) -> String {
 impl Sources {
     /// A document, such as `manifests/latest`, of the image `host/path`. None if the image is
     /// missing or private.
-    pub(crate) async fn image_document(&self, image: &str, document: &str) -> Answer<Bytes> {
+    pub(crate) async fn image_document(&self, image: &str, document: &str) -> Fetched<Bytes> {
         let outage = |cause| Outage::new(Source::Images, cause);
         let route = format!("{}/{document}", image.replacen('/', "/v2/", 1));
         let parsed = Route::parse(&route).ok_or(outage(Cause::BadReply))?;

@@ -1,8 +1,8 @@
 //! The MCP Registry.
 
+use mcp_vet_engine::Subject;
 use mcp_vet_engine::encode_component;
-use mcp_vet_engine::internal::Subject;
-use mcp_vet_engine::internal::facts::{Cause, Outage, Source};
+use mcp_vet_engine::facts::{Cause, Outage, Source};
 use serde::{Deserialize, Serialize};
 use serde_json::Value;
 
@@ -10,7 +10,7 @@ use futures_util::future::join_all;
 use url::Url;
 
 use super::http::{Allowance, SourceRequest};
-use super::{Answer, Sources};
+use super::{Fetched, Sources};
 use crate::server_json;
 
 /// What an entry declares, and whether it is `active`, `deprecated` or `deleted`.
@@ -49,7 +49,7 @@ fn read_entry(entry: &Value) -> Option<Entry> {
     })
 }
 
-pub(crate) async fn entry(sources: &Sources, name: &str) -> Answer<Entry> {
+pub(crate) async fn entry(sources: &Sources, name: &str) -> Fetched<Entry> {
     let entry = get(
         sources,
         format!("v0.1/servers/{}/versions/latest", encode_component(name)),
@@ -60,7 +60,7 @@ pub(crate) async fn entry(sources: &Sources, name: &str) -> Answer<Entry> {
         .transpose()
 }
 
-async fn get(sources: &Sources, path: String) -> Answer<Value> {
+async fn get(sources: &Sources, path: String) -> Fetched<Value> {
     let request = SourceRequest::new(Source::McpRegistry, path).allowing(Allowance::SLOW);
     sources.send(request).await?.json()
 }
@@ -69,7 +69,7 @@ async fn get(sources: &Sources, path: String) -> Answer<Value> {
 ///
 /// The registry searches only names. An owner's namespace is its domain reversed, or else is
 /// often called like it.
-pub(crate) async fn listing_of(sources: &Sources, endpoint: &Url) -> Answer<Subject> {
+pub(crate) async fn listing_of(sources: &Sources, endpoint: &Url) -> Fetched<Subject> {
     let Some(domain) = endpoint.domain().map(reversed_domain) else {
         return Ok(None);
     };
@@ -122,8 +122,7 @@ fn reversed_domain(host: &str) -> String {
 impl Sources {
     /// A page of at most `limit` servers of the MCP Registry whose names hold `search`. An empty
     /// search lists all.
-    #[doc(hidden)]
-    pub async fn listing_page(
+    pub async fn listings(
         &self,
         search: &str,
         limit: u8,

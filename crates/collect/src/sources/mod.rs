@@ -23,7 +23,7 @@ use async_lock::Semaphore;
 pub(crate) use forge::is_file_of_interest;
 use jiff::Timestamp;
 pub use mcp_registry::{ListingPage, Suggestion};
-use mcp_vet_engine::internal::facts::{Outage, Source};
+use mcp_vet_engine::facts::{Outage, Source};
 
 use crate::expiring_cache::ExpiringCache;
 use crate::{Settings, Transport};
@@ -36,7 +36,7 @@ const RAW_FILES_AT_ONCE: usize = 40;
 const ARCHIVES_AT_ONCE: usize = 4;
 
 /// The answer of a source: the thing, "there is none", or an outage.
-pub(crate) type Answer<T> = Result<Option<T>, Outage>;
+pub(crate) type Fetched<T> = Result<Option<T>, Outage>;
 
 /// The public services, and what their clients share.
 pub struct Sources {
@@ -94,7 +94,6 @@ impl Sources {
     }
 
     /// Sets a token that goes to GitLab's API and nowhere else.
-    #[doc(hidden)]
     pub fn with_gitlab_token(self, token: Option<String>) -> Self {
         self.with_token(Source::Gitlab, token)
     }
@@ -108,7 +107,6 @@ impl Sources {
     }
 
     /// Sets a bearer token that goes to this endpoint and nowhere else.
-    #[doc(hidden)]
     pub fn with_endpoint_token(mut self, endpoint: String, token: String) -> Self {
         self.endpoint_token = Some((endpoint, token));
         self

@@ -3,7 +3,7 @@
 use std::sync::Arc;
 
 use futures_util::future::join_all;
-use mcp_vet_engine::internal::facts::{Advisory, Cause, Outage, Source};
+use mcp_vet_engine::facts::{Advisory, Cause, Outage, Source};
 use mcp_vet_engine::{PackageRef, encode_component};
 use serde::Deserialize;
 use serde_json::{Value, json};
@@ -203,7 +203,7 @@ impl Record {
                 .as_str()
                 .unwrap_or_default()
                 .replace(':', "/");
-            PackageRef::of(package.ecosystem(), &name, None)
+            PackageRef::new(package.ecosystem(), &name, None)
                 .is_some_and(|named| named.is_same_package(package))
         };
         let own = || self.affected.iter().filter(is_own);

@@ -1,8 +1,8 @@
 //! Where npm and PyPI are. Where the settings do not say, deps.dev does.
 
+use mcp_vet_engine::Ecosystem;
 use mcp_vet_engine::PackageRef;
-use mcp_vet_engine::internal::Ecosystem;
-use mcp_vet_engine::internal::facts::{Cause, Outage, Source};
+use mcp_vet_engine::facts::{Cause, Outage, Source};
 
 use super::{Sources, deps_dev};
 use crate::kinds::kind;

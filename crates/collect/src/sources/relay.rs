@@ -2,7 +2,7 @@
 
 use futures_util::future::{Either, select};
 use futures_util::{StreamExt, stream};
-use mcp_vet_engine::internal::facts::{Cause, Source};
+use mcp_vet_engine::facts::{Cause, Source};
 use url::Url;
 
 use super::Sources;
@@ -19,11 +19,10 @@ const BYTES_HELD: usize = 128 << 10;
 
 impl Sources {
     /// Repeats a page's request. The route must have passed
-    /// [`crate::proxy_protocol::route_source`].
+    /// [`crate::proxy_protocol::relayed_source`].
     ///
     /// The body ends in an error once it has taken too long or grown too large.
-    #[doc(hidden)]
-    pub async fn relay_to(
+    pub async fn relay(
         &self,
         source: Source,
         path: &str,

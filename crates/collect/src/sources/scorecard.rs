@@ -1,11 +1,11 @@
 //! OpenSSF Scorecard, with deps.dev's copy for when it is down.
 
-use mcp_vet_engine::internal::facts::{Scorecard, Source};
+use mcp_vet_engine::facts::{Scorecard, Source};
 use mcp_vet_engine::{Forge, RepositoryRef, encode_component};
 use serde::Deserialize;
 use serde_json::Value;
 
-use super::{Answer, Sources, deps_dev};
+use super::{Fetched, Sources, deps_dev};
 
 /// The aliases are deps.dev's names.
 #[derive(Deserialize)]
@@ -26,7 +26,7 @@ struct Check {
 }
 
 /// `name` must be the forge's own spelling: Scorecard minds case and follows no rename.
-pub(crate) async fn result(sources: &Sources, name: &RepositoryRef) -> Answer<Scorecard> {
+pub(crate) async fn result(sources: &Sources, name: &RepositoryRef) -> Fetched<Scorecard> {
     #[derive(Deserialize)]
     struct Project {
         scorecard: Option<Card>,
@@ -59,7 +59,7 @@ pub(crate) async fn result(sources: &Sources, name: &RepositoryRef) -> Answer<Sc
     }
 }
 
-pub(crate) async fn own_result(sources: &Sources, name: &RepositoryRef) -> Answer<Scorecard> {
+pub(crate) async fn own_result(sources: &Sources, name: &RepositoryRef) -> Fetched<Scorecard> {
     let card = sources
         .json::<Card>(Source::Scorecard, format!("projects/{}", project(name)))
         .await?;

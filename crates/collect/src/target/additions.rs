@@ -1,6 +1,6 @@
 //! Parts that the user adds to a target.
 
-use mcp_vet_engine::internal::Subject;
+use mcp_vet_engine::Subject;
 use mcp_vet_engine::{Message, Origin, say};
 use serde::Deserialize;
 
@@ -25,8 +25,7 @@ impl Additions {
 
     /// Adds them to a subject. A package without a registry is npm's if it has a scope, and
     /// otherwise refused.
-    #[doc(hidden)]
-    pub fn add_to(&self, subject: &mut Subject) -> Result<(), Message> {
+    pub fn apply(&self, subject: &mut Subject) -> Result<(), Message> {
         if let Some(address) = &self.repository {
             let (repository, subfolder) =
                 repository_url::parse(address).ok_or_else(say::input_bad_repository)?;

@@ -1,6 +1,6 @@
 //! Pasted command lines, clients' `mcp add` commands among them.
 
-use mcp_vet_engine::internal::Subject;
+use mcp_vet_engine::Subject;
 use mcp_vet_engine::{Message, say};
 use serde_json::Value;
 

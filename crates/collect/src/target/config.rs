@@ -1,7 +1,7 @@
 //! The servers in a client's configuration, whichever client it is. No entry is passed over: one
 //! that makes no sense is kept, with that as the reason why it is not checked.
 
-use mcp_vet_engine::internal::Subject;
+use mcp_vet_engine::Subject;
 use mcp_vet_engine::say;
 use serde_json::Value;
 

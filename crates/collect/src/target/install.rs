@@ -1,6 +1,6 @@
 //! The packages that `npx`, `uvx` and their like would fetch: the server, and its companions.
 
-use mcp_vet_engine::internal::Subject;
+use mcp_vet_engine::Subject;
 use mcp_vet_engine::{PackageRef, say};
 
 use super::arguments::{Arguments, lists};

@@ -2,7 +2,7 @@
 
 use base64::Engine;
 use base64::prelude::BASE64_STANDARD_NO_PAD;
-use mcp_vet_engine::internal::Subject;
+use mcp_vet_engine::Subject;
 use percent_encoding::percent_decode_str;
 
 use super::{config, parse_json};

@@ -4,7 +4,7 @@ use std::cell::Cell;
 use std::collections::HashSet;
 use std::rc::Rc;
 
-use mcp_vet_engine::internal::{Ecosystem, Subject};
+use mcp_vet_engine::{Ecosystem, Subject};
 use mcp_vet_engine::{Message, PackageRef, say};
 
 use super::arguments::{Arguments, OptionsEnd, lists};

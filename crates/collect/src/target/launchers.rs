@@ -1,6 +1,6 @@
 //! The programs that start MCP servers, and those that wrap them. Each is a row of [`LAUNCHERS`].
 
-use mcp_vet_engine::internal::Ecosystem;
+use mcp_vet_engine::Ecosystem;
 
 use super::arguments::OptionsEnd::{self, AtDoubleDash, AtFirstOperand};
 

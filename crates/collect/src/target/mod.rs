@@ -26,9 +26,9 @@ use std::sync::LazyLock;
 
 pub use additions::Additions;
 pub(crate) use documents::parse_json;
-use mcp_vet_engine::internal::Subject;
-use mcp_vet_engine::internal::facts::Tool;
-use mcp_vet_engine::internal::report::ReportFile;
+use mcp_vet_engine::Subject;
+use mcp_vet_engine::facts::Tool;
+use mcp_vet_engine::report::ReportFile;
 use mcp_vet_engine::{Message, Origin, PackageRef, say};
 use regex::Regex;
 use serde::Deserialize;

@@ -2,8 +2,8 @@
 
 use std::sync::LazyLock;
 
-use mcp_vet_engine::internal::Subject;
-use mcp_vet_engine::internal::facts::Setup;
+use mcp_vet_engine::Subject;
+use mcp_vet_engine::facts::Setup;
 use mcp_vet_engine::say;
 use regex::{Captures, Regex};
 use serde_json::Value;

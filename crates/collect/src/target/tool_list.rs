@@ -1,6 +1,6 @@
 //! `tools/list` replies, however they were saved.
 
-use mcp_vet_engine::internal::facts::Tool;
+use mcp_vet_engine::facts::Tool;
 use mcp_vet_engine::{Message, say};
 use serde_json::Value;
 

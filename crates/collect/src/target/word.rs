@@ -1,7 +1,7 @@
 //! A target without spaces: an address or a name.
 
-use mcp_vet_engine::internal::Ecosystem;
-use mcp_vet_engine::internal::Subject;
+use mcp_vet_engine::Ecosystem;
+use mcp_vet_engine::Subject;
 use mcp_vet_engine::{Message, Origin, PackageRef, say};
 use percent_encoding::percent_decode_str;
 use url::Url;

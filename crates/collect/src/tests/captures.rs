@@ -3,8 +3,8 @@
 
 use std::path::Path;
 
-use mcp_vet_engine::internal::Ecosystem;
-use mcp_vet_engine::internal::facts::{Facts, ForgeLicense, Outcome, Release};
+use mcp_vet_engine::Ecosystem;
+use mcp_vet_engine::facts::{Answer, Facts, ForgeLicense, Release};
 use mcp_vet_engine::rules::CheckId;
 use serde_json::{Value, json};
 
@@ -30,8 +30,8 @@ async fn release(reply: &Value, name: &str) -> Option<Release> {
         .map(|published| published.release)
 }
 
-fn named(license: &str) -> Outcome<ForgeLicense> {
-    Outcome::Found(ForgeLicense::Named(license.to_owned()))
+fn named(license: &str) -> Answer<ForgeLicense> {
+    Answer::Found(ForgeLicense::Named(license.to_owned()))
 }
 
 #[tokio::test]
@@ -253,7 +253,7 @@ async fn pypi() {
 }
 
 /// The evidence that the engine gives for these advisories, and whether it finds one critical.
-async fn rated(found: Vec<mcp_vet_engine::internal::facts::Advisory>) -> (bool, String) {
+async fn rated(found: Vec<mcp_vet_engine::facts::Advisory>) -> (bool, String) {
     let document = json!({ "version": "1.0.0", "dist": { "tarball": "https://npm.example/a.tgz", "shasum": "00" } });
     let release = kinds::brief_release(&always(&document), &package("npm/any"))
         .await
@@ -264,8 +264,7 @@ async fn rated(found: Vec<mcp_vet_engine::internal::facts::Advisory>) -> (bool, 
         "named": release.package, "release": { "found": release }, "provenance": "absent", "neighbours": [], "archives": [],
         "advisories": { "found": found },
     }] });
-    let report =
-        mcp_vet_engine::internal::judge(&serde_json::from_value::<Facts>(facts).unwrap(), false);
+    let report = mcp_vet_engine::judge(&serde_json::from_value::<Facts>(facts).unwrap(), false);
     let check = report.check(CheckId::Advisories).unwrap();
     (check.serious, check.evidence[0].message.to_string())
 }
@@ -341,7 +340,7 @@ async fn osv() {
     let critical = read(&capture("osv/record-critical-v3-v4")).await;
     assert!(rated(vec![critical.clone()]).await.0);
     for (vector, rating) in critical.vectors.iter().zip(["CVSS 9.8", "CVSS 9.3"]) {
-        let unlabelled = mcp_vet_engine::internal::facts::Advisory {
+        let unlabelled = mcp_vet_engine::facts::Advisory {
             label: None,
             vectors: vec![vector.clone()],
             ..critical.clone()
@@ -406,7 +405,7 @@ async fn mcp_registry() {
     let list = capture("mcp-registry/list-page-100");
     assert!(
         always(&list)
-            .listing_page("", 100, None)
+            .listings("", 100, None)
             .await
             .unwrap()
             .next_cursor

@@ -1,13 +1,13 @@
-use mcp_vet_engine::internal::Ecosystem;
-use mcp_vet_engine::internal::facts::{ArchiveReading, Attestation, Cause, Reading, Tool};
-use mcp_vet_engine::internal::judge;
-use mcp_vet_engine::internal::report::{Report, Status, Verdict, WarningId};
+use mcp_vet_engine::Ecosystem;
+use mcp_vet_engine::facts::{ArchiveReading, Attestation, Cause, Reading, Tool};
+use mcp_vet_engine::judge;
+use mcp_vet_engine::report::{Report, Status, Verdict, WarningId};
 use mcp_vet_engine::rules::CheckId;
 use serde_json::{Value, json};
 
 use super::{HANGS, Script, UNREADABLE};
-use crate::internal::{Collected, Collector, Input, Inspector, Material, resolve};
 use crate::transport::Task;
+use crate::{Collected, Collector, Input, Inspector, Material, resolve};
 use crate::{Settings, Sources};
 
 /// Takes the JSON in an archive for its reading, and each source file's text for a tool's name.

@@ -1,15 +1,15 @@
 //! Images, bundles, modules and source.
 
-use mcp_vet_engine::internal::facts::{Cause, Source, Tool};
-use mcp_vet_engine::internal::report::{Report, Status, Verdict, WarningId};
+use mcp_vet_engine::facts::{Cause, Source, Tool};
+use mcp_vet_engine::report::{Report, Status, Verdict, WarningId};
 use mcp_vet_engine::rules::CheckId;
 use serde_json::{Map, Value, json};
 
 use super::Script;
 use super::collecting::{check, healthy, packument, status, tree, version, warns};
-use crate::internal::{Collected, Collector, Input, resolve};
-use crate::proxy_protocol::route_source;
+use crate::proxy_protocol::relayed_source;
 use crate::sources::images::digest_of;
+use crate::{Collected, Collector, Input, resolve};
 
 const RUN_IMAGE: &str = "docker run -i --rm ghcr.io/acme/kites:2.0.0";
 const GO_MOD: &str = "module github.com/acme/kites\nrequire a.example/Wind v1.0.1\n";
@@ -182,19 +182,19 @@ async fn the_proxy_relays_neither_a_layer_nor_any_other_file() {
         ("images", Source::Images, route.as_str()),
         ("downloads", Source::Downloads, "https/a.example/kites.mcpb"),
     ] {
-        assert_eq!(route_source(key, "GET", path), Some(source));
+        assert_eq!(relayed_source(key, "GET", path), Some(source));
         assert_eq!(
-            sources.relay_to(source, path, None).await.err(),
+            sources.relay(source, path, None).await.err(),
             Some(Cause::BadReply)
         );
     }
-    assert_eq!(route_source("images", "GET", "ghcr.io/v2/_catalog"), None);
+    assert_eq!(relayed_source("images", "GET", "ghcr.io/v2/_catalog"), None);
     assert_eq!(
-        route_source("downloads", "GET", "https/a.example/kites.zip"),
+        relayed_source("downloads", "GET", "https/a.example/kites.zip"),
         None
     );
     let private = sources
-        .relay_to(Source::Downloads, "https/10.0.0.1/kites.mcpb", None)
+        .relay(Source::Downloads, "https/10.0.0.1/kites.mcpb", None)
         .await;
     assert_eq!(private.err(), Some(Cause::Refused));
 }

@@ -3,7 +3,7 @@
 use serde_json::json;
 
 use super::collecting::{PlainInspector, healthy, version};
-use crate::internal::{Collector, Given, Plan, Wish};
+use crate::{Collector, Given, Plan, Wish};
 
 fn text(target: &str) -> Given {
     Given::Text(target.to_owned())
@@ -36,7 +36,7 @@ async fn rows(given: Vec<Given>, draft: Option<&str>) -> String {
         .await
     {
         Ok(Plan::Checks(checks)) => {
-            let row = |check: &crate::internal::Check| {
+            let row = |check: &crate::Check| {
                 format!("{}+{}", check.subject.title(), check.supplied.len())
             };
             checks.iter().map(row).collect::<Vec<_>>().join(" ")

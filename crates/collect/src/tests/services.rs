@@ -1,7 +1,7 @@
 //! What the services are known to do besides answering.
 
-use mcp_vet_engine::internal::facts::{Cause, Source};
-use mcp_vet_engine::internal::report::{Report, Status, Verdict, WarningId};
+use mcp_vet_engine::facts::{Cause, Source};
+use mcp_vet_engine::report::{Report, Status, Verdict, WarningId};
 use mcp_vet_engine::rules::CheckId;
 use serde_json::{Value, json};
 

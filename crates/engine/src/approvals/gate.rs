@@ -4,8 +4,8 @@ use jiff::civil::Date;
 use serde::{Deserialize, Serialize};
 
 use super::{Approval, Lock, State, ToolText, Waiver};
-use crate::internal::history::{Change, Edit, word_diff};
-use crate::internal::report::CheckResult;
+use crate::history::{Change, Edit, word_diff};
+use crate::report::CheckResult;
 use crate::rules::CheckId;
 use crate::{Language, Message, say};
 

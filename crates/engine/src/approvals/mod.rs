@@ -8,8 +8,8 @@ use jiff::civil::Date;
 use serde::{Deserialize, Serialize};
 pub use state::State;
 
-use crate::internal::facts::CapabilityId;
-use crate::internal::report::WarningId;
+use crate::facts::CapabilityId;
+use crate::report::WarningId;
 use crate::rules::CheckId;
 
 /// The file that a team commits and reviews. It holds no time, so it only changes with a server.

@@ -7,11 +7,11 @@ use serde_json::{Map, Value};
 use sha2::{Digest, Sha256};
 
 use super::{Approval, ToolText};
+use crate::Subject;
 use crate::checks::texts::Texts;
-use crate::internal::Subject;
-use crate::internal::facts::{Facts, Setup};
-use crate::internal::report::{CheckResult, Report, Status, Verdict};
+use crate::facts::{Facts, Setup};
 use crate::json_values::visit_values;
+use crate::report::{CheckResult, Report, Status, Verdict};
 use crate::rules::CheckId;
 use crate::setup_warnings::without_version;
 use crate::{Message, PackageRef};

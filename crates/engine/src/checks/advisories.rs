@@ -6,9 +6,9 @@ use polycvss::Vector;
 
 use super::{Attempt, Judgement};
 use crate::ecosystem::Naming;
-use crate::internal::facts::{Advisories, Advisory, Basis, Facts, Outcome, PackageFacts, Release};
-use crate::internal::report::{Evidence, Status};
+use crate::facts::{Advisories, Advisory, Answer, Basis, Facts, PackageFacts, Release};
 use crate::message::Wording;
+use crate::report::{Evidence, Status};
 use crate::rules::{Group, Rule};
 use crate::{Message, encode_component, say};
 
@@ -59,7 +59,7 @@ pub(super) fn check<'a>(
 /// Registries remove malware, and OSV keeps its record.
 pub(super) fn of_removed_package(package: &PackageFacts) -> Option<Judgement> {
     let Advisories { found, outage, .. } = &package.advisories;
-    if package.release != Outcome::Absent {
+    if package.release != Answer::Absent {
         return None;
     }
     Some(judge(found).despite(outage)).filter(|judgement| judgement.status != Status::Pass)

@@ -3,8 +3,8 @@
 use super::Judgement;
 use super::hidden_instructions::excerpt;
 use super::texts::Texts;
-use crate::internal::facts::{Location, Stray, Unread, UnreadReason};
-use crate::internal::report::{Evidence, Quote, WarningId};
+use crate::facts::{Location, Stray, Unread, UnreadReason};
+use crate::report::{Evidence, Quote, WarningId};
 use crate::say;
 
 /// A warning is one line. The evidence lists more.

@@ -4,9 +4,9 @@ use mcp_vet_detect::{Verb, destructive_verb};
 
 use super::Judgement;
 use super::texts::Texts;
-use crate::internal::facts::{Hint, Tool};
-use crate::internal::report::Evidence;
+use crate::facts::{Hint, Tool};
 use crate::message::Wording;
+use crate::report::Evidence;
 use crate::rules::{Group, Rule};
 use crate::{Message, say};
 

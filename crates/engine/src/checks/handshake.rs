@@ -1,7 +1,7 @@
 //! The endpoint is encrypted and answers as an MCP server.
 
 use super::Judgement;
-use crate::internal::facts::{EndpointFacts, Facts, Outage, Probe, Source};
+use crate::facts::{EndpointFacts, Facts, Outage, Probe, Source};
 use crate::message::Wording;
 use crate::rules::{Group, Rule};
 use crate::say;

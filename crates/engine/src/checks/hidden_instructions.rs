@@ -4,9 +4,9 @@ use mcp_vet_detect::{Severity, reveal};
 
 use super::texts::{Passage, Texts};
 use super::{Judgement, coverage};
-use crate::internal::facts::Facts;
-use crate::internal::report::{Evidence, Quote, WarningId};
+use crate::facts::Facts;
 use crate::message::Wording;
+use crate::report::{Evidence, Quote, WarningId};
 use crate::rules::{Group, Rule};
 use crate::say;
 

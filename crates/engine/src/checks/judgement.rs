@@ -1,5 +1,5 @@
-use crate::internal::facts::Outage;
-use crate::internal::report::{CheckResult, Evidence, Points, Status, Warning, WarningId};
+use crate::facts::Outage;
+use crate::report::{CheckResult, Evidence, Points, Status, Warning, WarningId};
 use crate::rules::CheckId;
 use crate::{Message, say};
 

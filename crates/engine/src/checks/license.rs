@@ -3,7 +3,7 @@
 use spdx::{Expression, ParseMode};
 
 use super::{Attempt, Judgement};
-use crate::internal::facts::{Facts, ForgeLicense, Repository, RepositoryFacts};
+use crate::facts::{Facts, ForgeLicense, Repository, RepositoryFacts};
 use crate::message::Wording;
 use crate::rules::{Group, Rule};
 use crate::say;

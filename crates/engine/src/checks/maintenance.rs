@@ -1,9 +1,9 @@
 //! Someone committed or released within a year.
 
 use super::{Attempt, Judgement, short_commit};
-use crate::internal::facts::{Facts, Repository, RepositoryFacts};
-use crate::internal::report::{Evidence, day};
+use crate::facts::{Facts, Repository, RepositoryFacts};
 use crate::message::Wording;
+use crate::report::{Evidence, day};
 use crate::rules::MAINTAINED_WITHIN;
 use crate::rules::{Group, Rule};
 use crate::say;

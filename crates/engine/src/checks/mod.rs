@@ -19,7 +19,7 @@ pub(crate) use advisories::critical_ids;
 pub(crate) use judgement::Judgement;
 use texts::Texts;
 
-use crate::internal::facts::{
+use crate::facts::{
     Cause, Facts, Outage, PackageFacts, Release, Repository, RepositoryFacts, Source,
 };
 use crate::rules::{CheckId, Rule};

@@ -4,9 +4,9 @@ use mcp_vet_detect::{Likeness, POPULAR_LIST_DATE, Registry, Resemblance};
 
 use super::{Attempt, Judgement};
 use crate::ecosystem::PopularNames;
-use crate::internal::facts::{Facts, Outage, PackageFacts, Release};
-use crate::internal::report::WarningId;
+use crate::facts::{Facts, Outage, PackageFacts, Release};
 use crate::message::Wording;
+use crate::report::WarningId;
 use crate::rules::{Group, Rule};
 use crate::{PackageRef, known_images, say};
 
@@ -106,7 +106,7 @@ fn judge<'a>(
     }
     let distinct = || Judgement::pass(say::name_distinct());
     let against = |near: Resemblance| {
-        let popular = PackageRef::of(package.ecosystem(), &near.popular, None)?;
+        let popular = PackageRef::new(package.ecosystem(), &near.popular, None)?;
         let reason = match near.likeness {
             Likeness::Typo => say::name_typo(name, &near.popular, &near.difference),
             Likeness::LookAlike => say::name_look_alike(name, &near.popular, &near.difference),

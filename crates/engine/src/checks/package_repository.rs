@@ -3,9 +3,9 @@
 
 use super::{Attempt, Judgement, each_package, is_same_repository, known_repository, provenance};
 use crate::ecosystem::{Link, Naming};
-use crate::internal::facts::{Facts, PackageFacts, Release, RepositoryFacts};
-use crate::internal::report::{Status, WarningId};
+use crate::facts::{Facts, PackageFacts, Release, RepositoryFacts};
 use crate::message::Wording;
+use crate::report::{Status, WarningId};
 use crate::rules::{Group, Rule};
 use crate::{PackageRef, known_images, say};
 

@@ -1,11 +1,11 @@
 //! The published file was built from this repository.
 
 use super::{Attempt, Judgement, is_same_repository, known_repository, short_commit};
-use crate::internal::facts::{
+use crate::facts::{
     Attestation, AttestationFlaw, Build, Cause, Facts, Outage, PackageFacts, Provenance, Release,
 };
-use crate::internal::report::{Evidence, WarningId};
 use crate::message::Wording;
+use crate::report::{Evidence, WarningId};
 use crate::rules::{Group, Rule};
 use crate::{Message, say};
 

@@ -1,9 +1,9 @@
 //! OpenSSF Scorecard's view of the project's practices.
 
 use super::{Attempt, Judgement, short_commit};
-use crate::internal::facts::{Facts, Repository, RepositoryFacts};
-use crate::internal::report::{Evidence, Points};
+use crate::facts::{Facts, Repository, RepositoryFacts};
 use crate::message::Wording;
+use crate::report::{Evidence, Points};
 use crate::rules::{Group, Rule};
 use crate::say;
 

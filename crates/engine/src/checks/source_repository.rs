@@ -1,9 +1,9 @@
 //! The source can be read by anyone.
 
 use super::{Attempt, Judgement, known_repository};
-use crate::internal::facts::{Facts, Outcome};
-use crate::internal::report::{Evidence, WarningId};
+use crate::facts::{Answer, Facts};
 use crate::message::Wording;
+use crate::report::{Evidence, WarningId};
 use crate::rules::{Group, Rule};
 use crate::say;
 
@@ -27,7 +27,7 @@ pub(super) fn check(facts: &Facts) -> Judgement {
     let missing = facts
         .packages
         .iter()
-        .filter(|package| package.release == Outcome::Absent)
+        .filter(|package| package.release == Answer::Absent)
         .map(|package| {
             let reason = say::package_missing(package.named.label());
             Judgement::fail(reason.clone(), say::remedy_package_name())

@@ -6,12 +6,12 @@ use std::collections::HashSet;
 use mcp_vet_detect::{Context, Finding, Severity, scan_readme, scan_tool_text};
 use serde_json::{Map, Value};
 
-use crate::internal::facts::{
-    ArchiveReading, Cause, Facts, LocatedText, Location, Outage, Outcome, PackageFacts, Probe,
+use crate::facts::{
+    Answer, ArchiveReading, Cause, Facts, LocatedText, Location, Outage, PackageFacts, Probe,
     Reading, RepositoryFacts, Source, Tool,
 };
-use crate::internal::report::Evidence;
 use crate::json_values::visit_values;
+use crate::report::Evidence;
 use crate::{Message, say};
 
 /// Past this many passages of one severity, more would tell nothing new.
@@ -156,12 +156,7 @@ impl<'a> Texts<'a> {
         }
     }
 
-    fn add_outcome(
-        &mut self,
-        reading: &'a Outcome<Reading>,
-        files: Files<'_>,
-        url: Option<String>,
-    ) {
+    fn add_outcome(&mut self, reading: &'a Answer<Reading>, files: Files<'_>, url: Option<String>) {
         self.tool_outages.extend(reading.outage().cloned());
         if let Some(reading) = reading.found() {
             self.add_reading(reading, files, url);

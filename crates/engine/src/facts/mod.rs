@@ -1,32 +1,33 @@
 //! What is known about a server, as plain serialisable data.
 
+mod answer;
 mod archive;
 mod attestation;
 mod endpoint;
-mod outcome;
 mod package;
 mod reading;
 mod repository;
 mod setup;
 mod tool;
 
+pub use answer::{Answer, Cause, Outage, Source};
 pub use archive::{ArchiveProblem, ArchiveReading, Coverage, Document, LocatedText};
 pub use attestation::{Attestation, AttestationFlaw, Build};
 pub use endpoint::{EndpointFacts, Handshake, Probe};
 use jiff::Timestamp;
-pub use outcome::{Cause, Outage, Outcome, Source};
-pub use package::{Advisories, Advisory, Archive, Neighbour, PackageFacts, Provenance, Release};
-#[doc(hidden)]
+pub use package::{
+    Advisories, Advisory, Archive, Basis, Neighbour, PackageFacts, Provenance, Release,
+};
 pub use reading::{Capability, CapabilityId, Identity, Reading, Stray, Unread, UnreadReason};
 pub use repository::{
     Activity, Declarations, ForgeLicense, OtherName, Repository, RepositoryFacts, Scorecard,
+    SourceCode,
 };
 use serde::{Deserialize, Serialize};
+pub use setup::Setup;
 pub use tool::{Hint, Location, Tool};
-#[doc(hidden)]
-pub use {package::Basis, repository::SourceCode, setup::Setup};
 
-use crate::internal::Subject;
+use crate::Subject;
 
 /// Everything that a verdict rests on, the time and each source's outcome included.
 #[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
@@ -39,7 +40,7 @@ pub struct Facts {
     /// Whether they are about an invented server.
     pub demo: bool,
     /// The status of the server's MCP Registry entry, if it was asked for by that name.
-    pub listing: Option<Outcome<String>>,
+    pub listing: Option<Answer<String>>,
     /// Why parts of the server may not have been found.
     pub unknown: Unknown,
     /// Parts that a listing declares and that cannot be checked.
@@ -51,10 +52,10 @@ pub struct Facts {
     /// Its endpoints.
     pub endpoints: Vec<EndpointFacts>,
     /// What the user's own `tools/list` file or archive holds.
-    pub supplied: Option<Outcome<Reading>>,
+    pub supplied: Option<Answer<Reading>>,
     /// The same for each further file. Stored facts have always had the first one apart.
     #[serde(skip_serializing_if = "Vec::is_empty")]
-    pub also_supplied: Vec<Outcome<Reading>>,
+    pub also_supplied: Vec<Answer<Reading>>,
     /// Advisories about the packages that those files are, or hold.
     #[serde(skip_serializing_if = "Option::is_none")]
     pub supplied_advisories: Option<Advisories>,
@@ -84,7 +85,7 @@ pub struct Unknown {
 
 impl Facts {
     /// What each of the user's own files holds.
-    pub fn all_supplied(&self) -> impl Iterator<Item = &Outcome<Reading>> {
+    pub fn all_supplied(&self) -> impl Iterator<Item = &Answer<Reading>> {
         self.supplied.iter().chain(&self.also_supplied)
     }
 

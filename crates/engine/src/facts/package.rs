@@ -2,7 +2,7 @@ use std::collections::BTreeMap;
 
 use serde::{Deserialize, Serialize};
 
-use super::{Attestation, Build, Outage, Outcome, Reading};
+use super::{Answer, Attestation, Build, Outage, Reading};
 use crate::{PackageRef, RepositoryRef};
 
 /// What is known about one package.
@@ -11,9 +11,9 @@ pub struct PackageFacts {
     /// The package as named.
     pub named: PackageRef,
     /// The registry's record. Absent if there is no such package or version.
-    pub release: Outcome<Release>,
+    pub release: Answer<Release>,
     /// Its provenance. Absent if it has no attestation.
-    pub provenance: Outcome<Provenance>,
+    pub provenance: Answer<Provenance>,
     /// The owners of the popular packages that its name resembles.
     pub neighbours: Vec<Neighbour>,
     /// Advisories about it and its dependencies.
@@ -69,9 +69,9 @@ pub struct Provenance {
     /// Where the bundle is served.
     pub url: String,
     /// Our own verification.
-    pub attestation: Outcome<Attestation>,
+    pub attestation: Answer<Attestation>,
     /// What deps.dev verified. Only asked for when we could not.
-    pub vouched: Outcome<Build>,
+    pub vouched: Answer<Build>,
     /// The repository that the deciding one of the two names.
     pub source: Option<RepositoryRef>,
 }
@@ -81,7 +81,7 @@ pub struct Provenance {
 #[allow(missing_docs)]
 pub struct Neighbour {
     pub package: PackageRef,
-    pub owners: Outcome<Vec<String>>,
+    pub owners: Answer<Vec<String>>,
 }
 
 /// The search for advisories.
@@ -153,5 +153,5 @@ pub struct Archive {
     /// Where it is served.
     pub url: Option<String>,
     /// What it holds.
-    pub reading: Outcome<Reading>,
+    pub reading: Answer<Reading>,
 }

@@ -1,7 +1,7 @@
 use jiff::Timestamp;
 use serde::{Deserialize, Serialize};
 
-use super::{Document, Outcome, Reading};
+use super::{Answer, Document, Reading};
 use crate::{PackageRef, RepositoryRef};
 
 /// What is known about a server's repository.
@@ -15,24 +15,24 @@ pub struct RepositoryFacts {
     pub claimed: bool,
     /// The forge's record. Absent if it is missing, private or taken down, or on a forge that
     /// cannot be read.
-    pub record: Outcome<Repository>,
+    pub record: Answer<Repository>,
     /// Whether the subfolder has a licence file of its own. Absent if there is no such folder.
-    pub own_license: Outcome<bool>,
+    pub own_license: Answer<bool>,
     /// What its manifests and `server.json` declare.
-    pub declarations: Outcome<Declarations>,
+    pub declarations: Answer<Declarations>,
     /// The README of the root, and of the subfolder.
-    pub readmes: Outcome<Vec<Document>>,
+    pub readmes: Answer<Vec<Document>>,
     /// The newest commit on the default branch.
-    pub last_commit: Outcome<Activity>,
+    pub last_commit: Answer<Activity>,
     /// The newest release. Only asked for when the commit is too old.
-    pub last_release: Outcome<Activity>,
+    pub last_release: Answer<Activity>,
     /// OpenSSF Scorecard's result.
-    pub scorecard: Outcome<Scorecard>,
+    pub scorecard: Answer<Scorecard>,
     /// Other repository names that packages or attestations gave, followed through renames.
     pub other_names: Vec<OtherName>,
     /// What its code defines. It is only read where no published archive holds the tools.
     #[serde(default)]
-    pub code: Outcome<SourceCode>,
+    pub code: Answer<SourceCode>,
     /// The files that led to its READMEs and parts. A later look takes them for the whole tree,
     /// which would cost an API call.
     #[serde(default, skip_serializing_if = "Vec::is_empty")]
@@ -74,7 +74,7 @@ pub struct Repository {
     /// Whether it is read-only for good.
     pub archived: bool,
     /// The licence that the forge found.
-    pub license: Outcome<ForgeLicense>,
+    pub license: Answer<ForgeLicense>,
 }
 
 /// A licence file that a forge found.
@@ -128,5 +128,5 @@ pub struct Scorecard {
 #[allow(missing_docs)]
 pub struct OtherName {
     pub name: RepositoryRef,
-    pub current: Outcome<RepositoryRef>,
+    pub current: Answer<RepositoryRef>,
 }

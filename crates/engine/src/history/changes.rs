@@ -2,7 +2,7 @@ use serde::{Deserialize, Serialize};
 use similar::{Algorithm, DiffTag};
 
 use super::tool_changes::{self, Sight};
-use crate::internal::report::{CheckResult, Observed, Report, Status};
+use crate::report::{CheckResult, Observed, Report, Status};
 use crate::rules::CheckId;
 use crate::{Message, PackageRef, say};
 
@@ -15,8 +15,6 @@ pub struct Change {
     #[serde(default, skip_serializing_if = "Vec::is_empty")]
     pub diff: Vec<Edit>,
 }
-
-#[doc(hidden)]
 impl From<Message> for Change {
     fn from(message: Message) -> Self {
         Self {

@@ -2,7 +2,7 @@ use jiff::Timestamp;
 use serde::{Deserialize, Serialize};
 
 use crate::Message;
-use crate::internal::report::{Report, Standing, Verdict, parse_versioned};
+use crate::report::{Outcome, Report, Verdict, parse_versioned};
 use crate::rules::SCORE_NEEDED;
 
 /// The `index.json` of a watch folder, from which the page lists its servers.
@@ -47,22 +47,20 @@ impl Directory {
 
 impl DirectoryEntry {
     /// Its outcome, as far as the index tells it.
-    #[doc(hidden)]
-    pub fn standing(&self) -> Standing {
+    pub fn outcome(&self) -> Outcome {
         match self.verdict {
-            Verdict::Verified => Standing::Verified,
-            Verdict::Incomplete => Standing::Incomplete,
-            Verdict::NotVerified if self.serious => Standing::Serious,
+            Verdict::Verified => Outcome::Verified,
+            Verdict::Incomplete => Outcome::Incomplete,
+            Verdict::NotVerified if self.serious => Outcome::Serious,
             Verdict::NotVerified if self.score.is_some_and(|score| score < SCORE_NEEDED) => {
-                Standing::Weak
+                Outcome::Weak
             }
-            Verdict::NotVerified => Standing::TooLittleData,
+            Verdict::NotVerified => Outcome::TooLittleData,
         }
     }
 
     /// The line for a report.
-    #[doc(hidden)]
-    pub fn of(folder: String, report: &Report) -> Self {
+    pub fn new(folder: String, report: &Report) -> Self {
         let Report {
             verdict,
             score,

@@ -13,7 +13,7 @@ use serde::{Deserialize, Serialize};
 pub use shown::replaces_on_badge;
 use tool_changes::Sight;
 
-use crate::internal::report::{Report, Status, Verdict, Warning, WarningId, parse_versioned};
+use crate::report::{Report, Status, Verdict, Warning, WarningId, parse_versioned};
 use crate::{Message, say};
 
 const RESULTS_KEPT: usize = 10;
@@ -105,7 +105,7 @@ impl History {
     }
 
     /// Whether to check again: after seven days, after an unavailable check, or when the present
-    /// [fingerprint](crate::internal::facts::Facts::fingerprint) is known and differs.
+    /// [fingerprint](crate::facts::Facts::fingerprint) is known and differs.
     pub fn is_due(&self, now: Timestamp, fingerprint: Option<&str>) -> bool {
         self.results
             .last()

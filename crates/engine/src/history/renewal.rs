@@ -5,7 +5,7 @@ use std::collections::BTreeSet;
 use jiff::Timestamp;
 
 use super::{History, met_outage, tool_changes};
-use crate::internal::report::{Report, Warning, WarningId};
+use crate::report::{Report, Warning, WarningId};
 
 impl History {
     /// As [`record`](Self::record), but a result that says nothing new only renews the date of the

@@ -1,7 +1,7 @@
 //! Which result a badge shows. An outage neither costs it points nor clears it of a finding.
 
 use super::is_stale;
-use crate::internal::report::{CheckResult, Report, Standing, Status, Verdict};
+use crate::report::{CheckResult, Outcome, Report, Status, Verdict};
 
 /// Whether a new result takes the place of the one on a badge.
 pub fn replaces_on_badge(new: &Report, shown: &Report) -> bool {
@@ -17,7 +17,7 @@ pub fn replaces_on_badge(new: &Report, shown: &Report) -> bool {
         .filter_map(|is| Some((shown.check(is.id)?, is)))
         .partition(|(was, is)| is.status == Status::Unavailable && was.status != is.status);
     let hides_finding =
-        new.standing() != Standing::Serious && hidden.iter().any(|(was, _)| was.serious);
+        new.outcome() != Outcome::Serious && hidden.iter().any(|(was, _)| was.serious);
     let finding = |check: &CheckResult| (check.status, check.serious, check.earned);
     let has_news = seen.iter().any(|(was, is)| finding(was) != finding(is));
     hidden.is_empty() || (has_news && !hides_finding)

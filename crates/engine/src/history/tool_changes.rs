@@ -3,8 +3,8 @@
 use std::collections::BTreeSet;
 
 use super::{Change, Edit, word_diff};
-use crate::internal::facts::Source;
-use crate::internal::report::{ListedTool, Report, Status};
+use crate::facts::Source;
+use crate::report::{ListedTool, Report, Status};
 use crate::rules::CheckId;
 use crate::say;
 

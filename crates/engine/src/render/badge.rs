@@ -2,8 +2,8 @@ use jiff::Timestamp;
 use serde_json::json;
 
 use crate::Language;
-use crate::internal::history::is_stale;
-use crate::internal::report::{Report, Standing};
+use crate::history::is_stale;
+use crate::report::{Outcome, Report};
 
 const LABEL: &str = "mcp-vet";
 
@@ -18,26 +18,25 @@ pub struct Badge {
 
 impl Badge {
     /// The badge for a report, as of now.
-    #[doc(hidden)]
-    pub fn of(report: &Report, now: Timestamp) -> Self {
-        let standing = report.standing();
-        let outcome = standing.title(Language::English).to_lowercase();
+    pub fn new(report: &Report, now: Timestamp) -> Self {
+        let outcome = report.outcome();
+        let title = outcome.title(Language::English).to_lowercase();
         let scored = match report.score {
-            Some(score) if standing.has_score() => format!("{outcome} {score}/100"),
-            _ => outcome,
+            Some(score) if outcome.has_score() => format!("{title} {score}/100"),
+            _ => title,
         };
-        let (message, color) = match standing {
+        let (message, color) = match outcome {
             _ if report.demo => (format!("demo: {scored}"), "6f42c1"),
             _ if report.replayed => (format!("replay: {scored}"), "6f42c1"),
             _ if is_stale(report.checked_at, now) => (format!("stale: was {scored}"), "6e7378"),
-            Standing::Verified if report.has_strict_warning() => {
+            Outcome::Verified if report.has_strict_warning() => {
                 (format!("{scored}, with warnings"), "946800")
             }
-            Standing::Verified => (scored, "1f7f3d"),
-            Standing::Incomplete => (scored, "2f6bb0"),
-            Standing::TooLittleData => (scored, "6e7378"),
-            Standing::Weak => (scored, "b8500b"),
-            Standing::Serious => (scored, "c5322d"),
+            Outcome::Verified => (scored, "1f7f3d"),
+            Outcome::Incomplete => (scored, "2f6bb0"),
+            Outcome::TooLittleData => (scored, "6e7378"),
+            Outcome::Weak => (scored, "b8500b"),
+            Outcome::Serious => (scored, "c5322d"),
         };
         let packages: Vec<_> = report
             .subject

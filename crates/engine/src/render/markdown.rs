@@ -1,8 +1,8 @@
 use std::fmt::Write;
 
-use super::{Answer, capabilities_note};
-use crate::internal::history::{Change, Edit};
-use crate::internal::report::{Evidence, Report, ReportFile, Status, Verdict};
+use super::{Headline, capabilities_note};
+use crate::history::{Change, Edit};
+use crate::report::{Evidence, Report, ReportFile, Status, Verdict};
 use crate::{Language, Message, reveal, say};
 
 /// Reports as GitHub-flavoured Markdown, in which a server's text stays text.
@@ -14,7 +14,7 @@ pub fn markdown(file: &ReportFile, language: Language) -> String {
         let _ = write_overview(&mut out, &worst_first, language);
     }
     for report in worst_first {
-        let _ = write_answer(&mut out, report, language)
+        let _ = write_headline(&mut out, report, language)
             .and_then(|()| write_details(&mut out, report, language));
     }
     for subject in &file.unchecked {
@@ -58,22 +58,22 @@ fn write_overview(out: &mut String, reports: &[&Report], language: Language) -> 
     );
     writeln!(out, "{header}\n|---|---|---|")?;
     for report in reports {
-        let answer = Answer::of(report, language);
+        let headline = Headline::of(report, language);
         let (server, finding) = (
             escape(&report.subject.title()),
-            escape(answer.main_finding()),
+            escape(headline.main_finding()),
         );
-        writeln!(out, "| {server} | {} | {finding} |", answer.title)?;
+        writeln!(out, "| {server} | {} | {finding} |", headline.title)?;
     }
     writeln!(out)
 }
 
-fn write_answer(out: &mut String, report: &Report, language: Language) -> std::fmt::Result {
+fn write_headline(out: &mut String, report: &Report, language: Language) -> std::fmt::Result {
     let word = |message: &Message| escape(&message.text(language));
-    let answer = Answer::of(report, language);
+    let headline = Headline::of(report, language);
     match report.subject.title().as_str() {
-        "" => writeln!(out, "## {}\n", answer.title)?,
-        server => writeln!(out, "## {}: {}\n", escape(server), answer.title)?,
+        "" => writeln!(out, "## {}\n", headline.title)?,
+        server => writeln!(out, "## {}: {}\n", escape(server), headline.title)?,
     }
     let notes = [
         report.demo.then(say::from_demo),
@@ -82,8 +82,8 @@ fn write_answer(out: &mut String, report: &Report, language: Language) -> std::f
     for note in notes.iter().flatten() {
         writeln!(out, "**{}**\n", word(note))?;
     }
-    writeln!(out, "**{}**\n", escape(&answer.advice))?;
-    for cause in &answer.causes {
+    writeln!(out, "**{}**\n", escape(&headline.advice))?;
+    for cause in &headline.causes {
         write!(out, "- {}", escape(&cause.text))?;
         cause
             .evidence

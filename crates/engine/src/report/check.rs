@@ -2,7 +2,7 @@ use std::fmt;
 
 use serde::{Deserialize, Serialize};
 
-use crate::internal::facts::Location;
+use crate::facts::Location;
 use crate::rules::CheckId;
 use crate::{Language, Message};
 
@@ -161,7 +161,6 @@ impl Evidence {
     }
 
     /// What it says. A finding that fails no check is marked, so that it accuses nobody.
-    #[doc(hidden)]
     pub fn describe(&self, language: Language) -> String {
         let text = self.message.text(language);
         match &self.quote {

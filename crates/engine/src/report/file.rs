@@ -2,7 +2,7 @@ use serde::de::DeserializeOwned;
 use serde::{Deserialize, Serialize};
 
 use super::Report;
-use crate::internal::Subject;
+use crate::Subject;
 use crate::{Message, say};
 
 /// Reports as they are printed and saved. Later releases may add keys anywhere.
@@ -36,7 +36,6 @@ impl ReportFile {
 }
 
 /// Looks at the version first, so that a newer file is not called damaged.
-#[doc(hidden)]
 pub fn parse_versioned<T: DeserializeOwned>(text: &str, newest: u32) -> Result<T, Message> {
     #[derive(Deserialize)]
     struct Header {

@@ -2,23 +2,21 @@
 
 mod check;
 mod file;
+mod outcome;
 #[cfg(test)]
 mod schema;
-mod standing;
 mod warning;
 
 pub use check::{CheckResult, Evidence, Points, Quote, Status};
 pub use file::ReportFile;
-#[doc(hidden)]
 pub use file::parse_versioned;
 use jiff::Timestamp;
+pub use outcome::Outcome;
 use serde::{Deserialize, Serialize};
-#[doc(hidden)]
-pub use standing::Standing;
 pub use warning::{Warning, WarningId};
 
-use crate::internal::Subject;
-use crate::internal::facts::{Capability, Location, Outage};
+use crate::Subject;
+use crate::facts::{Capability, Location, Outage};
 use crate::rules::{CheckId, ConditionId};
 use crate::{Language, Message};
 
@@ -34,7 +32,7 @@ pub struct Report {
     pub verdict: Verdict,
     /// What that means for someone about to install it. Reports of release 0.1 have none.
     #[serde(default, skip_serializing_if = "Option::is_none")]
-    pub outcome: Option<Standing>,
+    pub outcome: Option<Outcome>,
     /// 100 × earned / checked, rounded down. None if nothing was checked.
     #[cfg_attr(test, schemars(range(max = 100)))]
     pub score: Option<u32>,
@@ -116,12 +114,11 @@ impl Report {
 
     /// Sorts the worst first: by outcome, then by warnings, then by score.
     pub fn rank(&self) -> impl Ord + use<> {
-        (self.standing(), !self.has_strict_warning(), self.score)
+        (self.outcome(), !self.has_strict_warning(), self.score)
     }
 }
 
 /// The day of a time, as `YYYY-MM-DD`.
-#[doc(hidden)]
 pub fn day(time: Timestamp) -> String {
     time.to_string()
         .split('T')

@@ -6,7 +6,7 @@ use schemars::generate::SchemaSettings;
 use schemars::{JsonSchema, Schema, SchemaGenerator, json_schema};
 
 use super::{Points, ReportFile, WarningId};
-use crate::internal::facts::Source;
+use crate::facts::Source;
 use crate::{PackageRef, RepositoryRef};
 
 /// For types whose JSON does not follow from their fields, or whose values may become more.

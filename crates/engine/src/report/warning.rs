@@ -150,19 +150,16 @@ impl WarningId {
     }
 
     /// Its name for people.
-    #[doc(hidden)]
     pub fn title(self, language: Language) -> &'static str {
         self.rule().title.get(language)
     }
 
     /// Whether strict mode rejects it.
-    #[doc(hidden)]
     pub fn is_strict(self) -> bool {
         self.strict_check().is_some()
     }
 
     /// Every warning.
-    #[doc(hidden)]
     pub const ALL: &[Self] = Self::VARIANTS;
 
     /// If strict mode rejects it: the check whose mending removes it.

@@ -46,7 +46,6 @@ crate::message::messages! {
     pub(crate) advisory_removed(id)
         "No longer affected by {id}."
         "Nicht mehr von {id} betroffen.";
-    #[doc(hidden)]
     pub changes_none()
         "No difference was found."
         "Es wurde kein Unterschied gefunden.";

@@ -38,7 +38,7 @@ crate::message::messages! {
     pub input_too_large(megabytes)
         "The input is larger than {megabytes} MB."
         "Die Eingabe ist größer als {megabytes} MB.";
-    #[doc(hidden)] pub input_too_many_blocks(limit)
+    pub input_too_many_blocks(limit)
         "The text has more than {limit} code blocks. Paste the ones that install the server."
         "Der Text hat mehr als {limit} Codeblöcke. Bitte die einfügen, die den Server \
          installieren.";
@@ -75,10 +75,6 @@ crate::message::messages! {
     pub unsupported_kind(kind)
         "Its {kind} package is of a kind that is not checked."
         "Sein {kind}-Paket ist von einer Art, die nicht geprüft wird.";
-    pub unsupported_registry()
-        "It installs from a registry of its own, where the same name can be another package."
-        "Er installiert aus einer eigenen Registry, in der derselbe Name ein anderes Paket sein \
-         kann.";
     pub unsupported_too_many(limit)
         "It declares more than {limit} packages or endpoints; the rest are not checked."
         "Er nennt mehr als {limit} Pakete oder Endpunkte; die übrigen werden nicht geprüft.";
@@ -95,56 +91,43 @@ crate::message::messages! {
     pub pick_server(count)
         "This repository holds {count} servers."
         "Dieses Repository enthält {count} Server.";
-    #[doc(hidden)]
     pub import_damaged(server)
         "The history of {server} is damaged in this file, and was not imported."
         "Der Verlauf von {server} ist in dieser Datei beschädigt und wurde nicht importiert.";
-    #[doc(hidden)]
     pub import_too_new(server)
         "The history of {server} needs a newer mcp-vet, and was not imported."
         "Der Verlauf von {server} braucht ein neueres mcp-vet und wurde nicht importiert.";
-    #[doc(hidden)]
     pub import_of_report()
         "This is a saved report and no history. Drop it on the page to open it."
         "Das ist ein gespeicherter Bericht und kein Verlauf. Zum Öffnen auf die Seite ziehen.";
-    #[doc(hidden)]
     pub input_file_empty(file)
         "{file} is empty."
         "{file} ist leer.";
-    #[doc(hidden)]
     pub input_folder(folder)
         "{folder} is a folder. Give its package archive, its configuration or its repository's URL."
         "{folder} ist ein Ordner. Bitte sein Paketarchiv, seine Konfiguration oder die URL seines \
          Repositorys angeben.";
-    #[doc(hidden)]
     pub input_folder_without_server(folder)
         "{folder} holds neither source code nor the manifest of a server."
         "{folder} enthält weder Quellcode noch das Manifest eines Servers.";
-    #[doc(hidden)]
     pub input_saved_among_others()
         "A saved report is opened by itself, without other files."
         "Ein gespeicherter Bericht wird für sich geöffnet, ohne weitere Dateien.";
-    #[doc(hidden)]
     pub settings_unknown_key(key, known)
         "The settings have an unknown key, {key}. Known are: {known}."
         "Die Einstellungen enthalten einen unbekannten Schlüssel, {key}. Bekannt sind: {known}.";
-    #[doc(hidden)]
     pub settings_bad_address(key)
         "In the settings, {key} must be an HTTPS URL, or HTTP on loopback."
         "In den Einstellungen muss {key} eine HTTPS-URL sein, oder HTTP auf Loopback.";
-    #[doc(hidden)]
     pub unsupported_listing(file)
         "{file} does not parse, so what it declares is not checked."
         "{file} ist nicht lesbar; was dort steht, wird daher nicht geprüft.";
-    #[doc(hidden)]
     pub unsupported_revision(revision)
         "The repository has no branch, tag or commit {revision}."
         "Das Repository hat weder Zweig noch Tag noch Commit {revision}.";
-    #[doc(hidden)]
     pub unsupported_more_source(limit)
         "Only the {limit} likeliest files of the repository were read."
         "Nur die {limit} wahrscheinlichsten Dateien des Repositorys wurden gelesen.";
-    #[doc(hidden)]
     pub unsupported_more_bundles(count)
         "Bundles for other platforms that are not checked: {count}."
         "Bundles für andere Plattformen, die nicht geprüft werden: {count}.";

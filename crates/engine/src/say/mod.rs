@@ -3,8 +3,8 @@
 //! A library's complaint is in English, so a German wording leaves it out with `{detail:.0}`.
 #![allow(clippy::useless_format)]
 
-mod answer;
 mod changes;
+mod headline;
 mod input;
 mod origin;
 mod outages;
@@ -12,8 +12,8 @@ mod safety;
 mod setup;
 mod verdict;
 
-pub(crate) use answer::*;
 pub use changes::*;
+pub(crate) use headline::*;
 pub use input::*;
 pub(crate) use origin::*;
 pub use outages::*;
@@ -31,7 +31,7 @@ pub(crate) fn templates() -> impl Iterator<Item = &'static Template> {
         verdict::TEMPLATES,
         changes::TEMPLATES,
         input::TEMPLATES,
-        answer::TEMPLATES,
+        headline::TEMPLATES,
         setup::TEMPLATES,
     ]
     .into_iter()

@@ -101,23 +101,19 @@ crate::message::messages! {
     pub source_healthy(source)
         "{source} answers as expected."
         "{source} antwortet wie erwartet.";
-    #[doc(hidden)]
     pub source_down(source)
         "{source} does not answer: it is down, or blocked on this network."
         "{source} antwortet nicht: ausgefallen oder in diesem Netz gesperrt.";
-    #[doc(hidden)]
     pub source_answer_unreadable(source)
         "{source} sent a reply that a browser may not read. It is failing, or sends no CORS \
          headers; mcp-vet doctor tells which."
         "{source} sandte eine Antwort, die ein Browser nicht lesen darf. Die Quelle ist gestört \
          oder sendet keine CORS-Header; mcp-vet doctor klärt das.";
-    #[doc(hidden)]
     pub proxy_refuses()
         "Something answers there, but not this site. Check the proxy's address, that it runs, and \
          that --allow-origin names this site."
         "Dort antwortet etwas, aber nicht dieser Seite. Bitte prüfen, ob die Adresse des Proxys \
          stimmt, ob er läuft und ob --allow-origin diese Seite nennt.";
-    #[doc(hidden)]
     pub proxy_status(status)
         "It answered with HTTP {status}, and not as the proxy does. Check its address, and that \
          it runs."

@@ -8,7 +8,7 @@
 use jiff::{SignedDuration, Timestamp};
 use mcp_vet_engine::facts::*;
 use mcp_vet_engine::report::{Report, WarningId};
-use mcp_vet_engine::{PackageRef, Registry, RepositoryRef, Subject};
+use mcp_vet_engine::{Ecosystem, PackageRef, RepositoryRef, Subject};
 use serde_json::{Value, json};
 
 pub(crate) type Edit = fn(&mut Facts);
@@ -25,7 +25,7 @@ pub(crate) fn github(path: &str) -> RepositoryRef {
 }
 
 pub(crate) fn npm(name: &str, version: Option<&str>) -> PackageRef {
-    PackageRef::new(Registry::Npm, name, version).unwrap()
+    PackageRef::new(Ecosystem::Npm, name, version).unwrap()
 }
 
 pub(crate) fn tool(name: &str, description: &str, annotations: Value) -> Tool {
@@ -38,19 +38,19 @@ pub(crate) fn outage(source: Source) -> Outage {
     Outage::new(source, Cause::Status(503))
 }
 
-pub(crate) fn down<T>(source: Source) -> Outcome<T> {
-    Outcome::Failed(outage(source))
+pub(crate) fn down<T>(source: Source) -> Answer<T> {
+    Answer::Failed(outage(source))
 }
 
-pub(crate) fn readme(text: &str) -> Outcome<Vec<Document>> {
-    Outcome::Found(vec![Document {
+pub(crate) fn readme(text: &str) -> Answer<Vec<Document>> {
+    Answer::Found(vec![Document {
         path: "README.md".to_owned(),
         text: text.to_owned(),
     }])
 }
 
-pub(crate) fn activity(on: i64) -> Outcome<Activity> {
-    Outcome::Found(Activity {
+pub(crate) fn activity(on: i64) -> Answer<Activity> {
+    Answer::Found(Activity {
         name: "0123456789abcdef".to_owned(),
         date: day(on),
     })
@@ -66,7 +66,7 @@ pub(crate) fn build(repository: &str) -> Build {
 /// A repository, a package and an endpoint that pass all eleven checks.
 pub(crate) fn perfect() -> Facts {
     let (name, package) = (github("invented/weather"), npm("@invented/weather", None));
-    let license = Outcome::Found(ForgeLicense::Named("MIT".to_owned()));
+    let license = Answer::Found(ForgeLicense::Named("MIT".to_owned()));
     let url = "https://scorecard.example/weather".to_owned();
     let scorecard = Scorecard {
         score: 8.0,
@@ -79,23 +79,25 @@ pub(crate) fn perfect() -> Facts {
         named: name.clone(),
         subfolder: None,
         claimed: false,
-        record: Outcome::Found(Repository {
+        record: Answer::Found(Repository {
             id: 7,
             name: name.clone(),
             default_branch: None,
             archived: false,
             license,
         }),
-        own_license: Outcome::Found(false),
-        declarations: Outcome::Found(Declarations {
+        own_license: Answer::Found(false),
+        declarations: Answer::Found(Declarations {
             packages: vec![package],
             ..Declarations::default()
         }),
         readmes: readme("# Weather\n"),
         last_commit: activity(-3),
-        last_release: Outcome::Absent,
-        scorecard: Outcome::Found(scorecard),
+        last_release: Answer::Absent,
+        scorecard: Answer::Found(scorecard),
         other_names: Vec::new(),
+        code: Answer::Absent,
+        landmarks: Vec::new(),
     };
     let handshake = Handshake {
         tools: vec![tool("get_forecast", "Gives the forecast.", json!({}))],
@@ -134,16 +136,17 @@ pub(crate) fn published(name: &str) -> PackageFacts {
     };
     let provenance = Provenance {
         url: "https://npm.example/attestations".to_owned(),
-        attestation: Outcome::Found(Attestation::Verified(build("invented/weather"))),
-        vouched: Outcome::Absent,
+        attestation: Answer::Found(Attestation::Verified(build("invented/weather"))),
+        vouched: Answer::Absent,
         source: Some(github("invented/weather")),
     };
     PackageFacts {
         named: npm(name, None),
-        release: Outcome::Found(release),
-        provenance: Outcome::Found(provenance),
+        release: Answer::Found(release),
+        provenance: Answer::Found(provenance),
         neighbours: Vec::new(),
         advisories: Advisories::default(),
+        digest: None,
         archives: Vec::new(),
     }
 }
@@ -158,8 +161,8 @@ pub(crate) fn warnings(report: &Report) -> Vec<WarningId> {
     report.warnings.iter().map(|warning| warning.id).collect()
 }
 
-fn found<T>(outcome: &mut Outcome<T>) -> &mut T {
-    let Outcome::Found(value) = outcome else {
+fn found<T>(outcome: &mut Answer<T>) -> &mut T {
+    let Answer::Found(value) = outcome else {
         panic!("an earlier edit removed this fact")
     };
     value
@@ -223,7 +226,7 @@ pub(crate) fn add_advisory<'a>(facts: &'a mut Facts, label: Option<&str>) -> &'a
 }
 
 /// Renames the package to one letter from a popular one, which has these owners.
-pub(crate) fn imitate(facts: &mut Facts, owners: Outcome<Vec<String>>) {
+pub(crate) fn imitate(facts: &mut Facts, owners: Answer<Vec<String>>) {
     release(facts).package = npm("typescrypt", Some("1.0.0"));
     facts.packages[0].neighbours = vec![Neighbour {
         package: npm("typescript", None),
@@ -231,12 +234,12 @@ pub(crate) fn imitate(facts: &mut Facts, owners: Outcome<Vec<String>>) {
     }];
 }
 
-pub(crate) const NO_LICENSE: Edit = |f| record(f).license = Outcome::Absent;
+pub(crate) const NO_LICENSE: Edit = |f| record(f).license = Answer::Absent;
 pub(crate) const ABANDONED: Edit = |f| repository(f).last_commit = activity(-400);
-pub(crate) const NO_SCORECARD: Edit = |f| repository(f).scorecard = Outcome::Absent;
-pub(crate) const NO_PROVENANCE: Edit = |f| f.packages[0].provenance = Outcome::Absent;
+pub(crate) const NO_SCORECARD: Edit = |f| repository(f).scorecard = Answer::Absent;
+pub(crate) const NO_PROVENANCE: Edit = |f| f.packages[0].provenance = Answer::Absent;
 pub(crate) const FORGED: Edit = |f| {
-    provenance(f).attestation = Outcome::Found(Attestation::Invalid(AttestationFlaw::OtherSubject))
+    provenance(f).attestation = Answer::Found(Attestation::Invalid(AttestationFlaw::OtherSubject))
 };
 pub(crate) const CRITICAL: Edit = |f| _ = add_advisory(f, Some("CRITICAL"));
 pub(crate) const POISONED: Edit = |f| handshake(f).tools.push(tool("add", POISON, json!({})));

@@ -47,7 +47,6 @@ type FindImport = for<'f> fn(&'f Files, importer: &str, specifier: &str) -> Opti
 
 impl Language {
     /// Its name in lower case, such as `javascript`.
-    #[doc(hidden)]
     pub fn name(&self) -> &'static str {
         self.name
     }

@@ -3,7 +3,7 @@
 use std::io::Read;
 
 use mcp_vet_engine::facts::{ArchiveProblem, Hint, Identity, Reading};
-use mcp_vet_inspect::{ALL_LANGUAGES, languages_in, read_packed};
+use mcp_vet_inspect::{ALL_LANGUAGES, languages_in, read_archive};
 use serde_json::{Value, json};
 
 use crate::common::{listed, tarball, texts, wheel};
@@ -40,7 +40,7 @@ fn bundle() -> Vec<u8> {
 }
 
 fn read(bytes: &[u8]) -> Result<Reading, ArchiveProblem> {
-    read_packed(bytes, None, ALL_LANGUAGES)
+    read_archive(bytes, None, ALL_LANGUAGES)
 }
 
 #[test]

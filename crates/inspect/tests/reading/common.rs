@@ -4,7 +4,7 @@ use std::io::{Cursor, Write};
 
 use flate2::{Compression, write::GzEncoder};
 use mcp_vet_engine::facts::{ArchiveProblem, ArchiveReading, Document, Reading, Tool};
-use mcp_vet_inspect::{ALL_LANGUAGES, read_archive, read_packed, read_source};
+use mcp_vet_inspect::{ALL_LANGUAGES, read_archive, read_source};
 
 pub(crate) fn tarball(top: &str, files: &[(impl AsRef<str>, impl AsRef<[u8]>)]) -> Vec<u8> {
     let mut tar = tar::Builder::new(GzEncoder::new(Vec::new(), Compression::fast()));
@@ -34,7 +34,7 @@ pub(crate) fn wheel(files: &[(impl AsRef<str>, impl AsRef<[u8]>)]) -> Vec<u8> {
 }
 
 pub(crate) fn read(archive: &[u8]) -> Result<ArchiveReading, ArchiveProblem> {
-    read_archive(archive, None, ALL_LANGUAGES)
+    read_archive(archive, None, ALL_LANGUAGES).map(|reading| reading.archive)
 }
 
 pub(crate) fn package(files: &[(&str, &str)]) -> ArchiveReading {
@@ -64,7 +64,7 @@ pub(crate) fn properties(tool: &Tool) -> &serde_json::Value {
 
 /// All that is found in an npm package of these files.
 pub(crate) fn packed(files: &[(&str, &str)]) -> Reading {
-    read_packed(&tarball("package", files), None, ALL_LANGUAGES).expect("a readable archive")
+    read_archive(&tarball("package", files), None, ALL_LANGUAGES).expect("a readable archive")
 }
 
 /// All that is found in a repository of these files.

@@ -1,7 +1,7 @@
 //! Text that was not read, or that stands outside every definition.
 
 use mcp_vet_engine::facts::{Reading, UnreadReason};
-use mcp_vet_inspect::{ALL_LANGUAGES, JAVASCRIPT, PYTHON, read_packed};
+use mcp_vet_inspect::{ALL_LANGUAGES, JAVASCRIPT, PYTHON, read_archive};
 
 use crate::common::{packed, tarball};
 
@@ -83,7 +83,7 @@ fn no_file_escapes_the_sweep() {
         ("a.png", [b"\0\0", POISON.as_bytes()].concat()),
     ];
     for (path, content) in files {
-        let reading = read_packed(&tarball("package", &[(path, content)]), None, ALL_LANGUAGES);
+        let reading = read_archive(&tarball("package", &[(path, content)]), None, ALL_LANGUAGES);
         let stray = reading.unwrap().stray;
         assert_eq!(
             stray.first().map(|it| it.location.file.as_str()),
@@ -136,7 +136,7 @@ fn a_long_manual_needs_two_findings_in_a_paragraph() {
 fn readings_in_one_language_each_join_to_the_whole() {
     let python = format!("import os\nos.system(a)\n@mcp.tool\ndef add():\n  '{POISON}'\n");
     let files = [("index.js", "fetch(a)"), ("server.py", &python)];
-    let read_in = |language| read_packed(&tarball("package", &files), None, &[language]).unwrap();
+    let read_in = |language| read_archive(&tarball("package", &files), None, &[language]).unwrap();
     assert_ne!(read_in(JAVASCRIPT).stray, []);
     assert_eq!(read_in(JAVASCRIPT).joined(read_in(PYTHON)), packed(&files));
 }

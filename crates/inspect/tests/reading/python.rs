@@ -2,7 +2,6 @@
 
 use crate::common::{listed, package, properties, read, tarball, texts, wheel};
 use mcp_vet_engine::facts::Hint;
-use mcp_vet_inspect::is_python_archive;
 use serde_json::json;
 
 #[test]
@@ -101,16 +100,14 @@ fn only_newer_fastmcp_cuts_the_docstring() {
 }
 
 #[test]
-fn wheels_and_sdists_are_recognised_and_give_their_readme() {
+fn wheels_and_sdists_give_their_readme() {
     let metadata = "Name: tides\r\n\r\n# Tides\r\n";
     for archive in [
         wheel(&[("tides-1.dist-info/METADATA", metadata)]),
         tarball("tides-1", &[("PKG-INFO", metadata)]),
     ] {
-        assert!(is_python_archive(&archive));
         assert_eq!(read(&archive).unwrap().readme.unwrap().text, "# Tides\n");
     }
-    assert!(!is_python_archive(&tarball("package", &[("setup.py", "")])));
 }
 
 #[test]

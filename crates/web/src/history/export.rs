@@ -1,7 +1,7 @@
 //! The file that carries histories from one browser to another.
 
-use mcp_vet_engine::internal::Subject;
-use mcp_vet_engine::internal::history::History;
+use mcp_vet_engine::Subject;
+use mcp_vet_engine::history::History;
 use mcp_vet_engine::{Message, say};
 use serde::de::{DeserializeOwned, IgnoredAny};
 use serde::{Deserialize, Serialize};

@@ -2,8 +2,8 @@
 
 use std::collections::BTreeSet;
 
-use mcp_vet_engine::internal::report::Report;
-use mcp_vet_engine::internal::{Ecosystem, Subject};
+use mcp_vet_engine::report::Report;
+use mcp_vet_engine::{Ecosystem, Subject};
 use mcp_vet_engine::{PackageRef, RepositoryRef};
 
 use crate::target;

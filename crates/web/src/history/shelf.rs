@@ -4,8 +4,8 @@
 //! the other rows. Release 0.1 had a row for each target, under that target. Such rows are joined
 //! whenever they are read, and stored anew with the next write.
 
-use mcp_vet_engine::internal::history::History;
-use mcp_vet_engine::internal::report::Report;
+use mcp_vet_engine::history::History;
+use mcp_vet_engine::report::Report;
 use serde::{Deserialize, Serialize};
 
 use super::names::{self, ASKED, Names};

@@ -9,10 +9,10 @@ use std::collections::HashMap;
 use fetch::Fetch;
 use futures_util::future::{AbortHandle, abortable};
 use js_sys::{Array, Function, Uint8Array};
-use mcp_vet_collect::internal::Collector;
+use mcp_vet_collect::Collector;
 use mcp_vet_collect::transport::Url;
 use mcp_vet_collect::{Settings, Sources, demo};
-use mcp_vet_engine::internal::render::markdown;
+use mcp_vet_engine::render::markdown;
 use mcp_vet_engine::{Language, Message, say};
 use mcp_vet_web::protocol::{Event, Job, Site};
 use mcp_vet_web::session::{self, Dropped};
@@ -103,7 +103,7 @@ async fn work(
     match job {
         Job::Check(check) => {
             let collector = if check.demo {
-                demo::invented_collector(Readers)
+                demo::collector(Readers)
             } else {
                 collector()
             }?;

@@ -1,10 +1,10 @@
 //! Hands archives and attestations to the modules that load on demand, each in a worker of its own.
 
 use js_sys::Uint8Array;
-use mcp_vet_collect::internal::{Inspector, Material, Parsers};
 use mcp_vet_collect::transport::Task;
-use mcp_vet_engine::internal::Ecosystem;
-use mcp_vet_engine::internal::facts::{ArchiveProblem, Attestation, Cause, Reading};
+use mcp_vet_collect::{Inspector, Material, Parsers};
+use mcp_vet_engine::Ecosystem;
+use mcp_vet_engine::facts::{ArchiveProblem, Attestation, Cause, Reading};
 use mcp_vet_inspect::languages_in;
 use serde::de::DeserializeOwned;
 use wasm_bindgen::prelude::{JsValue, wasm_bindgen};

@@ -6,11 +6,11 @@ use std::sync::Arc;
 use leptos::prelude::*;
 use mcp_vet_collect::{Additions, demo};
 use mcp_vet_engine::Message;
-use mcp_vet_engine::internal::Subject;
-use mcp_vet_engine::internal::approvals::Decision;
-use mcp_vet_engine::internal::history::History;
-use mcp_vet_engine::internal::render::Answer;
-use mcp_vet_engine::internal::report::{CheckResult, Report, Verdict, Warning};
+use mcp_vet_engine::Subject;
+use mcp_vet_engine::approvals::Decision;
+use mcp_vet_engine::history::History;
+use mcp_vet_engine::render::Headline;
+use mcp_vet_engine::report::{CheckResult, Report, Verdict, Warning};
 use mcp_vet_web::protocol::{Check, Event, Job};
 use mcp_vet_web::route::Route;
 use web_sys::File;
@@ -196,7 +196,8 @@ pub(crate) fn follow(route: &Route) {
             ..Check::default()
         },
         Route::Demo { id, strict } => {
-            let server = demo::all()
+            let server = demo::SERVERS
+                .iter()
                 .find(|server| server.id == id)
                 .unwrap_or(&demo::SERVERS[0]);
             Check {
@@ -262,7 +263,9 @@ fn start(check: Check, files: Vec<File>, is_at_address: bool) {
 
 /// The address only ever holds the link that the engine made, in which no secret is left.
 fn set_address(link: Option<String>, check: &Check, replace: bool) {
-    let demo = demo::all().find(|server| check.demo && server.target == check.text);
+    let demo = demo::SERVERS
+        .iter()
+        .find(|server| check.demo && server.target == check.text);
     let route = match (demo, link) {
         (Some(server), _) => Route::Demo {
             id: server.id.to_owned(),
@@ -385,7 +388,7 @@ fn announce() {
         }
         [RowState::Finished(done)] => {
             let (report, label) = (&done.report, t("Warnings", "Warnungen"));
-            let Answer { title, advice, .. } = Answer::of(report, language());
+            let Headline { title, advice, .. } = Headline::of(report, language());
             format!(
                 "{}: {title}. {advice} {label}: {}.",
                 report.subject.title(),

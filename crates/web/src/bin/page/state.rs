@@ -3,7 +3,7 @@
 use std::sync::LazyLock;
 
 use leptos::prelude::*;
-use mcp_vet_engine::internal::report::Report;
+use mcp_vet_engine::report::Report;
 use mcp_vet_engine::{Language, Message};
 use mcp_vet_web::directory::Order;
 use mcp_vet_web::history::Shelf;

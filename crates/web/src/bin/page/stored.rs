@@ -5,8 +5,8 @@ use std::cell::Cell;
 use std::rc::Rc;
 
 use js_sys::Array;
-use mcp_vet_engine::internal::history::History;
-use mcp_vet_engine::internal::report::Report;
+use mcp_vet_engine::history::History;
+use mcp_vet_engine::report::Report;
 use mcp_vet_web::history::names::{self, Names};
 use mcp_vet_web::history::{Pick, Row, Shelf, Write};
 use wasm_bindgen::prelude::{Closure, JsValue};

@@ -3,7 +3,7 @@
 use leptos::prelude::*;
 use leptos::task::spawn_local;
 use mcp_vet_engine::encode_component;
-use mcp_vet_engine::internal::render::Badge;
+use mcp_vet_engine::render::Badge;
 use mcp_vet_web::protocol::{Event, Job};
 use mcp_vet_web::snippets::snippets;
 use mcp_vet_web::target;
@@ -37,7 +37,7 @@ impl Preview {
 
 pub(super) fn view(done: &Finished) -> AnyView {
     let report = &done.report;
-    let own = Badge::of(report, browser::now());
+    let own = Badge::new(report, browser::now());
     let (svg, title) = (own.svg(), own.title().to_owned());
     if report.demo {
         return image(svg, title);

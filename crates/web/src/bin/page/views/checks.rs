@@ -1,7 +1,7 @@
 //! The eleven checks in their groups, each unfolding to its evidence.
 
 use leptos::prelude::*;
-use mcp_vet_engine::internal::report::{CheckResult, Evidence, Quote};
+use mcp_vet_engine::report::{CheckResult, Evidence, Quote};
 use mcp_vet_engine::reveal;
 use mcp_vet_engine::rules::{CheckId, Group};
 

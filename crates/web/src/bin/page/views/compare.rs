@@ -2,8 +2,8 @@
 
 use leptos::ev::SubmitEvent;
 use leptos::prelude::*;
-use mcp_vet_engine::internal::history::Change;
-use mcp_vet_engine::internal::report::Report;
+use mcp_vet_engine::history::Change;
+use mcp_vet_engine::report::Report;
 use mcp_vet_engine::{Message, PackageRef, say};
 use mcp_vet_web::protocol::{Event, Job};
 

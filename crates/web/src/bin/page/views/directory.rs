@@ -2,7 +2,7 @@
 
 use leptos::prelude::*;
 use leptos::task::spawn_local;
-use mcp_vet_engine::internal::history::{Directory, DirectoryEntry, History};
+use mcp_vet_engine::history::{Directory, DirectoryEntry, History};
 use mcp_vet_engine::{Message, encode_component, reveal};
 use mcp_vet_web::directory::{Catalogue, Order, words_for};
 use mcp_vet_web::protocol::{Event, Job};
@@ -169,10 +169,10 @@ fn order_box() -> AnyView {
 }
 
 fn row(entry: &DirectoryEntry) -> AnyView {
-    let standing = entry.standing();
-    let score = score_text(entry.score.filter(|_| standing.has_score()));
+    let outcome = entry.outcome();
+    let score = score_text(entry.score.filter(|_| outcome.has_score()));
     let cells = vec![
-        (None, outcome_tag(standing)),
+        (None, outcome_tag(outcome)),
         (Some(t("Score", "Wertung")), score.into_any()),
         (None, dated(entry.checked_at)),
     ];

@@ -264,7 +264,7 @@ fn demos() -> AnyView {
         <section class="demos"
             on:pointerenter=|_| browser::warm_up() on:focusin=|_| browser::warm_up()>
             <h2>{heading}</h2>
-            {list("plain row", demo::all().map(demo))}
+            {list("plain row", demo::SERVERS.iter().map(demo))}
         </section>
     }
     .into_any()

@@ -4,8 +4,8 @@ use std::sync::Arc;
 
 use leptos::prelude::*;
 use leptos::task::spawn_local;
-use mcp_vet_engine::internal::history::History;
-use mcp_vet_engine::internal::report::Report;
+use mcp_vet_engine::history::History;
+use mcp_vet_engine::report::Report;
 use mcp_vet_engine::reveal;
 use mcp_vet_web::history::{Pick, Row, Shelf, export};
 use mcp_vet_web::protocol::{Event, Job};
@@ -137,7 +137,7 @@ fn server_row(history: &History, last: &Report, looks: Looks) -> AnyView {
         (due, " ", failed)
     };
     let cells = vec![
-        (None, outcome_tag(last.standing())),
+        (None, outcome_tag(last.outcome())),
         (Some(t("Score", "Wertung")), shown_score(last).into_any()),
         (
             None,

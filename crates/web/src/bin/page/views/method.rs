@@ -2,7 +2,7 @@
 //! table.
 
 use leptos::prelude::*;
-use mcp_vet_engine::internal::report::{Standing, WarningId};
+use mcp_vet_engine::report::{Outcome, WarningId};
 use mcp_vet_engine::rules::{CheckId, ConditionId, limits};
 use mcp_vet_engine::say;
 
@@ -73,39 +73,39 @@ fn section(title: &'static str, content: Vec<AnyView>) -> AnyView {
 }
 
 fn outcomes() -> AnyView {
-    let meaning = |standing| match standing {
-        Standing::Serious => t(
+    let meaning = |outcome| match outcome {
+        Outcome::Serious => t(
             "Hidden instructions, a look-alike name, a critical advisory or plain HTTP. Do not \
              install it.",
             "Versteckte Anweisungen, ein nachgeahmter Name, eine kritische Meldung oder \
              unverschlüsseltes HTTP. Nicht installieren.",
         ),
-        Standing::Weak => t(
+        Outcome::Weak => t(
             "No attack was found, but its score is too low, its source is not public, or strict \
              mode rejects it.",
             "Kein Angriff wurde gefunden, aber die Wertung ist zu niedrig, der Quellcode nicht \
              öffentlich, oder der strenge Modus lehnt ihn ab.",
         ),
-        Standing::TooLittleData => t(
+        Outcome::TooLittleData => t(
             "Nothing speaks against it, but too little could be checked. That is usual for hosted \
              servers.",
             "Nichts spricht gegen ihn, aber zu wenig war prüfbar. Bei gehosteten Servern ist das \
              üblich.",
         ),
-        Standing::Incomplete => t(
+        Outcome::Incomplete => t(
             "A source failed, and it matters. An outage never costs points and never earns the \
              mark.",
             "Eine Quelle ist ausgefallen, und es kommt darauf an. Ein Ausfall kostet nie Punkte \
              und verschafft nie das Siegel.",
         ),
-        Standing::Verified => t(
+        Outcome::Verified => t(
             "The four conditions hold, and would hold even if every unavailable check had failed.",
             "Die vier Bedingungen gelten, und zwar auch dann, wenn jede nicht verfügbare Prüfung \
              gescheitert wäre.",
         ),
     };
-    let entry = |standing: &Standing| (outcome_tag(*standing), " ", meaning(*standing)).into_any();
-    list("plain prose", Standing::ALL.iter().map(entry))
+    let entry = |outcome: &Outcome| (outcome_tag(*outcome), " ", meaning(*outcome)).into_any();
+    list("plain prose", Outcome::ALL.iter().map(entry))
 }
 
 fn warnings() -> Vec<AnyView> {

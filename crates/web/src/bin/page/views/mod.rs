@@ -1,11 +1,11 @@
 //! The frame of the page, and the view for each route.
 
-mod answer;
 mod badge;
 mod checks;
 mod compare;
 mod directory;
 mod form;
+mod headline;
 mod history;
 mod method;
 mod parts;
@@ -18,7 +18,7 @@ mod tools;
 
 use leptos::prelude::*;
 use mcp_vet_engine::Language;
-use mcp_vet_engine::internal::Subject;
+use mcp_vet_engine::Subject;
 use mcp_vet_web::route::Route;
 
 use crate::browser;

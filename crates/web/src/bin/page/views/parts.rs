@@ -7,8 +7,8 @@ use jiff::Timestamp;
 use leptos::ev::MouseEvent;
 use leptos::prelude::*;
 use leptos::tachys::view::keyed::keyed;
-use mcp_vet_engine::internal::history::is_stale;
-use mcp_vet_engine::internal::report::{Report, Standing, Status};
+use mcp_vet_engine::history::is_stale;
+use mcp_vet_engine::report::{Outcome, Report, Status};
 use mcp_vet_web::route::Route;
 use wasm_bindgen::JsCast;
 use web_sys::{File, HtmlInputElement};
@@ -220,18 +220,18 @@ pub(super) fn tag(tone: &'static str, text: &'static str) -> AnyView {
     view! { <span class=format!("tag {tone}")>{text}</span> }.into_any()
 }
 
-pub(super) fn tone(standing: Standing) -> &'static str {
-    match standing {
-        Standing::Serious => "bad",
-        Standing::Weak => "unsure",
-        Standing::TooLittleData => "quiet",
-        Standing::Incomplete => "open",
-        Standing::Verified => "good",
+pub(super) fn tone(outcome: Outcome) -> &'static str {
+    match outcome {
+        Outcome::Serious => "bad",
+        Outcome::Weak => "unsure",
+        Outcome::TooLittleData => "quiet",
+        Outcome::Incomplete => "open",
+        Outcome::Verified => "good",
     }
 }
 
-pub(super) fn outcome_tag(standing: Standing) -> AnyView {
-    tag(tone(standing), standing.title(language()))
+pub(super) fn outcome_tag(outcome: Outcome) -> AnyView {
+    tag(tone(outcome), outcome.title(language()))
 }
 
 /// The day of a stored result, and a mark if that is long ago.
@@ -242,7 +242,7 @@ pub(super) fn dated(checked_at: Timestamp) -> AnyView {
 
 /// A score is only shown where it says something.
 pub(super) fn shown_score(report: &Report) -> String {
-    score_text(report.score.filter(|_| report.standing().has_score()))
+    score_text(report.score.filter(|_| report.outcome().has_score()))
 }
 
 /// A status's colour, and a sign that does not rely on colour.

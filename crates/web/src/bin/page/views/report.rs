@@ -4,12 +4,12 @@ use std::sync::Arc;
 use std::time::Duration;
 
 use leptos::prelude::*;
-use mcp_vet_engine::internal::report::{CheckResult, Report, Step, Verdict, WarningId};
+use mcp_vet_engine::report::{CheckResult, Report, Step, Verdict, WarningId};
 use mcp_vet_engine::reveal;
 use mcp_vet_engine::rules::{CheckId, Group};
 
 use super::parts::{after, fresh, list, mark, panel, paragraph, status_look};
-use super::{answer, checks, compare, sharing, timeline, tools};
+use super::{checks, compare, headline, sharing, timeline, tools};
 use crate::checking::{Finished, Row};
 use crate::state::{language, local_date, t, word};
 
@@ -117,9 +117,9 @@ pub(super) fn finished(done: Arc<Finished>, beside: AnyView, is_marked: bool) ->
     view! {
         <article data-verdict=verdict data-score=is_marked.then(|| score_attribute(report))>
             {as_saved}
-            {answer::view(report, beside)}
+            {headline::view(report, beside)}
             {history}
-            {answer::capabilities(report)}
+            {headline::capabilities(report)}
             {tally(report)}
             {Vec::from(Group::ALL.map(|group| checks::group(group, &check)))}
             {tools::view(done.clone())}

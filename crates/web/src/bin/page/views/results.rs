@@ -3,10 +3,10 @@
 use std::time::Duration;
 
 use leptos::prelude::*;
-use mcp_vet_engine::internal::Subject;
-use mcp_vet_engine::internal::approvals::{Decision, Ruling};
-use mcp_vet_engine::internal::render::Answer;
-use mcp_vet_engine::internal::report::{Report, Verdict};
+use mcp_vet_engine::Subject;
+use mcp_vet_engine::approvals::{Decision, Ruling};
+use mcp_vet_engine::render::Headline;
+use mcp_vet_engine::report::{Report, Verdict};
 use mcp_vet_engine::{Message, reveal, say};
 use mcp_vet_web::route::Route;
 
@@ -14,7 +14,7 @@ use super::parts::{
     after, alert, button, button_link, engine_failed, fresh, list, outcome_tag, paragraph,
     shown_score, table, table_row, tag,
 };
-use super::{answer, report, sharing, timeline};
+use super::{headline, report, sharing, timeline};
 use crate::browser;
 use crate::checking::{self, Row, RowState, Run, tally};
 use crate::state::{APP, language, t, with_local_times, word};
@@ -118,7 +118,7 @@ fn retry_button() -> AnyView {
 fn from_outside(row: &Row) -> AnyView {
     let (warnings, decision) = (row.warnings.clone(), row.decision.clone());
     let ruling = move || decision.get().map(|decision| ruling(&decision));
-    (move || answer::warnings(&warnings.read(), None), ruling).into_any()
+    (move || headline::warnings(&warnings.read(), None), ruling).into_any()
 }
 
 fn ruling(decision: &Decision) -> AnyView {
@@ -262,7 +262,7 @@ fn servers(rows: Vec<Row>) -> AnyView {
 }
 
 fn main_finding(report: &Report) -> String {
-    with_local_times(Answer::of(report, language()).main_finding(), report)
+    with_local_times(Headline::of(report, language()).main_finding(), report)
 }
 
 fn table_entry(row: Row) -> AnyView {
@@ -295,7 +295,7 @@ fn table_entry(row: Row) -> AnyView {
                 .report
                 .replayed
                 .then(|| tag("demo", t("replay", "Wiedergabe")));
-            (outcome_tag(done.report.standing()), " ", replay).into_any()
+            (outcome_tag(done.report.outcome()), " ", replay).into_any()
         }
     };
     let (subject, own) = (row.subject.clone(), row.clone());
@@ -306,8 +306,9 @@ fn table_entry(row: Row) -> AnyView {
         RowState::Choice { question, .. } => word(&question).into_any(),
         RowState::Finished(done) => (
             main_finding(&done.report),
-            (!is_open.get())
-                .then(|| answer::warnings(&done.report.warnings, done.report.pinned_line.as_ref())),
+            (!is_open.get()).then(|| {
+                headline::warnings(&done.report.warnings, done.report.pinned_line.as_ref())
+            }),
         )
             .into_any(),
     };

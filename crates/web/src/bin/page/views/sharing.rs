@@ -4,8 +4,8 @@ use std::rc::Rc;
 use std::sync::Arc;
 
 use leptos::prelude::*;
-use mcp_vet_engine::internal::Subject;
-use mcp_vet_engine::internal::report::{Report, ReportFile};
+use mcp_vet_engine::Subject;
+use mcp_vet_engine::report::{Report, ReportFile};
 use mcp_vet_web::protocol::{Event, Job};
 use mcp_vet_web::route::Route;
 

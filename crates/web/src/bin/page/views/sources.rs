@@ -3,7 +3,7 @@
 
 use leptos::prelude::*;
 use mcp_vet_collect::Diagnosis;
-use mcp_vet_collect::internal::ProxyDiagnosis;
+use mcp_vet_collect::ProxyDiagnosis;
 use mcp_vet_engine::Message;
 use mcp_vet_web::protocol::{Event, Job};
 

@@ -3,7 +3,7 @@
 use std::sync::Arc;
 
 use leptos::prelude::*;
-use mcp_vet_engine::internal::report::{ListedTool, Piece};
+use mcp_vet_engine::report::{ListedTool, Piece};
 use mcp_vet_engine::reveal;
 
 use super::parts::{list, panel, paragraph, show_more, tag};

@@ -25,7 +25,7 @@ use crate::rules::{CheckId, ConditionId, SCORE_NEEDED};
 #[serde(rename_all = "snake_case")]
 #[strum(serialize_all = "snake_case")]
 #[cfg_attr(test, derive(schemars::JsonSchema))]
-pub enum Standing {
+pub enum Outcome {
     /// It has a serious finding.
     Serious,
     /// Its score is too low, its source is not public, or strict mode rejects it.
@@ -38,7 +38,7 @@ pub enum Standing {
     Verified,
 }
 
-impl Standing {
+impl Outcome {
     /// All of them, the worst first.
     pub const ALL: &[Self] = Self::VARIANTS;
 
@@ -66,15 +66,15 @@ impl Standing {
 
 impl Report {
     /// Its outcome, also for a report that was stored without one.
-    pub fn standing(&self) -> Standing {
+    pub fn outcome(&self) -> Outcome {
         self.outcome.unwrap_or_else(|| match self.verdict {
-            Verdict::Verified => Standing::Verified,
-            Verdict::Incomplete => Standing::Incomplete,
+            Verdict::Verified => Outcome::Verified,
+            Verdict::Incomplete => Outcome::Incomplete,
             Verdict::NotVerified if self.checks.iter().any(|check| check.serious) => {
-                Standing::Serious
+                Outcome::Serious
             }
-            Verdict::NotVerified if self.is_weak() => Standing::Weak,
-            Verdict::NotVerified => Standing::TooLittleData,
+            Verdict::NotVerified if self.is_weak() => Outcome::Weak,
+            Verdict::NotVerified => Outcome::TooLittleData,
         })
     }
 

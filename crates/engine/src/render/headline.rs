@@ -1,7 +1,7 @@
 //! What someone about to install a server is told first: the outcome, advice, and the cause.
 
-use crate::internal::facts::{Capability, CapabilityId};
-use crate::internal::report::{CheckResult, Evidence, Report, Standing, Status, WarningId};
+use crate::facts::{Capability, CapabilityId};
+use crate::report::{CheckResult, Evidence, Outcome, Report, Status, WarningId};
 use crate::rules::CheckId;
 use crate::{Language, Message, reveal, say};
 
@@ -10,9 +10,9 @@ const PASSAGES_QUOTED: usize = 2;
 const HOSTS_NAMED: usize = 8;
 
 /// The first lines of every view of a report.
-pub struct Answer {
+pub struct Headline {
     /// The outcome.
-    pub standing: Standing,
+    pub outcome: Outcome,
     /// The outcome in a few words.
     pub title: &'static str,
     /// One plain sentence on whether to install it.
@@ -29,17 +29,17 @@ pub struct Reason {
     pub evidence: Option<Evidence>,
 }
 
-impl Answer {
-    /// The answer that a report gives.
+impl Headline {
+    /// The headline of a report.
     pub fn of(report: &Report, language: Language) -> Self {
-        let standing = report.standing();
+        let outcome = report.outcome();
         let is_file = !report.subject.is_checkable();
-        let (title, advice) = match standing {
-            Standing::Serious if is_malware(report) => (
+        let (title, advice) = match outcome {
+            Outcome::Serious if is_malware(report) => (
                 language.pick("Known malware", "Bekannte Schadsoftware"),
                 say::advice_malware(),
             ),
-            Standing::Serious => (standing.title(language), serious_advice(report)),
+            Outcome::Serious => (outcome.title(language), serious_advice(report)),
             _ if is_file && is_unread(report) => (
                 language.pick("File not read", "Datei nicht gelesen"),
                 say::advice_file_unread(),
@@ -51,26 +51,26 @@ impl Answer {
                 ),
                 say::advice_file(),
             ),
-            Standing::Weak if has_warning(report, WarningId::PackageNotFound) => {
-                (standing.title(language), say::advice_no_package())
+            Outcome::Weak if has_warning(report, WarningId::PackageNotFound) => {
+                (outcome.title(language), say::advice_no_package())
             }
-            Standing::Weak => (standing.title(language), say::advice_weak()),
-            Standing::TooLittleData => (standing.title(language), say::advice_too_little()),
-            Standing::Incomplete => (standing.title(language), say::advice_incomplete()),
-            Standing::Verified if report.has_strict_warning() => (
-                standing.title(language),
+            Outcome::Weak => (outcome.title(language), say::advice_weak()),
+            Outcome::TooLittleData => (outcome.title(language), say::advice_too_little()),
+            Outcome::Incomplete => (outcome.title(language), say::advice_incomplete()),
+            Outcome::Verified if report.has_strict_warning() => (
+                outcome.title(language),
                 say::advice_verified_with_warnings(),
             ),
-            Standing::Verified => (standing.title(language), say::advice_verified()),
+            Outcome::Verified => (outcome.title(language), say::advice_verified()),
         };
         let mut causes = Causes {
             report,
             language,
             found: Vec::new(),
         };
-        causes.gather(standing);
+        causes.gather(outcome);
         Self {
-            standing,
+            outcome,
             title,
             advice: advice.text(language),
             causes: causes.found,
@@ -119,9 +119,9 @@ struct Causes<'a> {
 }
 
 impl Causes<'_> {
-    fn gather(&mut self, standing: Standing) {
+    fn gather(&mut self, outcome: Outcome) {
         let checks = &self.report.checks;
-        if standing == Standing::Serious {
+        if outcome == Outcome::Serious {
             return checks
                 .iter()
                 .filter(|check| check.serious)
@@ -129,7 +129,7 @@ impl Causes<'_> {
         }
         let with_status = |status| checks.iter().filter(move |check| check.status == status);
         let is_file = !self.report.subject.is_checkable();
-        if standing == Standing::Incomplete || is_file {
+        if outcome == Outcome::Incomplete || is_file {
             for check in with_status(Status::Unavailable) {
                 let remedy = check.remedy.iter().map(|remedy| remedy.text(self.language));
                 let sentences: Vec<_> = [check.reason.text(self.language)]
@@ -140,8 +140,8 @@ impl Causes<'_> {
             }
         }
         with_status(Status::Fail).for_each(|check| self.add_failure(check));
-        match standing {
-            Standing::Weak => {
+        match outcome {
+            Outcome::Weak => {
                 let rejected = self
                     .report
                     .warnings
@@ -159,7 +159,7 @@ impl Causes<'_> {
                     );
                 }
             }
-            Standing::TooLittleData if !is_file => self.add_what_is_missing(),
+            Outcome::TooLittleData if !is_file => self.add_what_is_missing(),
             _ => {}
         }
     }

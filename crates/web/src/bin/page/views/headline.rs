@@ -1,9 +1,9 @@
 //! The top of a report: the outcome, the advice, the cause, and what the server can do.
 
 use leptos::prelude::*;
-use mcp_vet_engine::internal::facts::Capability;
-use mcp_vet_engine::internal::render::{Answer, Reason, capabilities_note};
-use mcp_vet_engine::internal::report::{Report, Warning, WarningId};
+use mcp_vet_engine::facts::Capability;
+use mcp_vet_engine::render::{Headline, Reason, capabilities_note};
+use mcp_vet_engine::report::{Report, Warning, WarningId};
 use mcp_vet_engine::say;
 
 use super::checks;
@@ -12,7 +12,7 @@ use crate::state::{language, t, with_local_times, word};
 
 /// `beside` is what the other rows and the lock file say, and a button to try again.
 pub(super) fn view(report: &Report, beside: AnyView) -> AnyView {
-    let answer = Answer::of(report, language());
+    let headline = Headline::of(report, language());
     let notes = [
         report.demo.then(say::from_demo),
         report.replayed.then(say::from_file),
@@ -24,22 +24,22 @@ pub(super) fn view(report: &Report, beside: AnyView) -> AnyView {
         .collect();
     let score = report
         .score
-        .filter(|_| answer.standing.has_score() && report.subject.is_checkable());
+        .filter(|_| headline.outcome.has_score() && report.subject.is_checkable());
     let score = score.map(
         |score| view! { <p class="score"><strong>{score}</strong>" "{t("of 100", "von 100")}</p> },
     );
     let causes = list(
         "causes",
-        answer.causes.iter().map(|reason| cause(reason, report)),
+        headline.causes.iter().map(|reason| cause(reason, report)),
     );
     view! {
         {notes}
-        <div class=format!("summary {}", tone(answer.standing)) data-outcome=answer.standing.key()>
+        <div class=format!("summary {}", tone(headline.outcome)) data-outcome=headline.outcome.key()>
             <div class="headline">
-                <div><h2>{answer.title}</h2>{paragraph("server", report.subject.title())}</div>
+                <div><h2>{headline.title}</h2>{paragraph("server", report.subject.title())}</div>
                 {score}
             </div>
-            {paragraph("advice", answer.advice)}
+            {paragraph("advice", headline.advice)}
             {causes}
             {warnings(&report.warnings, report.pinned_line.as_ref())}
             {beside}

@@ -8,7 +8,7 @@ use crate::{Message, say};
 /// What asking a source gave. "There is none" and "we do not know" are different answers.
 #[derive(Clone, Debug, Default, PartialEq, Eq, Serialize, Deserialize)]
 #[serde(rename_all = "snake_case")]
-pub enum Outcome<T> {
+pub enum Answer<T> {
     /// The source has it.
     Found(T),
     /// The source says that there is none, or there was no reason to ask.
@@ -18,7 +18,7 @@ pub enum Outcome<T> {
     Failed(Outage),
 }
 
-impl<T> Outcome<T> {
+impl<T> Answer<T> {
     /// A question that this source has yet to answer.
     pub fn pending(source: Source) -> Self {
         Self::Failed(Outage::new(source, Cause::Pending))
@@ -44,7 +44,7 @@ impl<T> Outcome<T> {
     }
 }
 
-impl<T> From<Result<Option<T>, Outage>> for Outcome<T> {
+impl<T> From<Result<Option<T>, Outage>> for Answer<T> {
     fn from(result: Result<Option<T>, Outage>) -> Self {
         match result {
             Ok(Some(value)) => Self::Found(value),
