@@ -3,7 +3,7 @@
 
 use std::panic;
 
-use mcp_vet_collect::{decode, resolve};
+use mcp_vet_targets::{decode, resolve};
 
 /// The workspace turns off a debug assertion of `idna_adapter`, but cargo-fuzz forces it on. Other
 /// panics abort.

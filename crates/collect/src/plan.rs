@@ -7,8 +7,8 @@ use mcp_vet_engine::{Message, PackageRef, say};
 
 use crate::gather::{Collected, Collector, identified};
 use crate::inspector::Material;
-use crate::target::{self, Additions, Input, decode, is_archive, secrets, tools_in};
 use crate::{kinds, manifest, repository_url, server_json};
+use mcp_vet_targets::{Additions, Input, decode, is_archive, secrets, tools_in};
 
 /// One thing that the user gave.
 pub enum Given {
@@ -170,7 +170,7 @@ impl Collector {
         if let Some(draft) = draft.filter(|text| {
             sorted.servers.is_empty() && sorted.saved.is_none() && !text.trim().is_empty()
         }) {
-            sorted.add_input(target::resolve(&draft)?, None, None);
+            sorted.add_input(mcp_vet_targets::resolve(&draft)?, None, None);
         }
         let Sorted {
             mut servers,
@@ -209,7 +209,7 @@ impl Collector {
         let named_in = Some(index);
         let (name, bytes, holds_tools) = match given {
             Given::Text(text) => {
-                sorted.add_input(target::resolve(&text)?, None, named_in);
+                sorted.add_input(mcp_vet_targets::resolve(&text)?, None, named_in);
                 return Ok(());
             }
             Given::Folder { name, files, clone } => {
@@ -243,7 +243,7 @@ impl Collector {
         let input = if holds_tools {
             tools_in(&text).map(Input::Tools)
         } else {
-            target::resolve(&text)
+            mcp_vet_targets::resolve(&text)
         };
         sorted.add_input(input.map_err(in_file)?, Some(&name), named_in);
         Ok(())
@@ -288,8 +288,8 @@ impl Collector {
             .filter_map(|file| manifest::read(&file.path, &file.text))
             .collect();
         let listing = at_top().find(|file| file.path == server_json::FILE);
-        let listing =
-            listing.and_then(|file| server_json::read(&target::parse_json(&file.text).ok()?));
+        let listing = listing
+            .and_then(|file| server_json::read(&mcp_vet_targets::parse_json(&file.text).ok()?));
         let has_code = files
             .iter()
             .any(|file| mcp_vet_engine::language_of(&file.path).is_some());

@@ -45,7 +45,7 @@ pub fn relayed_source(key: &str, method: &str, path: &str) -> Option<Source> {
         (_, "POST", _) => false,
         (Source::Images, ..) => crate::sources::images::Route::parse(path).is_some(),
         (Source::Downloads, _, ["https" | "http", _, .., file]) => {
-            crate::kinds::mcpb::is_bundle(file)
+            mcp_vet_targets::names::mcpb::is_bundle(file)
         }
         (Source::GithubRaw, _, [_, _, _, .., file]) => crate::sources::is_file_of_interest(file),
         (Source::Gitlab, _, ["api", "v4", "projects", _, rest @ ..]) => match rest {

@@ -6,7 +6,7 @@ use mcp_vet_engine::Subject;
 use mcp_vet_engine::history::{Directory, DirectoryEntry};
 
 use crate::history::names::plain;
-use crate::target;
+use crate::written_target;
 
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
 pub enum Order {
@@ -43,7 +43,7 @@ pub fn words_for(subjects: &[Subject]) -> Vec<String> {
 
 impl Listed {
     fn new(entry: DirectoryEntry) -> Self {
-        let parts = target::subject(&entry.target)
+        let parts = written_target::subject(&entry.target)
             .map_or_else(|| vec![entry.target.clone()], |subject| subject.parts());
         let words = [entry.title.clone()].into_iter();
         let words = words.chain(parts.iter().map(|part| plain(part)));

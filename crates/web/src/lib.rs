@@ -11,4 +11,4 @@ pub mod reader;
 pub mod route;
 pub mod session;
 pub mod snippets;
-pub mod target;
+pub mod written_target;

@@ -41,7 +41,7 @@ impl Folder {
         let mut unsupported = Vec::new();
         let server: Answer<Subject> = text
             .map(|text| {
-                let parsed = crate::target::parse_json(&text?);
+                let parsed = mcp_vet_targets::parse_json(&text?);
                 unsupported.extend(parsed.is_err().then(|| say::unsupported_listing(&listing)));
                 server_json::read(&parsed.ok()?)
             })

@@ -84,7 +84,7 @@ async fn likeness(files: &Files<'_>, path: &str) -> Fetched<Likeness> {
     if split(path).1 == server_json::FILE {
         let text = files.read(path).await?;
         let declared =
-            text.and_then(|text| server_json::read(&crate::target::parse_json(&text).ok()?));
+            text.and_then(|text| server_json::read(&mcp_vet_targets::parse_json(&text).ok()?));
         return Ok(declared.map(|_| Likeness::Listed));
     }
     let Some(manifest) = read_manifest(files, path).await? else {

@@ -3,9 +3,8 @@
 use mcp_vet_engine::Ecosystem;
 use mcp_vet_engine::PackageRef;
 use serde_json::{Value, json};
-use url::Url;
 
-use super::{Installs, Kind, Published, described, has_label, name_at_version};
+use super::{Installs, Kind, Published, described};
 use crate::manifest::Manifest;
 use crate::repository_url;
 use crate::sources::{Fetched, Sources};
@@ -16,21 +15,6 @@ const SDKS: [&str; 3] = ["rmcp", "rust-mcp-sdk", "mcp-core"];
 pub(super) struct Cargo;
 
 impl Kind for Cargo {
-    fn parse(&self, spec: &str) -> Option<PackageRef> {
-        name_at_version(Ecosystem::Cargo, spec)
-    }
-
-    fn parse_page(&self, page: &Url, segments: &[&str]) -> Option<Option<PackageRef>> {
-        let ["crates", name, rest @ ..] = segments else {
-            return None;
-        };
-        let version = rest
-            .first()
-            .copied()
-            .filter(|version| version.contains('.'));
-        has_label(page, "crates").then(|| PackageRef::new(Ecosystem::Cargo, name, version))
-    }
-
     fn language(&self) -> Option<&'static str> {
         Some("rust")
     }
@@ -61,7 +45,7 @@ impl Kind for Cargo {
     }
 
     fn well_known_package(&self) -> Option<PackageRef> {
-        self.parse(SDKS[0])
+        PackageRef::new(Ecosystem::Cargo, SDKS[0], None)
     }
 
     fn release<'t>(

@@ -4,9 +4,8 @@ use futures_util::future::join_all;
 use mcp_vet_engine::Ecosystem;
 use mcp_vet_engine::{PackageRef, RepositoryRef};
 use serde_json::{Value, json};
-use url::Url;
 
-use super::{Code, Installs, Kind, Published, Requested, described, has_label, name_at_version};
+use super::{Code, Installs, Kind, Published, described};
 use crate::manifest::Manifest;
 use crate::sources::{Fetched, Sources, deps_dev};
 use crate::transport::Task;
@@ -23,24 +22,6 @@ const COMMIT_PREFIX: usize = 12;
 pub(super) struct Golang;
 
 impl Kind for Golang {
-    fn parse(&self, spec: &str) -> Option<PackageRef> {
-        name_at_version(Ecosystem::Golang, &spec.replace("/...", ""))
-    }
-
-    /// Without a version, Go builds what the local module has.
-    fn requested<'s>(&self, spec: &'s str) -> Requested<'s> {
-        let package = self.parse(spec).filter(|_| spec.contains('@'));
-        package.map_or(Requested::Elsewhere, Requested::Package)
-    }
-
-    fn parse_page(&self, page: &Url, segments: &[&str]) -> Option<Option<PackageRef>> {
-        (has_label(page, "pkg") && has_label(page, "go")).then(|| {
-            // A page has the version after the module, in the middle of the path.
-            let end = segments.iter().position(|segment| segment.contains('@'));
-            self.parse(&segments[..end.map_or(segments.len(), |last| last + 1)].join("/"))
-        })
-    }
-
     fn language(&self) -> Option<&'static str> {
         Some("go")
     }
@@ -63,7 +44,7 @@ impl Kind for Golang {
     }
 
     fn well_known_package(&self) -> Option<PackageRef> {
-        self.parse(SDKS[0])
+        PackageRef::new(Ecosystem::Golang, SDKS[0], None)
     }
 
     fn release<'t>(

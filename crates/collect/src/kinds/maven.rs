@@ -1,24 +1,15 @@
 //! Maven artifacts, which are met as the dependencies of images.
 
-use mcp_vet_engine::Ecosystem;
 use mcp_vet_engine::PackageRef;
 use serde_json::{Value, json};
 
-use super::{Installs, Kind, Published, described, name_at_version};
+use super::{Installs, Kind, Published, described};
 use crate::sources::{Fetched, Sources};
 use crate::transport::Task;
 
 pub(super) struct Maven;
 
 impl Kind for Maven {
-    /// `group:artifact`, or that with `:version` or `@version`.
-    fn parse(&self, spec: &str) -> Option<PackageRef> {
-        name_at_version(
-            Ecosystem::Maven,
-            &spec.replacen(':', "/", 1).replacen(':', "@", 1),
-        )
-    }
-
     fn language(&self) -> Option<&'static str> {
         Some("java")
     }

@@ -4,7 +4,7 @@ mod cargo;
 mod described;
 mod golang;
 mod maven;
-pub(crate) mod mcpb;
+mod mcpb;
 pub(crate) mod npm;
 mod nuget;
 pub(crate) mod oci;
@@ -21,32 +21,8 @@ use crate::manifest::Manifest;
 use crate::sources::{Fetched, Sources};
 use crate::transport::Task;
 
-/// How one kind of package is named, described and fetched.
+/// How one kind of package is described and fetched.
 pub(crate) trait Kind: Sync {
-    /// Reads a name, and perhaps a version, as this kind's own tools take them.
-    fn parse(&self, spec: &str) -> Option<PackageRef>;
-
-    /// What its installer would fetch for this word of a command.
-    fn requested<'s>(&self, spec: &'s str) -> Requested<'s> {
-        self.parse(spec)
-            .map_or(Requested::Elsewhere, Requested::Package)
-    }
-
-    /// Reads the address of a package's web page. The outer none means that it is no such page.
-    fn parse_page(&self, _page: &Url, _segments: &[&str]) -> Option<Option<PackageRef>> {
-        None
-    }
-
-    /// Reads an entry of a `server.json`'s packages.
-    fn listed(
-        &self,
-        identifier: &str,
-        version: Option<&str>,
-        _entry: &Value,
-    ) -> Option<PackageRef> {
-        Some(self.parse(identifier)?.at(version))
-    }
-
     /// What to look for when a repository's file names this package, in order. The version there
     /// is often stale.
     fn current(&self, declared: &PackageRef) -> Vec<PackageRef> {
@@ -119,14 +95,6 @@ pub(crate) trait Kind: Sync {
     fn osv_package(&self, package: &PackageRef) -> Option<Value>;
 }
 
-pub(crate) enum Requested<'s> {
-    Package(PackageRef),
-    /// A repository's address, perhaps with a ref.
-    Git(&'s str),
-    /// A file, a folder or a download, about which no registry knows anything.
-    Elsewhere,
-}
-
 pub(crate) fn kind(ecosystem: Ecosystem) -> &'static dyn Kind {
     match ecosystem {
         Ecosystem::Npm => &npm::Npm,
@@ -156,24 +124,6 @@ pub(crate) fn brief_release<'t>(
     package: &'t PackageRef,
 ) -> Task<'t, Fetched<Published>> {
     kind(package.ecosystem()).brief_release(sources, package)
-}
-
-/// `name` or `name@version`.
-fn name_at_version(ecosystem: Ecosystem, spec: &str) -> Option<PackageRef> {
-    match spec.rsplit_once('@') {
-        Some((name, version)) if !name.is_empty() => {
-            PackageRef::new(ecosystem, name, Some(version))
-        }
-        _ => PackageRef::new(ecosystem, spec, None),
-    }
-}
-
-/// Registries are known by one label of their host, as their mirrors are.
-fn has_label(page: &Url, label: &str) -> bool {
-    page.host_str()
-        .unwrap_or_default()
-        .split('.')
-        .any(|own| own == label)
 }
 
 /// A version's record, and what is needed to fetch its files.

@@ -10,11 +10,7 @@ use serde::Deserialize;
 use serde_json::value::RawValue;
 use serde_json::{Value, json};
 
-use url::Url;
-
-use super::{
-    Attested, Code, File, Installs, Kind, Published, Requested, has_label, name_at_version,
-};
+use super::{Attested, Code, File, Installs, Kind, Published};
 use crate::manifest::Manifest;
 use crate::repository_url;
 use crate::sources::http::{Allowance, SourceRequest};
@@ -32,58 +28,6 @@ const SDKS: [&str; 5] = [
 pub(super) struct Npm;
 
 impl Kind for Npm {
-    /// `name`, `@scope/name`, or either with `@version`.
-    fn parse(&self, spec: &str) -> Option<PackageRef> {
-        name_at_version(Ecosystem::Npm, spec)
-    }
-
-    fn requested<'s>(&self, spec: &'s str) -> Requested<'s> {
-        // In `name@npm:other` and `name@github:owner/repository`, the name is only an alias.
-        let aliased = spec
-            .get(1..)
-            .and_then(|rest| rest.split_once('@'))
-            .filter(|(name, source)| !name.contains(':') && source.contains([':', '/']));
-        let source = aliased
-            .filter(|_| !spec.starts_with("git@"))
-            .map_or(spec, |(_, source)| source);
-        let is_git = ["git+", "git:", "git@"]
-            .iter()
-            .any(|prefix| source.starts_with(prefix))
-            || repository_url::has_shorthand(source)
-            || source.starts_with("https://github.com/") && !source.ends_with("gz");
-        let is_owner_and_name = source
-            .split('#')
-            .next()
-            .is_some_and(|name| name.matches('/').count() == 1)
-            && !source.contains(':')
-            && !source.starts_with(['@', '.', '/', '~']);
-        if source.ends_with(".tgz") || source.ends_with(".tar.gz") {
-            Requested::Elsewhere
-        } else if is_git || is_owner_and_name {
-            Requested::Git(source)
-        } else {
-            let name = source.strip_prefix("npm:").unwrap_or(source);
-            self.parse(name)
-                .map_or(Requested::Elsewhere, Requested::Package)
-        }
-    }
-
-    fn parse_page(&self, page: &Url, segments: &[&str]) -> Option<Option<PackageRef>> {
-        let ["package", path @ ..] = segments else {
-            return None;
-        };
-        if !has_label(page, "npmjs") {
-            return None;
-        }
-        let name_segments = if path.first()?.starts_with('@') { 2 } else { 1 };
-        let (name, rest) = path.split_at(name_segments.min(path.len()));
-        let package = self.parse(&name.join("/"));
-        Some(match rest {
-            ["v", version, ..] => package.map(|package| package.at(Some(version))),
-            _ => package,
-        })
-    }
-
     fn language(&self) -> Option<&'static str> {
         Some("javascript")
     }
@@ -93,7 +37,7 @@ impl Kind for Npm {
     }
 
     fn read_manifest(&self, _: &str, text: &str) -> Option<Manifest> {
-        let manifest = crate::target::parse_json(text).ok()?;
+        let manifest = mcp_vet_targets::parse_json(text).ok()?;
         let is_private = manifest["private"] == true || manifest["private"] == "true";
         let name = manifest["name"].as_str().filter(|_| !is_private);
         let lists_sdk = |list: &&str| SDKS.iter().any(|sdk| !manifest[list][sdk].is_null());
@@ -109,7 +53,7 @@ impl Kind for Npm {
     }
 
     fn well_known_package(&self) -> Option<PackageRef> {
-        self.parse(SDKS[0])
+        PackageRef::new(Ecosystem::Npm, SDKS[0], None)
     }
 
     fn release<'t>(

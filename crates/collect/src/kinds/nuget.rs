@@ -3,9 +3,8 @@
 use mcp_vet_engine::Ecosystem;
 use mcp_vet_engine::PackageRef;
 use serde_json::{Value, json};
-use url::Url;
 
-use super::{Installs, Kind, Published, described, has_label, name_at_version};
+use super::{Installs, Kind, Published, described};
 use crate::manifest::Manifest;
 use crate::repository_url;
 use crate::sources::{Fetched, Sources};
@@ -16,18 +15,6 @@ const SDK: &str = "ModelContextProtocol";
 pub(super) struct Nuget;
 
 impl Kind for Nuget {
-    fn parse(&self, spec: &str) -> Option<PackageRef> {
-        name_at_version(Ecosystem::Nuget, spec)
-    }
-
-    fn parse_page(&self, page: &Url, segments: &[&str]) -> Option<Option<PackageRef>> {
-        let ["packages", name, rest @ ..] = segments else {
-            return None;
-        };
-        has_label(page, "nuget")
-            .then(|| PackageRef::new(Ecosystem::Nuget, name, rest.first().copied()))
-    }
-
     fn language(&self) -> Option<&'static str> {
         Some("csharp")
     }
@@ -65,7 +52,7 @@ impl Kind for Nuget {
     }
 
     fn well_known_package(&self) -> Option<PackageRef> {
-        self.parse(SDK)
+        PackageRef::new(Ecosystem::Nuget, SDK, None)
     }
 
     /// A .NET tool declares no dependencies: it carries them inside.

@@ -6,8 +6,7 @@ use futures_util::future::ready;
 use futures_util::try_join;
 use mcp_vet_engine::PackageRef;
 use mcp_vet_engine::facts::{Cause, Outage, Source};
-use mcp_vet_engine::{Ecosystem, source_of_image};
-use oci_spec::distribution::Reference;
+use mcp_vet_engine::source_of_image;
 use serde::Deserialize;
 use serde::de::DeserializeOwned;
 use serde_json::Value;
@@ -25,51 +24,6 @@ const SIGSTORE_BUNDLE: &str = "application/vnd.dev.sigstore.bundle";
 pub(super) struct Oci;
 
 impl Kind for Oci {
-    fn parse(&self, spec: &str) -> Option<PackageRef> {
-        // A tag that a variable fills in is no tag.
-        let spec = spec
-            .split_once(":$")
-            .or(spec.split_once(":<"))
-            .or(spec.split_once(":{"))
-            .map_or(spec, |(name, _)| name);
-        let reference: Reference = spec.parse().ok()?;
-        let name = format!("{}/{}", reference.registry(), reference.repository());
-        Some(PackageRef::new(Ecosystem::Oci, &name, reference.digest())?.tagged(reference.tag()))
-    }
-
-    fn parse_page(&self, page: &Url, segments: &[&str]) -> Option<Option<PackageRef>> {
-        match (page.host_str()?, segments) {
-            ("hub.docker.com", ["r", owner, name, ..]) => {
-                Some(self.parse(&format!("{owner}/{name}")))
-            }
-            ("hub.docker.com", ["mcp", "server", name, ..]) => {
-                Some(self.parse(&format!("mcp/{name}")))
-            }
-            (host, path) if is_registry(host) => {
-                Some(self.parse(&format!("{host}/{}", path.join("/"))))
-            }
-            _ => None,
-        }
-    }
-
-    /// Older listings keep the host and the tag apart from the name.
-    fn listed(&self, identifier: &str, version: Option<&str>, entry: &Value) -> Option<PackageRef> {
-        let base = entry["registryBaseUrl"]
-            .as_str()
-            .or(entry["registry_base_url"].as_str());
-        let host = base.map(|base| base.trim_start_matches("https://").trim_end_matches('/'));
-        let image = match host.filter(|host| !identifier.starts_with(host)) {
-            Some(host) => self.parse(&format!("{host}/{identifier}"))?,
-            None => self.parse(identifier)?,
-        };
-        let names_version = identifier.rsplit('/').next()?.contains(':');
-        Some(if names_version {
-            image
-        } else {
-            image.tagged(version)
-        })
-    }
-
     /// Not every image has the tag `latest`.
     fn current(&self, declared: &PackageRef) -> Vec<PackageRef> {
         let mut candidates = vec![declared.at(None), declared.clone()];
@@ -130,14 +84,6 @@ impl Kind for Oci {
     fn osv_package(&self, _: &PackageRef) -> Option<Value> {
         None
     }
-}
-
-/// Whether an address on this host names an image, even outside a `docker` command.
-pub(crate) fn is_registry(host: &str) -> bool {
-    matches!(
-        host,
-        "ghcr.io" | "docker.io" | "quay.io" | "mcr.microsoft.com" | "public.ecr.aws"
-    )
 }
 
 /// The host and the first part of the path.

@@ -1,23 +1,21 @@
 //! PyPI's JSON, Simple and Integrity APIs.
 
 use mcp_vet_engine::Ecosystem;
-use std::sync::LazyLock;
 
 use mcp_vet_engine::facts::{Cause, Outage, Release, Source};
 use mcp_vet_engine::{PackageRef, RepositoryRef, encode_component};
+use mcp_vet_targets::names::pypi::requirement;
 use pep440_rs::{Version, VersionSpecifiers};
-use regex::Regex;
 use serde::Deserialize;
 use serde_json::{Map, Value, json};
 
 use url::Url;
 
-use super::{Attested, Code, File, Installs, Kind, Published, Requested, has_label};
+use super::{Attested, Code, File, Installs, Kind, Published};
 use crate::manifest::Manifest;
 use crate::repository_url;
 use crate::sources::http::{Allowance, SourceRequest};
 use crate::sources::{Fetched, Sources};
-use crate::target::secrets::pattern;
 use crate::transport::Task;
 
 const SDKS: [&str; 3] = ["mcp", "fastmcp", "fastapi-mcp"];
@@ -45,31 +43,6 @@ const SIDE_KEYS: [&str; 7] = [
 pub(super) struct Pypi;
 
 impl Kind for Pypi {
-    fn parse(&self, spec: &str) -> Option<PackageRef> {
-        requirement(spec)
-    }
-
-    fn requested<'s>(&self, spec: &'s str) -> Requested<'s> {
-        let is_file = [".whl", ".py", ".gz", ".zip", ".txt"]
-            .iter()
-            .any(|kind| spec.ends_with(kind));
-        match spec.find("git+") {
-            Some(start) => Requested::Git(spec[start..].trim()),
-            None if is_file || spec.contains(['/', '\\']) => Requested::Elsewhere,
-            None => self
-                .parse(spec)
-                .map_or(Requested::Elsewhere, Requested::Package),
-        }
-    }
-
-    fn parse_page(&self, page: &Url, segments: &[&str]) -> Option<Option<PackageRef>> {
-        let ["project" | "p" | "pypi" | "simple", name, rest @ ..] = segments else {
-            return None;
-        };
-        let version = rest.first().copied().filter(|version| *version != "json");
-        has_label(page, "pypi").then(|| PackageRef::new(Ecosystem::Pypi, name, version))
-    }
-
     fn language(&self) -> Option<&'static str> {
         Some("python")
     }
@@ -114,7 +87,7 @@ impl Kind for Pypi {
     }
 
     fn well_known_package(&self) -> Option<PackageRef> {
-        self.parse(SDKS[0])
+        PackageRef::new(Ecosystem::Pypi, SDKS[0], None)
     }
 
     fn release<'t>(
@@ -317,26 +290,6 @@ fn file(upload: &Upload, page: &str) -> Option<File> {
         subject: Some(upload.filename.clone()),
         may_be_attested: true,
     })
-}
-
-/// Reads `name[extra]>=1.0; marker`, or uv's `name@1.0`. An exact version loses its `==`.
-fn requirement(line: &str) -> Option<PackageRef> {
-    static REQUIREMENT: LazyLock<Regex> = LazyLock::new(|| {
-        pattern(r"^\s*([\w.-]+)\s*(?:\[[^\]]*\])?[\s(]*([=@<>~!][^;)]*)?[\s)]*(?:;.*)?$")
-    });
-    let parts = REQUIREMENT.captures(line)?;
-    let wanted = parts
-        .get(2)
-        .map_or("", |wanted| wanted.as_str())
-        .replace(' ', "");
-    let wanted = wanted.trim_start_matches('@');
-    let is_exact = !wanted.contains(['*', ',']);
-    let version = if is_exact {
-        wanted.trim_start_matches('=')
-    } else {
-        wanted
-    };
-    PackageRef::new(Ecosystem::Pypi, &parts[1], Some(version))
 }
 
 /// The version that pip would choose for a range: the newest that fits and is not yanked, and a

@@ -6,7 +6,7 @@ use regex::Regex;
 use roxmltree::{Document, Node};
 
 use super::{Pin, Texts};
-use crate::target::secrets::pattern;
+use mcp_vet_targets::pattern;
 
 static LOCKED: LazyLock<Regex> =
     LazyLock::new(|| pattern(r"(?m)^([\w.-]+):([\w.-]+):([^=]+)=(?:.*,)?runtimeClasspath\b"));

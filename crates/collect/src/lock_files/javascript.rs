@@ -4,7 +4,7 @@ use serde_json::Value;
 
 use super::graph::Graph;
 use super::{Pin, Texts, members, pin};
-use crate::target::parse_json;
+use mcp_vet_targets::parse_json;
 
 /// What a manifest, or an entry that is shaped like one, needs to run.
 fn needed(entry: &Value) -> impl Iterator<Item = (&String, &Value)> {

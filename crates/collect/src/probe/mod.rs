@@ -13,9 +13,9 @@ use url::Url;
 
 use crate::proxy_protocol::ProbeRequest;
 use crate::sources::http::{self, Allowance};
-use crate::target::secrets::MASK;
 use crate::transport::{Request, TransportError, time_left};
 use crate::{Sources, address};
+use mcp_vet_targets::MASK;
 
 /// With less time than this, silence would be our fault and not the endpoint's.
 const FAIR_WAIT: Duration = Duration::from_secs(2);

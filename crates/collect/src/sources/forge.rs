@@ -199,7 +199,7 @@ pub(crate) async fn file(
     if reply.headers.has_media_type("text/html") {
         return Err(reply.outage(Cause::BadReply));
     }
-    Ok(Some(crate::target::decode_any(&reply.body)))
+    Ok(Some(mcp_vet_targets::decode_any(&reply.body)))
 }
 
 fn encode_path(path: &str) -> String {

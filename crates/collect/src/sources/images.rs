@@ -15,8 +15,8 @@ use super::http::{Allowance, Reply, SourceRequest, cause};
 use super::{Fetched, Sources};
 use crate::address;
 use crate::expiring_cache::ExpiringCache;
-use crate::target::secrets::pattern;
 use crate::transport::{Bytes, Request, read_body, within};
+use mcp_vet_targets::pattern;
 
 /// A type that is left out makes a manifest look missing.
 const MANIFEST_TYPES: &str = "application/vnd.oci.image.index.v1+json, \

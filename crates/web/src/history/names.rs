@@ -6,7 +6,7 @@ use mcp_vet_engine::report::Report;
 use mcp_vet_engine::{Ecosystem, Subject};
 use mcp_vet_engine::{PackageRef, RepositoryRef};
 
-use crate::target;
+use crate::written_target;
 
 pub(super) const ASKED: &str = "asked ";
 const FOUND: &str = "found ";
@@ -37,7 +37,8 @@ pub fn of(report: &Report) -> Names {
 
 /// The name that every spelling and every version of a target share.
 pub fn asked(target: &str) -> String {
-    let name = target::subject(target).map_or_else(|| plain(target), |subject| name(&subject));
+    let name =
+        written_target::subject(target).map_or_else(|| plain(target), |subject| name(&subject));
     format!("{ASKED}{name}")
 }
 
@@ -59,7 +60,7 @@ pub fn plain(part: &str) -> String {
         return format!("{}:{name}", package.ecosystem().key());
     }
     let Some((_, address)) = part.split_once("://") else {
-        return target::without_version(part).to_lowercase();
+        return written_target::without_version(part).to_lowercase();
     };
     let host = address.split('/').next().unwrap_or_default();
     match RepositoryRef::new(host, "any/one").and_then(|any| any.forge()) {

@@ -6,7 +6,7 @@ use mcp_vet_engine::encode_component;
 use mcp_vet_engine::render::Badge;
 use mcp_vet_web::protocol::{Event, Job};
 use mcp_vet_web::snippets::snippets;
-use mcp_vet_web::target;
+use mcp_vet_web::written_target;
 
 use super::parts::{alert, button, copy_button, engine_failed, paragraph, row};
 use super::sharing::site;
@@ -42,13 +42,13 @@ pub(super) fn view(done: &Finished) -> AnyView {
     if report.demo {
         return image(svg, title);
     }
-    let target = target::newest(&report.target);
+    let target = written_target::newest(&report.target);
     let differences = differences(done, &target);
     let on_show = differences.is_empty().then(|| Preview::of(svg, title));
     let preview = RwSignal::new(Preview::Checking);
     spawn_local(find(target.clone(), on_show, preview));
 
-    let fixed = target::stays_on_one_file(&target).then_some(t(
+    let fixed = written_target::stays_on_one_file(&target).then_some(t(
         "A bundle is one file, so the badge stays on this version. To follow new ones, check the \
          repository or the MCP Registry name.",
         "Ein Bundle ist eine einzelne Datei, daher bleibt das Badge bei dieser Version. Um neuen \

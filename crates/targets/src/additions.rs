@@ -4,8 +4,8 @@ use mcp_vet_engine::Subject;
 use mcp_vet_engine::{Message, Origin, say};
 use serde::Deserialize;
 
-use super::{endpoint, word};
 use crate::repository_url;
+use crate::{endpoint, word};
 
 /// Parts that the user adds to a target, as typed.
 #[derive(Clone, Debug, Default, serde::Serialize, Deserialize)]

@@ -10,10 +10,10 @@ use serde_json::{Map, Value};
 
 const REPEATED: &str = " (repeated ";
 
-pub(super) struct Lossless(pub(super) Value);
+pub(crate) struct Lossless(pub(crate) Value);
 
 /// The key as the document has it.
-pub(super) fn original_key(key: &str) -> &str {
+pub(crate) fn original_key(key: &str) -> &str {
     key.split(REPEATED).next().unwrap_or(key)
 }
 

@@ -2,15 +2,15 @@
 
 /// Where a program stops looking for options of its own.
 #[derive(Clone, Copy, PartialEq)]
-pub(super) enum OptionsEnd {
+pub(crate) enum OptionsEnd {
     AtFirstOperand,
     AtDoubleDash,
 }
 
 #[derive(Default)]
-pub(super) struct Arguments {
+pub(crate) struct Arguments {
     options: Vec<(String, Option<String>)>,
-    pub(super) operands: Vec<String>,
+    pub(crate) operands: Vec<String>,
 }
 
 impl Arguments {
@@ -18,7 +18,7 @@ impl Arguments {
     ///
     /// `switches` are the flags without a value, separated by spaces. Every other flag takes one,
     /// so the value of an unknown flag, which may be a key, is never taken for a package.
-    pub(super) fn parse(
+    pub(crate) fn parse(
         words: &[String],
         mut subcommands: &[&str],
         switches: &str,
@@ -50,26 +50,26 @@ impl Arguments {
     }
 
     /// Each flag that has a value, with it.
-    pub(super) fn options(&self) -> impl Iterator<Item = (&str, &str)> {
+    pub(crate) fn options(&self) -> impl Iterator<Item = (&str, &str)> {
         self.options
             .iter()
             .filter_map(|(flag, value)| Some((flag.as_str(), value.as_deref()?)))
     }
 
     /// The values of these flags, which are separated by spaces.
-    pub(super) fn values<'a>(&'a self, flags: &'a str) -> impl Iterator<Item = &'a str> {
+    pub(crate) fn values<'a>(&'a self, flags: &'a str) -> impl Iterator<Item = &'a str> {
         self.options()
             .filter(|(flag, _)| lists(flags, flag))
             .map(|(_, value)| value)
     }
 
-    pub(super) fn value<'a>(&'a self, flags: &'a str) -> Option<&'a str> {
+    pub(crate) fn value<'a>(&'a self, flags: &'a str) -> Option<&'a str> {
         self.values(flags).next()
     }
 }
 
 /// Whether a list that is separated by spaces has this word.
-pub(super) fn lists(list: &str, word: &str) -> bool {
+pub(crate) fn lists(list: &str, word: &str) -> bool {
     list.split_whitespace().any(|listed| listed == word)
 }
 

@@ -3,15 +3,15 @@
 use mcp_vet_engine::Subject;
 use mcp_vet_engine::{PackageRef, say};
 
-use super::arguments::{Arguments, lists};
-use super::launch::{self, Surroundings};
-use super::launchers::{Installer, Starts, Wanted};
-use super::{endpoint, secrets, word};
-use crate::kinds::{Requested, kind};
+use crate::arguments::{Arguments, lists};
+use crate::launch::{self, Surroundings};
+use crate::launchers::{Installer, Starts, Wanted};
+use crate::names::{self, Requested};
 use crate::repository_url;
+use crate::{endpoint, secrets, word};
 
 /// None if what runs is local code.
-pub(super) fn packages(
+pub(crate) fn packages(
     outer: &Surroundings,
     installer: &Installer,
     wanted: Wanted,
@@ -125,7 +125,7 @@ fn add_companions(
 }
 
 fn requested(installer: &Installer, spec: &str) -> Subject {
-    let subject = match kind(installer.ecosystem).requested(spec) {
+    let subject = match names::of(installer.ecosystem).requested(spec) {
         Requested::Package(package) => word::of_private_package(package).ok(),
         Requested::Git(address) => repository_url::parse_at_revision(address),
         Requested::Elsewhere => return launch::local(spec),

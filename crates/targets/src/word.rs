@@ -6,9 +6,9 @@ use mcp_vet_engine::{Message, Origin, PackageRef, say};
 use percent_encoding::percent_decode_str;
 use url::Url;
 
-use super::{endpoint, secrets};
-use crate::kinds::{self, kind, oci};
+use crate::names::{self, oci};
 use crate::{address, repository_url, server_json};
+use crate::{endpoint, secrets};
 
 /// Tells a host, `mcp.acme.com/mcp`, from a registry name, `com.acme.mcp/tides`.
 const TOP_LEVEL: [&str; 12] = [
@@ -19,7 +19,7 @@ const FILE_KINDS: [&str; 11] = [
 ];
 
 /// None if the text has several words.
-pub(super) fn resolve(text: &str) -> Option<Result<Subject, Message>> {
+pub(crate) fn resolve(text: &str) -> Option<Result<Subject, Message>> {
     let text = unwrap(text.trim());
     let prefixed = text
         .split_once(": ")
@@ -32,7 +32,7 @@ pub(super) fn resolve(text: &str) -> Option<Result<Subject, Message>> {
 
 /// The repository links in a sentence. Other links are left alone, since they would be probed as
 /// endpoints.
-pub(super) fn repositories_in(sentence: &str) -> Option<Vec<Subject>> {
+pub(crate) fn repositories_in(sentence: &str) -> Option<Vec<Subject>> {
     let is_on_forge = |link: &&str| {
         Url::parse(link).is_ok_and(|url| url.host_str().is_some_and(repository_url::is_forge_host))
     };
@@ -46,7 +46,7 @@ pub(super) fn repositories_in(sentence: &str) -> Option<Vec<Subject>> {
 }
 
 /// Takes a target out of a Markdown link, brackets or quotes, and off the end of a sentence.
-pub(super) fn unwrap(text: &str) -> &str {
+pub(crate) fn unwrap(text: &str) -> &str {
     let linked = text
         .strip_prefix('[')
         .and_then(|link| link.rsplit_once("]("))
@@ -69,7 +69,7 @@ fn one_word(word: &str) -> Result<Subject, Message> {
         of_private_package(package.ok_or_else(say::input_bad_package)?)
     };
     if let Some(ecosystem) = Ecosystem::from_key(&scheme) {
-        return package(kind(ecosystem).parse(rest));
+        return package(names::of(ecosystem).parse(rest));
     }
     match scheme.as_str() {
         "pkg" => match rest
@@ -119,7 +119,7 @@ fn without_scheme(word: &str) -> Result<Subject, Message> {
         return of_repository(word);
     }
     if oci::is_registry(&host) {
-        return kind(Ecosystem::Oci)
+        return names::of(Ecosystem::Oci)
             .parse(word)
             .map(of_package)
             .ok_or_else(say::input_bad_package);
@@ -164,7 +164,7 @@ fn bare_name(word: &str) -> Result<Subject, Message> {
     let on_npm = npm_package(word).filter(|_| !word.contains(['=', '[']));
     let packages: Vec<_> = on_npm
         .into_iter()
-        .chain(kind(Ecosystem::Pypi).parse(word))
+        .chain(names::of(Ecosystem::Pypi).parse(word))
         .collect();
     let origin = if packages.len() > 1 {
         Origin::BareName
@@ -194,7 +194,7 @@ fn web_address(address: &str) -> Result<Subject, Message> {
             .split('/')
             .filter(|segment| !segment.is_empty())
             .collect();
-        if let Some(package) = kinds::all().find_map(|kind| kind.parse_page(&url, &segments)) {
+        if let Some(package) = names::all().find_map(|kind| kind.parse_page(&url, &segments)) {
             return package.map(of_package).ok_or_else(say::input_bad_package);
         }
         // GitLab's own MCP server is an endpoint on a forge's host.
@@ -220,11 +220,11 @@ fn web_address(address: &str) -> Result<Subject, Message> {
 }
 
 fn npm_package(spec: &str) -> Option<PackageRef> {
-    kind(Ecosystem::Npm).parse(spec)
+    names::of(Ecosystem::Npm).parse(spec)
 }
 
 /// A key in the wrong place must not be looked up as a package, or as a tag of one.
-pub(super) fn of_private_package(package: PackageRef) -> Result<Subject, Message> {
+pub(crate) fn of_private_package(package: PackageRef) -> Result<Subject, Message> {
     // A pre-release often ends in a commit's hash.
     let is_version = |version: &str| {
         version.contains('.') || version.contains(':') || secrets::may_be_public_name(version)
@@ -245,7 +245,7 @@ fn of_package(package: PackageRef) -> Subject {
     }
 }
 
-pub(super) fn of_repository(address: &str) -> Result<Subject, Message> {
+pub(crate) fn of_repository(address: &str) -> Result<Subject, Message> {
     let (repository, subfolder) =
         repository_url::parse(address).ok_or_else(say::input_bad_repository)?;
     Ok(Subject {

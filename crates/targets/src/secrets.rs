@@ -10,7 +10,7 @@ use std::sync::LazyLock;
 use regex::{Captures, Regex};
 
 /// What stands in the place of a key. In a URL it is an unfilled variable, so nothing is sent.
-pub(crate) const MASK: &str = "{secret}";
+pub const MASK: &str = "{secret}";
 
 /// The bits of surprise when a letter (the column, `a` to `z`, then the end of the word) follows
 /// another (the row): -log2 of how often it does in the words of popular package names, up to 9.
@@ -77,12 +77,12 @@ pub(crate) fn is_issued_key(value: &str) -> bool {
 }
 
 /// Compiles a pattern that is part of the program.
-pub(crate) fn pattern(source: &str) -> Regex {
+pub fn pattern(source: &str) -> Regex {
     Regex::new(source).expect("a valid pattern")
 }
 
 /// The text, with everything that could be a key masked.
-pub(crate) fn mask(text: &str) -> Cow<'_, str> {
+pub fn mask(text: &str) -> Cow<'_, str> {
     STRETCH.replace_all(text, |stretch: &Captures<'_>| match &stretch[0] {
         key if could_be_key(key) => MASK.to_owned(),
         plain => plain.to_owned(),

@@ -8,9 +8,9 @@ use mcp_vet_engine::say;
 use regex::{Captures, Regex};
 use serde_json::Value;
 
-use super::launch;
-use super::secrets::{self, MASK, pattern};
-use crate::kinds::kind;
+use crate::launch;
+use crate::names;
+use crate::secrets::{self, MASK, pattern};
 
 /// Each gets a copy of the whole line.
 const SERVERS_OF_ONE_LINE: usize = 100;
@@ -58,13 +58,13 @@ const APPROVAL_KEYS: [&str; 5] = [
 ];
 
 /// Notes on each server how this entry starts it. `variables` also has its headers.
-pub(super) fn attach(
+pub(crate) fn attach(
     servers: &mut Vec<Subject>,
     words: &[String],
     variables: &[(String, String)],
     entry: &Value,
 ) {
-    *servers = super::distinct(std::mem::take(servers));
+    *servers = crate::distinct(std::mem::take(servers));
     if let Some(first_left_out) = servers.get(SERVERS_OF_ONE_LINE) {
         let rest = Subject {
             name: first_left_out.name.clone(),
@@ -108,7 +108,7 @@ pub(super) fn attach(
                     .split_once('=')
                     .filter(|(flag, _)| flag.starts_with('-'))
                     .map_or(word.as_str(), |(_, spec)| spec);
-                kind(package.ecosystem()).parse(spec).as_ref() == Some(package)
+                names::of(package.ecosystem()).parse(spec).as_ref() == Some(package)
             };
             words.iter().position(names_it)
         });

@@ -4,8 +4,8 @@ use mcp_vet_engine::facts::Tool;
 use mcp_vet_engine::{Message, say};
 use serde_json::Value;
 
-use super::lossless::original_key;
-use super::{documents, text};
+use crate::lossless::original_key;
+use crate::{documents, text};
 
 /// The tools of a `tools/list` reply: whole, as its result alone, or as a bare list.
 pub fn tools_in(text: &str) -> Result<Vec<Tool>, Message> {
@@ -23,7 +23,7 @@ pub fn tools_in(text: &str) -> Result<Vec<Tool>, Message> {
 }
 
 /// A list can come in pages, between other replies. None if no document is a list of tools.
-pub(super) fn in_documents(documents: &[Value]) -> Option<Vec<Tool>> {
+pub(crate) fn in_documents(documents: &[Value]) -> Option<Vec<Tool>> {
     let lists: Vec<_> = documents.iter().flat_map(lists).collect();
     let tool = |entry: &Value| {
         let definition = entry.as_object().filter(|_| entry["name"].is_string())?;

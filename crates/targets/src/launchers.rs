@@ -2,18 +2,18 @@
 
 use mcp_vet_engine::Ecosystem;
 
-use super::arguments::OptionsEnd::{self, AtDoubleDash, AtFirstOperand};
+use crate::arguments::OptionsEnd::{self, AtDoubleDash, AtFirstOperand};
 
 /// Lists of flags and variables are separated by spaces.
-pub(super) struct Launcher {
+pub(crate) struct Launcher {
     /// A program or a package, with its subcommands. Alternatives are separated by commas.
-    pub(super) commands: &'static str,
+    pub(crate) commands: &'static str,
     /// Its flags that take no value. All others take one.
-    pub(super) switches: &'static str,
-    pub(super) starts: Starts,
+    pub(crate) switches: &'static str,
+    pub(crate) starts: Starts,
 }
 
-pub(super) enum Starts {
+pub(crate) enum Starts {
     /// Packages, which it fetches.
     Packages(&'static Installer, Wanted),
     /// The command that its operands form.
@@ -40,7 +40,7 @@ pub(super) enum Starts {
 
 /// Which words name the packages.
 #[derive(Clone, Copy, PartialEq)]
-pub(super) enum Wanted {
+pub(crate) enum Wanted {
     /// The package flags, or else the first operand.
     OneToRun(OptionsEnd),
     /// Only a flag: the first operand is a command, which is local unless a package brings it.
@@ -49,22 +49,22 @@ pub(super) enum Wanted {
 }
 
 /// How the launchers of one kind of package are told what to fetch, and from where.
-pub(super) struct Installer {
-    pub(super) ecosystem: Ecosystem,
+pub(crate) struct Installer {
+    pub(crate) ecosystem: Ecosystem,
     /// Name the package that has the command.
-    pub(super) package_flags: &'static str,
+    pub(crate) package_flags: &'static str,
     /// Name packages that are installed beside it.
-    pub(super) companion_flags: &'static str,
+    pub(crate) companion_flags: &'static str,
     /// Name a repository or a folder to build, in place of a package.
-    pub(super) git_flags: &'static str,
-    pub(super) folder_flags: &'static str,
+    pub(crate) git_flags: &'static str,
+    pub(crate) folder_flags: &'static str,
     /// Give the version, apart from the name.
-    pub(super) version_flags: &'static str,
+    pub(crate) version_flags: &'static str,
     /// Give a script to run instead of the operands.
-    pub(super) script_flags: &'static str,
-    pub(super) registry_flags: &'static str,
+    pub(crate) script_flags: &'static str,
+    pub(crate) registry_flags: &'static str,
     /// In lower case.
-    pub(super) registry_variables: &'static str,
+    pub(crate) registry_variables: &'static str,
 }
 
 const NODE: Installer = Installer {
@@ -151,7 +151,7 @@ const fn row(commands: &'static str, switches: &'static str, starts: Starts) -> 
 }
 
 /// The first row that fits is taken.
-pub(super) const LAUNCHERS: &[Launcher] = &[
+pub(crate) const LAUNCHERS: &[Launcher] = &[
     row(
         "npx, npx-cli.js, bunx, pnpx, pnpm dlx, yarn dlx, bun x, deno x, npm-global-exec",
         NODE_SWITCHES,
@@ -249,4 +249,4 @@ pub(super) const LAUNCHERS: &[Launcher] = &[
 ];
 
 /// Programs that make a pasted line a command, though what they run is local.
-pub(super) const LOCAL_RUNNERS: &str = "java make";
+pub(crate) const LOCAL_RUNNERS: &str = "java make";

@@ -5,8 +5,8 @@ use std::sync::LazyLock;
 use regex::Regex;
 use url::Url;
 
-use super::secrets::{self, pattern};
 use crate::address;
+use crate::secrets::{self, pattern};
 
 const URL_BYTES: usize = 2000;
 
@@ -48,7 +48,7 @@ fn host_and_path(after_scheme: &str, is_valid_url: bool) -> Option<&str> {
 }
 
 /// A URL that the user gave. Some hosts put the user's key into the path or the host's name.
-pub(super) fn clean_private(url: &str) -> Option<String> {
+pub(crate) fn clean_private(url: &str) -> Option<String> {
     // Where the variable is the whole address, its default is the server.
     let url = match WITH_DEFAULT.captures(url) {
         Some(variable) if url.starts_with(&variable[0]) => {

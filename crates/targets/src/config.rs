@@ -5,10 +5,10 @@ use mcp_vet_engine::Subject;
 use mcp_vet_engine::say;
 use serde_json::Value;
 
-use super::launch::{self, Surroundings};
-use super::lossless::original_key;
-use super::{endpoint, secrets, setup, shell, word};
+use crate::launch::{self, Surroundings};
+use crate::lossless::original_key;
 use crate::server_json;
+use crate::{endpoint, secrets, setup, shell, word};
 
 /// Under these keys, every entry is a server.
 const SERVER_KEYS: [&str; 4] = [
@@ -29,7 +29,7 @@ const BUILT_IN: [&str; 3] = ["builtin", "platform", "frontend"];
 const SEARCH_DEPTH: usize = 10;
 const NAME_CHARS: usize = 100;
 
-pub(super) fn servers(document: &Value) -> Vec<Subject> {
+pub(crate) fn servers(document: &Value) -> Vec<Subject> {
     let mut found = Vec::new();
     search(document, SEARCH_DEPTH, &mut found);
     if !found.is_empty() {
@@ -148,11 +148,11 @@ fn words(value: &Value) -> Vec<String> {
 }
 
 /// What one entry runs or connects to. A script can start several servers.
-pub(super) fn entry(key: Option<&str>, value: &Value) -> Vec<Subject> {
+pub(crate) fn entry(key: Option<&str>, value: &Value) -> Vec<Subject> {
     if !is_entry(value)
         && let Some(declared) = server_json::read(value)
     {
-        return vec![super::without_secrets(declared)];
+        return vec![crate::without_secrets(declared)];
     }
     let own = details(value);
     let command = command_of(own);
@@ -193,7 +193,7 @@ fn settings(holder: &Value, keys: &[&str]) -> Vec<(String, String)> {
 }
 
 /// `program` is a path, which may have spaces, or else the start of a whole line.
-pub(super) fn launched(
+pub(crate) fn launched(
     surroundings: &Surroundings,
     program: &str,
     arguments: Vec<String>,
@@ -209,7 +209,7 @@ pub(super) fn launched(
 }
 
 /// Gives the servers of one entry its name, and the entry a result even if it starts none.
-pub(super) fn named(name: Option<&str>, mut found: Vec<Subject>) -> Vec<Subject> {
+pub(crate) fn named(name: Option<&str>, mut found: Vec<Subject>) -> Vec<Subject> {
     if found.is_empty() {
         found.push(launch::unsupported(say::unsupported_entry()));
     }
@@ -224,7 +224,7 @@ pub(super) fn named(name: Option<&str>, mut found: Vec<Subject>) -> Vec<Subject>
 }
 
 /// People name entries after their URLs, keys and all.
-pub(super) fn plain_name(name: &str) -> String {
+pub(crate) fn plain_name(name: &str) -> String {
     let name = endpoint::clean_private(name).unwrap_or_else(|| name.to_owned());
     let before_any_value = name.split(['?', '=']).next().unwrap_or_default();
     secrets::mask(before_any_value)

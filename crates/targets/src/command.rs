@@ -4,16 +4,16 @@ use mcp_vet_engine::Subject;
 use mcp_vet_engine::{Message, say};
 use serde_json::Value;
 
-use super::arguments::{Arguments, OptionsEnd};
-use super::launch::{self, Surroundings};
-use super::{config, endpoint, parse_json, setup, shell, word};
+use crate::arguments::{Arguments, OptionsEnd};
+use crate::launch::{self, Surroundings};
+use crate::{config, endpoint, parse_json, setup, shell, word};
 
 /// The flags of `claude mcp add` and its like that take no value.
 const ADD_SWITCHES: &str = "-g -y -f --global --yes --force --trust --client-secret --disabled";
 
 /// Unlike a configuration's command, a pasted line may be no command at all.
 /// `surroundings` carries variables from one line to the next.
-pub(super) fn resolve_line(
+pub(crate) fn resolve_line(
     line: &str,
     surroundings: &mut Surroundings,
 ) -> Result<Vec<Subject>, Message> {

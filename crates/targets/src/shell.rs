@@ -4,7 +4,7 @@ use std::sync::LazyLock;
 
 use regex::Regex;
 
-use super::secrets::pattern;
+use crate::secrets::pattern;
 
 static WINDOWS_PATH: LazyLock<Regex> = LazyLock::new(|| pattern(r#"\b[A-Za-z]:\\|[.%]\\[^"]"#));
 /// A quoted or escaped stretch, which is skipped, or an operator between two commands. A lone `&`
@@ -16,7 +16,7 @@ static ASSIGNMENT: LazyLock<Regex> =
     LazyLock::new(|| pattern(r"^(?i:\$env:)?([A-Za-z_][\w@:]*)=((?s:.*))$"));
 
 /// The commands of a script, each as its words.
-pub(super) fn commands(script: &str) -> Vec<Vec<String>> {
+pub(crate) fn commands(script: &str) -> Vec<Vec<String>> {
     let script = with_forward_slashes(script);
     let operators = QUOTED_OR_OPERATOR
         .captures_iter(&script)
@@ -32,7 +32,7 @@ pub(super) fn commands(script: &str) -> Vec<Vec<String>> {
 }
 
 /// The words of one command.
-pub(super) fn words(command: &str) -> Vec<String> {
+pub(crate) fn words(command: &str) -> Vec<String> {
     let command = with_forward_slashes(command);
     shell_words::split(&command)
         .unwrap_or_else(|_| command.split_whitespace().map(str::to_owned).collect())
@@ -48,7 +48,7 @@ fn with_forward_slashes(line: &str) -> String {
 }
 
 /// Joins the words that a shell is handed into its script. Operators among them stay operators.
-pub(super) fn script_of(words: &[String]) -> String {
+pub(crate) fn script_of(words: &[String]) -> String {
     let quote =
         |word: &String| match word.contains(char::is_whitespace) || word.contains(['<', '>']) {
             true => shell_words::quote(&word.replace('\\', "/")).into_owned(),
@@ -71,17 +71,17 @@ pub(super) fn script_of(words: &[String]) -> String {
 }
 
 /// The name and the value, if the word sets a variable.
-pub(super) fn assignment(word: &str) -> Option<(&str, &str)> {
+pub(crate) fn assignment(word: &str) -> Option<(&str, &str)> {
     let (_, [name, value]) = ASSIGNMENT.captures(word)?.extract();
     Some((name, value))
 }
 
-pub(super) fn is_path(word: &str) -> bool {
+pub(crate) fn is_path(word: &str) -> bool {
     word.starts_with(['.', '/', '~']) || matches!(word.get(1..3), Some(":\\" | ":/"))
 }
 
 /// A program's name, without its folder and its Windows suffix.
-pub(super) fn program(word: &str) -> String {
+pub(crate) fn program(word: &str) -> String {
     let name = word
         .rsplit(['/', '\\'])
         .next()

@@ -8,9 +8,9 @@ use regex::{Regex, RegexSet};
 use serde_json::Value;
 use serde_saphyr::DuplicateKeyPolicy;
 
-use super::lossless::Lossless;
-use super::secrets::{self, pattern};
-use super::text::straighten;
+use crate::lossless::Lossless;
+use crate::secrets::{self, pattern};
+use crate::text::straighten;
 
 #[derive(Clone, Copy)]
 enum Format {
@@ -47,7 +47,7 @@ static FIRST_LINE: LazyLock<RegexSet> =
 static QUOTATION: LazyLock<Regex> = LazyLock::new(|| pattern(r"(?s)( at line|[:`\n]).*"));
 
 /// The documents of a text. None if it is in none of these formats, and so is a list of targets.
-pub(super) fn parse(text: &str) -> Option<Result<Vec<Value>, Message>> {
+pub(crate) fn parse(text: &str) -> Option<Result<Vec<Value>, Message>> {
     let is_comment = |line: &str| line.starts_with('#') || line.starts_with("//") || line == "---";
     let mut lines = text
         .lines()
@@ -105,7 +105,7 @@ fn syntax_error(format: &str, line: usize, column: usize, complaint: &str) -> Me
 }
 
 /// Strict but for comments, trailing commas, and the quoting of JavaScript.
-pub(crate) fn parse_json(text: &str) -> Result<Value, Message> {
+pub fn parse_json(text: &str) -> Result<Value, Message> {
     json_with_offset(text.trim_start_matches('\u{feff}'), 0)
 }
 

@@ -1,8 +1,8 @@
 //! What people paste.
 #![allow(clippy::unwrap_used)]
 
-use mcp_vet_collect::{Input, decode, resolve};
 use mcp_vet_engine::Subject;
+use mcp_vet_targets::{Input, decode, resolve};
 use proptest::prelude::*;
 use proptest::test_runner::RngSeed;
 

@@ -4,10 +4,10 @@ use mcp_vet_engine::RepositoryRef;
 use mcp_vet_engine::Subject;
 use percent_encoding::percent_decode_str;
 
-use crate::target::secrets;
+use crate::secrets;
 
 /// How forges name the default branch, whatever it is called.
-pub(crate) const DEFAULT_BRANCH: &str = "HEAD";
+pub const DEFAULT_BRANCH: &str = "HEAD";
 const SHORTHANDS: [(&str, &str); 4] = [
     ("github:", "github.com"),
     ("gitlab:", "gitlab.com"),
@@ -33,7 +33,7 @@ const GITHUB_PAGES: [&str; 12] = [
 const GITLAB_PAGES: [&str; 6] = ["-", "tree", "blob", "issues", "merge_requests", "raw"];
 
 /// Whether pages on this host are about repositories.
-pub(crate) fn is_forge_host(host: &str) -> bool {
+pub fn is_forge_host(host: &str) -> bool {
     let host = host.trim_start_matches("www.");
     SHORTHANDS.iter().any(|(_, forge)| *forge == host)
         || matches!(
@@ -42,7 +42,8 @@ pub(crate) fn is_forge_host(host: &str) -> bool {
         )
 }
 
-pub(crate) fn has_shorthand(text: &str) -> bool {
+/// Whether it starts like `github:owner/name`.
+pub fn has_shorthand(text: &str) -> bool {
     SHORTHANDS
         .iter()
         .any(|(prefix, _)| text.starts_with(prefix))
@@ -50,7 +51,7 @@ pub(crate) fn has_shorthand(text: &str) -> bool {
 
 /// The repository, and the folder if the address leads into one. Any host is taken: the caller
 /// knows that it means one.
-pub(crate) fn parse(address: &str) -> Option<(RepositoryRef, Option<String>)> {
+pub fn parse(address: &str) -> Option<(RepositoryRef, Option<String>)> {
     let (address, fragment) = address
         .trim()
         .split_once('#')
@@ -94,7 +95,7 @@ pub(crate) fn parse(address: &str) -> Option<(RepositoryRef, Option<String>)> {
 
 /// A Git source as npm (`#ref`) and pip (`@ref`) write it. It is what runs, so it is read at that
 /// ref, and no package of a registry stands in for it.
-pub(crate) fn parse_at_revision(address: &str) -> Option<Subject> {
+pub fn parse_at_revision(address: &str) -> Option<Subject> {
     let (repository, subfolder) = parse(address)?;
     let (location, fragment) = address.split_once('#').unwrap_or((address, ""));
     let after_name = location.split_once(repository.path()).map(|(_, rest)| rest);
@@ -113,7 +114,7 @@ pub(crate) fn parse_at_revision(address: &str) -> Option<Subject> {
 }
 
 /// Whether this can be a branch, a tag or a commit, and is no key.
-pub(crate) fn is_revision(text: &str) -> bool {
+pub fn is_revision(text: &str) -> bool {
     let is_part = |part: &str| {
         !part.is_empty()
             && !part.starts_with('.')
@@ -167,7 +168,7 @@ fn folder_of(page: &[&str]) -> Option<String> {
 }
 
 /// A path inside a repository, or none for its root and for one that leaves it.
-pub(crate) fn subfolder(path: &str) -> Option<String> {
+pub fn subfolder(path: &str) -> Option<String> {
     let segments: Vec<_> = path
         .split(['/', '\\'])
         .filter(|segment| !matches!(*segment, "" | "."))

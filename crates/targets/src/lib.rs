@@ -4,17 +4,21 @@
 //! of it (see `secrets`); everything else is dropped here, and no error quotes it.
 
 mod additions;
+pub mod address;
 mod arguments;
 mod command;
 mod config;
 mod documents;
-pub(crate) mod endpoint;
+mod endpoint;
 mod install;
 mod install_link;
 mod launch;
 mod launchers;
 mod lossless;
-pub(crate) mod secrets;
+pub mod names;
+pub mod repository_url;
+pub mod secrets;
+pub mod server_json;
 mod setup;
 mod shell;
 mod text;
@@ -25,19 +29,17 @@ use std::collections::HashSet;
 use std::sync::LazyLock;
 
 pub use additions::Additions;
-pub(crate) use documents::parse_json;
+pub use documents::parse_json;
 use mcp_vet_engine::Subject;
 use mcp_vet_engine::facts::Tool;
 use mcp_vet_engine::report::ReportFile;
 use mcp_vet_engine::{Message, Origin, PackageRef, say};
 use regex::Regex;
+pub use secrets::{MASK, pattern};
 use serde::Deserialize;
 use serde_json::Value;
-pub(crate) use text::decode_any;
-pub use text::{decode, is_archive};
+pub use text::{decode, decode_any, is_archive};
 pub use tool_list::tools_in;
-
-use crate::{repository_url, server_json};
 
 const MEGABYTES_READ: usize = 64;
 

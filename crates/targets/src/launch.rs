@@ -7,12 +7,12 @@ use std::rc::Rc;
 use mcp_vet_engine::{Ecosystem, Subject};
 use mcp_vet_engine::{Message, PackageRef, say};
 
-use super::arguments::{Arguments, OptionsEnd, lists};
-use super::install;
-use super::launchers::{LAUNCHERS, LOCAL_RUNNERS, Launcher, Starts, Wanted};
-use super::{endpoint, secrets, shell, word};
+use crate::arguments::{Arguments, OptionsEnd, lists};
+use crate::install;
+use crate::launchers::{LAUNCHERS, LOCAL_RUNNERS, Launcher, Starts, Wanted};
+use crate::{endpoint, secrets, shell, word};
 
-use crate::kinds::kind;
+use crate::names;
 
 const WRAPPERS_FOLLOWED: usize = 8;
 /// Each step reads the rest of the line again, and a wrapper's words can be tried in several ways.
@@ -20,24 +20,24 @@ const STEPS_TAKEN: usize = 100;
 
 /// What the commands around a command have set up for it.
 #[derive(Clone, Default)]
-pub(super) struct Surroundings {
-    pub(super) variables: Vec<(String, String)>,
+pub(crate) struct Surroundings {
+    pub(crate) variables: Vec<(String, String)>,
     /// The wrappers that are packages.
-    pub(super) companions: Vec<PackageRef>,
-    pub(super) registries: Vec<String>,
+    pub(crate) companions: Vec<PackageRef>,
+    pub(crate) registries: Vec<String>,
     depth: usize,
     /// Counted for all that one outermost command leads to.
     steps: Rc<Cell<usize>>,
 }
 
-pub(super) fn unsupported(reason: Message) -> Subject {
+pub(crate) fn unsupported(reason: Message) -> Subject {
     Subject {
         unsupported: vec![reason],
         ..Subject::default()
     }
 }
 
-pub(super) fn local(program: &str) -> Subject {
+pub(crate) fn local(program: &str) -> Subject {
     let file = program.rsplit(['/', '\\']).next().unwrap_or_default();
     let first_word = file.split_whitespace().next().unwrap_or_default();
     unsupported(say::unsupported_local(shell::program(&secrets::mask(
@@ -46,7 +46,7 @@ pub(super) fn local(program: &str) -> Subject {
 }
 
 /// Whether a line that starts with this word is a command.
-pub(super) fn is_known(word: &str) -> bool {
+pub(crate) fn is_known(word: &str) -> bool {
     // An address may end in a program's name, as in `/mcp`.
     if word.contains("://") {
         return false;
@@ -60,7 +60,7 @@ pub(super) fn is_known(word: &str) -> bool {
 }
 
 /// The row for a program, with its arguments sorted by that row's rules.
-pub(super) fn find(program: &str, words: &[String]) -> Option<(&'static Launcher, Arguments)> {
+pub(crate) fn find(program: &str, words: &[String]) -> Option<(&'static Launcher, Arguments)> {
     LAUNCHERS.iter().find_map(|launcher| {
         let end = match launcher.starts {
             Starts::Packages(_, Wanted::OneToRun(end)) => end,
@@ -80,7 +80,7 @@ pub(super) fn find(program: &str, words: &[String]) -> Option<(&'static Launcher
 
 impl Surroundings {
     /// What the commands of a script run. Every one counts.
-    pub(super) fn script(&self, script: &str) -> Vec<Subject> {
+    pub(crate) fn script(&self, script: &str) -> Vec<Subject> {
         let mut surroundings = self.clone();
         let mut found = Vec::new();
         for words in shell::commands(script) {
@@ -100,7 +100,7 @@ impl Surroundings {
     }
 
     /// Notes the variables that these words assign.
-    pub(super) fn set(&mut self, words: &[String]) {
+    pub(crate) fn set(&mut self, words: &[String]) {
         let assigned = words.iter().filter_map(|word| shell::assignment(word));
         self.variables
             .extend(assigned.map(|(name, value)| (name.to_owned(), value.to_owned())));
@@ -113,7 +113,7 @@ impl Surroundings {
     }
 
     /// What one command runs. What cannot be checked gives a subject that says why.
-    pub(super) fn command(&self, words: &[String]) -> Vec<Subject> {
+    pub(crate) fn command(&self, words: &[String]) -> Vec<Subject> {
         if self.depth > 0 {
             return self.follow(words);
         }
@@ -159,7 +159,7 @@ impl Surroundings {
     }
 
     /// What a launcher or a wrapper starts. None if it is neither, or if that is local code.
-    pub(super) fn through(&self, program: &str, words: &[String]) -> Option<Vec<Subject>> {
+    pub(crate) fn through(&self, program: &str, words: &[String]) -> Option<Vec<Subject>> {
         let (launcher, arguments) = find(program, words)?;
         self.steps.update(|steps| steps.saturating_add(1));
         if self.steps.get() > STEPS_TAKEN {
@@ -200,7 +200,7 @@ impl Surroundings {
     /// The image, and whatever it is told to fetch and run inside.
     fn image(&self, operands: &[String]) -> Option<Vec<Subject>> {
         let (reference, command) = operands.split_first()?;
-        let image = kind(Ecosystem::Oci)
+        let image = names::of(Ecosystem::Oci)
             .parse(reference)
             .filter(|image| !image.name().starts_with("localhost"));
         let server = image.and_then(|image| word::of_private_package(image).ok());
@@ -241,7 +241,7 @@ impl Surroundings {
     }
 
     /// What an unknown program goes on to start: a launch line as its arguments, or after `--`.
-    pub(super) fn wrapped_in(&self, words: &[String]) -> Option<Vec<Subject>> {
+    pub(crate) fn wrapped_in(&self, words: &[String]) -> Option<Vec<Subject>> {
         let after_dashes = words
             .iter()
             .position(|word| word == "--")
@@ -257,7 +257,7 @@ impl Surroundings {
     }
 
     /// Adds the wrappers and registries that the way to a server has passed.
-    pub(super) fn around(&self, mut subject: Subject) -> Subject {
+    pub(crate) fn around(&self, mut subject: Subject) -> Subject {
         let named = subject.packages.iter().chain(&subject.companions);
         let mut known: HashSet<_> = named.cloned().collect();
         let companions = self.companions.iter().cloned();

@@ -5,10 +5,10 @@ use base64::prelude::BASE64_STANDARD_NO_PAD;
 use mcp_vet_engine::Subject;
 use percent_encoding::percent_decode_str;
 
-use super::{config, parse_json};
+use crate::{config, parse_json};
 
 /// None if it is no such link.
-pub(super) fn servers(link: &str) -> Option<Vec<Subject>> {
+pub(crate) fn servers(link: &str) -> Option<Vec<Subject>> {
     let (route, query) = link.split_once('?')?;
     let parameter = |name: &str| {
         let value = query

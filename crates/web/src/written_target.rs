@@ -1,5 +1,5 @@
 //! Takes apart the targets that the engine writes. What people type needs the parser in
-//! `mcp_vet_collect`, which is too large for the first load.
+//! `mcp_vet_targets`, which is too large for the first load.
 
 use mcp_vet_engine::PackageRef;
 use mcp_vet_engine::{Ecosystem, Subject};

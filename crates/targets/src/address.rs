@@ -36,7 +36,8 @@ const LOCAL_SUFFIXES: [&str; 7] = [
     ".home",
 ];
 
-pub(crate) fn is_public(address: IpAddr) -> bool {
+/// Whether anyone on the internet can reach it.
+pub fn is_public(address: IpAddr) -> bool {
     match address {
         IpAddr::V4(address) => is_public_v4(address),
         IpAddr::V6(address) => is_public_v6(address),
@@ -63,7 +64,7 @@ fn is_public_v6(address: Ipv6Addr) -> bool {
 
 /// Whether the URL alone shows that it is not public. A name can still resolve to a private
 /// address.
-pub(crate) fn looks_local(url: &Url) -> bool {
+pub fn looks_local(url: &Url) -> bool {
     match url.host() {
         Some(Host::Ipv4(address)) => !is_public(address.into()),
         Some(Host::Ipv6(address)) => !is_public(address.into()),
@@ -75,7 +76,8 @@ pub(crate) fn looks_local(url: &Url) -> bool {
     }
 }
 
-pub(crate) fn is_loopback(url: &Url) -> bool {
+/// Whether it names this computer.
+pub fn is_loopback(url: &Url) -> bool {
     match url.host() {
         Some(Host::Ipv4(address)) => address.is_loopback(),
         Some(Host::Ipv6(address)) => address.is_loopback(),
@@ -85,14 +87,15 @@ pub(crate) fn is_loopback(url: &Url) -> bool {
 }
 
 /// Whether an address that a stranger chose may be contacted, as far as its URL tells.
-pub(crate) fn may_contact(url: &Url, allow_local: bool) -> bool {
+pub fn may_contact(url: &Url, allow_local: bool) -> bool {
     match looks_local(url) {
         true => allow_local && matches!(url.scheme(), "http" | "https"),
         false => url.scheme() == "https",
     }
 }
 
-pub(crate) fn without_secrets(mut url: Url) -> Url {
+/// Without user info, query and fragment.
+pub fn without_secrets(mut url: Url) -> Url {
     let _ = url.set_username("");
     let _ = url.set_password(None);
     url.set_query(None);

@@ -5,11 +5,12 @@ use mcp_vet_engine::Subject;
 use mcp_vet_engine::{Message, Origin, PackageRef, say};
 use serde_json::Value;
 
-use crate::kinds::kind;
+use crate::endpoint;
+use crate::names;
 use crate::repository_url;
-use crate::target::endpoint;
 
-pub(crate) const FILE: &str = "server.json";
+/// Its name in a repository.
+pub const FILE: &str = "server.json";
 /// Bounds the work that one file can ask for. What lies past it is named as unchecked.
 const PACKAGES_READ: usize = 12;
 const ENDPOINTS_PROBED: usize = 24;
@@ -17,7 +18,7 @@ const ENDPOINTS_PROBED: usize = 24;
 const TEMPLATES_LISTED: usize = 3;
 
 /// Whether this is a name such as `io.github.acme/tides`.
-pub(crate) fn is_listing_name(name: &str) -> bool {
+pub fn is_listing_name(name: &str) -> bool {
     let is_part = |part: &str| {
         !part.is_empty()
             && part
@@ -36,7 +37,7 @@ fn text<'a>(object: &'a Value, keys: &[&str]) -> Option<&'a str> {
 
 /// What a `server.json`, or a registry entry that wraps one, declares. None if it is something
 /// else.
-pub(crate) fn read(value: &Value) -> Option<Subject> {
+pub fn read(value: &Value) -> Option<Subject> {
     let server = value
         .get("server")
         .filter(|server| server.is_object())
@@ -135,7 +136,7 @@ fn package(declared: &Value) -> Result<Option<PackageRef>, Message> {
     let version = declared["version"]
         .as_str()
         .filter(|version| !is_placeholder(version));
-    match kind(ecosystem).listed(name, version, declared) {
+    match names::of(ecosystem).listed(name, version, declared) {
         None if !is_placeholder(name) => Err(say::unsupported_entry()),
         package => Ok(package),
     }

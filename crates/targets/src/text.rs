@@ -5,7 +5,7 @@ use std::sync::LazyLock;
 use mcp_vet_engine::{Message, say};
 use regex::Regex;
 
-use super::secrets::pattern;
+use crate::secrets::pattern;
 
 const BLOCKS_READ: usize = 100;
 /// Where a tar file says that it is one.
@@ -35,12 +35,13 @@ pub fn decode(bytes: &[u8]) -> Result<String, Message> {
         .ok_or_else(say::input_not_text)
 }
 
-pub(crate) fn decode_any(bytes: &[u8]) -> String {
+/// The same for a file that is known to be text.
+pub fn decode_any(bytes: &[u8]) -> String {
     encoding_rs::UTF_8.decode(bytes).0.into_owned()
 }
 
 /// One kind of line end, and no byte-order mark or end-of-file byte.
-pub(super) fn tidy(text: &str) -> String {
+pub(crate) fn tidy(text: &str) -> String {
     text.trim_start_matches('\u{feff}')
         .trim_end_matches('\u{1a}')
         .replace("\r\n", "\n")
@@ -48,7 +49,7 @@ pub(super) fn tidy(text: &str) -> String {
 }
 
 /// Undoes what word processors and web pages do to code.
-pub(super) fn straighten(text: &str) -> String {
+pub(crate) fn straighten(text: &str) -> String {
     let text = text
         .replace(['“', '”', '„'], "\"")
         .replace(['‘', '’'], "'")
@@ -56,17 +57,17 @@ pub(super) fn straighten(text: &str) -> String {
     text.replace(['\u{200b}', '\u{feff}', '\u{2060}'], "")
 }
 
-pub(super) fn has_fence(text: &str) -> bool {
+pub(crate) fn has_fence(text: &str) -> bool {
     FENCED.is_match(text)
 }
 
-pub(super) fn outside_fences(text: &str) -> String {
+pub(crate) fn outside_fences(text: &str) -> String {
     FENCED.replace_all(text, "").into_owned()
 }
 
 /// The contents of Markdown code fences, each led by blank lines so that line numbers stay those
 /// of the paste.
-pub(super) fn fenced_blocks(text: &str) -> Result<Vec<String>, Message> {
+pub(crate) fn fenced_blocks(text: &str) -> Result<Vec<String>, Message> {
     let contents = FENCED
         .captures_iter(text)
         .filter_map(|block| block.get(1).or(block.get(2)));
@@ -85,7 +86,7 @@ pub(super) fn fenced_blocks(text: &str) -> Result<Vec<String>, Message> {
 
 /// Lines with their numbers: continuations and open quotes joined; comments, prompts and list
 /// markers gone.
-pub(super) fn logical_lines(text: &str) -> Vec<(usize, String)> {
+pub(crate) fn logical_lines(text: &str) -> Vec<(usize, String)> {
     let (mut lines, mut continues, mut in_json) = (Vec::<(usize, String)>::new(), false, false);
     for (index, line) in straighten(text).lines().enumerate() {
         let line = line.trim();
