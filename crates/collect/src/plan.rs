@@ -2,7 +2,7 @@
 
 use mcp_vet_engine::Subject;
 use mcp_vet_engine::facts::{Answer, ArchiveReading, Document, Outage, Reading, Source, Tool};
-use mcp_vet_engine::report::ReportFile;
+use mcp_vet_engine::report::SavedFile;
 use mcp_vet_engine::{Message, PackageRef, say};
 
 use crate::gather::{Collected, Collector, identified};
@@ -45,7 +45,7 @@ pub enum Plan {
     /// These checks.
     Checks(Vec<Check>),
     /// Judge these saved reports again.
-    Replay(ReportFile),
+    Replay(SavedFile),
 }
 
 /// One row of the result.
@@ -92,7 +92,7 @@ struct Loose {
 struct Sorted {
     servers: Vec<Check>,
     loose: Vec<Loose>,
-    saved: Option<ReportFile>,
+    saved: Option<SavedFile>,
 }
 
 impl Sorted {

@@ -1,79 +1,102 @@
 //! From facts to a report.
 
-use serde::Deserialize;
-
 use crate::checks::{self, texts::Texts};
-use crate::facts::{Cause, Facts};
-use crate::report::{CheckResult, Report, ReportFile, Verdict, Warning, WarningId};
+use crate::facts::{Cause, Facts, Outage};
+use crate::report::{CheckResult, NextSteps, Outcome, Report, SavedReport, Verdict, WarningId};
 use crate::rules::CheckId;
 use crate::score::{self, Assumed, Tally};
-use crate::{Message, inventory, next_steps, say, setup_warnings, warnings};
+use crate::{inventory, next_steps, safeguards, say, setup_warnings, warnings};
 
-/// Runs the eleven checks. `strict` also rejects the warnings that are marked as strict.
+/// Runs the eleven checks and the safeguards. `strict` also rejects the warnings that are marked as
+/// strict.
 pub fn judge(facts: &Facts, strict: bool) -> Report {
     let texts = Texts::gather(facts);
-    let (mut checks, mut warnings, mut outages) = (Vec::new(), Vec::new(), Vec::new());
+    let findings = safeguards::run(facts);
+    let (mut checks, mut warnings, mut outages) = (Vec::new(), findings.warnings, Vec::new());
     for id in CheckId::ALL {
         let mut judgement = checks::run(id, facts, &texts);
         warnings.append(&mut judgement.warnings);
-        for mut outage in judgement.outages.drain(..) {
-            if outage.cause == Cause::Pending {
-                outage.cause = Cause::Timeout;
-            }
-            if !outages.contains(&outage) {
-                outages.push(outage);
-            }
-        }
+        outages.append(&mut judgement.outages);
         checks.push(judgement.into_result(id));
     }
     warnings.extend(warnings::beside_the_checks(facts));
     warnings.extend(setup_warnings::about(facts));
+    let unavailable = findings.unavailable;
+    outages.extend(unavailable.iter().map(|(_, outage)| outage.clone()));
 
-    let (verdict, blocking) = verdict(&checks, &warnings, strict);
-    let tally = Tally::new(&checks, |_| Assumed::AsJudged);
-    let mut report = Report {
+    let mut report = conclude(Report {
         target: facts.asked.target(),
         subject: facts.subject(),
-        verdict,
-        score: tally.score(),
-        earned: tally.earned,
-        checked: tally.checked,
         checked_at: facts.checked_at,
         unchanged_since: None,
         strict,
         demo: facts.demo,
         replayed: false,
-        conditions: tally.conditions().into(),
-        next_steps: next_steps::plan(facts, &checks, verdict, &warnings, &blocking),
         tools: inventory::tools(&texts),
         observed: inventory::observed(facts, &texts),
         warnings,
         checks,
-        outages,
-        outcome: None,
+        outages: distinct(outages.into_iter().map(Outage::ended)),
+        unavailable_safeguards: distinct(unavailable.iter().map(|(id, _)| *id)),
+        known_malware: checks::is_known_malware(facts),
         capabilities: inventory::capabilities(&texts),
         code_read: texts
             .readings
             .iter()
             .any(|(reading, _)| reading.archive.coverage.files_read > 0),
         pinned_line: setup_warnings::pinned_line(facts),
-        facts: None,
-    };
-    report.outcome = Some(report.outcome());
+        // The rest follows from the checks and the warnings.
+        verdict: Verdict::Incomplete,
+        outcome: Outcome::Incomplete,
+        meets_rule_set: false,
+        withheld_by: Vec::new(),
+        score: None,
+        earned: Default::default(),
+        checked: 0,
+        conditions: Vec::new(),
+        next_steps: NextSteps {
+            message: say::steps_wait(),
+            steps: Vec::new(),
+        },
+    });
+    report.next_steps = next_steps::plan(facts, &report, &unavailable);
     report
 }
 
-/// With the checks whose warnings strict mode rejects.
-fn verdict(checks: &[CheckResult], warnings: &[Warning], strict: bool) -> (Verdict, Vec<CheckId>) {
-    let blocking: Vec<_> = warnings
-        .iter()
-        .filter(|_| strict)
-        .filter_map(|warning| warning.id.strict_check())
-        .collect();
-    match blocking.is_empty() {
-        true => (score::verdict(checks), blocking),
-        false => (Verdict::NotVerified, blocking),
+fn distinct<T: PartialEq>(items: impl Iterator<Item = T>) -> Vec<T> {
+    let mut kept = Vec::new();
+    for item in items {
+        if !kept.contains(&item) {
+            kept.push(item);
+        }
     }
+    kept
+}
+
+/// Score, verdict and outcome, from a report's checks and warnings.
+fn conclude(report: Report) -> Report {
+    let tally = Tally::new(&report.checks, |_| Assumed::AsJudged);
+    let by_rule_set = score::verdict(&report.checks);
+    let warned = || report.warnings.iter().map(|warning| warning.id);
+    let verdict = if warned().any(|id| id.rejects(report.strict)) {
+        Verdict::NotVerified
+    } else if report.unavailable_safeguards.is_empty() {
+        by_rule_set
+    } else {
+        by_rule_set.min(Verdict::Incomplete)
+    };
+    let mut report = Report {
+        verdict,
+        meets_rule_set: by_rule_set == Verdict::Verified,
+        withheld_by: distinct(warned().filter(|id| id.is_safeguard())),
+        score: tally.score(),
+        earned: tally.earned,
+        checked: tally.checked,
+        conditions: tally.conditions().into(),
+        ..report
+    };
+    report.outcome = report.derive_outcome();
+    report
 }
 
 /// Those of the wanted checks whose data has all arrived, while collecting goes on.
@@ -93,49 +116,27 @@ pub fn preview(facts: &Facts, wanted: &[CheckId]) -> Vec<CheckResult> {
     wanted.iter().copied().filter_map(settled).collect()
 }
 
-/// Judges the facts of a saved file again. The stored results are ignored.
-pub fn replay(saved: ReportFile) -> Result<ReportFile, Message> {
-    let reports = saved.reports.into_iter().map(replay_one);
-    Ok(ReportFile::new(
-        reports.collect::<Result<_, _>>()?,
-        saved.unchecked,
-    ))
-}
-
-/// Judges the facts of one saved report again.
-pub fn replay_one(saved: Report) -> Result<Report, Message> {
-    let facts = Facts::deserialize(saved.facts.as_ref().ok_or_else(say::file_without_facts)?);
-    let mut report = judge(&facts.map_err(say::file_damaged)?, saved.strict);
-    // These come from an earlier result or from another server, so no fact brings them back.
-    report
-        .warnings
-        .extend(saved.warnings.into_iter().filter(|warning| {
-            matches!(
-                (warning.id, warning.message.code()),
-                (WarningId::ChangedTools, "tools_changed")
-                    | (WarningId::ToolNameClash, "tool_name_clash")
-            )
-        }));
-    Ok(Report {
-        replayed: true,
-        facts: saved.facts,
-        ..report
-    })
-}
-
-/// For a saved report without facts: its checks stand, and score and verdict follow from them.
-pub fn recount(saved: Report) -> Report {
-    let tally = Tally::new(&saved.checks, |_| Assumed::AsJudged);
-    let mut report = Report {
-        verdict: verdict(&saved.checks, &saved.warnings, saved.strict).0,
-        score: tally.score(),
-        earned: tally.earned,
-        checked: tally.checked,
-        conditions: tally.conditions().into(),
-        outcome: None,
-        replayed: true,
-        ..saved
+/// Judges the facts of a saved report again, by today's rules. Of one that was saved without them
+/// the checks stand, and score and verdict are counted from those.
+pub fn replay(SavedReport { report, facts }: SavedReport) -> SavedReport {
+    let mut again = match &facts {
+        Some(facts) => {
+            let mut again = judge(facts, report.strict);
+            // These come from an earlier result or from another server, so no fact brings them back.
+            let carried = report.warnings.into_iter().filter(|warning| {
+                matches!(
+                    warning.id,
+                    WarningId::ChangedTools | WarningId::ToolNameClash
+                ) && warning.message.is_current()
+            });
+            again.warnings.extend(carried);
+            again
+        }
+        None => conclude(report),
     };
-    report.outcome = Some(report.outcome());
-    report
+    again.replayed = true;
+    SavedReport {
+        report: again,
+        facts,
+    }
 }

@@ -6,8 +6,7 @@ use std::fmt::{self, Display};
 use serde::{Deserialize, Serialize};
 
 use crate::facts::CapabilityId;
-use crate::report::{Status, WarningId};
-use crate::rules::CheckId;
+use crate::report::{CheckOrWarning, Status, WarningId};
 
 /// A language that results are worded in.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
@@ -135,10 +134,7 @@ impl Message {
             "rule" => {
                 mcp_vet_detect::explain(value).map(|why| language.pick(why.english, why.german))
             }
-            "check" => value
-                .parse::<CheckId>()
-                .ok()
-                .map(|check| check.title(language)),
+            "check" => CheckOrWarning::from_key(value).map(|check| check.title(language)),
             "capability" => value
                 .parse::<CapabilityId>()
                 .ok()

@@ -1,24 +1,25 @@
 //! The fewest changes that would reach Verified.
 
-use crate::facts::Facts;
-use crate::report::{CheckResult, NextSteps, Status, Step, Verdict, Warning, WarningId};
+use crate::facts::{Facts, Outage};
+use crate::report::{
+    CheckOrWarning, CheckResult, NextSteps, Report, Status, Step, Verdict, WarningId,
+};
 use crate::rules::{CHECKED_NEEDED, CheckId};
 use crate::score::{Assumed, Tally};
 use crate::{Forge, say};
 
-/// `blocking` are the warnings that strict mode rejects.
+/// `unavailable` are the safeguards that a source's failure left open.
 pub(crate) fn plan(
     facts: &Facts,
-    checks: &[CheckResult],
-    verdict: Verdict,
-    warnings: &[Warning],
-    blocking: &[CheckId],
+    report: &Report,
+    unavailable: &[(WarningId, Outage)],
 ) -> NextSteps {
+    let checks = &report.checks;
     let steps = |chosen: &dyn Fn(&CheckResult) -> bool, with_reason: bool| {
         let step = |check: &CheckResult| {
             let reason = with_reason.then(|| check.reason.clone());
             Step {
-                check: check.id,
+                check: CheckOrWarning::Check(check.id),
                 messages: reason.into_iter().chain(check.remedy.clone()).collect(),
             }
         };
@@ -35,7 +36,7 @@ pub(crate) fn plan(
         }
         steps
     };
-    match verdict {
+    match report.verdict {
         Verdict::Verified => {
             return NextSteps {
                 message: say::steps_none_needed(),
@@ -43,7 +44,12 @@ pub(crate) fn plan(
             };
         }
         Verdict::Incomplete => {
-            let steps = steps(&|check| check.status == Status::Unavailable, true);
+            let mut steps = steps(&|check| check.status == Status::Unavailable, true);
+            steps.extend(unavailable.iter().map(|(id, outage)| Step {
+                check: CheckOrWarning::Warning(*id),
+                messages: vec![outage.reason(), outage.remedy()],
+            }));
+            steps.dedup_by(|one, other| one.messages == other.messages);
             return NextSteps {
                 message: say::steps_wait(),
                 steps,
@@ -51,10 +57,7 @@ pub(crate) fn plan(
         }
         Verdict::NotVerified => {}
     }
-    if warnings
-        .iter()
-        .any(|warning| warning.id == WarningId::PackageNotFound)
-    {
+    if report.has_warning(WarningId::PackageNotFound) {
         let steps = steps(&|check| check.id == CheckId::SourceRepository, false);
         return NextSteps {
             message: say::steps_no_package(),
@@ -62,6 +65,17 @@ pub(crate) fn plan(
         };
     }
 
+    let (mut blocking, mut apart) = (Vec::new(), Vec::new());
+    for warning in &report.warnings {
+        match warning.id.mended_by() {
+            _ if !warning.id.rejects(report.strict) => {}
+            Some(check) => blocking.push(check),
+            None => apart.push(Step {
+                check: CheckOrWarning::Warning(warning.id),
+                messages: vec![warning.message.clone()],
+            }),
+        }
+    }
     let mendable = |id: &CheckId| {
         blocking.contains(id)
             || checks
@@ -95,10 +109,13 @@ pub(crate) fn plan(
         .filter(works)
         .min_by_key(|plan| plan.count_ones())
     {
-        Some(plan) => NextSteps {
-            message: say::steps_needed(plan.count_ones()),
-            steps: steps(&|check| includes(plan, check.id), false),
-        },
+        Some(plan) => {
+            apart.extend(steps(&|check| includes(plan, check.id), false));
+            NextSteps {
+                message: say::steps_needed(apart.len()),
+                steps: apart,
+            }
+        }
         None => NextSteps {
             message: say::steps_out_of_reach(after(everything).checked, CHECKED_NEEDED),
             steps: steps(

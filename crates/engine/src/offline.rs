@@ -83,7 +83,7 @@ fn run_checks(
     package: Option<&PackageRef>,
 ) -> Vec<CheckResult> {
     let facts = Facts {
-        supplied: content.map(|content| Answer::Found(content.into())),
+        supplied: Vec::from_iter(content.map(|content| Answer::Found(content.into()))),
         ..Facts::default()
     };
     let texts = Texts::gather(&facts).with_known_clean(known_clean);

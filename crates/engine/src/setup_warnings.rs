@@ -29,12 +29,7 @@ pub(crate) fn about(facts: &Facts) -> Vec<Warning> {
             setup.auto_approve.as_ref().map(say::auto_approve),
         ),
     ];
-    let warning = |(id, message): (WarningId, Option<Message>)| {
-        Some(Warning {
-            id,
-            message: message?,
-        })
-    };
+    let warning = |(id, message): (WarningId, Option<Message>)| Some(Warning::new(id, message?));
     found.into_iter().filter_map(warning).collect()
 }
 
@@ -130,7 +125,7 @@ pub fn warn_of_clashes(reports: &mut [&mut Report]) {
         let id = WarningId::ToolNameClash;
         report
             .warnings
-            .extend(message.map(|message| Warning { id, message }));
+            .extend(message.map(|message| Warning::new(id, message)));
     }
 }
 

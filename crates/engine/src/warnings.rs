@@ -6,7 +6,7 @@ use crate::say;
 
 pub(crate) fn beside_the_checks(facts: &Facts) -> Vec<Warning> {
     let mut warnings = Vec::new();
-    let mut warn = |id, message| warnings.push(Warning { id, message });
+    let mut warn = |id, message| warnings.push(Warning::new(id, message));
     if let Some(repository) = &facts.repository
         && let Some(record) = repository.record.found()
     {
@@ -61,9 +61,6 @@ pub(crate) fn beside_the_checks(facts: &Facts) -> Vec<Warning> {
             );
         }
         _ => {}
-    }
-    for registry in &facts.other_registries {
-        warn(WarningId::OtherRegistry, say::other_registry(registry));
     }
     for missing in facts
         .companions

@@ -430,13 +430,13 @@ fn hidden_instructions() {
 fn destructive_tools() {
     let supplied: Edit = |f| {
         let tools = vec![tool("get_forecast", "Gives the forecast.", json!({}))];
-        f.supplied = Some(Answer::Found(
+        f.supplied = vec![Answer::Found(
             ArchiveReading {
                 tools,
                 ..ArchiveReading::default()
             }
             .into(),
-        ));
+        )];
     };
     let computed: Edit = |f| handshake(f).tools[1].computed_hints = vec!["destructiveHint".into()];
     expect(

@@ -8,7 +8,8 @@ use mcp_vet_engine::facts::{
     Answer, Archive, ArchiveReading, Cause, Facts, Location, Probe, Source, Tool,
 };
 use mcp_vet_engine::history::{Edit as Stretch, History, changes};
-use mcp_vet_engine::report::{Report, ReportFile, Verdict, WarningId};
+use mcp_vet_engine::report::{Report, SavedFile, SavedReport, Verdict, WarningId};
+use mcp_vet_engine::stored::Unopened;
 use mcp_vet_engine::{judge, replay};
 use serde_json::json;
 
@@ -146,8 +147,8 @@ fn files_of_format_1_still_open() {
             .map(|report| (report.verdict, report.score)),
         Some((Verdict::Verified, Some(100)))
     );
-    let saved = ReportFile::parse(include_str!("fixtures/report-1.json")).unwrap();
-    let again = &replay(saved).unwrap().reports[0];
+    let mut saved = SavedFile::parse(include_str!("fixtures/report-1.json")).unwrap();
+    let again = replay(saved.reports.remove(0)).report;
     assert_eq!(
         (again.verdict, again.score, again.checked),
         (Verdict::Verified, Some(100), 85)
@@ -156,18 +157,20 @@ fn files_of_format_1_still_open() {
 
 #[test]
 fn a_newer_format_is_told_from_damage() {
-    assert_eq!(
-        History::parse(r#"{"format": 2, "results": 0}"#)
-            .unwrap_err()
-            .code(),
-        "file_too_new"
-    );
-    assert_eq!(
-        History::parse(r#"{"format": 1, "results": ["#)
-            .unwrap_err()
-            .code(),
-        "file_damaged"
-    );
+    let newer = History::parse(r#"{"format": 2, "results": 0}"#);
+    assert_eq!(newer, Err(Unopened::TooNew(2)));
+    let cut = History::parse(r#"{"format": 1, "results": ["#);
+    assert!(matches!(cut, Err(Unopened::Damaged(_))));
+}
+
+#[test]
+fn supplied_files_that_were_stored_apart_open_as_one_list() {
+    let file = json!({ "found": { "tools": [{ "definition": { "name": "add", "description": POISON } }] } });
+    let mut saved = json!(result(0, &[]));
+    saved["facts"] = json!({ "supplied": "absent", "also_supplied": [file] });
+    let again = replay(serde_json::from_value(saved).unwrap());
+    assert_eq!(again.facts.unwrap().supplied.len(), 2);
+    assert!(again.report.tools[0].flagged);
 }
 
 const ENDPOINT_DOWN: Edit = |f| f.endpoints[0].probe = Probe::Silent;
@@ -325,7 +328,7 @@ fn the_result_that_release_one_kept_apart_is_the_oldest() {
 fn a_replay_keeps_the_warning_about_changed_tools() {
     let mut report = result(1, &[REWORDED]);
     history([result(0, &[])]).record(&mut report);
-    report.facts = serde_json::to_value(edited(&[REWORDED])).ok();
-    let again = replay(ReportFile::new(vec![report], Vec::new())).unwrap();
-    assert_eq!(warnings(&again.reports[0]), [WarningId::ChangedTools]);
+    let facts = Some(Box::new(edited(&[REWORDED])));
+    let again = replay(SavedReport { report, facts });
+    assert_eq!(warnings(&again.report), [WarningId::ChangedTools]);
 }

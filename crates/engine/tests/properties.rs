@@ -4,7 +4,7 @@ mod common;
 
 use common::*;
 use mcp_vet_engine::facts::{Answer, Cause, Facts, Probe, Source};
-use mcp_vet_engine::report::{Report, ReportFile, Verdict};
+use mcp_vet_engine::report::{Report, SavedFile, SavedReport, Verdict};
 use mcp_vet_engine::{RepositoryRef, judge, replay};
 use proptest::prelude::*;
 use proptest::sample::{Index, subsequence};
@@ -127,8 +127,11 @@ proptest! {
     #[test]
     fn a_replay_equals_its_report(server in servers(), strict: bool) {
         let facts = server.facts();
-        let report = Report { facts: Some(serde_json::to_value(&facts)?), ..judge(&facts, strict) };
-        let saved = serde_json::to_string(&ReportFile::new(vec![report.clone()], Vec::new()))?;
-        prop_assert_eq!(replay(ReportFile::parse(&saved)?)?.reports, [Report { replayed: true, ..report }]);
+        let report = judge(&facts, strict);
+        let saved = SavedReport { report: report.clone(), facts: Some(Box::new(facts)) };
+        let text = serde_json::to_string(&SavedFile::new(vec![saved], Vec::new()))?;
+        let opened = SavedFile::parse(&text)?.reports.remove(0);
+        prop_assert_eq!(&opened.report, &report);
+        prop_assert_eq!(replay(opened).report, Report { replayed: true, ..report });
     }
 }

@@ -15,7 +15,7 @@ fn each_kind_of_badge_has_its_own_words_and_colour() {
     let rows: &[(&[Edit], i64, &str)] = &[
         (&[], 13, "verified 100/100"),
         (&[], 14, "stale: was verified 100/100"),
-        (&[FORGED], 0, "verified 90/100, with warnings"),
+        (&[NO_ENDPOINT], 0, "verified 100/100, with warnings"),
         (&[CRITICAL], 0, "serious finding"),
         (
             &[FORGED, NO_LICENSE, ABANDONED, UNMARKED_DELETE],

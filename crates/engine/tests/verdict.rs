@@ -3,10 +3,10 @@
 mod common;
 
 use common::*;
-use mcp_vet_engine::facts::{Answer, Facts, Source};
+use mcp_vet_engine::facts::{Answer, Facts, Probe, Source};
 use mcp_vet_engine::judge;
 use mcp_vet_engine::report::Verdict::{self, Incomplete, NotVerified, Verified};
-use mcp_vet_engine::report::WarningId;
+use mcp_vet_engine::report::{Outcome, WarningId};
 use mcp_vet_engine::rules::CheckId;
 
 const NO_REPOSITORY: Edit = |f| repository(f).record = Answer::Absent;
@@ -17,7 +17,9 @@ fn the_four_conditions_and_outages_decide_the_verdict() {
         ("perfect", &[], Verified, 100, 100),
         (
             "exactly 80",
-            &[FORGED, NO_LICENSE, ABANDONED],
+            &[NO_LICENSE, ABANDONED, UNMARKED_DELETE, |f| {
+                add_endpoint(f, Probe::Silent)
+            }],
             Verified,
             80,
             100,
@@ -113,14 +115,34 @@ fn nothing_checked_has_no_score() {
 }
 
 #[test]
-fn strict_mode_rejects_three_warnings_and_no_other() {
-    let rows: &[(&[Edit], WarningId, Verdict)] = &[
+fn a_safeguard_withholds_the_mark_and_leaves_the_rule_sets_answer() {
+    let rows: &[(&[Edit], WarningId, Outcome)] = &[
         (
             &[BORROWED, NO_PROVENANCE],
             WarningId::UnconfirmedRepository,
-            NotVerified,
+            Outcome::Weak,
         ),
-        (&[FORGED], WarningId::BadProvenance, NotVerified),
+        (&[FORGED], WarningId::BadProvenance, Outcome::Weak),
+        (
+            &[|f| f.other_registries = vec!["https://npm.corp.example".into()]],
+            WarningId::OtherRegistry,
+            Outcome::TooLittleData,
+        ),
+    ];
+    for (edits, safeguard, outcome) in rows {
+        let report = judge(&edited(edits), false);
+        assert_eq!((report.verdict, report.outcome), (NotVerified, *outcome));
+        assert_eq!(
+            (report.meets_rule_set, report.withheld_by),
+            (true, vec![*safeguard])
+        );
+        assert_eq!(report.next_steps.steps.len(), 1);
+    }
+}
+
+#[test]
+fn strict_mode_rejects_only_the_warnings_that_leave_doubt() {
+    let rows: &[(&[Edit], WarningId, Verdict)] = &[
         (&[NO_ENDPOINT], WarningId::ToolsNotSeen, NotVerified),
         (
             &[|f| record(f).archived = true],
@@ -178,7 +200,7 @@ fn next_steps_are_the_fewest_and_easiest_that_reach_verified() {
             &[FORGED, NO_LICENSE, ABANDONED, UNMARKED_DELETE],
             false,
             "steps_needed",
-            &[Maintenance],
+            &[Provenance],
         ),
         (&[FORGED], true, "steps_needed", &[Provenance]),
         (&[OSV_DOWN], false, "steps_wait", &[Advisories]),
@@ -197,7 +219,8 @@ fn next_steps_are_the_fewest_and_easiest_that_reach_verified() {
     ];
     for (edits, strict, code, checks) in rows {
         let plan = judge(&edited(edits), *strict).next_steps;
-        let steps: Vec<_> = plan.steps.iter().map(|step| step.check).collect();
-        assert_eq!((plan.message.code(), steps.as_slice()), (*code, *checks));
+        let steps: Vec<_> = plan.steps.iter().map(|step| step.check.key()).collect();
+        let checks = Vec::from_iter(checks.iter().map(|check| check.key()));
+        assert_eq!((plan.message.code(), steps), (*code, checks));
     }
 }

@@ -32,7 +32,7 @@ pub use additions::Additions;
 pub use documents::parse_json;
 use mcp_vet_engine::Subject;
 use mcp_vet_engine::facts::Tool;
-use mcp_vet_engine::report::ReportFile;
+use mcp_vet_engine::report::SavedFile;
 use mcp_vet_engine::{Message, Origin, PackageRef, say};
 use regex::Regex;
 pub use secrets::{MASK, pattern};
@@ -59,7 +59,7 @@ pub enum Input {
     /// A `tools/list` reply.
     Tools(Vec<Tool>),
     /// Reports that were saved earlier.
-    Saved(ReportFile),
+    Saved(SavedFile),
 }
 
 /// Reads a URL, a package, a launch command, a list of those, a `server.json`, a client
@@ -118,7 +118,7 @@ fn resolve_block(text: &str) -> Result<Input, Message> {
         && only["format"].is_u64()
         && only["reports"].is_array()
     {
-        return ReportFile::parse(text).map(Input::Saved);
+        return Ok(Input::Saved(SavedFile::parse(text)?));
     }
     let mut subjects = Vec::new();
     for document in &documents {

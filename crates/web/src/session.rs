@@ -12,10 +12,10 @@ use mcp_vet_engine::approvals::{Lock, State};
 use mcp_vet_engine::facts::Facts;
 use mcp_vet_engine::history::{Change, changes, differences};
 use mcp_vet_engine::render::Badge;
-use mcp_vet_engine::report::{Report, ReportFile, WarningId};
+use mcp_vet_engine::report::{Report, SavedFile, SavedReport, WarningId};
 use mcp_vet_engine::rules::CheckId;
 use mcp_vet_engine::{Message, say};
-use mcp_vet_engine::{Subject, judge, preview, recount, replay_one, warn_of_clashes};
+use mcp_vet_engine::{Subject, judge, preview, replay, warn_of_clashes};
 
 use crate::history::export;
 use crate::protocol::{Check, Event};
@@ -61,7 +61,10 @@ pub async fn check(
     let (wish, lock) = sort_out(&job, files)?;
     let rows = match collector.plan(wish).await {
         Ok(Plan::Checks(rows)) => rows,
-        Ok(Plan::Replay(file)) => return replay(file, emit),
+        Ok(Plan::Replay(file)) => {
+            replay_file(file, emit);
+            return Ok(());
+        }
         Err(refusal) => {
             refusal
                 .file
@@ -206,27 +209,23 @@ impl Session<'_> {
     }
 }
 
-/// A report out of a history has no facts to judge again.
-fn replay(file: ReportFile, emit: &dyn Emit) -> Result<(), Message> {
-    let again = |saved: Report| match saved.facts {
-        Some(_) => replay_one(saved),
-        None => Ok(recount(saved)),
-    };
-    let reports = file.reports.into_iter().map(again);
-    let reports: Vec<_> = reports.collect::<Result<_, _>>()?;
-    let checked = reports.iter().map(|report| (report.subject.clone(), true));
+fn replay_file(file: SavedFile, emit: &dyn Emit) {
+    let checked = file
+        .reports
+        .iter()
+        .map(|saved| (saved.report.subject.clone(), true));
     let unchecked = file.unchecked.into_iter().map(|subject| (subject, false));
     let rows = checked.chain(unchecked).collect();
     emit(Event::Started { rows, link: None });
-    for (row, mut report) in reports.into_iter().enumerate() {
+    for (row, saved) in file.reports.into_iter().enumerate() {
+        let SavedReport { report, facts } = replay(saved);
         emit(Event::Finished {
             row,
-            facts: report.facts.take().map(|facts| facts.to_string()),
+            facts: facts.and_then(|facts| serde_json::to_string(&facts).ok()),
             report: Box::new(report),
             rests_on_files: false,
         });
     }
-    Ok(())
 }
 
 pub fn import(files: Vec<Dropped>) -> Event {

@@ -4,7 +4,7 @@ use std::fs;
 use std::path::{Path, PathBuf};
 
 use anyhow::{Context, Result};
-use mcp_vet_engine::report::parse_versioned;
+use mcp_vet_engine::stored;
 use serde::{Deserialize, Serialize};
 
 use super::record::Record;
@@ -72,5 +72,5 @@ impl Store {
 }
 
 fn read(path: &Path) -> Result<Record> {
-    Ok(parse_versioned::<Stored<Record>>(&fs::read_to_string(path)?, FORMAT)?.record)
+    Ok(stored::open::<Stored<Record>>(&fs::read_to_string(path)?, FORMAT)?.record)
 }

@@ -2,6 +2,7 @@ use anyhow::{Result, ensure};
 use jiff::civil::Date;
 use mcp_vet_collect::Settings;
 use mcp_vet_engine::approvals::Waiver;
+use mcp_vet_engine::report::{CheckOrWarning, WarningId};
 use mcp_vet_engine::reveal;
 use mcp_vet_engine::rules::CheckId;
 
@@ -18,9 +19,9 @@ pub(crate) struct Arguments {
     /// Drop the approvals of servers that the targets no longer have
     #[arg(long, conflicts_with = "only")]
     prune: bool,
-    /// Accept today's findings of this check; may be repeated
-    #[arg(long, value_name = "CHECK", value_parser = check_id, requires_all = ["reason", "until"])]
-    waive: Vec<CheckId>,
+    /// Accept today's findings of this check or safeguard; may be repeated
+    #[arg(long, value_name = "CHECK", value_parser = waivable, requires_all = ["reason", "until"])]
+    waive: Vec<CheckOrWarning>,
     /// Why they are accepted
     #[arg(long, value_name = "TEXT", requires = "waive")]
     reason: Option<String>,
@@ -29,13 +30,17 @@ pub(crate) struct Arguments {
     until: Option<Date>,
 }
 
-fn check_id(text: &str) -> Result<CheckId, String> {
-    text.parse().map_err(|_| {
-        format!(
-            "expected one of {}",
-            CheckId::ALL.map(CheckId::key).join(", ")
-        )
-    })
+fn waivable(text: &str) -> Result<CheckOrWarning, String> {
+    let safeguards = WarningId::ALL.iter().filter(|id| id.is_safeguard());
+    let checks = CheckId::ALL.into_iter().map(CheckOrWarning::Check);
+    let all = Vec::from_iter(checks.chain(safeguards.copied().map(CheckOrWarning::Warning)));
+    all.iter()
+        .copied()
+        .find(|id| id.key() == text)
+        .ok_or_else(|| {
+            let keys = Vec::from_iter(all.iter().map(|id| id.key()));
+            format!("expected one of {}", keys.join(", "))
+        })
 }
 
 impl Arguments {
@@ -45,7 +50,7 @@ impl Arguments {
         };
         ensure!(!reason.trim().is_empty(), "a waiver needs a reason");
         ensure!(until >= today(), "{until} has passed");
-        let waiver = |check: &CheckId| Waiver {
+        let waiver = |check: &CheckOrWarning| Waiver {
             check: *check,
             reason: reveal(reason.trim()),
             until,

@@ -4,7 +4,7 @@ use std::path::PathBuf;
 use anyhow::Result;
 use mcp_vet_collect::{Settings, demo};
 use mcp_vet_engine::facts::Facts;
-use mcp_vet_engine::report::{Report, ReportFile};
+use mcp_vet_engine::report::{ReportFile, SavedReport};
 use mcp_vet_engine::warn_of_clashes;
 
 use crate::checker::{Checked, Checker};
@@ -44,12 +44,9 @@ pub(crate) async fn run(mut arguments: Arguments, settings: Settings) -> Result<
     } else {
         setup::collector_and_jobs(settings, &arguments.targets).await?
     };
-    let keep = |facts: &Facts, report: Report| Report {
-        facts: arguments
-            .save
-            .as_ref()
-            .and_then(|_| serde_json::to_value(facts).ok()),
-        ..report
+    let keep = |facts: &Facts, report| SavedReport {
+        report,
+        facts: arguments.save.as_ref().map(|_| Box::new(facts.clone())),
     };
     let mut checked = Checker {
         collector: &collector,
@@ -72,21 +69,18 @@ pub(crate) async fn run(mut arguments: Arguments, settings: Settings) -> Result<
             None => unchecked.push(server.subject),
         }
     }
-    let mut file = ReportFile::new(reports, unchecked);
+    let file = ReportFile::new(reports, unchecked);
     let saved = arguments
         .save
         .as_ref()
         .map(|path| files::write_atomically(path, output::json(&file)?.as_bytes()));
-    file.reports
-        .iter_mut()
-        .for_each(|report| report.facts = None);
-    let exit = output::reports(&file, &origins, &arguments.output)?;
+    let exit = output::reports(&file.without_facts(), &origins, &arguments.output)?;
     saved.transpose()?;
     Ok(exit)
 }
 
 /// Tools only clash between the entries of one client.
-fn warn_within_each_configuration(checked: &mut [Checked<Report>]) {
+fn warn_within_each_configuration(checked: &mut [Checked<SavedReport>]) {
     let mut by_file = BTreeMap::<_, Vec<_>>::new();
     for Checked {
         named_in, result, ..
@@ -94,7 +88,10 @@ fn warn_within_each_configuration(checked: &mut [Checked<Report>]) {
         .iter_mut()
         .filter(|server| server.subject.setup.is_some())
     {
-        by_file.entry(&*named_in).or_default().extend(result);
+        by_file
+            .entry(&*named_in)
+            .or_default()
+            .extend(result.as_mut().map(|saved| &mut saved.report));
     }
     by_file
         .values_mut()

@@ -36,7 +36,7 @@ async fn report(target: &str, collector: &Collector) -> Result<Report> {
         .is_file()
         .then(|| targets::understand(target));
     let reports = match saved {
-        Some(Ok(Input::Saved(file))) => file.reports,
+        Some(Ok(Input::Saved(file))) => file.without_facts().reports,
         _ => {
             let jobs = Targets::only(target).jobs(collector).await?;
             let checker = Checker {

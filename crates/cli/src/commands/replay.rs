@@ -1,8 +1,8 @@
 use std::path::PathBuf;
 
 use anyhow::{Context, Result};
-use mcp_vet_engine::replay;
-use mcp_vet_engine::report::ReportFile;
+use mcp_vet_engine::report::{ReportFile, SavedFile};
+use mcp_vet_engine::{Message, replay, say};
 
 use crate::{Exit, files, output};
 
@@ -15,15 +15,17 @@ pub(crate) struct Arguments {
 }
 
 pub(crate) fn run(Arguments { file, output }: &Arguments) -> Result<Exit> {
-    let judged = ReportFile::parse(&files::read_text(file)?).and_then(replay);
-    let mut judged = judged.with_context(|| file.display().to_string())?;
-    judged
-        .reports
-        .iter_mut()
-        .for_each(|report| report.facts = None);
-    output::reports(
-        &judged,
-        &vec![Some(file.clone()); judged.reports.len() + judged.unchecked.len()],
-        output,
-    )
+    let judged =
+        judge_again(&files::read_text(file)?).with_context(|| file.display().to_string())?;
+    let origins = vec![Some(file.clone()); judged.reports.len() + judged.unchecked.len()];
+    output::reports(&judged, &origins, output)
+}
+
+fn judge_again(text: &str) -> Result<ReportFile, Message> {
+    let saved = SavedFile::parse(text)?;
+    if saved.reports.iter().any(|saved| saved.facts.is_none()) {
+        return Err(say::file_without_facts());
+    }
+    let reports = saved.reports.into_iter().map(|saved| replay(saved).report);
+    Ok(ReportFile::new(reports.collect(), saved.unchecked))
 }

@@ -5,7 +5,7 @@ use std::fmt::{self, Write};
 use anstyle::{AnsiColor, Style};
 use mcp_vet_engine::render::{Headline, capabilities_note};
 use mcp_vet_engine::report::{
-    CheckResult, Evidence, Outcome, Report, ReportFile, Status, Verdict, WarningId,
+    CheckResult, Evidence, Outcome, Report, ReportFile, Status, Verdict, Warning, WarningId,
 };
 use mcp_vet_engine::rules::Group;
 use mcp_vet_engine::{Language, reveal, say};
@@ -181,20 +181,38 @@ impl Page {
         }
         writeln!(self.out, "{}", headline.advice)?;
         for cause in &headline.causes {
+            if let Some(warning) = &cause.safeguard {
+                self.warning(style, '•', warning)?;
+                continue;
+            }
             writeln!(self.out, "  {style}•{style:#} {}", cause.text)?;
             cause
                 .evidence
                 .iter()
                 .try_for_each(|evidence| self.quote_and_link(evidence))?;
         }
-        for warning in &report.warnings {
-            let (text, id) = (warning.message.text(language), warning.id.key());
-            writeln!(
-                self.out,
-                "  {UNSURE}!{UNSURE:#} {text} {FAINT}[{id}]{FAINT:#}"
-            )?;
+        for warning in &headline.warnings {
+            self.warning(UNSURE, '!', warning)?;
         }
         writeln!(self.out)
+    }
+
+    fn warning(&mut self, style: Style, mark: char, warning: &Warning) -> fmt::Result {
+        let (text, id) = (warning.message.text(self.language), warning.id.key());
+        writeln!(
+            self.out,
+            "  {style}{mark}{style:#} {text} {FAINT}[{id}]{FAINT:#}"
+        )?;
+        for evidence in &warning.evidence {
+            if evidence.message != warning.message {
+                writeln!(self.out, "{INDENT}{}", evidence.message.text(self.language))?;
+            }
+            self.quote_and_link(evidence)?;
+        }
+        match &warning.advice {
+            Some(advice) => writeln!(self.out, "{INDENT}→ {}", advice.text(self.language)),
+            None => Ok(()),
+        }
     }
 
     fn capabilities(&mut self, report: &Report) -> fmt::Result {

@@ -6,7 +6,7 @@ use std::path::{Path, PathBuf};
 use mcp_vet_engine::Subject;
 use mcp_vet_engine::render::Headline;
 use mcp_vet_engine::report::{
-    CheckResult, Outcome, Report, ReportFile, Status, Verdict, WarningId,
+    CheckResult, Outcome, Report, ReportFile, Status, Verdict, Warning, WarningId,
 };
 use mcp_vet_engine::rules::CheckId;
 use mcp_vet_engine::{Language, say};
@@ -68,7 +68,8 @@ pub(super) fn of_reports(
         json!({
             "target": report.target,
             "verdict": report.verdict,
-            "outcome": report.outcome(),
+            "outcome": report.outcome,
+            "withheld_by": report.withheld_by,
             "score": report.score,
             "capabilities": report.capabilities,
             "demo": report.demo,
@@ -184,6 +185,15 @@ fn rule(id: &str, language: Language) -> Value {
                 "Der Eintrag nennt nichts, was sich prüfen lässt.",
             ),
         ),
+        _ if let Ok(warning) = id.parse::<WarningId>()
+            && warning.is_safeguard() =>
+        {
+            let meaning = language.pick(
+                "A safeguard, which withholds the mark whatever the score.",
+                "Eine Schutzregel, die das Siegel unabhängig von der Wertung verweigert.",
+            );
+            (warning.title(language).to_owned(), meaning)
+        }
         _ => (
             id.parse::<WarningId>()
                 .map_or(id, |warning| warning.title(language))
@@ -208,11 +218,12 @@ fn alerts(report: &Report, language: Language) -> Vec<Alert> {
         .iter()
         .filter_map(|check| about_check(check, language))
         .collect();
-    alerts.extend(report.warnings.iter().map(|warning| Alert {
-        rule: warning.id.key(),
-        level: "warning",
-        lines: vec![warning.message.text(language)],
-    }));
+    alerts.extend(
+        report
+            .warnings
+            .iter()
+            .map(|warning| about_warning(warning, language)),
+    );
     if report.verdict != Verdict::Verified {
         let headline = Headline::of(report, language);
         let first = format!("{}. {}", headline.title, headline.advice);
@@ -243,6 +254,22 @@ fn alerts(report: &Report, language: Language) -> Vec<Alert> {
             .for_each(|alert| alert.lines.push(note.text(language)));
     }
     alerts
+}
+
+fn about_warning(warning: &Warning, language: Language) -> Alert {
+    let evidence = warning.evidence.iter().map(|evidence| &evidence.message);
+    let messages = [&warning.message]
+        .into_iter()
+        .chain(evidence)
+        .chain(&warning.advice);
+    Alert {
+        rule: warning.id.key().to_owned(),
+        level: match warning.id.withholds() {
+            Some(Outcome::Serious) => "error",
+            _ => "warning",
+        },
+        lines: messages.map(|message| message.text(language)).collect(),
+    }
 }
 
 fn about_check(check: &CheckResult, language: Language) -> Option<Alert> {

@@ -8,10 +8,10 @@ use std::path::{Path, PathBuf};
 use anyhow::{Context, Error, Result, anyhow, bail};
 use jiff::Timestamp;
 use mcp_vet_collect::decode;
-use mcp_vet_engine::Message;
 use mcp_vet_engine::history::{Change, DirectoryEntry, History};
 use mcp_vet_engine::render::Badge;
-use mcp_vet_engine::report::{Report, ReportFile, parse_versioned};
+use mcp_vet_engine::report::{SavedFile, SavedReport};
+use mcp_vet_engine::stored::{self, Unopened};
 use serde::{Deserialize, Serialize};
 use sha2::{Digest, Sha256};
 
@@ -55,14 +55,14 @@ impl ServerFiles {
     }
 
     /// The latest report, with its facts.
-    pub(super) fn report(&self, problems: &mut Vec<Error>) -> Result<Option<Report>> {
-        let file = load(&self.path.join(REPORT), ReportFile::parse, Some(problems))?;
+    pub(super) fn report(&self, problems: &mut Vec<Error>) -> Result<Option<SavedReport>> {
+        let file = load(&self.path.join(REPORT), SavedFile::parse, Some(problems))?;
         Ok(file.and_then(|file| file.reports.into_iter().next()))
     }
 
     /// See [`load`] for `problems`.
     pub(super) fn unreported(&self, problems: Option<&mut Vec<Error>>) -> Result<Vec<Change>> {
-        let parse = |text: &str| parse_versioned::<Unreported>(text, Unreported::FORMAT);
+        let parse = |text: &str| stored::open::<Unreported>(text, Unreported::FORMAT);
         let file = load(&self.path.join(UNREPORTED), parse, problems)?;
         Ok(file.map_or_else(Vec::new, |file| file.changes))
     }
@@ -95,10 +95,10 @@ impl ServerFiles {
     }
 
     /// The report goes first: until the history is replaced, the server stays due.
-    pub(super) fn write_result(&self, report: Report, history: &History) -> Result<()> {
+    pub(super) fn write_result(&self, report: SavedReport, history: &History) -> Result<()> {
         write_atomically(
             &self.path.join(REPORT),
-            json_line(&ReportFile::new(vec![report], Vec::new()))?.as_bytes(),
+            json_line(&SavedFile::new(vec![report], Vec::new()))?.as_bytes(),
         )?;
         write_atomically(&self.path.join(HISTORY), json_line(history)?.as_bytes())
     }
@@ -128,16 +128,21 @@ impl ServerFiles {
 /// another name. A file of a newer format is an error, and is never touched.
 pub(super) fn load<T>(
     path: &Path,
-    parse: fn(&str) -> Result<T, Message>,
+    parse: fn(&str) -> Result<T, Unopened>,
     problems: Option<&mut Vec<Error>>,
 ) -> Result<Option<T>> {
     let bytes = match fs::read(path) {
         Err(error) if error.kind() == ErrorKind::NotFound => return Ok(None),
         other => other.with_context(|| format!("cannot read {}", path.display()))?,
     };
-    match (decode(&bytes).and_then(|text| parse(&text)), problems) {
+    match (
+        decode(&bytes)
+            .map_err(Unopened::Damaged)
+            .and_then(|text| parse(&text)),
+        problems,
+    ) {
         (Ok(value), _) => Ok(Some(value)),
-        (Err(reason), Some(problems)) if reason.code() != "file_too_new" => {
+        (Err(Unopened::Damaged(reason)), Some(problems)) => {
             let kept = path.with_extension(format!("damaged-{:.12x}.json", Sha256::digest(&bytes)));
             fs::rename(path, &kept)
                 .with_context(|| format!("cannot move the damaged {}", path.display()))?;

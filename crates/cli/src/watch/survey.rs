@@ -4,9 +4,9 @@ use anyhow::{Error, Result};
 use jiff::Timestamp;
 use mcp_vet_collect::{Look, Signs};
 use mcp_vet_engine::Subject;
-use mcp_vet_engine::facts::{Cause, Facts, Outage, Source};
+use mcp_vet_engine::facts::{Cause, Outage, Source};
 use mcp_vet_engine::history::{Change, DirectoryEntry, History};
-use mcp_vet_engine::report::Report;
+use mcp_vet_engine::report::SavedReport;
 use tokio::task::block_in_place;
 
 use super::Watcher;
@@ -76,7 +76,7 @@ impl Watcher {
         files.write_badges(&history)?;
         let is_due = self.force || history.is_due(Timestamp::now(), None);
         let signs = saved
-            .filter(|saved| !is_due && saved.strict == self.strict)
+            .filter(|saved| !is_due && saved.report.strict == self.strict)
             .and_then(|saved| signs_of_last(saved, &history));
         Ok(match signs.zip(files.entry(&history)) {
             Some((signs, entry)) => Errand::Look(Box::new(Settled {
@@ -97,11 +97,15 @@ fn first_outages(looks: &[Look]) -> &[Outage] {
 
 /// None unless the saved report is the history's last result: a kill between the two writes leaves
 /// a change in the one that the other has yet to get.
-fn signs_of_last(mut saved: Report, history: &History) -> Option<Signs> {
-    let (facts, last) = (saved.facts.take()?, history.results().last()?);
-    // Release 0.1, whose reports have no outcome, did not note which versions OSV was asked about.
-    let is_usable = saved.outcome.is_some();
-    saved.checked_at = last.checked_at;
-    let facts: Facts = serde_json::from_value(facts).ok()?;
-    (is_usable && saved == *last).then(|| Signs::of(&facts))
+fn signs_of_last(
+    SavedReport { mut report, facts }: SavedReport,
+    history: &History,
+) -> Option<Signs> {
+    let (facts, last) = (facts?, history.results().last()?);
+    // Release 0.1 did not note which versions OSV was asked about.
+    let is_usable = facts.all_packages().all(|package| {
+        !package.advisories.asked.is_empty() || package.advisories.dependencies == 0
+    });
+    report.checked_at = last.checked_at;
+    (is_usable && report == *last).then(|| Signs::of(&facts))
 }

@@ -6,7 +6,7 @@ use mcp_vet_engine::Message;
 use mcp_vet_engine::Subject;
 use mcp_vet_engine::facts::Outage;
 use mcp_vet_engine::history::{Change, DirectoryEntry};
-use mcp_vet_engine::report::{Report, Verdict};
+use mcp_vet_engine::report::{SavedReport, Verdict};
 use tokio::task::block_in_place;
 
 use super::Watcher;
@@ -86,12 +86,12 @@ impl Watcher {
     }
 
     /// A report with its facts, or what the subject is instead of one server.
-    async fn check(&self, subject: &Subject) -> Result<Report, Visit> {
+    async fn check(&self, subject: &Subject) -> Result<SavedReport, Visit> {
         match self.collector.collect(subject, Vec::new(), |_| ()).await {
             Collected::Server(facts) => {
-                let with_facts = |facts, report| Report {
-                    facts: serde_json::to_value(facts).ok(),
-                    ..report
+                let with_facts = |facts, report| SavedReport {
+                    report,
+                    facts: Some(facts),
                 };
                 Ok(judge_apart(facts, self.strict, with_facts).await)
             }
@@ -101,7 +101,7 @@ impl Watcher {
     }
 }
 
-fn record(files: &ServerFiles, mut report: Report) -> Result<Visit> {
+fn record(files: &ServerFiles, SavedReport { mut report, facts }: SavedReport) -> Result<Visit> {
     let mut history = files.history(None)?;
     let changes = files.add_unreported(history.record(&mut report))?;
     let is_shown = history.for_badge().is_some_and(|shown| {
@@ -112,7 +112,7 @@ fn record(files: &ServerFiles, mut report: Report) -> Result<Visit> {
         is_shown,
     };
     let outages = report.outages.iter().map(Outage::reason).collect();
-    files.write_result(report, &history)?;
+    files.write_result(SavedReport { report, facts }, &history)?;
     files.write_badges(&history)?;
     let finding = |entry| {
         Visit::Server(Finding {
@@ -127,6 +127,6 @@ fn record(files: &ServerFiles, mut report: Report) -> Result<Visit> {
         .map_or(Visit::Unchecked(Vec::new()), finding))
 }
 
-fn outages_of(result: &Result<Report, Visit>) -> &[Outage] {
-    result.as_ref().map_or(&[], |report| &report.outages)
+fn outages_of(result: &Result<SavedReport, Visit>) -> &[Outage] {
+    result.as_ref().map_or(&[], |saved| &saved.report.outages)
 }

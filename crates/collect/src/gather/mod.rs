@@ -146,13 +146,11 @@ impl Collector {
             });
         let now = sources.now();
         let checked_at = Timestamp::from_second(now.as_second()).unwrap_or(now);
-        let mut supplied = supplied.into_iter();
         let facts = Facts {
             checked_at,
             asked: subject.clone(),
             demo: self.is_demo,
-            supplied: supplied.next(),
-            also_supplied: supplied.collect(),
+            supplied,
             other_registries: subject.registries.clone(),
             setup: subject.setup.clone(),
             ..Facts::default()
@@ -250,7 +248,7 @@ impl Run<'_> {
     /// Asks about the packages that the user's own archives say that they are, or hold.
     async fn supplied_packages(&self) {
         let packages: Vec<_> = self.read(|facts| {
-            let readings = facts.all_supplied().filter_map(Answer::found);
+            let readings = facts.supplied.iter().filter_map(Answer::found);
             readings
                 .flat_map(|reading| reading.identity.iter().chain(&reading.bundled))
                 .filter_map(identified)

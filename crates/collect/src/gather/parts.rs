@@ -52,7 +52,7 @@ impl Run<'_> {
             let listing_outage = self.add_listing(&mut subject).await;
             let packages = !is_whole && subject.packages.is_empty();
             let stands_alone =
-                subject.endpoints.is_empty() && self.read(|facts| facts.supplied.is_none());
+                subject.endpoints.is_empty() && self.read(|facts| facts.supplied.is_empty());
             let open = Open {
                 packages,
                 endpoints: !is_whole,

@@ -3,10 +3,10 @@
 use jiff::civil::Date;
 use serde::{Deserialize, Serialize};
 
+use super::state::Failure;
 use super::{Approval, Lock, State, ToolText, Waiver};
 use crate::history::{Change, Edit, word_diff};
-use crate::report::CheckResult;
-use crate::rules::CheckId;
+use crate::report::CheckOrWarning;
 use crate::{Language, Message, say};
 
 /// Whether a server may pass, from worst to best.
@@ -41,8 +41,8 @@ pub struct Decision {
     pub ruling: Ruling,
     /// What was approved and what is there now, or which source failed.
     pub reasons: Vec<Change>,
-    /// The serious findings that no waiver covers.
-    pub needs_waiver: Vec<CheckId>,
+    /// The serious findings and safeguards that no waiver covers.
+    pub needs_waiver: Vec<CheckOrWarning>,
     /// Whether its approval holds for any version.
     pub any_version: bool,
 }
@@ -55,10 +55,13 @@ fn plain(message: Message) -> Change {
 }
 
 impl Waiver {
-    fn covers(&self, check: CheckId, findings: &[String], today: Date) -> bool {
-        self.check == check
+    fn covers(&self, failure: &Failure, today: Date) -> bool {
+        self.check == failure.of
             && today <= self.until
-            && findings.iter().all(|found| self.findings.contains(found))
+            && failure
+                .findings
+                .iter()
+                .all(|found| self.findings.contains(found))
     }
 }
 
@@ -71,33 +74,33 @@ impl State {
         }
     }
 
-    fn uncovered<'a>(
-        &'a self,
-        waivers: &'a [Waiver],
-        today: Date,
-    ) -> impl Iterator<Item = &'a CheckResult> {
-        let is_covered = move |check: &CheckResult, findings: &[String]| {
-            waivers
+    fn uncovered(&self, approval: &Approval, today: Date) -> impl Iterator<Item = &Failure> {
+        let is_covered = move |failure: &Failure| {
+            approval
+                .waivers
                 .iter()
-                .any(|waiver| waiver.covers(check.id, findings, today))
+                .any(|waiver| waiver.covers(failure, today))
+                || matches!(failure.of, CheckOrWarning::Warning(id) if approval.warnings.contains(&id))
         };
-        self.failures
-            .iter()
-            .filter(move |(check, findings)| check.serious && !is_covered(check, findings))
-            .map(|(check, _)| check)
+        let failures = self.failures.iter();
+        failures.filter(move |failure| failure.needs_waiver && !is_covered(failure))
     }
 
-    /// Whether this check fails, so that there is something to waive.
-    pub fn fails(&self, check: CheckId) -> bool {
-        self.now.failed_checks.contains(&check)
+    /// Whether this check fails or this safeguard withholds, so that there is something to waive.
+    pub fn fails(&self, check: CheckOrWarning) -> bool {
+        self.failures.iter().any(|failure| failure.of == check)
     }
 
     fn decide(&self, mut reasons: Vec<Change>, approval: &Approval, today: Date) -> Decision {
-        let uncovered: Vec<_> = self.uncovered(&approval.waivers, today).collect();
+        let uncovered: Vec<_> = self.uncovered(approval, today).collect();
         reasons.extend(
             uncovered
                 .iter()
-                .map(|check| plain(say::gate_serious(check.id.key(), &check.summary))),
+                .map(|Failure { of, summary, .. }| match of {
+                    CheckOrWarning::Check(_) => say::gate_serious(of.key(), summary),
+                    CheckOrWarning::Warning(_) => say::gate_withheld(of.key(), summary),
+                })
+                .map(plain),
         );
         let ruling = match (reasons.is_empty(), self.outages.is_empty()) {
             (false, _) => Ruling::NotApproved,
@@ -109,7 +112,7 @@ impl State {
             name: self.now.name.clone(),
             ruling,
             reasons,
-            needs_waiver: uncovered.iter().map(|check| check.id).collect(),
+            needs_waiver: uncovered.iter().map(|failure| failure.of).collect(),
             any_version: approval.any_version,
         }
     }
@@ -156,17 +159,14 @@ impl Lock {
         let earlier = self
             .find(state)
             .map_or(&[][..], |approval| &approval.waivers);
-        let waiver = |(check, findings): &(CheckResult, Vec<String>)| match new
-            .iter()
-            .find(|new| new.check == check.id)
-        {
+        let waiver = |failure: &Failure| match new.iter().find(|new| new.check == failure.of) {
             Some(new) => Some(Waiver {
-                findings: findings.clone(),
+                findings: failure.findings.clone(),
                 ..new.clone()
             }),
             None => earlier
                 .iter()
-                .find(|waiver| waiver.covers(check.id, findings, today))
+                .find(|waiver| waiver.covers(failure, today))
                 .cloned(),
         };
         let approval = Approval {
@@ -230,11 +230,10 @@ fn differences(approval: &Approval, state: &State, today: Date) -> Vec<Change> {
             .map(|new| say::capability_added(new.key())),
     );
     found.extend(added(&approval.warnings, &now.warnings).map(|new| say::gate_warning(new.key())));
-    let newly_failed = state
-        .failures
-        .iter()
-        .filter(|(check, _)| !check.serious && !approval.failed_checks.contains(&check.id));
-    found.extend(newly_failed.map(|(check, _)| say::gate_failed(check.id.key(), &check.summary)));
+    let newly_failed = state.failures.iter().filter(|failure| {
+        matches!(failure.of, CheckOrWarning::Check(id) if !failure.needs_waiver && !approval.failed_checks.contains(&id))
+    });
+    found.extend(newly_failed.map(|failure| say::gate_failed(failure.of.key(), &failure.summary)));
     let expired = approval
         .waivers
         .iter()

@@ -9,7 +9,7 @@ use serde::{Deserialize, Serialize};
 pub use state::State;
 
 use crate::facts::CapabilityId;
-use crate::report::WarningId;
+use crate::report::{CheckOrWarning, WarningId};
 use crate::rules::CheckId;
 
 /// The file that a team commits and reviews. It holds no time, so it only changes with a server.
@@ -44,7 +44,8 @@ pub struct Approval {
     capabilities: Vec<CapabilityId>,
     #[serde(default, skip_serializing_if = "Vec::is_empty")]
     failed_checks: Vec<CheckId>,
-    /// Those that strict mode would reject.
+    /// Those that leave its tools in doubt. Release 0.2 also noted safeguards here, which then need
+    /// no waiver.
     #[serde(default, skip_serializing_if = "Vec::is_empty")]
     warnings: Vec<WarningId>,
     #[serde(default, rename = "waiver", skip_serializing_if = "Vec::is_empty")]
@@ -53,12 +54,12 @@ pub struct Approval {
     tools: Vec<ToolText>,
 }
 
-/// Leave to pass the gate with one failed check.
+/// Leave to pass the gate with one failed check or one safeguard.
 #[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize)]
 #[serde(deny_unknown_fields)]
 pub struct Waiver {
-    /// The check that fails.
-    pub check: CheckId,
+    /// The check that fails, or the safeguard that withholds the mark.
+    pub check: CheckOrWarning,
     /// Why the team accepts that.
     pub reason: String,
     /// The last day on which it holds.

@@ -1,6 +1,6 @@
 //! A server as it is now, in the terms of an approval.
 
-use std::collections::BTreeMap;
+use std::collections::{BTreeMap, BTreeSet};
 
 use mcp_vet_detect::{Severity, reveal};
 use serde_json::{Map, Value};
@@ -11,7 +11,7 @@ use crate::Subject;
 use crate::checks::texts::Texts;
 use crate::facts::{Facts, Setup};
 use crate::json_values::visit_values;
-use crate::report::{CheckResult, Report, Status, Verdict};
+use crate::report::{CheckOrWarning, CheckResult, Report, Status, Verdict, WarningId};
 use crate::rules::CheckId;
 use crate::setup_warnings::without_version;
 use crate::{Message, PackageRef};
@@ -25,14 +25,23 @@ const PASSING_KEYS: [&str; 5] = [
     "cacheScope",
 ];
 
+/// A failed check, or a safeguard that withholds the mark.
+pub(super) struct Failure {
+    pub(super) of: CheckOrWarning,
+    pub(super) needs_waiver: bool,
+    /// The reason in English.
+    pub(super) summary: String,
+    /// Names for what was found, which stay the same from day to day.
+    pub(super) findings: Vec<String>,
+}
+
 /// What a check has found about one entry.
 #[derive(Default)]
 pub struct State {
     pub(super) now: Approval,
     /// The launch line as it would stand in an approval of any version.
     pub(super) launch_of_any_version: String,
-    /// Each failed check, and what it found.
-    pub(super) failures: Vec<(CheckResult, Vec<String>)>,
+    pub(super) failures: Vec<Failure>,
     pub(super) knows_versions: bool,
     pub(super) knows_all_tools: bool,
     /// Why something that matters is not known.
@@ -112,7 +121,7 @@ impl State {
             .warnings
             .iter()
             .map(|warning| warning.id)
-            .filter(|id| id.is_strict());
+            .filter(|id| matches!(id, WarningId::ToolsNotSeen | WarningId::ToolsPartlySeen));
         let mut now = Approval {
             versions: versions(facts),
             digests: facts
@@ -154,12 +163,36 @@ impl State {
             now,
             launch_of_any_version: bare.launch_of_any_version,
             failures: failed()
-                .map(|check| (check.clone(), findings(check, facts, [&texts, &beside])))
+                .map(|check| Failure {
+                    of: CheckOrWarning::Check(check.id),
+                    needs_waiver: check.serious,
+                    summary: check.summary.clone(),
+                    findings: findings(check, facts, [&texts, &beside]),
+                })
+                .chain(report.withheld_by.iter().map(|id| withheld(*id, report)))
                 .collect(),
             knows_versions: observed.fingerprint.is_some(),
             knows_all_tools: observed.tools.is_some(),
             outages: outages.collect(),
         }
+    }
+}
+
+fn withheld(id: WarningId, report: &Report) -> Failure {
+    let warnings = || report.warnings.iter().filter(|warning| warning.id == id);
+    let messages = Vec::from_iter(warnings().map(|warning| warning.message.to_string()));
+    // The warning about stray text only names places, so the text itself counts too.
+    let evidence = report.checks.iter().flat_map(|check| &check.evidence);
+    let quotes = evidence
+        .filter(|_| id == WarningId::InstructionsInPackage)
+        .chain(warnings().flat_map(|warning| &warning.evidence))
+        .filter_map(|evidence| evidence.quote.as_ref())
+        .map(|quote| format!("{} sha256:{}", quote.rule, sha256(&quote.text)));
+    Failure {
+        of: CheckOrWarning::Warning(id),
+        needs_waiver: true,
+        summary: messages.join(" "),
+        findings: Vec::from_iter(BTreeSet::from_iter(messages.iter().cloned().chain(quotes))),
     }
 }
 
@@ -233,7 +266,6 @@ fn tool_text(name: &str, definition: Map<String, Value>) -> ToolText {
     }
 }
 
-/// Names for what a failed check found, which stay the same from day to day.
 fn findings(check: &CheckResult, facts: &Facts, texts: [&Texts<'_>; 2]) -> Vec<String> {
     let mut found: Vec<_> = match check.id {
         CheckId::Advisories => crate::checks::critical_ids(facts),

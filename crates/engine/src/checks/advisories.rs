@@ -114,13 +114,20 @@ fn judge(advisories: &[Advisory]) -> Judgement {
 
 /// The ids of the flaws that fail the check.
 pub(crate) fn critical_ids(facts: &Facts) -> Vec<String> {
+    let critical = flaws(facts).filter(|records| rate(records).level <= Level::Critical);
+    critical.map(|records| records[0].id.clone()).collect()
+}
+
+pub(crate) fn is_known_malware(facts: &Facts) -> bool {
+    flaws(facts).any(|records| rate(&records).level == Level::Malware)
+}
+
+fn flaws(facts: &Facts) -> impl Iterator<Item = Vec<&Advisory>> {
     let searches = facts
         .all_packages()
         .map(|package| &package.advisories)
         .chain(&facts.supplied_advisories);
-    let flaws = searches.flat_map(|advisories| group(&advisories.found));
-    let critical = flaws.filter(|records| rate(records).level <= Level::Critical);
-    critical.map(|records| records[0].id.clone()).collect()
+    searches.flat_map(|advisories| group(&advisories.found))
 }
 
 fn describe(basis: &Basis) -> Option<Message> {

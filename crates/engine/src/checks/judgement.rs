@@ -86,7 +86,7 @@ impl Judgement {
     }
 
     pub(super) fn warn(mut self, id: WarningId, message: Message) -> Self {
-        self.warnings.push(Warning { id, message });
+        self.warnings.push(Warning::new(id, message));
         self
     }
 

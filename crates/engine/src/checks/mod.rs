@@ -15,7 +15,7 @@ mod scorecard;
 mod source_repository;
 pub(crate) mod texts;
 
-pub(crate) use advisories::critical_ids;
+pub(crate) use advisories::{critical_ids, is_known_malware};
 pub(crate) use judgement::Judgement;
 use texts::Texts;
 

@@ -93,7 +93,8 @@ impl<'a> Texts<'a> {
         texts.add_readmes(facts);
         texts.add_packages(&facts.packages);
         facts
-            .all_supplied()
+            .supplied
+            .iter()
             .for_each(|file| texts.add_outcome(file, Files::Supplied, None));
         facts
             .repository

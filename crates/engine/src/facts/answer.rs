@@ -156,6 +156,14 @@ impl Outage {
         Self { source, cause }
     }
 
+    /// As a finished check has it: what is still pending has missed the deadline.
+    pub(crate) fn ended(self) -> Self {
+        match self.cause {
+            Cause::Pending => Self::new(self.source, Cause::Timeout),
+            _ => self,
+        }
+    }
+
     /// What happened.
     pub fn reason(&self) -> Message {
         let source = self.source.title();

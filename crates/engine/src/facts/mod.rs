@@ -51,11 +51,9 @@ pub struct Facts {
     pub packages: Vec<PackageFacts>,
     /// Its endpoints.
     pub endpoints: Vec<EndpointFacts>,
-    /// What the user's own `tools/list` file or archive holds.
-    pub supplied: Option<Answer<Reading>>,
-    /// The same for each further file. Stored facts have always had the first one apart.
+    /// What each of the user's own `tools/list` files or archives holds.
     #[serde(skip_serializing_if = "Vec::is_empty")]
-    pub also_supplied: Vec<Answer<Reading>>,
+    pub supplied: Vec<Answer<Reading>>,
     /// Advisories about the packages that those files are, or hold.
     #[serde(skip_serializing_if = "Option::is_none")]
     pub supplied_advisories: Option<Advisories>,
@@ -84,11 +82,6 @@ pub struct Unknown {
 }
 
 impl Facts {
-    /// What each of the user's own files holds.
-    pub fn all_supplied(&self) -> impl Iterator<Item = &Answer<Reading>> {
-        self.supplied.iter().chain(&self.also_supplied)
-    }
-
     /// Its packages, then its companions.
     pub fn all_packages(&self) -> impl Iterator<Item = &PackageFacts> {
         self.packages.iter().chain(&self.companions)

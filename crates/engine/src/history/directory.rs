@@ -1,9 +1,9 @@
 use jiff::Timestamp;
 use serde::{Deserialize, Serialize};
 
-use crate::Message;
-use crate::report::{Outcome, Report, Verdict, parse_versioned};
+use crate::report::{Outcome, Report, Verdict};
 use crate::rules::SCORE_NEEDED;
+use crate::stored::{self, Unopened};
 
 /// The `index.json` of a watch folder, from which the page lists its servers.
 #[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize)]
@@ -40,8 +40,8 @@ impl Directory {
     }
 
     /// Opens an index.
-    pub fn parse(text: &str) -> Result<Self, Message> {
-        parse_versioned(text, Self::FORMAT)
+    pub fn parse(text: &str) -> Result<Self, Unopened> {
+        stored::open(text, Self::FORMAT)
     }
 }
 

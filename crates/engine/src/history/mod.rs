@@ -13,8 +13,9 @@ use serde::{Deserialize, Serialize};
 pub use shown::replaces_on_badge;
 use tool_changes::Sight;
 
-use crate::report::{Report, Status, Verdict, Warning, WarningId, parse_versioned};
-use crate::{Message, say};
+use crate::report::{Report, Verdict, Warning, WarningId};
+use crate::say;
+use crate::stored::{self, Unopened};
 
 const RESULTS_KEPT: usize = 10;
 /// Histories that were joined can hold more than are kept. They shrink by and by.
@@ -30,7 +31,7 @@ pub fn is_stale(checked_at: Timestamp, now: Timestamp) -> bool {
 /// [`History::is_due`] for those who keep only the last result.
 pub fn is_due(last: &Report, now: Timestamp, fingerprint: Option<&str>) -> bool {
     last.verdict == Verdict::Incomplete
-        || met_outage(last)
+        || last.met_outage()
         || now.duration_since(last.checked_at) >= DUE_AFTER
         || fingerprint.is_some_and(|present| last.observed.fingerprint.as_deref() != Some(present))
 }
@@ -76,8 +77,8 @@ impl History {
     const FORMAT: u32 = 1;
 
     /// Opens a stored history.
-    pub fn parse(text: &str) -> Result<Self, Message> {
-        parse_versioned(text, Self::FORMAT)
+    pub fn parse(text: &str) -> Result<Self, Unopened> {
+        stored::open(text, Self::FORMAT)
     }
 
     /// The last ten results, oldest first. It holds more where an outage would push one out.
@@ -115,16 +116,13 @@ impl History {
     /// Adds a new result, and says what changed. Changed tools also add a warning to the report.
     pub fn record(&mut self, report: &mut Report) -> Vec<Change> {
         if let Some((before, _)) = tool_changes::since(&self.results, report) {
-            report.warnings.push(Warning {
-                id: WarningId::ChangedTools,
-                message: say::tools_changed(before.date()),
-            });
+            report.warnings.push(Warning::new(
+                WarningId::ChangedTools,
+                say::tools_changed(before.date()),
+            ));
         }
         let changes = changes::since(&self.results, report);
-        self.results.push(Report {
-            facts: None,
-            ..report.clone()
-        });
+        self.results.push(report.clone());
         self.shrink(DROPPED_AT_ONCE);
         changes
     }
@@ -164,11 +162,6 @@ impl History {
             (0..earlier.len()).find(|at| !needed.contains(&Some(*at)) && is_it(&earlier[*at]))
         };
         oldest(&|own| own.verdict == Verdict::Incomplete)
-            .or_else(|| oldest(&|own| met_outage(own) || !met_outage(newest)))
+            .or_else(|| oldest(&|own| own.met_outage() || !newest.met_outage()))
     }
-}
-
-fn met_outage(report: &Report) -> bool {
-    let mut statuses = report.checks.iter().map(|check| check.status);
-    statuses.any(|status| status == Status::Unavailable)
 }

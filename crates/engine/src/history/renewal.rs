@@ -4,7 +4,7 @@ use std::collections::BTreeSet;
 
 use jiff::Timestamp;
 
-use super::{History, met_outage, tool_changes};
+use super::{History, tool_changes};
 use crate::report::{Report, Warning, WarningId};
 
 impl History {
@@ -13,7 +13,7 @@ impl History {
     pub fn record_or_renew(&mut self, report: &mut Report) {
         let Some(index) = self.said_before(report) else {
             // Trying again after an outage must not make the warning go away.
-            let interrupted = self.results.last().filter(|last| met_outage(last));
+            let interrupted = self.results.last().filter(|last| last.met_outage());
             if tool_changes::since(&self.results, report).is_none() {
                 report.warnings.extend(interrupted.and_then(changed_tools));
             }
@@ -23,7 +23,6 @@ impl History {
         let first = self.results.remove(index);
         report.warnings.extend(changed_tools(&first));
         self.results.push(Report {
-            facts: None,
             unchanged_since: Some(first_seen(&first)),
             ..report.clone()
         });
@@ -35,7 +34,8 @@ impl History {
             .results
             .iter()
             .rposition(|own| say_the_same(own, report))?;
-        let is_no_news = |at| met_outage(&self.results[at]) && self.changes_at(at).is_empty();
+        let is_no_news =
+            |at: usize| self.results[at].met_outage() && self.changes_at(at).is_empty();
         (index + 1..self.results.len())
             .all(is_no_news)
             .then_some(index)

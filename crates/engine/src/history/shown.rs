@@ -17,7 +17,7 @@ pub fn replaces_on_badge(new: &Report, shown: &Report) -> bool {
         .filter_map(|is| Some((shown.check(is.id)?, is)))
         .partition(|(was, is)| is.status == Status::Unavailable && was.status != is.status);
     let hides_finding =
-        new.outcome() != Outcome::Serious && hidden.iter().any(|(was, _)| was.serious);
+        new.outcome != Outcome::Serious && hidden.iter().any(|(was, _)| was.serious);
     let finding = |check: &CheckResult| (check.status, check.serious, check.earned);
     let has_news = seen.iter().any(|(was, is)| finding(was) != finding(is));
     hidden.is_empty() || (has_news && !hides_finding)

@@ -19,7 +19,7 @@ pub struct Badge {
 impl Badge {
     /// The badge for a report, as of now.
     pub fn new(report: &Report, now: Timestamp) -> Self {
-        let outcome = report.outcome();
+        let outcome = report.outcome;
         let title = outcome.title(Language::English).to_lowercase();
         let scored = match report.score {
             Some(score) if outcome.has_score() => format!("{title} {score}/100"),

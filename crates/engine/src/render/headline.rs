@@ -1,7 +1,7 @@
 //! What someone about to install a server is told first: the outcome, advice, and the cause.
 
 use crate::facts::{Capability, CapabilityId};
-use crate::report::{CheckResult, Evidence, Outcome, Report, Status, WarningId};
+use crate::report::{CheckResult, Evidence, Outcome, Report, Status, Warning, WarningId};
 use crate::rules::CheckId;
 use crate::{Language, Message, reveal, say};
 
@@ -19,6 +19,8 @@ pub struct Headline {
     pub advice: String,
     /// What the outcome is due to, the weightiest first.
     pub causes: Vec<Reason>,
+    /// The warnings that are not among the causes.
+    pub warnings: Vec<Warning>,
 }
 
 /// One cause of an outcome.
@@ -27,16 +29,23 @@ pub struct Reason {
     pub text: String,
     /// The quoted text, the place and the link behind it.
     pub evidence: Option<Evidence>,
+    /// The safeguard that it stands for, with its own evidence and advice.
+    pub safeguard: Option<Warning>,
 }
 
 impl Headline {
     /// The headline of a report.
     pub fn of(report: &Report, language: Language) -> Self {
-        let outcome = report.outcome();
+        let outcome = report.outcome;
         let is_file = !report.subject.is_checkable();
+        let withholds = |id| report.withheld_by.contains(&id);
         let (title, advice) = match outcome {
-            Outcome::Serious if is_malware(report) => (
+            Outcome::Serious if report.known_malware => (
                 language.pick("Known malware", "Bekannte Schadsoftware"),
+                say::advice_malware(),
+            ),
+            Outcome::Serious if withholds(WarningId::MaliciousCode) => (
+                WarningId::MaliciousCode.title(language),
                 say::advice_malware(),
             ),
             Outcome::Serious => (outcome.title(language), serious_advice(report)),
@@ -44,15 +53,20 @@ impl Headline {
                 language.pick("File not read", "Datei nicht gelesen"),
                 say::advice_file_unread(),
             ),
-            _ if is_file => (
+            _ if is_file && report.withheld_by.is_empty() => (
                 language.pick(
                     "Nothing serious in this file",
                     "Nichts Schweres in dieser Datei",
                 ),
                 say::advice_file(),
             ),
-            Outcome::Weak if has_warning(report, WarningId::PackageNotFound) => {
+            Outcome::Weak if report.has_warning(WarningId::PackageNotFound) => {
                 (outcome.title(language), say::advice_no_package())
+            }
+            Outcome::Weak | Outcome::TooLittleData
+                if let Some(advice) = safeguard_advice(report) =>
+            {
+                (outcome.title(language), advice)
             }
             Outcome::Weak => (outcome.title(language), say::advice_weak()),
             Outcome::TooLittleData => (outcome.title(language), say::advice_too_little()),
@@ -68,12 +82,20 @@ impl Headline {
             language,
             found: Vec::new(),
         };
+        let (mut safeguards, warnings): (Vec<_>, Vec<_>) =
+            (report.warnings.iter().cloned()).partition(|warning| withholds(warning.id));
+        safeguards.sort_by_key(|warning| warning.id.withholds());
+        let (decisive, lesser): (Vec<_>, Vec<_>) =
+            (safeguards.into_iter()).partition(|warning| warning.id.withholds() == Some(outcome));
+        causes.add_safeguards(decisive);
         causes.gather(outcome);
+        causes.add_safeguards(lesser);
         Self {
             outcome,
             title,
             advice: advice.text(language),
             causes: causes.found,
+            warnings,
         }
     }
 
@@ -83,20 +105,28 @@ impl Headline {
     }
 }
 
-fn has_warning(report: &Report, id: WarningId) -> bool {
-    report.warnings.iter().any(|warning| warning.id == id)
-}
-
 fn is_unread(report: &Report) -> bool {
     let text = report.check(CheckId::HiddenInstructions);
     text.is_some_and(|check| check.status == Status::Unavailable)
 }
 
-fn is_malware(report: &Report) -> bool {
-    report
-        .checks
-        .iter()
-        .any(|check| check.reason.code() == "advisories_malware")
+/// That of the weightiest safeguard, if one decides the outcome. None of them accuses anybody.
+fn safeguard_advice(report: &Report) -> Option<Message> {
+    let advice = [
+        (
+            WarningId::InstructionsInPackage,
+            say::advice_instructions as fn() -> Message,
+        ),
+        (WarningId::UnconfirmedRepository, say::advice_unconfirmed),
+        (WarningId::BadProvenance, say::advice_bad_provenance),
+        (WarningId::RiskyRelease, say::advice_wait),
+        (WarningId::OtherRegistry, say::advice_unchecked),
+        (WarningId::UncheckedCode, say::advice_unchecked),
+    ];
+    let decides =
+        |id: &WarningId| report.withheld_by.contains(id) && id.withholds() == Some(report.outcome);
+    let (_, advice) = advice.into_iter().find(|(id, _)| decides(id))?;
+    Some(advice())
 }
 
 fn serious_advice(report: &Report) -> Message {
@@ -139,6 +169,13 @@ impl Causes<'_> {
                 self.add(sentences.join(" "), None);
             }
         }
+        if outcome == Outcome::Incomplete && self.found.is_empty() {
+            for outage in &self.report.outages {
+                let [reason, remedy] =
+                    [outage.reason(), outage.remedy()].map(|part| part.text(self.language));
+                self.add(format!("{reason} {remedy}"), None);
+            }
+        }
         with_status(Status::Fail).for_each(|check| self.add_failure(check));
         match outcome {
             Outcome::Weak => {
@@ -150,7 +187,7 @@ impl Causes<'_> {
                 for warning in rejected {
                     self.add_message(&say::cause_strict(warning.id.title(self.language)), None);
                 }
-                for check in with_status(Status::Partial) {
+                for check in with_status(Status::Partial).filter(|_| !self.report.meets_rule_set) {
                     self.add_message(
                         &say::cause_practices(
                             check.earned.percent_of(check.weight).unwrap_or_default(),
@@ -159,8 +196,22 @@ impl Causes<'_> {
                     );
                 }
             }
-            Outcome::TooLittleData if !is_file => self.add_what_is_missing(),
+            Outcome::TooLittleData if !is_file && !self.report.meets_rule_set => {
+                self.add_what_is_missing()
+            }
             _ => {}
+        }
+    }
+
+    fn add_safeguards(&mut self, safeguards: Vec<Warning>) {
+        for warning in safeguards {
+            let text = warning.message.text(self.language);
+            self.found.retain(|earlier| earlier.text != text);
+            self.found.push(Reason {
+                text,
+                evidence: None,
+                safeguard: Some(warning),
+            });
         }
     }
 
@@ -181,7 +232,7 @@ impl Causes<'_> {
                 }
             }
             CheckId::Advisories => {
-                if is_malware(self.report) {
+                if self.report.known_malware {
                     self.add_message(&check.reason, None);
                 }
                 self.add_message(first.map_or(&check.reason, |first| &first.message), first);
@@ -233,6 +284,7 @@ impl Causes<'_> {
             self.found.push(Reason {
                 text,
                 evidence: evidence.cloned(),
+                safeguard: None,
             });
         }
     }

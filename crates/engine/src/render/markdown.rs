@@ -2,7 +2,7 @@ use std::fmt::Write;
 
 use super::{Headline, capabilities_note};
 use crate::history::{Change, Edit};
-use crate::report::{Evidence, Report, ReportFile, Status, Verdict};
+use crate::report::{Evidence, Report, ReportFile, Status, Verdict, Warning};
 use crate::{Language, Message, reveal, say};
 
 /// Reports as GitHub-flavoured Markdown, in which a server's text stays text.
@@ -90,10 +90,14 @@ fn write_headline(out: &mut String, report: &Report, language: Language) -> std:
             .iter()
             .try_for_each(|evidence| write_quote_and_link(out, evidence, language))?;
         writeln!(out)?;
+        if let Some(warning) = &cause.safeguard {
+            write_grounds(out, warning, language)?;
+        }
     }
     let label = language.pick("Warning", "Warnung");
-    for warning in &report.warnings {
+    for warning in &headline.warnings {
         writeln!(out, "- **{label}:** {}", word(&warning.message))?;
+        write_grounds(out, warning, language)?;
     }
     writeln!(
         out,
@@ -183,6 +187,15 @@ fn write_details(out: &mut String, report: &Report, language: Language) -> std::
             .try_for_each(|remedy| writeln!(out, "  - *{}*", word(remedy)))?;
     }
     writeln!(out, "\n</details>\n")
+}
+
+/// A warning's evidence and advice, below it.
+fn write_grounds(out: &mut String, warning: &Warning, language: Language) -> std::fmt::Result {
+    for evidence in &warning.evidence {
+        write_evidence(out, evidence, language)?;
+    }
+    let mut advice = warning.advice.iter();
+    advice.try_for_each(|advice| writeln!(out, "  - *{}*", escape(&advice.text(language))))
 }
 
 fn write_evidence(out: &mut String, evidence: &Evidence, language: Language) -> std::fmt::Result {

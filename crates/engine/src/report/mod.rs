@@ -8,12 +8,11 @@ mod schema;
 mod warning;
 
 pub use check::{CheckResult, Evidence, Points, Quote, Status};
-pub use file::ReportFile;
-pub use file::parse_versioned;
+pub use file::{ReportFile, SavedFile, SavedReport};
 use jiff::Timestamp;
 pub use outcome::Outcome;
 use serde::{Deserialize, Serialize};
-pub use warning::{Warning, WarningId};
+pub use warning::{CheckOrWarning, Warning, WarningId};
 
 use crate::Subject;
 use crate::facts::{Capability, Location, Outage};
@@ -22,17 +21,31 @@ use crate::{Language, Message};
 
 /// The judgement of one server.
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
-#[cfg_attr(test, derive(schemars::JsonSchema))]
+#[serde(remote = "Self")]
+#[cfg_attr(test, derive(schemars::JsonSchema), schemars(rename = "Report"))]
 pub struct Report {
     /// A target that checks the same thing again.
     pub target: String,
     /// The server, with all the parts that were found.
     pub subject: Subject,
-    /// Whether the rule set's conditions hold.
+    /// Whether it has the mark.
     pub verdict: Verdict,
-    /// What that means for someone about to install it. Reports of release 0.1 have none.
-    #[serde(default, skip_serializing_if = "Option::is_none")]
-    pub outcome: Option<Outcome>,
+    /// What that means for someone about to install it.
+    #[serde(default = "crate::stored::outcome_to_derive")]
+    pub outcome: Outcome,
+    /// Whether the four conditions hold whatever the failed sources would have said. Safeguards and
+    /// strict mode do not count here.
+    #[serde(default)]
+    pub meets_rule_set: bool,
+    /// The safeguards that withhold the mark.
+    #[serde(default)]
+    pub withheld_by: Vec<WarningId>,
+    /// The safeguards whose data a source failed to give.
+    #[serde(default, skip_serializing_if = "Vec::is_empty")]
+    pub unavailable_safeguards: Vec<WarningId>,
+    /// Whether an advisory calls it, or something that it installs, malware.
+    #[serde(default, skip_serializing_if = "std::ops::Not::not")]
+    pub known_malware: bool,
     /// 100 × earned / checked, rounded down. None if nothing was checked.
     #[cfg_attr(test, schemars(range(max = 100)))]
     pub score: Option<u32>,
@@ -79,9 +92,6 @@ pub struct Report {
     pub pinned_line: Option<String>,
     /// What later results are compared by.
     pub observed: Observed,
-    /// The facts, if the report was saved for a replay. Their shape is no interface.
-    #[serde(default, skip_serializing_if = "Option::is_none")]
-    pub facts: Option<serde_json::Value>,
 }
 
 impl Report {
@@ -107,14 +117,23 @@ impl Report {
 
     /// Whether it has a warning that strict mode rejects.
     pub fn has_strict_warning(&self) -> bool {
-        self.warnings
-            .iter()
-            .any(|warning| warning.id.strict_check().is_some())
+        self.warnings.iter().any(|warning| warning.id.rejects(true))
+    }
+
+    /// Whether it has a warning of this kind.
+    pub fn has_warning(&self, id: WarningId) -> bool {
+        self.warnings.iter().any(|warning| warning.id == id)
+    }
+
+    /// Whether a source's failure left a check or a safeguard open.
+    pub fn met_outage(&self) -> bool {
+        let is_open = |check: &CheckResult| check.status == Status::Unavailable;
+        self.checks.iter().any(is_open) || !self.unavailable_safeguards.is_empty()
     }
 
     /// Sorts the worst first: by outcome, then by warnings, then by score.
     pub fn rank(&self) -> impl Ord + use<> {
-        (self.outcome(), !self.has_strict_warning(), self.score)
+        (self.outcome, !self.has_strict_warning(), self.score)
     }
 }
 
@@ -135,7 +154,8 @@ pub fn day(time: Timestamp) -> String {
 #[serde(rename_all = "snake_case")]
 #[cfg_attr(test, derive(schemars::JsonSchema))]
 pub enum Verdict {
-    /// The conditions would not hold even if every unavailable check passed.
+    /// The conditions would not hold even if every unavailable check passed, or a safeguard
+    /// withholds the mark.
     NotVerified,
     /// A source failed, and it matters.
     Incomplete,
@@ -182,7 +202,7 @@ pub struct NextSteps {
 #[allow(missing_docs)]
 #[cfg_attr(test, derive(schemars::JsonSchema))]
 pub struct Step {
-    pub check: CheckId,
+    pub check: CheckOrWarning,
     pub messages: Vec<Message>,
 }
 

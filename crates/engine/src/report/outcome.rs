@@ -26,9 +26,9 @@ use crate::rules::{CheckId, ConditionId, SCORE_NEEDED};
 #[strum(serialize_all = "snake_case")]
 #[cfg_attr(test, derive(schemars::JsonSchema))]
 pub enum Outcome {
-    /// It has a serious finding.
+    /// It has a serious finding, or malicious code.
     Serious,
-    /// Its score is too low, its source is not public, or strict mode rejects it.
+    /// Its score is too low, its source is not public, or a safeguard or strict mode rejects it.
     Weak,
     /// Nothing speaks against it, but too little could be checked.
     TooLittleData,
@@ -65,17 +65,23 @@ impl Outcome {
 }
 
 impl Report {
-    /// Its outcome, also for a report that was stored without one.
-    pub fn outcome(&self) -> Outcome {
-        self.outcome.unwrap_or_else(|| match self.verdict {
-            Verdict::Verified => Outcome::Verified,
-            Verdict::Incomplete => Outcome::Incomplete,
-            Verdict::NotVerified if self.checks.iter().any(|check| check.serious) => {
-                Outcome::Serious
-            }
-            Verdict::NotVerified if self.is_weak() => Outcome::Weak,
-            Verdict::NotVerified => Outcome::TooLittleData,
-        })
+    /// The outcome that follows from its verdict, its checks and its warnings.
+    pub(crate) fn derive_outcome(&self) -> Outcome {
+        match self.verdict {
+            Verdict::Verified => return Outcome::Verified,
+            Verdict::Incomplete => return Outcome::Incomplete,
+            Verdict::NotVerified => {}
+        }
+        let by_rule_set = match self.checks.iter().any(|check| check.serious) {
+            true => Outcome::Serious,
+            false if self.is_weak() => Outcome::Weak,
+            false => Outcome::TooLittleData,
+        };
+        let by_safeguards = self
+            .warnings
+            .iter()
+            .filter_map(|warning| warning.id.withholds());
+        by_safeguards.fold(by_rule_set, Outcome::min)
     }
 
     /// Each condition in words that say what is the case, and whether it holds. That is none
@@ -113,6 +119,6 @@ impl Report {
         let source = self.check(CheckId::SourceRepository);
         self.score.is_some_and(|score| score < SCORE_NEEDED)
             || source.is_some_and(|check| check.status == Status::Fail)
-            || (self.strict && self.has_strict_warning())
+            || (self.strict && self.warnings.iter().any(|warning| warning.id.is_strict()))
     }
 }

@@ -5,7 +5,7 @@ use std::borrow::Cow;
 use schemars::generate::SchemaSettings;
 use schemars::{JsonSchema, Schema, SchemaGenerator, json_schema};
 
-use super::{Points, ReportFile, WarningId};
+use super::{Points, SavedFile, WarningId};
 use crate::facts::Source;
 use crate::{PackageRef, RepositoryRef};
 
@@ -47,7 +47,7 @@ fn the_published_schema_is_that_of_the_types() {
         .for_serialize()
         .with_transform(schemars::transform::RecursiveTransform(drop_number_format))
         .into_generator()
-        .into_root_schema_for::<ReportFile>();
+        .into_root_schema_for::<SavedFile>();
     schema.insert("title".to_owned(), "mcp-vet report".into());
     let text = serde_json::to_string_pretty(&schema).unwrap() + "\n";
     expect_test::expect_file!["../../../../schema/report.schema.json"].assert_eq(&text);

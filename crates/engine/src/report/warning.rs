@@ -1,19 +1,39 @@
-//! Warnings as data: each one's id, its name, and whether strict mode rejects it.
+//! Warnings as data: each one's id, its name, and what it does to the verdict.
 
 use serde::{Deserialize, Serialize};
 use strum::{EnumString, IntoStaticStr, VariantArray};
 
+use super::{Evidence, Outcome};
 use crate::message::Wording;
 use crate::rules::CheckId;
 use crate::{Language, Message};
 
-/// Something that changes neither score nor verdict, outside strict mode.
+/// Something that earns and costs no points. One that is a safeguard withholds the mark.
 #[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize)]
-#[allow(missing_docs)]
 #[cfg_attr(test, derive(schemars::JsonSchema))]
 pub struct Warning {
+    /// Its kind.
     pub id: WarningId,
+    /// What was found.
     pub message: Message,
+    /// What that rests on, such as each step of a flow.
+    #[serde(default, skip_serializing_if = "Vec::is_empty")]
+    pub evidence: Vec<Evidence>,
+    /// What the person installing can do about it.
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub advice: Option<Message>,
+}
+
+impl Warning {
+    /// One without evidence or advice.
+    pub fn new(id: WarningId, message: Message) -> Self {
+        Self {
+            id,
+            message,
+            evidence: Vec::new(),
+            advice: None,
+        }
+    }
 }
 
 /// The kind of a warning. Later releases may add more.
@@ -32,8 +52,12 @@ pub struct Warning {
 #[serde(rename_all = "snake_case")]
 #[strum(serialize_all = "snake_case")]
 #[allow(missing_docs)]
-#[non_exhaustive]
 pub enum WarningId {
+    MaliciousCode,
+    RiskyRelease,
+    UncheckedCode,
+    FreshRelease,
+    EndpointNotRead,
     UnconfirmedRepository,
     BadProvenance,
     ToolsNotSeen,
@@ -61,59 +85,80 @@ pub enum WarningId {
     ToolNameClash,
 }
 
+/// What a warning does to the verdict.
+#[derive(Clone, Copy, PartialEq)]
+enum Effect {
+    None,
+    RejectedInStrictMode,
+    /// It is a safeguard, and the outcome is this one at best.
+    Withholds(Outcome),
+}
+
 struct Rule {
     title: Wording,
-    /// If strict mode rejects it: the check whose mending removes it.
-    strict_check: Option<CheckId>,
+    effect: Effect,
+    /// The check whose mending removes it.
+    mended_by: Option<CheckId>,
 }
 
 fn notice(english: &'static str, german: &'static str) -> Rule {
     Rule {
         title: Wording { english, german },
-        strict_check: None,
+        effect: Effect::None,
+        mended_by: None,
     }
 }
 
-fn strict(mended_by: CheckId, english: &'static str, german: &'static str) -> Rule {
+fn strict(english: &'static str, german: &'static str) -> Rule {
     Rule {
-        strict_check: Some(mended_by),
+        effect: Effect::RejectedInStrictMode,
         ..notice(english, german)
+    }
+}
+
+fn safeguard(outcome: Outcome, english: &'static str, german: &'static str) -> Rule {
+    Rule {
+        effect: Effect::Withholds(outcome),
+        ..notice(english, german)
+    }
+}
+
+impl Rule {
+    fn mended_by(self, check: CheckId) -> Self {
+        Self {
+            mended_by: Some(check),
+            ..self
+        }
     }
 }
 
 impl WarningId {
     fn rule(self) -> Rule {
+        use Outcome::{Serious, TooLittleData, Weak};
         match self {
-            Self::UnconfirmedRepository => strict(
-                CheckId::PackageRepository,
-                "Unconfirmed repository",
-                "Unbestätigtes Repository",
-            ),
-            Self::BadProvenance => strict(
-                CheckId::Provenance,
-                "Bad provenance",
-                "Ungültiger Herkunftsnachweis",
-            ),
-            Self::ToolsNotSeen => strict(
-                CheckId::DestructiveTools,
-                "Tools not seen",
-                "Werkzeuge nicht einsehbar",
-            ),
-            Self::OtherRegistry => strict(
-                CheckId::PackageRepository,
-                "Another registry",
-                "Andere Registry",
-            ),
-            Self::ToolsPartlySeen => strict(
-                CheckId::HiddenInstructions,
-                "Tools partly seen",
-                "Werkzeuge nur teilweise einsehbar",
-            ),
-            Self::InstructionsInPackage => strict(
-                CheckId::HiddenInstructions,
-                "Instructions in the package",
-                "Anweisungen im Paket",
-            ),
+            Self::MaliciousCode => safeguard(Serious, "Malicious code", "Schadcode"),
+            Self::RiskyRelease => safeguard(Weak, "Risky release", "Riskante Version"),
+            Self::UnconfirmedRepository => {
+                safeguard(Weak, "Unconfirmed repository", "Unbestätigtes Repository")
+                    .mended_by(CheckId::PackageRepository)
+            }
+            Self::BadProvenance => {
+                safeguard(Weak, "Bad provenance", "Ungültiger Herkunftsnachweis")
+                    .mended_by(CheckId::Provenance)
+            }
+            Self::InstructionsInPackage => {
+                safeguard(Weak, "Instructions in the package", "Anweisungen im Paket")
+            }
+            Self::OtherRegistry => safeguard(TooLittleData, "Another registry", "Andere Registry"),
+            Self::UncheckedCode => safeguard(TooLittleData, "Unchecked code", "Ungeprüfter Code"),
+            Self::FreshRelease => strict("Fresh release", "Frische Version"),
+            Self::ToolsNotSeen => strict("Tools not seen", "Werkzeuge nicht einsehbar")
+                .mended_by(CheckId::DestructiveTools),
+            Self::ToolsPartlySeen => {
+                strict("Tools partly seen", "Werkzeuge nur teilweise einsehbar")
+            }
+            Self::UncheckedPart => strict("Unchecked part", "Ungeprüfter Teil"),
+            Self::EndpointNotRead => strict("Endpoint not read", "Endpunkt nicht gelesen"),
             Self::ToolsFromSource => {
                 notice("Tools read from source", "Werkzeuge aus dem Quellcode")
             }
@@ -139,14 +184,13 @@ impl WarningId {
             Self::InstallScripts => notice("Install scripts", "Installationsskripte"),
             Self::ListingNotFound => notice("Not in the MCP Registry", "Nicht in der MCP Registry"),
             Self::RetiredListing => notice("Retired listing", "Zurückgezogener Eintrag"),
-            Self::UncheckedPart => notice("Unchecked part", "Ungeprüfter Teil"),
             Self::ChangedTools => notice("Changed tools", "Geänderte Werkzeuge"),
         }
     }
 
     /// Its id in JSON.
-    pub fn key(self) -> String {
-        <&str>::from(self).to_owned()
+    pub fn key(self) -> &'static str {
+        self.into()
     }
 
     /// Its name for people.
@@ -154,16 +198,67 @@ impl WarningId {
         self.rule().title.get(language)
     }
 
-    /// Whether strict mode rejects it.
+    /// Whether it is one that only strict mode rejects.
     pub fn is_strict(self) -> bool {
-        self.strict_check().is_some()
+        self.rule().effect == Effect::RejectedInStrictMode
+    }
+
+    /// For a safeguard: the best outcome that it leaves.
+    pub fn withholds(self) -> Option<Outcome> {
+        match self.rule().effect {
+            Effect::Withholds(outcome) => Some(outcome),
+            Effect::None | Effect::RejectedInStrictMode => None,
+        }
+    }
+
+    /// Whether it withholds the mark in either mode.
+    pub fn is_safeguard(self) -> bool {
+        self.withholds().is_some()
+    }
+
+    /// Whether it keeps a server from Verified in this mode.
+    pub fn rejects(self, strict: bool) -> bool {
+        self.is_safeguard() || (strict && self.is_strict())
     }
 
     /// Every warning.
     pub const ALL: &[Self] = Self::VARIANTS;
 
-    /// If strict mode rejects it: the check whose mending removes it.
-    pub(crate) fn strict_check(self) -> Option<CheckId> {
-        self.rule().strict_check
+    pub(crate) fn mended_by(self) -> Option<CheckId> {
+        self.rule().mended_by
+    }
+}
+
+/// What a step to Verified or a waiver is about.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
+#[serde(untagged)]
+#[allow(missing_docs)]
+#[cfg_attr(test, derive(schemars::JsonSchema))]
+pub enum CheckOrWarning {
+    Check(CheckId),
+    Warning(WarningId),
+}
+
+impl CheckOrWarning {
+    /// The one with this id.
+    pub fn from_key(key: &str) -> Option<Self> {
+        let check = key.parse().map(Self::Check);
+        check.or_else(|_| key.parse().map(Self::Warning)).ok()
+    }
+
+    /// Its id in JSON.
+    pub fn key(self) -> &'static str {
+        match self {
+            Self::Check(id) => id.key(),
+            Self::Warning(id) => id.key(),
+        }
+    }
+
+    /// Its name for people.
+    pub fn title(self, language: Language) -> &'static str {
+        match self {
+            Self::Check(id) => id.title(language),
+            Self::Warning(id) => id.title(language),
+        }
     }
 }

@@ -76,6 +76,9 @@ crate::message::messages! {
     pub(crate) gate_serious(check, reason)
         "{check} has a serious finding that no waiver covers. {reason}"
         "{check} hat einen schweren Befund, den keine Ausnahme deckt.{reason:.0}";
+    pub(crate) gate_withheld(check, reason)
+        "{check} withholds the mark, and no waiver covers it. {reason}"
+        "{check} verhindert das Siegel, und keine Ausnahme deckt das.{reason:.0}";
     pub(crate) gate_waiver_expired(check, date)
         "The waiver for {check} ended on {date}."
         "Die Ausnahme für {check} endete am {date}.";

@@ -22,6 +22,29 @@ crate::message::messages! {
         "Do not run this: no such package is published, and anyone could take the name."
         "Nicht ausführen: Dieses Paket ist nicht veröffentlicht, und jeder könnte den Namen \
          belegen.";
+    pub(crate) advice_wait()
+        "Wait before you install this version: it changed in a way that hijacked releases do. It \
+         may well be honest."
+        "Warten Sie mit dieser Version: Sie hat sich so verändert, wie es gekaperte Versionen tun. \
+         Sie kann durchaus ehrlich sein.";
+    pub(crate) advice_unconfirmed()
+        "Make sure that this is the server you mean: anyone can name a repository, and this one \
+         does not confirm it."
+        "Vergewissern Sie sich, dass Sie diesen Server meinen: Jeder kann ein Repository nennen, \
+         und dieses bestätigt ihn nicht.";
+    pub(crate) advice_bad_provenance()
+        "Ask its publisher before you install it: its proof of where it was built does not hold."
+        "Fragen Sie vor der Installation den Herausgeber: Sein Herkunftsnachweis ist nicht \
+         stichhaltig.";
+    pub(crate) advice_instructions()
+        "Read the quoted text before you install it: it gives orders to an assistant, and a tool \
+         could pass it on."
+        "Lesen Sie vor der Installation den zitierten Text: Er gibt einem Assistenten Befehle, und \
+         ein Werkzeug könnte ihn weitergeben.";
+    pub(crate) advice_unchecked()
+        "What would run may not be what was checked, so install it only if you trust the rest too."
+        "Was liefe, ist womöglich nicht das Geprüfte; nur installieren, wenn Sie auch dem Rest \
+         vertrauen.";
     pub(crate) advice_weak()
         "No attack was found, but it falls short, so install it only if you trust its publisher."
         "Es wurde kein Angriff gefunden, aber er hat Mängel; nur installieren, wenn Sie dem \

@@ -2,6 +2,7 @@
 
 use mcp_vet_engine::Subject;
 use mcp_vet_engine::history::History;
+use mcp_vet_engine::stored::Unopened;
 use mcp_vet_engine::{Message, say};
 use serde::de::{DeserializeOwned, IgnoredAny};
 use serde::{Deserialize, Serialize};
@@ -102,7 +103,7 @@ impl Import {
                 key: String::new(),
                 text: text.to_owned(),
             }),
-            Err(reason) if reason.code() == "file_too_new" => {
+            Err(Unopened::TooNew(_)) => {
                 self.damaged.push(say::import_too_new(server_in(text)));
             }
             Err(_) => self.damaged.push(say::import_damaged(server_in(text))),

@@ -61,7 +61,7 @@ pub(super) fn one(check: &CheckResult, with_links: bool) -> AnyView {
     .into_any()
 }
 
-fn evidence(evidence: &Evidence, with_links: bool) -> AnyView {
+pub(super) fn evidence(evidence: &Evidence, with_links: bool) -> AnyView {
     let text = with_local_time(evidence.describe(language()), &evidence.message);
     let place = evidence
         .location

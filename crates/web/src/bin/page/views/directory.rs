@@ -3,7 +3,8 @@
 use leptos::prelude::*;
 use leptos::task::spawn_local;
 use mcp_vet_engine::history::{Directory, DirectoryEntry, History};
-use mcp_vet_engine::{Message, encode_component, reveal};
+use mcp_vet_engine::stored::Unopened;
+use mcp_vet_engine::{encode_component, reveal};
 use mcp_vet_web::directory::{Catalogue, Order, words_for};
 use mcp_vet_web::protocol::{Event, Job};
 use mcp_vet_web::route::Route;
@@ -55,7 +56,7 @@ fn framed(content: AnyView) -> AnyView {
     (title, paragraph("lead", lead), content).into_any()
 }
 
-fn loaded(base: &str, path: &str, draw: fn(&str) -> Result<AnyView, Message>) -> AnyView {
+fn loaded(base: &str, path: &str, draw: fn(&str) -> Result<AnyView, Unopened>) -> AnyView {
     let (url, text) = (
         format!("{}/{path}", base.trim_end_matches('/')),
         RwSignal::new(None),
@@ -69,7 +70,9 @@ fn loaded(base: &str, path: &str, draw: fn(&str) -> Result<AnyView, Message>) ->
                     "This part of the directory could not be loaded.",
                     "Dieser Teil des Verzeichnisses konnte nicht geladen werden.",
                 ))),
-                Some(Some(text)) => draw(text).unwrap_or_else(|error| framed(alert(word(&error)))),
+                Some(Some(text)) => {
+                    draw(text).unwrap_or_else(|error| framed(alert(word(&error.into()))))
+                }
             })
         })
     };

@@ -41,7 +41,7 @@ pub(super) fn view(report: &Report, beside: AnyView) -> AnyView {
             </div>
             {paragraph("advice", headline.advice)}
             {causes}
-            {warnings(&report.warnings, report.pinned_line.as_ref())}
+            {warnings(&headline.warnings, report.pinned_line.as_ref())}
             {beside}
             {paragraph("caveat", word(&say::caveat()))}
         </div>
@@ -50,6 +50,10 @@ pub(super) fn view(report: &Report, beside: AnyView) -> AnyView {
 }
 
 fn cause(reason: &Reason, report: &Report) -> AnyView {
+    if let Some(warning) = &reason.safeguard {
+        let grounds = grounds(warning, !report.demo);
+        return view! { <div data-warning=warning.id.key()>{word(&warning.message)}{grounds}</div> }.into_any();
+    }
     let evidence = reason.evidence.as_ref();
     // An invented server's links would lead nowhere, or to a stranger.
     let url = evidence
@@ -62,11 +66,29 @@ fn cause(reason: &Reason, report: &Report) -> AnyView {
     (with_local_times(&reason.text, report), " ", link, quote).into_any()
 }
 
+/// A warning's evidence and advice.
+fn grounds(warning: &Warning, with_links: bool) -> AnyView {
+    let evidence = warning
+        .evidence
+        .iter()
+        .map(|item| checks::evidence(item, with_links));
+    let evidence = (!warning.evidence.is_empty()).then(|| list("steps", evidence));
+    let advice = warning
+        .advice
+        .as_ref()
+        .map(|advice| paragraph("", word(advice)));
+    (evidence, advice).into_any()
+}
+
 pub(super) fn warnings(warnings: &[Warning], pinned_line: Option<&String>) -> AnyView {
-    let warning = |Warning { id, message }: &Warning| {
-        let line = pinned_line.filter(|_| *id == WarningId::UnpinnedVersion);
+    let warning = |warning: &Warning| {
+        let line = pinned_line.filter(|_| warning.id == WarningId::UnpinnedVersion);
         let copy = line.map(|line| copy_button(t("Copy", "Kopieren"), line.clone()));
-        view! { <p class="notice unsure" data-warning=id.key()>{word(message)}" "{copy}</p> }
+        view! {
+            <div class="notice unsure" data-warning=warning.id.key()>
+                {word(&warning.message)}" "{copy}{grounds(warning, false)}
+            </div>
+        }
     };
     warnings.iter().map(warning).collect_view().into_any()
 }

@@ -7,6 +7,7 @@ use leptos::task::spawn_local;
 use mcp_vet_engine::history::History;
 use mcp_vet_engine::report::Report;
 use mcp_vet_engine::reveal;
+use mcp_vet_engine::stored::Unopened;
 use mcp_vet_web::history::{Pick, Row, Shelf, export};
 use mcp_vet_web::protocol::{Event, Job};
 use mcp_vet_web::route::Route;
@@ -137,7 +138,7 @@ fn server_row(history: &History, last: &Report, looks: Looks) -> AnyView {
         (due, " ", failed)
     };
     let cells = vec![
-        (None, outcome_tag(last.outcome())),
+        (None, outcome_tag(last.outcome)),
         (Some(t("Score", "Wertung")), shown_score(last).into_any()),
         (
             None,
@@ -155,7 +156,7 @@ fn server_row(history: &History, last: &Report, looks: Looks) -> AnyView {
 
 fn unreadable_row(row: &Row) -> AnyView {
     let label = match History::parse(&row.text) {
-        Err(reason) if reason.code() == "file_too_new" => t("Too new", "Zu neu"),
+        Err(Unopened::TooNew(_)) => t("Too new", "Zu neu"),
         _ => t("Damaged", "Beschädigt"),
     };
     let cells = vec![

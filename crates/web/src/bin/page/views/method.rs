@@ -75,16 +75,16 @@ fn section(title: &'static str, content: Vec<AnyView>) -> AnyView {
 fn outcomes() -> AnyView {
     let meaning = |outcome| match outcome {
         Outcome::Serious => t(
-            "Hidden instructions, a look-alike name, a critical advisory or plain HTTP. Do not \
-             install it.",
-            "Versteckte Anweisungen, ein nachgeahmter Name, eine kritische Meldung oder \
-             unverschlüsseltes HTTP. Nicht installieren.",
+            "Malicious code, hidden instructions, a look-alike name, a critical advisory or plain \
+             HTTP. Do not install it.",
+            "Schadcode, versteckte Anweisungen, ein nachgeahmter Name, eine kritische Meldung \
+             oder unverschlüsseltes HTTP. Nicht installieren.",
         ),
         Outcome::Weak => t(
-            "No attack was found, but its score is too low, its source is not public, or strict \
-             mode rejects it.",
+            "No attack was found, but its score is too low, its source is not public, or a \
+             safeguard or strict mode rejects it.",
             "Kein Angriff wurde gefunden, aber die Wertung ist zu niedrig, der Quellcode nicht \
-             öffentlich, oder der strenge Modus lehnt ihn ab.",
+             öffentlich, oder eine Schutzregel oder der strenge Modus lehnt ihn ab.",
         ),
         Outcome::TooLittleData => t(
             "Nothing speaks against it, but too little could be checked. That is usual for hosted \
@@ -99,32 +99,44 @@ fn outcomes() -> AnyView {
              und verschafft nie das Siegel.",
         ),
         Outcome::Verified => t(
-            "The four conditions hold, and would hold even if every unavailable check had failed.",
+            "The four conditions hold, and would hold even if every unavailable check had failed. \
+             No safeguard withholds the mark.",
             "Die vier Bedingungen gelten, und zwar auch dann, wenn jede nicht verfügbare Prüfung \
-             gescheitert wäre.",
+             gescheitert wäre. Keine Schutzregel verweigert das Siegel.",
         ),
     };
     let entry = |outcome: &Outcome| (outcome_tag(*outcome), " ", meaning(*outcome)).into_any();
     list("plain prose", Outcome::ALL.iter().map(entry))
 }
 
-fn warnings() -> Vec<AnyView> {
-    let titles = |is_strict: bool| {
-        let ids = WarningId::ALL
-            .iter()
-            .filter(move |id| id.is_strict() == is_strict);
-        ids.map(|id| id.title(language()))
-    };
-    let strict = t(
-        "A warning changes neither score nor verdict, and stands right beside it. Strict mode \
-         rejects a server for those that leave in doubt what was checked:",
-        "Eine Warnung ändert weder Wertung noch Urteil und steht direkt daneben. Der strenge \
-         Modus lehnt einen Server wegen jener ab, die offenlassen, was geprüft wurde:",
+fn titles(is_wanted: fn(WarningId) -> bool) -> impl Iterator<Item = &'static str> {
+    let ids = WarningId::ALL.iter().filter(move |id| is_wanted(**id));
+    ids.map(|id| id.title(language()))
+}
+
+fn safeguards() -> Vec<AnyView> {
+    let lead = t(
+        "The eleven checks ask whether a project is well kept, and a hijacked release passes them \
+         all. A safeguard earns and costs no points, and withholds the mark whatever the score:",
+        "Die elf Prüfungen fragen, ob ein Projekt gut gepflegt ist, und eine gekaperte Version \
+         besteht sie alle. Eine Schutzregel bringt und kostet keine Punkte, und verweigert das \
+         Siegel unabhängig von der Wertung:",
     );
-    let others = titles(false).collect::<Vec<_>>().join(", ");
+    let titles = titles(WarningId::is_safeguard).map(IntoAny::into_any);
+    vec![paragraph("prose", lead), list("prose", titles)]
+}
+
+fn warnings() -> Vec<AnyView> {
+    let strict = t(
+        "Any other warning changes neither score nor verdict, and stands right beside it. Strict \
+         mode rejects a server for those that leave in doubt what was checked:",
+        "Jede andere Warnung ändert weder Wertung noch Urteil und steht direkt daneben. Der \
+         strenge Modus lehnt einen Server wegen jener ab, die offenlassen, was geprüft wurde:",
+    );
+    let others = Vec::from_iter(titles(|id| !id.rejects(true))).join(", ");
     vec![
         paragraph("prose", strict),
-        list("prose", titles(true).map(IntoAny::into_any)),
+        list("prose", titles(WarningId::is_strict).map(IntoAny::into_any)),
         paragraph(
             "prose",
             t(
@@ -211,6 +223,7 @@ pub(super) fn view() -> AnyView {
         ),
         section(t("The eleven checks", "Die elf Prüfungen"), vec![checks]),
         section(t("Score and verdict", "Wertung und Urteil"), verdict),
+        section(t("Safeguards", "Schutzregeln"), safeguards()),
         section(
             t("Warnings and strict mode", "Warnungen und strenger Modus"),
             warnings(),

@@ -242,7 +242,7 @@ pub(super) fn dated(checked_at: Timestamp) -> AnyView {
 
 /// A score is only shown where it says something.
 pub(super) fn shown_score(report: &Report) -> String {
-    score_text(report.score.filter(|_| report.outcome().has_score()))
+    score_text(report.score.filter(|_| report.outcome.has_score()))
 }
 
 /// A status's colour, and a sign that does not rely on colour.

@@ -295,7 +295,7 @@ fn table_entry(row: Row) -> AnyView {
                 .report
                 .replayed
                 .then(|| tag("demo", t("replay", "Wiedergabe")));
-            (outcome_tag(done.report.outcome()), " ", replay).into_any()
+            (outcome_tag(done.report.outcome), " ", replay).into_any()
         }
     };
     let (subject, own) = (row.subject.clone(), row.clone());

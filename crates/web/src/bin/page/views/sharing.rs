@@ -8,6 +8,8 @@ use mcp_vet_engine::Subject;
 use mcp_vet_engine::report::{Report, ReportFile};
 use mcp_vet_web::protocol::{Event, Job};
 use mcp_vet_web::route::Route;
+use serde::Serialize;
+use serde_json::value::RawValue;
 
 use super::parts::{button, copy_button, panel, paragraph, row};
 use super::{badge, timeline};
@@ -97,21 +99,32 @@ fn link(route: Route, results: &[Arc<Finished>]) -> (Option<AnyView>, Option<Any
     (None, note(obstacle))
 }
 
-fn with_facts(done: &Finished) -> Report {
-    let facts = done.facts.as_ref();
-    Report {
-        facts: facts.and_then(|json| serde_json::from_str(json).ok()),
-        ..done.report.clone()
+/// A saved report whose facts stay text, since their types would add to the first load.
+#[derive(Serialize)]
+struct Saved {
+    #[serde(flatten)]
+    report: Report,
+    #[serde(skip_serializing_if = "Option::is_none")]
+    facts: Option<Box<RawValue>>,
+}
+
+fn with_facts(done: &Finished) -> Saved {
+    Saved {
+        report: done.report.clone(),
+        facts: done
+            .facts
+            .clone()
+            .and_then(|json| RawValue::from_string(json).ok()),
     }
 }
 
-fn file_of(rows: &[Row]) -> ReportFile {
+fn file_of(rows: &[Row]) -> ReportFile<Saved> {
     let (mut reports, mut unchecked) = (Vec::new(), Vec::new());
     for row in rows {
         match row.state.get_untracked() {
             RowState::Finished(done) => {
-                let report = reports.push_mut(with_facts(&done));
-                report.warnings.extend(row.warnings.get_untracked());
+                let saved = reports.push_mut(with_facts(&done));
+                saved.report.warnings.extend(row.warnings.get_untracked());
             }
             RowState::Choice { question, .. } => unchecked.push(Subject {
                 unsupported: vec![question],
@@ -123,15 +136,19 @@ fn file_of(rows: &[Row]) -> ReportFile {
     ReportFile::new(reports, unchecked)
 }
 
-fn actions(link: Option<AnyView>, file: Rc<dyn Fn() -> ReportFile>) -> AnyView {
+fn actions(link: Option<AnyView>, file: Rc<dyn Fn() -> ReportFile<Saved>>) -> AnyView {
     let for_json = file.clone();
     let save_json = button(t("Save as JSON", "Als JSON speichern"), move || {
         let json = serde_json::to_string(&for_json()).unwrap_or_default();
         browser::download("mcp-vet-report.json", &json)
     });
     let save_markdown = button(t("Save as Markdown", "Als Markdown speichern"), move || {
+        let ReportFile {
+            reports, unchecked, ..
+        } = file();
+        let reports = reports.into_iter().map(|saved| saved.report);
         let job = Job::Markdown {
-            file: file(),
+            file: ReportFile::new(reports.collect(), unchecked),
             german: t(false, true),
         };
         state::start_job(&job, Vec::new(), |event| {

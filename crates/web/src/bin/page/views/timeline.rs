@@ -89,7 +89,7 @@ pub(super) fn view(history: &History, picked: Option<RwSignal<usize>>) -> AnyVie
         view! {
             <li aria-current=move || is_shown().then_some("true")>
                 <div class="row">
-                    {outcome_tag(report.outcome())}<span>{summary(report)}</span>{pick}
+                    {outcome_tag(report.outcome)}<span>{summary(report)}</span>{pick}
                 </div>
                 {changes(history.changes_at(index))}
             </li>
@@ -161,7 +161,7 @@ fn trend(results: &[Report]) -> AnyView {
     let dots = points
         .into_iter()
         .zip(results)
-        .map(|((x, y), report)| view! { <circle cx=x cy=y r="6" class=tone(report.outcome())/> })
+        .map(|((x, y), report)| view! { <circle cx=x cy=y r="6" class=tone(report.outcome)/> })
         .collect_view();
     let scores: Vec<_> = results
         .iter()

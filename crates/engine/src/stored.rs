@@ -1,0 +1,97 @@
+//! Opens what was stored, by this release or by an earlier one.
+
+use std::fmt;
+
+use serde::de::{DeserializeOwned, Error as _};
+use serde::{Deserialize, Deserializer, Serialize, Serializer};
+use serde_json::Value;
+
+use crate::facts::Facts;
+use crate::report::{Outcome, Report, Verdict};
+use crate::{Message, say, score};
+
+/// Why a stored file does not open.
+#[derive(Clone, Debug, PartialEq, Eq)]
+pub enum Unopened {
+    /// A later release wrote it, in this format. It must be left alone.
+    TooNew(u32),
+    /// It is not what it should be, as the message says.
+    Damaged(Message),
+}
+
+impl From<Unopened> for Message {
+    fn from(reason: Unopened) -> Self {
+        match reason {
+            Unopened::TooNew(format) => say::file_too_new(format),
+            Unopened::Damaged(message) => message,
+        }
+    }
+}
+
+impl fmt::Display for Unopened {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        Message::from(self.clone()).fmt(f)
+    }
+}
+
+impl std::error::Error for Unopened {}
+
+/// Looks at the version first, so that a newer file is not called damaged.
+pub fn open<T: DeserializeOwned>(text: &str, newest: u32) -> Result<T, Unopened> {
+    #[derive(Deserialize)]
+    struct Header {
+        format: u32,
+    }
+    let damaged = |error| Unopened::Damaged(say::file_damaged(error));
+    let text = text.trim_start_matches('\u{feff}');
+    let Header { format } = serde_json::from_str(text).map_err(damaged)?;
+    if format > newest {
+        return Err(Unopened::TooNew(format));
+    }
+    serde_json::from_str(text).map_err(damaged)
+}
+
+/// Release 0.1 stored no outcome. This one is always safe to derive again.
+pub(crate) fn outcome_to_derive() -> Outcome {
+    Outcome::Incomplete
+}
+
+impl<'de> Deserialize<'de> for Report {
+    /// Fills in what earlier releases did not store.
+    fn deserialize<D: Deserializer<'de>>(deserializer: D) -> Result<Self, D::Error> {
+        let mut report = Self::deserialize(deserializer)?;
+        if report.outcome == outcome_to_derive() {
+            report.outcome = report.derive_outcome();
+        }
+        report.meets_rule_set = score::verdict(&report.checks) == Verdict::Verified;
+        let mut reasons = report.checks.iter().map(|check| check.reason.code());
+        report.known_malware |= reasons.any(|code| code == "advisories_malware");
+        Ok(report)
+    }
+}
+
+impl Serialize for Report {
+    fn serialize<S: Serializer>(&self, serializer: S) -> Result<S::Ok, S::Error> {
+        Self::serialize(self, serializer)
+    }
+}
+
+/// The facts of a saved report, in today's shape.
+pub(crate) fn facts<'de, D: Deserializer<'de>>(
+    deserializer: D,
+) -> Result<Option<Box<Facts>>, D::Error> {
+    let Some(mut facts) = Option::<serde_json::Map<String, Value>>::deserialize(deserializer)?
+    else {
+        return Ok(None);
+    };
+    // Up to release 0.2, the first supplied file stood apart from the others.
+    if let Some(first) = facts.get_mut("supplied").filter(|first| !first.is_array()) {
+        let first = Some(first.take()).filter(|first| !first.is_null());
+        let others = facts.get("also_supplied").and_then(Value::as_array);
+        let all = first
+            .into_iter()
+            .chain(others.into_iter().flatten().cloned());
+        facts["supplied"] = all.collect();
+    }
+    serde_json::from_value(Value::Object(facts)).map_err(D::Error::custom)
+}
