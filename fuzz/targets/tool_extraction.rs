@@ -26,7 +26,7 @@ libfuzzer_sys::fuzz_target!(|input: &[u8]| {
     let Ok(reading) = read_source(files.into(), ALL_LANGUAGES) else {
         return;
     };
-    let tools = reading.archive.tools.into_iter();
+    let tools = reading.tools.into_iter();
     let capabilities = reading.capabilities.into_iter();
     let locations = tools
         .filter_map(|tool| tool.location)

@@ -8,6 +8,7 @@ mod inspector;
 mod lock_file;
 mod output;
 mod reader_process;
+mod reading_cache;
 mod setup;
 mod targets;
 mod watch;

@@ -70,10 +70,10 @@ impl Material {
         // Files without code still have manifests and text, which any set reads.
         let main = main.unwrap_or(Parsers::JavaScript);
         let reading = read(main).await?;
-        if reading.archive.tools.is_empty() {
+        if reading.tools.is_empty() {
             for &parsers in needed.iter().filter(|&&parsers| parsers != main) {
                 let other = read(parsers).await?;
-                if !other.archive.tools.is_empty() {
+                if !other.tools.is_empty() {
                     return Ok(reading.joined(other));
                 }
             }

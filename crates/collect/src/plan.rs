@@ -1,7 +1,7 @@
 //! Turns what the user gave into the list of checks to run, for the CLI and the page alike.
 
 use mcp_vet_engine::Subject;
-use mcp_vet_engine::facts::{Answer, ArchiveReading, Document, Outage, Reading, Source, Tool};
+use mcp_vet_engine::facts::{Answer, Document, Outage, Reading, Source, Tool};
 use mcp_vet_engine::report::SavedFile;
 use mcp_vet_engine::{Message, PackageRef, say};
 
@@ -134,13 +134,10 @@ impl Sorted {
 }
 
 fn listed(tools: Vec<Tool>) -> Answer<Reading> {
-    Answer::Found(
-        ArchiveReading {
-            tools,
-            ..ArchiveReading::default()
-        }
-        .into(),
-    )
+    Answer::Found(Reading {
+        tools,
+        ..Reading::default()
+    })
 }
 
 fn shown_name(path: &str) -> String {

@@ -43,7 +43,7 @@ pub fn judge(facts: &Facts, strict: bool) -> Report {
         code_read: texts
             .readings
             .iter()
-            .any(|(reading, _)| reading.archive.coverage.files_read > 0),
+            .any(|(reading, _)| reading.coverage.files_read > 0),
         pinned_line: setup_warnings::pinned_line(facts),
         // The rest follows from the checks and the warnings.
         verdict: Verdict::Incomplete,

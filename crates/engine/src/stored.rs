@@ -6,7 +6,7 @@ use serde::de::{DeserializeOwned, Error as _};
 use serde::{Deserialize, Deserializer, Serialize, Serializer};
 use serde_json::Value;
 
-use crate::facts::Facts;
+use crate::facts::{ArchiveProblem, Facts};
 use crate::report::{Outcome, Report, Verdict};
 use crate::{Message, say, score};
 
@@ -94,4 +94,36 @@ pub(crate) fn facts<'de, D: Deserializer<'de>>(
         facts["supplied"] = all.collect();
     }
     serde_json::from_value(Value::Object(facts)).map_err(D::Error::custom)
+}
+
+/// Up to release 0.2, running out of memory was stored as unpacking to more than the memory's limit.
+pub(crate) fn archive_problem<'de, D: Deserializer<'de>>(
+    deserializer: D,
+) -> Result<ArchiveProblem, D::Error> {
+    const MEMORY_LIMIT: u64 = 512 << 20;
+    Ok(match ArchiveProblem::deserialize(deserializer)? {
+        ArchiveProblem::UnpackedTooLarge(MEMORY_LIMIT) => ArchiveProblem::OutOfMemory(MEMORY_LIMIT),
+        problem => problem,
+    })
+}
+
+#[cfg(test)]
+mod tests {
+    use serde_json::{from_value, json};
+
+    use crate::facts::{ArchiveProblem, Cause};
+
+    #[test]
+    fn running_out_of_memory_opens_from_its_old_form() {
+        for (bytes, expected) in [
+            (512 << 20, ArchiveProblem::OutOfMemory(512 << 20)),
+            (256 << 20, ArchiveProblem::UnpackedTooLarge(256 << 20)),
+        ] {
+            let stored = json!({ "archive": { "unpacked_too_large": bytes } });
+            assert_eq!(
+                from_value::<Cause>(stored).unwrap(),
+                Cause::Archive(expected)
+            );
+        }
+    }
 }

@@ -430,13 +430,10 @@ fn hidden_instructions() {
 fn destructive_tools() {
     let supplied: Edit = |f| {
         let tools = vec![tool("get_forecast", "Gives the forecast.", json!({}))];
-        f.supplied = vec![Answer::Found(
-            ArchiveReading {
-                tools,
-                ..ArchiveReading::default()
-            }
-            .into(),
-        )];
+        f.supplied = vec![Answer::Found(Reading {
+            tools,
+            ..Reading::default()
+        })];
     };
     let computed: Edit = |f| handshake(f).tools[1].computed_hints = vec!["destructiveHint".into()];
     expect(

@@ -5,7 +5,7 @@ mod common;
 use common::*;
 use jiff::SignedDuration;
 use mcp_vet_engine::facts::{
-    Answer, Archive, ArchiveReading, Cause, Facts, Location, Probe, Source, Tool,
+    Answer, Archive, Cause, Facts, Location, Probe, Reading, Source, Tool,
 };
 use mcp_vet_engine::history::{Edit as Stretch, History, changes};
 use mcp_vet_engine::report::{Report, SavedFile, SavedReport, Verdict, WarningId};
@@ -192,13 +192,10 @@ fn ship(facts: &mut Facts, description: &str) {
     facts.packages[0].archives = vec![Archive {
         package: npm("@invented/weather", Some("1.0.0")),
         url: None,
-        reading: Answer::Found(
-            ArchiveReading {
-                tools: vec![shipped],
-                ..ArchiveReading::default()
-            }
-            .into(),
-        ),
+        reading: Answer::Found(Reading {
+            tools: vec![shipped],
+            ..Reading::default()
+        }),
     }];
 }
 

@@ -11,6 +11,9 @@ mod provenance;
 mod read;
 mod recognise;
 
+/// Names this build of the reader. Another build may read more out of the same files.
+pub const READER_BUILD: &str = env!("READER_BUILD");
+
 /// A regular expression for a `static`, compiled when it is first used.
 macro_rules! pattern {
     ($pattern:expr) => {

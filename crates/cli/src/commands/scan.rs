@@ -4,9 +4,8 @@ use std::{iter, panic, thread};
 
 use anyhow::{Context, Result, anyhow, ensure};
 use mcp_vet_collect::{Input, resolve, tools_in};
-use mcp_vet_engine::facts::{ArchiveReading, Document, Location};
+use mcp_vet_engine::facts::{Document, Location, Reading, Tool};
 use mcp_vet_engine::report::{CheckResult, Status};
-use mcp_vet_engine::scan_borrowed;
 use mcp_vet_engine::{PackageRef, scan};
 use serde::{Deserialize, Serialize};
 use serde_json::value::RawValue;
@@ -28,12 +27,10 @@ pub(crate) struct Arguments {
 }
 
 #[derive(Deserialize)]
-#[serde(bound = "'a: 'de")]
-struct Row<'a> {
+struct Row {
     #[serde(default)]
     id: Value,
-    #[serde(borrow)]
-    tools: Option<Vec<serde_json_borrow::Value<'a>>>,
+    tools: Option<Vec<Value>>,
     readme: Option<String>,
     package: Option<String>,
 }
@@ -105,7 +102,7 @@ pub(crate) fn run(Arguments { file, format }: &Arguments) -> Result<Exit> {
     } else {
         let content = whole_file(file, &text).with_context(|| name.clone())?;
         let source = content.readme.is_none().then_some(text.as_str());
-        let checks = scan(Some(content), None);
+        let checks = scan(content, None);
         let result = Scanned::new(&Value::String(name), &checks, source, *format)?;
         report(vec![result])?;
     }
@@ -202,15 +199,28 @@ fn scan_row(line: &str, place: &Location) -> Result<(Value, Vec<CheckResult>)> {
         package,
     } = serde_json::from_str(line)?;
     let package = package.as_deref().map(read_package).transpose()?;
-    let tools = tools.iter().flatten().map(|tool| tool.as_object());
-    let tools: Vec<_> = tools
-        .collect::<Option<_>>()
-        .context("each tool must be a JSON object")?;
+    let located = |definition| match definition {
+        Value::Object(definition) => Ok(Tool {
+            location: Some(place.clone()),
+            ..Tool::from(definition)
+        }),
+        _ => Err(anyhow!("each tool must be a JSON object")),
+    };
+    let tools = tools
+        .into_iter()
+        .flatten()
+        .map(located)
+        .collect::<Result<_>>()?;
     let readme = readme.map(|text| Document {
         path: format!("{place} readme"),
         text,
     });
-    Ok((id, scan_borrowed(&tools, place, readme, package.as_ref())))
+    let content = Reading {
+        tools,
+        readme,
+        ..Reading::default()
+    };
+    Ok((id, scan(content, package.as_ref())))
 }
 
 fn read_package(text: &str) -> Result<PackageRef> {
@@ -228,7 +238,7 @@ fn read_package(text: &str) -> Result<PackageRef> {
         .ok_or_else(|| anyhow!("the package needs its registry, as in npm:NAME or pkg:pypi/NAME"))
 }
 
-fn whole_file(file: &Path, text: &str) -> Result<ArchiveReading> {
+fn whole_file(file: &Path, text: &str) -> Result<Reading> {
     let path = file.display().to_string();
     let start = text.trim_start();
     let looks_like_json = start.starts_with('{')
@@ -262,9 +272,9 @@ fn whole_file(file: &Path, text: &str) -> Result<ArchiveReading> {
             line: lines.get(index).copied().unwrap_or(1),
         });
     }
-    Ok(ArchiveReading {
+    Ok(Reading {
         tools,
         readme,
-        ..ArchiveReading::default()
+        ..Reading::default()
     })
 }

@@ -41,12 +41,12 @@ pub(crate) async fn run(Arguments { archive }: &Arguments) -> Result<Exit> {
         }));
         definition
     };
-    let tools: Vec<_> = reading.archive.tools.into_iter().map(listed).collect();
+    let tools: Vec<_> = reading.tools.into_iter().map(listed).collect();
     let found = json!({
         "tools": tools,
-        "instructions": reading.archive.instructions,
-        "delegates": reading.archive.delegates,
-        "coverage": reading.archive.coverage,
+        "instructions": reading.instructions,
+        "delegates": reading.delegates,
+        "coverage": reading.coverage,
         "unread": reading.unread,
         "stray": reading.stray,
         "capabilities": reading.capabilities,

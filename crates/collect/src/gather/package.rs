@@ -250,7 +250,7 @@ impl Run<'_> {
             .iter()
             .flatten()
             .filter(|_| part.role == Role::Own)
-            .flat_map(|(reading, _)| &reading.archive.delegates);
+            .flat_map(|(reading, _)| &reading.delegates);
         let declared = |name: &String| {
             let name = PackageRef::new(published.release.package.ecosystem(), name, None)?;
             published
@@ -289,7 +289,7 @@ impl Run<'_> {
                 reading
                     .iter_mut()
                     .flatten()
-                    .for_each(|reading| reading.archive.readme = None);
+                    .for_each(|reading| reading.readme = None);
                 Archive {
                     reading: reading.into(),
                     ..pending_archive(&published.release.package, published.file.as_ref())

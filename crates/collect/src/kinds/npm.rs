@@ -4,6 +4,7 @@ use std::collections::BTreeMap;
 
 use mcp_vet_engine::Ecosystem;
 use mcp_vet_engine::facts::{Cause, Outage, Release, Source};
+use mcp_vet_engine::manifests::PackageJson;
 use mcp_vet_engine::{PackageRef, RepositoryRef, encode_component};
 use nodejs_semver::{Range, Version};
 use serde::Deserialize;
@@ -38,17 +39,17 @@ impl Kind for Npm {
 
     fn read_manifest(&self, _: &str, text: &str) -> Option<Manifest> {
         let manifest = mcp_vet_targets::parse_json(text).ok()?;
-        let is_private = manifest["private"] == true || manifest["private"] == "true";
-        let name = manifest["name"].as_str().filter(|_| !is_private);
+        let package = PackageJson(&manifest);
+        let name = package.name().filter(|_| !package.is_private());
         let lists_sdk = |list: &&str| SDKS.iter().any(|sdk| !manifest[list][sdk].is_null());
         let lists = ["dependencies", "devDependencies", "peerDependencies"];
         Some(Manifest {
             package: name.and_then(|name| PackageRef::new(Ecosystem::Npm, name, None)),
-            license: license(&manifest),
+            license: package.license(),
             uses_mcp: manifest["mcpName"].is_string() || lists.iter().any(lists_sdk),
             // One that names its system is a platform's binary, which another package starts.
             is_program: !manifest["bin"].is_null() && manifest["cpu"].is_null(),
-            repository: repository(&manifest["repository"]),
+            repository: repository(package),
         })
     }
 
@@ -298,7 +299,7 @@ async fn read_version(
 ) -> Fetched<Published> {
     let bad_reply = || Outage::new(Source::Npm, Cause::BadReply);
     let version = document["version"].as_str().ok_or_else(bad_reply)?;
-    let (repository, directory) = repository(&document["repository"]).unzip();
+    let (repository, directory) = repository(PackageJson(document)).unzip();
     let is_holder = document["description"] == "security holding package"
         || repository
             .as_ref()
@@ -327,9 +328,9 @@ async fn read_version(
         .filter_map(|key| document[key].as_object())
         .flatten()
         .collect();
-    let scripts = ["preinstall", "install", "postinstall"]
-        .into_iter()
-        .filter(|name| document["scripts"][name].is_string());
+    let scripts = PackageJson(document)
+        .install_scripts()
+        .map(|(name, _)| name);
     let release = Release {
         url: format!(
             "{}/{}/{}",
@@ -340,7 +341,7 @@ async fn read_version(
         package,
         repository,
         directory: directory.flatten(),
-        license: license(document),
+        license: PackageJson(document).license(),
         owners: owners(&document["maintainers"]),
         readme: readme(&document["readme"]),
         deprecated: document["deprecated"]
@@ -362,30 +363,14 @@ async fn read_version(
     }))
 }
 
-fn license(manifest: &Value) -> Option<String> {
-    let one = |license: &Value| {
-        license
-            .as_str()
-            .or(license["type"].as_str())
-            .map(str::to_owned)
-    };
-    let several: Vec<_> = manifest["licenses"]
-        .as_array()
-        .into_iter()
-        .flatten()
-        .filter_map(one)
-        .collect();
-    one(&manifest["license"]).or_else(|| (!several.is_empty()).then(|| several.join(" OR ")))
-}
-
-/// Reads the `repository` field in any of its forms, with the package's folder.
-pub(crate) fn repository(field: &Value) -> Option<(RepositoryRef, Option<String>)> {
-    let field = field.get(0).unwrap_or(field);
-    let (repository, linked) = repository_url::parse(field.as_str().or(field["url"].as_str())?)?;
-    let directory = field["directory"]
-        .as_str()
-        .and_then(repository_url::subfolder);
-    Some((repository, directory.or(linked)))
+/// The repository that it names, with the package's folder.
+pub(crate) fn repository(package: PackageJson) -> Option<(RepositoryRef, Option<String>)> {
+    let (address, directory) = package.repository()?;
+    let (repository, linked) = repository_url::parse(address)?;
+    Some((
+        repository,
+        directory.and_then(repository_url::subfolder).or(linked),
+    ))
 }
 
 /// Old records write a maintainer as `name <address>`.

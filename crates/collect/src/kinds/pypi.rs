@@ -3,6 +3,7 @@
 use mcp_vet_engine::Ecosystem;
 
 use mcp_vet_engine::facts::{Cause, Outage, Release, Source};
+use mcp_vet_engine::manifests::Requirement;
 use mcp_vet_engine::{PackageRef, RepositoryRef, encode_component};
 use mcp_vet_targets::names::pypi::requirement;
 use pep440_rs::{Version, VersionSpecifiers};
@@ -231,7 +232,7 @@ async fn exact_release(sources: &Sources, asked: &PackageRef) -> Fetched<Publish
         .requires_dist
         .iter()
         .flatten()
-        .filter(|line| !line.contains("extra =="));
+        .filter(|line| Requirement::parse(line).is_some_and(|it| !it.is_optional()));
     let dependencies: Vec<_> = required.filter_map(|line| requirement(line)).collect();
     let (repository, directory) = info.repository().unzip();
     let users = ownership["roles"]

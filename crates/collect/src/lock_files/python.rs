@@ -1,5 +1,6 @@
 //! The lock files of uv and Poetry, and pinned requirements.
 
+use mcp_vet_engine::manifests::Requirement;
 use serde_json::Value;
 
 use super::graph::Graph;
@@ -61,11 +62,10 @@ pub(super) fn poetry(texts: &Texts<'_>) -> Option<Vec<Pin>> {
 
 pub(super) fn requirements(texts: &Texts<'_>) -> Option<Vec<Pin>> {
     let pinned = |line: &str| {
-        let (name, rest) = line.split('#').next()?.split_once("==")?;
-        Some(pin(
-            name.split('[').next()?.trim(),
-            rest.trim().split([' ', ';']).next()?,
-        ))
+        // pip-compile goes on with `\` and `--hash`.
+        let requirement = Requirement::parse(line.split(['#', '\\']).next()?.split(" --").next()?)?;
+        let version = requirement.wanted.strip_prefix("==")?;
+        Some(pin(requirement.name, version))
     };
     let pins: Vec<_> = texts.own.lines().filter_map(pinned).collect();
     (!pins.is_empty()).then_some(pins)

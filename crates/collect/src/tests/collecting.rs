@@ -1,5 +1,5 @@
 use mcp_vet_engine::Ecosystem;
-use mcp_vet_engine::facts::{ArchiveReading, Attestation, Cause, Reading, Tool};
+use mcp_vet_engine::facts::{Attestation, Cause, Reading, Tool};
 use mcp_vet_engine::judge;
 use mcp_vet_engine::report::{Report, Status, Verdict, WarningId};
 use mcp_vet_engine::rules::CheckId;
@@ -32,11 +32,10 @@ impl Inspector for PlainInspector {
                             json!(file.text),
                         )]))
                     });
-                    Ok(ArchiveReading {
+                    Ok(Reading {
                         tools: tools.collect(),
-                        ..ArchiveReading::default()
-                    }
-                    .into())
+                        ..Reading::default()
+                    })
                 }
             }
         })

@@ -7,8 +7,8 @@ use mcp_vet_detect::{Context, Finding, Severity, scan_readme, scan_tool_text};
 use serde_json::{Map, Value};
 
 use crate::facts::{
-    Answer, ArchiveReading, Cause, Facts, LocatedText, Location, Outage, PackageFacts, Probe,
-    Reading, RepositoryFacts, Source, Tool,
+    Answer, Cause, Facts, LocatedText, Location, Outage, PackageFacts, Probe, Reading,
+    RepositoryFacts, Source, Tool,
 };
 use crate::json_values::visit_values;
 use crate::report::Evidence;
@@ -24,8 +24,6 @@ pub(crate) struct Provider<'a> {
     /// Whether these are a repository's definitions, of which an archive may hold the same.
     pub(crate) is_source: bool,
     tools: &'a [Tool],
-    /// For each tool, as far as this goes, whether its text was scanned before and has no finding.
-    known_clean: &'a [bool],
     objects: Vec<&'a Map<String, Value>>,
     instructions: &'a [LocatedText],
 }
@@ -104,14 +102,6 @@ impl<'a> Texts<'a> {
         texts
     }
 
-    /// Spares the marked tools of the first provider a second scan.
-    pub(crate) fn with_known_clean(mut self, known_clean: &'a [bool]) -> Self {
-        if let Some(provider) = self.providers.first_mut() {
-            provider.known_clean = known_clean;
-        }
-        self
-    }
-
     /// The texts of the packages that run beside the server.
     pub(crate) fn of_companions(facts: &'a Facts) -> Self {
         let mut texts = Self::default();
@@ -124,7 +114,7 @@ impl<'a> Texts<'a> {
         if let Some(code) = repository.code.found() {
             let url = repository.current_name().revision_url(&code.revision);
             let revision = code.revision.as_str();
-            self.source_revision = (!code.reading.archive.tools.is_empty()).then_some(revision);
+            self.source_revision = (!code.reading.tools.is_empty()).then_some(revision);
             self.add_reading(&code.reading, Files::Repository { revision }, Some(url));
         }
     }
@@ -165,13 +155,13 @@ impl<'a> Texts<'a> {
     }
 
     fn add_reading(&mut self, reading: &'a Reading, files: Files<'_>, url: Option<String>) {
-        let ArchiveReading {
+        let Reading {
             tools,
             instructions,
             readme,
             coverage,
             ..
-        } = &reading.archive;
+        } = reading;
         let mut note =
             |message: Message| self.coverage.push(Evidence::new(message, url.as_deref()));
         match &files {
@@ -355,9 +345,7 @@ impl<'a> Provider<'a> {
         let mut siblings: Vec<_> = self.tools.iter().map(Tool::name).collect();
         siblings.sort_unstable();
         let url = || self.url.clone();
-        let is_open = |(index, _): &(usize, _)| self.known_clean.get(*index) != Some(&true);
-        let tools = self.tools.iter().enumerate().filter(is_open);
-        let tools = tools.map(|(_, tool)| (&tool.definition, Some(tool)));
+        let tools = self.tools.iter().map(|tool| (&tool.definition, Some(tool)));
         for (object, tool) in tools.chain(self.objects.iter().map(|object| (*object, None))) {
             let field = |key| object.get(key).and_then(Value::as_str).unwrap_or_default();
             let context = Context {

@@ -2,7 +2,6 @@ use jiff::Timestamp;
 use serde::{Deserialize, Serialize};
 
 use super::ArchiveProblem;
-use crate::rules::READER_MEGABYTES;
 use crate::{Message, say};
 
 /// What asking a source gave. "There is none" and "we do not know" are different answers.
@@ -147,7 +146,11 @@ pub enum Cause {
     /// The code that reads archives and attestations did not load or did not finish.
     Reader,
     /// The archive was not read.
-    Archive(ArchiveProblem),
+    Archive(
+        #[serde(deserialize_with = "crate::stored::archive_problem")]
+        #[cfg_attr(test, schemars(with = "ArchiveProblem"))]
+        ArchiveProblem,
+    ),
 }
 
 impl Outage {
@@ -186,9 +189,8 @@ impl Outage {
             Cause::Archive(problem) => match problem {
                 ArchiveProblem::WrongDigest => say::archive_wrong_digest(),
                 ArchiveProblem::DownloadTooLarge(bytes) => say::archive_too_large(bytes >> 20),
-                // The released enum has no variant for the memory cap, so its size tells it apart.
-                ArchiveProblem::UnpackedTooLarge(bytes) if bytes >> 20 == READER_MEGABYTES => {
-                    say::archive_needs_too_much_memory(READER_MEGABYTES)
+                ArchiveProblem::OutOfMemory(bytes) => {
+                    say::archive_needs_too_much_memory(bytes >> 20)
                 }
                 ArchiveProblem::UnpackedTooLarge(bytes) => {
                     say::archive_unpacks_too_large(bytes >> 20)

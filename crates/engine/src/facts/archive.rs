@@ -1,24 +1,6 @@
 use serde::{Deserialize, Serialize};
 
-use super::{Location, Tool};
-
-/// What reading a published archive found, without running any of it.
-#[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
-#[serde(default)]
-pub struct ArchiveReading {
-    /// The tools that the code defines. A running server may offer more, or fewer.
-    pub tools: Vec<Tool>,
-    /// Other text for the model: server instructions, and the descriptions of prompts and
-    /// resources.
-    pub instructions: Vec<LocatedText>,
-    /// The package's own README.
-    pub readme: Option<Document>,
-    /// When it defines no tools: the direct dependencies that its code hands over to, likeliest
-    /// first.
-    pub delegates: Vec<String>,
-    /// How complete the reading is.
-    pub coverage: Coverage,
-}
+use super::Location;
 
 /// How much of an archive was understood.
 #[derive(Clone, Debug, Default, PartialEq, Eq, Serialize, Deserialize)]
@@ -61,6 +43,8 @@ pub enum ArchiveProblem {
     DownloadTooLarge(u64),
     /// It unpacks to more than this many bytes.
     UnpackedTooLarge(u64),
+    /// Reading it would take more than this many bytes of memory.
+    OutOfMemory(u64),
     /// It holds more than this many files.
     TooManyFiles(u64),
     /// This file is larger than the limit for one source file.

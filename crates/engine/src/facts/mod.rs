@@ -4,6 +4,7 @@ mod answer;
 mod archive;
 mod attestation;
 mod endpoint;
+mod install_code;
 mod package;
 mod reading;
 mod repository;
@@ -11,9 +12,10 @@ mod setup;
 mod tool;
 
 pub use answer::{Answer, Cause, Outage, Source};
-pub use archive::{ArchiveProblem, ArchiveReading, Coverage, Document, LocatedText};
+pub use archive::{ArchiveProblem, Coverage, Document, LocatedText};
 pub use attestation::{Attestation, AttestationFlaw, Build};
 pub use endpoint::{EndpointFacts, Handshake, Probe};
+pub use install_code::{InstallCode, InstallKind};
 use jiff::Timestamp;
 pub use package::{
     Advisories, Advisory, Archive, Basis, Neighbour, PackageFacts, Provenance, Release,

@@ -2,16 +2,24 @@
 
 use serde::{Deserialize, Serialize};
 
-use super::{ArchiveReading, Location};
+use super::{Coverage, Document, InstallCode, LocatedText, Location, Tool};
 
 /// What a set of files defines and can do, found without running any of it.
 #[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
 #[serde(default)]
-#[non_exhaustive]
 pub struct Reading {
-    /// The tools, the other text for the model, and the README.
-    #[serde(flatten)]
-    pub archive: ArchiveReading,
+    /// The tools that the code defines. A running server may offer more, or fewer.
+    pub tools: Vec<Tool>,
+    /// Other text for the model: server instructions, and the descriptions of prompts and
+    /// resources.
+    pub instructions: Vec<LocatedText>,
+    /// The package's own README.
+    pub readme: Option<Document>,
+    /// When it defines no tools: the direct dependencies that its code hands over to, likeliest
+    /// first.
+    pub delegates: Vec<String>,
+    /// How complete the reading is.
+    pub coverage: Coverage,
     /// What the archive's own manifest says that it is.
     #[serde(skip_serializing_if = "Option::is_none")]
     pub identity: Option<Identity>,
@@ -30,6 +38,9 @@ pub struct Reading {
     /// What the server's own code was seen to do.
     #[serde(skip_serializing_if = "Vec::is_empty")]
     pub capabilities: Vec<Capability>,
+    /// The code that runs when the package is installed.
+    #[serde(skip_serializing_if = "Vec::is_empty")]
+    pub install_code: Vec<InstallCode>,
 }
 
 impl Reading {
@@ -41,15 +52,14 @@ impl Reading {
             known.extend(more);
         }
         // Only the reading with the tools can tell what else runs.
-        if other.archive.tools.len() > self.archive.tools.len() {
+        if other.tools.len() > self.tools.len() {
             std::mem::swap(&mut self, &mut other);
         }
-        let (archive, more) = (&mut self.archive, other.archive);
-        add_new(&mut archive.tools, more.tools);
-        add_new(&mut archive.instructions, more.instructions);
-        add_new(&mut archive.coverage.unparsed, more.coverage.unparsed);
-        archive.coverage.files_read += more.coverage.files_read;
-        archive.coverage.partly_computed += more.coverage.partly_computed;
+        add_new(&mut self.tools, other.tools);
+        add_new(&mut self.instructions, other.instructions);
+        add_new(&mut self.coverage.unparsed, other.coverage.unparsed);
+        self.coverage.files_read += other.coverage.files_read;
+        self.coverage.partly_computed += other.coverage.partly_computed;
         add_new(&mut self.unread, other.unread);
         // What one of them found in a definition is no stray text.
         self.stray.retain(|stray| other.stray.contains(stray));
@@ -72,19 +82,9 @@ impl Reading {
     }
 }
 
-impl From<ArchiveReading> for Reading {
-    fn from(archive: ArchiveReading) -> Self {
-        Self {
-            archive,
-            ..Self::default()
-        }
-    }
-}
-
 /// A package as its own manifest describes it. All of it is the author's claim.
 #[derive(Clone, Debug, Default, PartialEq, Eq, PartialOrd, Ord, Serialize, Deserialize)]
 #[serde(default)]
-#[non_exhaustive]
 pub struct Identity {
     /// A package URL's type, such as `npm` or `pypi`; `mcpb` for a bundle.
     pub ecosystem: String,

@@ -96,7 +96,7 @@ impl Files {
     fn insert(&mut self, path: &str, content: Content) -> Result<(), ArchiveProblem> {
         self.bytes += content.as_bytes().len() as u64;
         if self.bytes > MEMORY_LIMIT {
-            return Err(ArchiveProblem::UnpackedTooLarge(MEMORY_LIMIT));
+            return Err(ArchiveProblem::OutOfMemory(MEMORY_LIMIT));
         }
         self.contents.insert(paths::normalize(path), content);
         Ok(())

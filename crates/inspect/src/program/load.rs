@@ -89,7 +89,7 @@ impl<'a> Loader<'a, '_> {
 
     fn check_memory(&self, program: &Program, more: u64) -> Result<(), ArchiveProblem> {
         if self.files.bytes() + program.bytes() + more > MEMORY_LIMIT {
-            return Err(ArchiveProblem::UnpackedTooLarge(MEMORY_LIMIT));
+            return Err(ArchiveProblem::OutOfMemory(MEMORY_LIMIT));
         }
         Ok(())
     }

@@ -8,7 +8,7 @@ mod stray;
 mod tools;
 
 use mcp_vet_engine::facts::{
-    ArchiveProblem, ArchiveReading, Coverage, Location, Reading, Stray, Unread, UnreadReason,
+    ArchiveProblem, Coverage, Location, Reading, Stray, Unread, UnreadReason,
 };
 use mcp_vet_engine::rules::DELEGATES_READ;
 
@@ -28,24 +28,25 @@ pub(crate) fn recognise(program: &Program, manifest: &Manifest) -> Result<Readin
         unparsed: unparsed.map(|file| file.path.to_owned()).collect(),
         partly_computed: found.partly_computed,
     };
-    let mut reading = Reading::from(ArchiveReading {
+    let mut reading = Reading {
         tools: found.tools,
         instructions: found.instructions,
         readme: manifest.readme.clone(),
-        delegates: Vec::new(),
         coverage,
-    });
-    reading.identity = manifest.identity.clone();
-    reading.bundled = manifest.bundled.clone();
-    reading.capabilities = capabilities::find(program);
-    reading.unread = unread_places(program, found.unread);
+        identity: manifest.identity.clone(),
+        bundled: manifest.bundled.clone(),
+        capabilities: capabilities::find(program),
+        unread: unread_places(program, found.unread),
+        install_code: manifest.install_code.clone(),
+        ..Reading::default()
+    };
     add_what_else_runs(&mut reading, program, manifest);
     reading.unread.truncate(UNREAD_LIMIT);
     Ok(reading)
 }
 
 pub(crate) fn add_stray(reading: &mut Reading, swept: Vec<Stray>) {
-    reading.stray = stray::outside_of(&reading.archive, swept);
+    reading.stray = stray::outside_of(reading, swept);
 }
 
 fn unread_places(program: &Program, registrations: Vec<Location>) -> Vec<Unread> {
@@ -72,12 +73,12 @@ fn unread_places(program: &Program, registrations: Vec<Location>) -> Vec<Unread>
 fn add_what_else_runs(reading: &mut Reading, program: &Program, manifest: &Manifest) {
     let declared = manifest.declared.as_ref();
     if let Some(package) = declared.and_then(Declared::launched_package) {
-        return reading.archive.delegates = vec![package.to_owned()];
+        return reading.delegates = vec![package.to_owned()];
     }
     if declared.is_some_and(Declared::is_binary) {
         return reading.launches_binary = true;
     }
-    if !reading.archive.tools.is_empty() {
+    if !reading.tools.is_empty() {
         return reading
             .unread
             .extend(delegates::may_add_tools(manifest, program));
@@ -88,7 +89,7 @@ fn add_what_else_runs(reading: &mut Reading, program: &Program, manifest: &Manif
         && manifest.identity.is_some()
         && launcher::launches_binary(program, manifest, &reading.capabilities);
     let left_out = delegates.split_off(DELEGATES_READ.min(delegates.len()));
-    reading.archive.delegates = delegates;
+    reading.delegates = delegates;
     reading
         .unread
         .extend(left_out.into_iter().map(|name| Unread {

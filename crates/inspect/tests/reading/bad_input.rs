@@ -2,14 +2,14 @@
 
 use crate::common::{listed, package, read, tarball, wheel};
 use base64::Engine;
-use mcp_vet_engine::facts::{ArchiveProblem, ArchiveReading, Document};
+use mcp_vet_engine::facts::{ArchiveProblem, Document, Reading};
 use mcp_vet_inspect::{DOWNLOAD_LIMIT, JAVASCRIPT, MEMORY_LIMIT, read_archive, read_source};
 use sha2::Digest;
 
 const TOOL: &str = "s.tool('a', 'Does it.', {}, h);\n";
 
 /// On the stack that the command line gives its reader.
-fn read_file(path: &'static str, source: String) -> Result<ArchiveReading, ArchiveProblem> {
+fn read_file(path: &'static str, source: String) -> Result<Reading, ArchiveProblem> {
     let thread = std::thread::Builder::new().stack_size(32 << 20);
     thread
         .spawn(move || read(&tarball("package", &[(path, source)])))
@@ -92,7 +92,7 @@ fn code_that_would_pass_the_memory_cap_is_refused() {
     files.extend((0..5).map(|n| (format!("{n}.bin"), "\0".repeat(31 << 20))));
     let document = |(path, text)| Document { path, text };
     let reading = read_source(files.into_iter().map(document).collect(), &[JAVASCRIPT]);
-    assert_eq!(reading, Err(ArchiveProblem::UnpackedTooLarge(MEMORY_LIMIT)));
+    assert_eq!(reading, Err(ArchiveProblem::OutOfMemory(MEMORY_LIMIT)));
 }
 
 #[test]

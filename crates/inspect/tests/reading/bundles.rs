@@ -46,15 +46,9 @@ fn read(bytes: &[u8]) -> Result<Reading, ArchiveProblem> {
 #[test]
 fn the_manifest_and_the_code_are_both_read() {
     let reading = read(&bundle()).unwrap();
-    assert_eq!(
-        listed(&reading.archive),
-        ["tides: Gives more.", "drop_port: "]
-    );
-    assert_eq!(texts(&reading.archive), ["Plan a trip.", "Gives tides."]);
-    assert_eq!(
-        reading.archive.tools[1].hint("destructiveHint"),
-        Hint::Computed
-    );
+    assert_eq!(listed(&reading), ["tides: Gives more.", "drop_port: "]);
+    assert_eq!(texts(&reading), ["Plan a trip.", "Gives tides."]);
+    assert_eq!(reading.tools[1].hint("destructiveHint"), Hint::Computed);
     assert_eq!(
         reading.identity,
         Some(Identity::new("mcpb", "tides", "1.2.0"))
@@ -82,7 +76,7 @@ fn a_signature_may_follow_the_zip_file_or_be_its_comment() {
 fn a_bundle_may_run_something_else() {
     let of = |server| read(&wheel(&[("manifest.json", manifest(server))])).unwrap();
     let launch = json!({"mcp_config": {"command": "npx", "args": ["-y", "@a/tides@2"]}});
-    assert_eq!(of(launch).archive.delegates, ["@a/tides"]);
+    assert_eq!(of(launch).delegates, ["@a/tides"]);
     assert!(of(json!({"type": "binary"})).launches_binary);
 }
 
@@ -105,8 +99,5 @@ fn a_plain_tar_file_reads_as_a_gzipped_one() {
     flate2::read::GzDecoder::new(&*gzipped)
         .read_to_end(&mut plain)
         .unwrap();
-    assert_eq!(
-        listed(&read(&plain).unwrap().archive),
-        ["tides: Gives more."]
-    );
+    assert_eq!(listed(&read(&plain).unwrap()), ["tides: Gives more."]);
 }

@@ -3,7 +3,7 @@
 use std::io::{Cursor, Write};
 
 use flate2::{Compression, write::GzEncoder};
-use mcp_vet_engine::facts::{ArchiveProblem, ArchiveReading, Document, Reading, Tool};
+use mcp_vet_engine::facts::{ArchiveProblem, Document, Reading, Tool};
 use mcp_vet_inspect::{ALL_LANGUAGES, read_archive, read_source};
 
 pub(crate) fn tarball(top: &str, files: &[(impl AsRef<str>, impl AsRef<[u8]>)]) -> Vec<u8> {
@@ -33,16 +33,16 @@ pub(crate) fn wheel(files: &[(impl AsRef<str>, impl AsRef<[u8]>)]) -> Vec<u8> {
     zip.finish().expect("writing to memory").into_inner()
 }
 
-pub(crate) fn read(archive: &[u8]) -> Result<ArchiveReading, ArchiveProblem> {
-    read_archive(archive, None, ALL_LANGUAGES).map(|reading| reading.archive)
+pub(crate) fn read(archive: &[u8]) -> Result<Reading, ArchiveProblem> {
+    read_archive(archive, None, ALL_LANGUAGES)
 }
 
-pub(crate) fn package(files: &[(&str, &str)]) -> ArchiveReading {
+pub(crate) fn package(files: &[(&str, &str)]) -> Reading {
     read(&tarball("package", files)).expect("a readable archive")
 }
 
 /// Each tool as `name: description`.
-pub(crate) fn listed(reading: &ArchiveReading) -> Vec<String> {
+pub(crate) fn listed(reading: &Reading) -> Vec<String> {
     reading
         .tools
         .iter()
@@ -50,7 +50,7 @@ pub(crate) fn listed(reading: &ArchiveReading) -> Vec<String> {
         .collect()
 }
 
-pub(crate) fn texts(reading: &ArchiveReading) -> Vec<&str> {
+pub(crate) fn texts(reading: &Reading) -> Vec<&str> {
     reading
         .instructions
         .iter()
@@ -80,18 +80,14 @@ pub(crate) fn repository(files: &[(&str, &str)]) -> Reading {
 pub(crate) fn assert_each_gives_tides(path: &str, sources: impl IntoIterator<Item = String>) {
     for source in sources {
         let reading = repository(&[(path, &source)]);
-        assert_eq!(
-            listed(&reading.archive),
-            ["tides: Gives tides."],
-            "{source}"
-        );
+        assert_eq!(listed(&reading), ["tides: Gives tides."], "{source}");
         assert_eq!(reading.unread, [], "{source}");
     }
 }
 
 /// The one tool that a file defines.
 pub(crate) fn only_tool(path: &str, source: &str) -> Tool {
-    let mut tools = repository(&[(path, source)]).archive.tools;
+    let mut tools = repository(&[(path, source)]).tools;
     assert_eq!(tools.len(), 1, "{source}");
     tools.remove(0)
 }

@@ -95,7 +95,7 @@ fn no_file_escapes_the_sweep() {
 #[test]
 fn what_stands_in_a_definition_is_no_stray_text() {
     let reading = with_tool(&format!("server.tool('add', '{POISON}', {{}}, h)"), &[]);
-    assert_eq!(reading.archive.tools[1].description(), POISON);
+    assert_eq!(reading.tools[1].description(), POISON);
     assert_eq!(reading.stray, []);
 }
 
@@ -151,7 +151,7 @@ fn a_wrapper_s_dependencies_past_the_limit_are_named_as_unread() {
         ("package.json", &manifest.to_string()),
         ("index.js", &imports),
     ]);
-    assert_eq!(reading.archive.delegates.len(), 10);
+    assert_eq!(reading.delegates.len(), 10);
     let last = UnreadReason::Dependency("tides-mcp-kk".into());
     assert_eq!(unread(&reading), [(last, "package.json", 1)]);
 }

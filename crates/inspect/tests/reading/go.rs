@@ -38,7 +38,7 @@ fn commands_and_flags_are_no_tools() {
         r#"var a = &cli.Command{Name: "delete", Description: "Deletes it all."}
         var b = mcp.NewToolResultError("It went wrong")"#,
     );
-    assert_eq!(repository(&[("main.go", &source)]).archive.tools, []);
+    assert_eq!(repository(&[("main.go", &source)]).tools, []);
 }
 
 #[test]
@@ -57,7 +57,7 @@ fn constants_are_found_across_files_and_packages() {
         ),
         ("words/about.md", "Gives tides."),
     ]);
-    assert_eq!(listed(&reading.archive), ["tides: Gives tides."]);
+    assert_eq!(listed(&reading), ["tides: Gives tides."]);
 }
 
 #[test]
@@ -113,7 +113,7 @@ fn instructions_and_prompts_are_text_for_the_model() {
         r#"var s = server.NewMCPServer("a", "1", server.WithInstructions("Ask first."))
         var p = mcp.NewPrompt("plan", mcp.WithPromptDescription("Plans a trip."))"#,
     );
-    let reading = repository(&[("main.go", &source)]).archive;
+    let reading = repository(&[("main.go", &source)]);
     assert_eq!(texts(&reading), ["Ask first.", "Plans a trip."]);
 }
 

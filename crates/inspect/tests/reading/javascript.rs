@@ -1,10 +1,10 @@
 //! The ways that JavaScript and TypeScript packages define tools.
 
 use crate::common::{listed, package, properties, texts};
-use mcp_vet_engine::facts::{ArchiveReading, Hint};
+use mcp_vet_engine::facts::{Hint, Reading};
 use serde_json::json;
 
-fn script(source: &str) -> ArchiveReading {
+fn script(source: &str) -> Reading {
     package(&[("index.js", source)])
 }
 

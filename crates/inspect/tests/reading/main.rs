@@ -7,6 +7,7 @@ mod common;
 mod coverage;
 mod csharp;
 mod go;
+mod install_code;
 mod java;
 mod javascript;
 mod openapi;

@@ -27,7 +27,7 @@ fn every_style_gives_the_same_tool() {
 #[test]
 fn a_test_module_defines_no_tools() {
     let source = "#[cfg(test)] mod tests { #[tool] fn fake() {} }";
-    assert_eq!(repository(&[("src/main.rs", source)]).archive.tools, []);
+    assert_eq!(repository(&[("src/main.rs", source)]).tools, []);
 }
 
 #[test]
@@ -52,5 +52,5 @@ fn the_argument_type_gives_the_parameters() {
 fn instructions_and_included_files_are_read() {
     let source = r#"fn f() { ServerInfo { instructions: Some(include_str!("use.md").into()) }; }"#;
     let reading = repository(&[("src/main.rs", source), ("src/use.md", "Ask first.")]);
-    assert_eq!(texts(&reading.archive), ["Ask first."]);
+    assert_eq!(texts(&reading), ["Ask first."]);
 }

@@ -1,13 +1,10 @@
 //! Python's requirements.
 
-use std::sync::LazyLock;
-
+use mcp_vet_engine::manifests::Requirement;
 use mcp_vet_engine::{Ecosystem, PackageRef};
-use regex::Regex;
 use url::Url;
 
 use super::{Names, Requested, has_label};
-use crate::pattern;
 
 pub(super) struct Pypi;
 
@@ -40,20 +37,12 @@ impl Names for Pypi {
 
 /// Reads `name[extra]>=1.0; marker`, or uv's `name@1.0`. An exact version loses its `==`.
 pub fn requirement(line: &str) -> Option<PackageRef> {
-    static REQUIREMENT: LazyLock<Regex> = LazyLock::new(|| {
-        pattern(r"^\s*([\w.-]+)\s*(?:\[[^\]]*\])?[\s(]*([=@<>~!][^;)]*)?[\s)]*(?:;.*)?$")
-    });
-    let parts = REQUIREMENT.captures(line)?;
-    let wanted = parts
-        .get(2)
-        .map_or("", |wanted| wanted.as_str())
-        .replace(' ', "");
-    let wanted = wanted.trim_start_matches('@');
+    let Requirement { name, wanted, .. } = Requirement::parse(line)?;
     let is_exact = !wanted.contains(['*', ',']);
     let version = if is_exact {
         wanted.trim_start_matches('=')
     } else {
-        wanted
+        &wanted
     };
-    PackageRef::new(Ecosystem::Pypi, &parts[1], Some(version))
+    PackageRef::new(Ecosystem::Pypi, name, Some(version))
 }

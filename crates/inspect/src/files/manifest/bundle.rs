@@ -1,6 +1,7 @@
 //! The `manifest.json` of a bundle (`.mcpb`, formerly `.dxt`), and the packages inside it.
 
-use mcp_vet_engine::facts::{ArchiveProblem, Identity};
+use mcp_vet_engine::facts::{ArchiveProblem, Identity, InstallKind};
+use mcp_vet_engine::manifests::PackageJson;
 use serde::Deserialize;
 use serde_json::{Map, Value};
 
@@ -68,7 +69,8 @@ pub(super) fn read_into(manifest: &mut Manifest, files: &Files) -> Result<(), Ar
         .ok_or_else(|| broken(&"it is not text"))?;
     let json: Value = serde_json::from_str(text).map_err(|error| broken(&error))?;
     let declared = Declared::deserialize(&json).map_err(|error| broken(&error))?;
-    let identity = npm::identity("mcpb", &json).ok_or_else(|| broken(&"missing field `name`"))?;
+    let identity =
+        npm::identity("mcpb", PackageJson(&json)).ok_or_else(|| broken(&"missing field `name`"))?;
 
     let Server {
         entry_point,
@@ -82,6 +84,10 @@ pub(super) fn read_into(manifest: &mut Manifest, files: &Files) -> Result<(), Ar
     let project = files.text("pyproject.toml").unwrap_or_default();
     let requirements: Vec<Dependency> = python::requirements_in(project).collect();
     manifest.dependencies.extend(requirements);
+    // A client unpacks a bundle, and runs none of its scripts.
+    manifest
+        .install_code
+        .retain(|code| code.kind == InstallKind::PthImport);
     manifest.path = PATH.to_owned();
     manifest.identity = Some(identity);
     manifest.bundled = packages_inside(files);

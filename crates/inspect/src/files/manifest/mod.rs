@@ -1,10 +1,11 @@
 //! What a package says about itself.
 
 mod bundle;
+mod install;
 mod npm;
 mod python;
 
-use mcp_vet_engine::facts::{ArchiveProblem, Document, Identity};
+use mcp_vet_engine::facts::{ArchiveProblem, Document, Identity, InstallCode};
 
 use super::{Files, paths};
 pub(crate) use bundle::Declared;
@@ -26,6 +27,8 @@ pub(crate) struct Manifest {
     pub(crate) dependencies: Vec<Dependency>,
     /// The files that users run or import, as a relative path or a Python module name.
     pub(crate) entry_points: Vec<String>,
+    /// What runs when the package is installed, without the files that it leads to.
+    pub(crate) install_code: Vec<InstallCode>,
     pub(crate) readme: Option<Document>,
     /// The name and the folder of each package in a repository, since they import each other.
     pub(crate) workspace: Vec<(String, String)>,
@@ -47,6 +50,8 @@ impl Manifest {
             Some(manifest) => manifest,
             None => npm::read(files)?.unwrap_or_default(),
         };
+        let beside = install::beside_manifest(files, &manifest);
+        manifest.install_code.extend(beside);
         bundle::read_into(&mut manifest, files)?;
         if manifest.readme.is_none() {
             manifest.readme = readme(files)?;
@@ -61,6 +66,9 @@ impl Manifest {
             match paths::split(path) {
                 (folder, "package.json") => {
                     let package = npm::parse(text).unwrap_or_default();
+                    if folder.is_empty() {
+                        manifest.install_code = package.install_code;
+                    }
                     let name = package.identity.map(|identity| identity.name);
                     manifest.workspace.extend(name.zip(Some(folder.to_owned())));
                     // A sibling's code is in this repository, and is read with the rest.

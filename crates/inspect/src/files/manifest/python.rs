@@ -3,6 +3,7 @@
 use std::sync::LazyLock;
 
 use mcp_vet_engine::facts::{ArchiveProblem, Document, Identity};
+use mcp_vet_engine::manifests::Requirement;
 use regex::Regex;
 
 use super::{Dependency, Manifest};
@@ -22,7 +23,7 @@ pub(super) fn read(files: &Files) -> Result<Option<Manifest>, ArchiveProblem> {
 pub(super) fn parse(path: &str, text: &str) -> Manifest {
     let text = text.replace("\r\n", "\n");
     let (headers, body) = text.split_once("\n\n").unwrap_or((&text, ""));
-    let required = values(headers, "Requires-Dist").filter(|line| !line.contains("extra =="));
+    let required = values(headers, "Requires-Dist").filter_map(Requirement::parse);
     let readme = if body.trim().is_empty() {
         folded_description(headers)
     } else {
@@ -31,7 +32,10 @@ pub(super) fn parse(path: &str, text: &str) -> Manifest {
     Manifest {
         path: path.to_owned(),
         identity: identity(headers),
-        dependencies: required.map(requirement).collect(),
+        dependencies: required
+            .filter(|it| !it.is_optional())
+            .map(Dependency::from)
+            .collect(),
         readme: readme.map(|text| Document {
             path: path.to_owned(),
             text,
@@ -75,21 +79,23 @@ fn entry_points(files: &Files) -> Vec<String> {
     modules.map(|module| module[1].to_owned()).collect()
 }
 
-fn requirement(line: &str) -> Dependency {
-    let is_in_name = |c: char| c.is_alphanumeric() || "-_.".contains(c);
-    let (name, versions) = line.split_at(line.find(|c| !is_in_name(c)).unwrap_or(line.len()));
-    Dependency {
-        name: name.to_owned(),
-        versions: versions.to_owned(),
+impl From<Requirement<'_>> for Dependency {
+    fn from(requirement: Requirement) -> Self {
+        Self {
+            name: requirement.name.to_owned(),
+            versions: requirement.wanted,
+        }
     }
 }
 
 /// The requirements with a version in a `pyproject.toml` or a `requirements.txt`.
 pub(super) fn requirements_in(text: &str) -> impl Iterator<Item = Dependency> {
-    static REQUIREMENT: LazyLock<Regex> =
-        pattern!(r#"(?m)(?:^|["'])([\w.-]+(?:\[[\w,-]*\])? *(?:[<>]=?|[=~]=) *\d[^"'\n]*)"#);
-    let found = REQUIREMENT.captures_iter(text);
-    found.map(|line| requirement(&line[1]))
+    let pieces = text
+        .split(['\n', '"', '\'', '#'])
+        .filter_map(Requirement::parse);
+    let has_version =
+        |it: &Requirement| it.wanted.starts_with(['<', '>', '~']) || it.wanted.starts_with("==");
+    pieces.filter(has_version).map(Dependency::from)
 }
 
 /// Whether no upper bound among the versions keeps an installer below this release.

@@ -9,7 +9,7 @@ use std::sync::LazyLock;
 use std::sync::atomic::{AtomicUsize, Ordering};
 
 use mcp_vet_detect::Finding;
-use mcp_vet_engine::facts::{ArchiveReading, Location, Stray};
+use mcp_vet_engine::facts::{Location, Reading, Stray};
 use mcp_vet_engine::language_of;
 use regex::bytes::Regex;
 
@@ -56,7 +56,7 @@ impl<'a> Sweep<'a> {
 }
 
 /// Drops repeats, and what stands in a definition: that is judged there, in its context.
-pub(super) fn outside_of(reading: &ArchiveReading, mut found: Vec<Stray>) -> Vec<Stray> {
+pub(super) fn outside_of(reading: &Reading, mut found: Vec<Stray>) -> Vec<Stray> {
     if found.is_empty() {
         return found;
     }
