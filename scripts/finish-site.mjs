@@ -1,6 +1,5 @@
 // Trunk's post-build hook. In the staged site it names the code's folder by its digest, lists the files for
-// the service worker, compresses everything, and writes the settings.
-import { execFileSync } from "node:child_process";
+// the service worker, compresses the small build, and writes empty settings.
 import { createHash } from "node:crypto";
 import {
   copyFileSync,
@@ -17,6 +16,7 @@ import { brotliCompress } from "node:zlib";
 
 const site = process.env.TRUNK_STAGING_DIR;
 if (!site) throw new Error("Trunk runs this script; see Trunk.toml");
+const isSmall = process.env.TRUNK_PROFILE === "release";
 // What is kept between builds and not shipped: compressed files, and the modules' types for tsc.
 const kept = "target/wasm/site";
 
@@ -33,30 +33,6 @@ function filesIn(folder, prefix) {
     .filter((name) => /\.(html|css|js|svg|wasm)$/.test(name))
     .sort();
   return shipped.map((name) => [prefix + name, readFileSync(join(folder, name))]);
-}
-
-/**
- * The address that a package client reports, without credentials.
- * @param {[string, ...string[]][]} commands tried in turn
- * @returns {string | undefined}
- */
-function reportedBy(...commands) {
-  for (const [program, ...args] of commands) {
-    try {
-      const url = new URL(
-        execFileSync(program, args, {
-          encoding: "utf8",
-          stdio: ["ignore", "pipe", "ignore"],
-        }).trim(),
-      );
-      const path = url.pathname.replace(/\/simple\/?$|\/$/, "");
-      if (url.protocol === "https:" || ["localhost", "127.0.0.1"].includes(url.hostname))
-        return url.origin + path;
-    } catch {
-      // This client is not installed, or has no such setting.
-    }
-  }
-  return undefined;
 }
 
 /**
@@ -96,18 +72,8 @@ await Promise.all(
     }
     mkdirSync(dirname(join(site, path)), { recursive: true });
     writeFileSync(join(site, path), content);
-    writeFileSync(join(site, `${path}.br`), await compressed(content));
+    if (isSmall) writeFileSync(join(site, `${path}.br`), await compressed(content));
   }),
 );
 
-// A registry that neither client reports is found through deps.dev when the page first needs it.
-const npm = reportedBy(["npm", "config", "get", "registry"]);
-const pypi = reportedBy(
-  ["printenv", "PIP_INDEX_URL"],
-  ["python3", "-m", "pip", "config", "get", "global.index-url"],
-  ["python3", "-c", "from pip._internal.models.index import PyPI; print(PyPI.simple_url)"],
-);
-writeFileSync(
-  join(site, "config.json"),
-  `${JSON.stringify({ sources: { npm, pypi } }, null, 2)}\n`,
-);
+writeFileSync(join(site, "config.json"), "{}\n");

@@ -1,4 +1,4 @@
-// Both ways to install, used from outside the checkout. Needs `make dist`; installs the last commit.
+// Both ways to install, used from outside the checkout. Needs `make quick`; installs the last commit.
 import assert from "node:assert/strict";
 import { execFile } from "node:child_process";
 import { readFileSync, readdirSync, writeFileSync } from "node:fs";

@@ -21,9 +21,9 @@ jobs:
         with:
           persist-credentials: false
       - run: rustup update --no-self-update stable
-      - run: make dist
+      - run: make quick
       - run: npm ci
-      - run: target/release/mcp-vet doctor
+      - run: target/debug/mcp-vet doctor
       - if: ${{ !cancelled() }}
         run: node --test tests/live/services.test.mjs
         env:

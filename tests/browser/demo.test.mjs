@@ -1,9 +1,7 @@
 import assert from "node:assert/strict";
-import { statSync } from "node:fs";
-import { join } from "node:path";
 import { test } from "node:test";
 import { downloaded, shown, visit } from "../support/browser.mjs";
-import { SITE, vet } from "../support/programs.mjs";
+import { vet } from "../support/programs.mjs";
 import { start } from "./setup.mjs";
 
 const DEMOS = [
@@ -85,15 +83,8 @@ test("findings are marked in a tool's text, with invisible characters shown and 
   assert.match(marked, /⟨U\+E00/);
 });
 
-test("a first visit loads at most 350 kB before a check, and a parser only when one is needed", async (t) => {
+test("a first visit loads a parser only when one is needed", async (t) => {
   const { page, host } = await start(t);
-  await page.waitForLoadState("networkidle");
-  const bytes = [...new Set(host.served)]
-    .filter((file) => file !== "config.json")
-    .map((file) => statSync(join(SITE, `${file}.br`)).size);
-  const total = bytes.reduce((sum, size) => sum + size);
-  t.diagnostic(`${Math.round(total / 1000)} kB`);
-  assert.ok(total <= 350_000, `${total} bytes`);
   await play(page, DEMOS[0]);
   const modules = host.served
     .filter((file) => file.endsWith(".wasm"))

@@ -3,13 +3,17 @@ import { execFile, spawn } from "node:child_process";
 import { once } from "node:events";
 import { mkdtempSync, rmSync, writeFileSync } from "node:fs";
 import { tmpdir } from "node:os";
-import { join } from "node:path";
+import { basename, dirname, join } from "node:path";
 import { createInterface } from "node:readline";
 import { fileURLToPath } from "node:url";
 
 export const ROOT = fileURLToPath(new URL("../../", import.meta.url));
-export const BINARIES = process.env.MCP_VET_BINARIES ?? join(ROOT, "target/release");
-export const SITE = join(ROOT, "dist");
+// Tests take the quick build and benchmarks that of `make dist`, unless MCP_VET_BUILD says which.
+const BUILDS = { quick: ["target/debug", "target/site"], dist: ["target/release", "dist"] };
+const isBenchmark = basename(dirname(process.argv[1] ?? "")) === "benches";
+const [binaries, site] = BUILDS[process.env.MCP_VET_BUILD ?? (isBenchmark ? "dist" : "quick")];
+export const BINARIES = process.env.MCP_VET_BINARIES ?? join(ROOT, binaries);
+export const SITE = join(ROOT, site);
 
 const INHERITED = Object.fromEntries(
   Object.entries(process.env).filter(

@@ -6,7 +6,7 @@ pub mod excerpt;
 pub mod history;
 pub mod hosting;
 pub mod protocol;
-#[cfg(feature = "browser")]
+#[cfg(feature = "workers")]
 pub mod reader;
 pub mod route;
 pub mod session;
