@@ -88,7 +88,7 @@ impl<T> Checker<'_, T> {
         };
         match self
             .collector
-            .collect(&check.subject, check.supplied, observe)
+            .collect(&check.subject, check.supplied, Some(&observe))
             .await
         {
             Collected::Server(facts) => {

@@ -26,7 +26,7 @@ pub mod transport;
 use mcp_vet_targets::{address, repository_url, server_json};
 
 pub use doctor::{Diagnosis, ProxyDiagnosis};
-pub use gather::{Collected, Collector, Look, Signs};
+pub use gather::{Collected, Collector, Look, Observer, Signs};
 pub use inspector::{Inspector, Material, Parsers};
 pub use lock::read_lock;
 pub use manifest::is_declaration;

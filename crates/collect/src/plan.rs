@@ -263,7 +263,7 @@ impl Collector {
         let has_it =
             |packages: &[PackageRef]| packages.iter().any(|package| package.is_same_package(&own));
         match servers {
-            [only] if only.subject.packages.is_empty() => match self.glance(&only.subject).await {
+            [only] if only.subject.packages.is_empty() => match self.parts(&only.subject).await {
                 Collected::Server(facts) => has_it(&facts.subject().packages).then_some(0),
                 Collected::Several(..) | Collected::Ambiguous(..) => None,
             },

@@ -5,7 +5,7 @@ use crate::facts::{Cause, Facts, Outage};
 use crate::report::{CheckResult, NextSteps, Outcome, Report, SavedReport, Verdict, WarningId};
 use crate::rules::CheckId;
 use crate::score::{self, Assumed, Tally};
-use crate::{inventory, next_steps, safeguards, say, setup_warnings, warnings};
+use crate::{inventory, next_steps, release_notes, safeguards, say, setup_warnings, warnings};
 
 /// Runs the eleven checks and the safeguards. `strict` also rejects the warnings that are marked as
 /// strict.
@@ -19,6 +19,7 @@ pub fn judge(facts: &Facts, strict: bool) -> Report {
         outages.append(&mut judgement.outages);
         checks.push(judgement.into_result(id));
     }
+    warnings.extend(release_notes::warn_of_fresh(facts));
     warnings.extend(warnings::beside_the_checks(facts));
     warnings.extend(setup_warnings::about(facts));
     let unavailable = findings.unavailable;
@@ -44,6 +45,7 @@ pub fn judge(facts: &Facts, strict: bool) -> Report {
             .readings
             .iter()
             .any(|(reading, _)| reading.coverage.files_read > 0),
+        releases: release_notes::of(facts),
         pinned_line: setup_warnings::pinned_line(facts),
         // The rest follows from the checks and the warnings.
         verdict: Verdict::Incomplete,

@@ -19,6 +19,7 @@ mod message;
 mod next_steps;
 mod offline;
 mod package_ref;
+mod release_notes;
 pub mod render;
 pub mod report;
 mod repository_ref;

@@ -87,6 +87,12 @@ impl PackageRef {
         self.tag.as_deref()
     }
 
+    /// Its name and version, as its installer takes them.
+    pub fn pinned(&self) -> String {
+        let sign = self.ecosystem.conventions().pin_sign;
+        format!("{}{sign}{}", self.name, self.version().unwrap_or_default())
+    }
+
     /// Whether both are the same package, at whichever versions.
     pub fn is_same_package(&self, other: &Self) -> bool {
         // Only npm tells two packages apart by their case.

@@ -16,6 +16,13 @@ pub const CHECKED_NEEDED: u32 = 60;
 /// A repository with no commit and no release for longer than this is not maintained.
 pub const MAINTAINED_WITHIN: SignedDuration = SignedDuration::from_hours(365 * 24);
 
+/// A release is fresh for this long. Most hijacked ones are found within it.
+pub const FRESH_FOR: SignedDuration = SignedDuration::from_hours(48);
+/// From this age on a release is seasoned, and needs no comparison with an earlier one.
+pub const SEASONED_AFTER: SignedDuration = SignedDuration::from_hours(30 * 24);
+/// A new dependency under this age makes a release risky, if it runs code at install.
+pub const YOUNG_DEPENDENCY: SignedDuration = SignedDuration::from_hours(7 * 24);
+
 /// One of the eleven checks.
 #[derive(
     Clone,

@@ -158,7 +158,7 @@ impl Session<'_> {
         };
         match self
             .collector
-            .collect(&planned.subject, planned.supplied, observe)
+            .collect(&planned.subject, planned.supplied, Some(&observe))
             .await
         {
             Collected::Server(facts) => {
@@ -254,7 +254,7 @@ fn one_subject(target: &str) -> Result<Subject, Message> {
 
 async fn one_report(collector: &Collector, target: &str) -> Result<Report, Message> {
     match collector
-        .collect(&one_subject(target)?, Vec::new(), |_| ())
+        .collect(&one_subject(target)?, Vec::new(), None)
         .await
     {
         Collected::Server(facts) => Ok(judge(&facts, false)),

@@ -57,10 +57,14 @@ fn for_badge(mut report: Report) -> Report {
     }
     report.warnings.dedup_by_key(|warning| warning.id);
     report.warnings.shrink_to_fit();
+    for warning in &mut report.warnings {
+        warning.evidence = Vec::new();
+    }
     report.next_steps.steps = Vec::new();
     Report {
         tools: Vec::new(),
         capabilities: Vec::new(),
+        releases: Vec::new(),
         observed: Observed::default(),
         ..report
     }

@@ -97,7 +97,7 @@ impl Refresher {
     }
 
     async fn check(&self, subject: &Subject, last: Option<&Record>) -> Judgement {
-        match self.collector.collect(subject, Vec::new(), |_| ()).await {
+        match self.collector.collect(subject, Vec::new(), None).await {
             Collected::Server(facts) => {
                 let record = judge_apart(facts, false, |facts, report| Record::of(&facts, report));
                 Judgement::Judged(Arc::new(record.await.after(last)))

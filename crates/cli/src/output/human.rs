@@ -81,6 +81,7 @@ impl Page {
             if is_single || self.verbose {
                 self.headline(report)?;
                 self.capabilities(report)?;
+                self.releases(report)?;
                 self.checks(report)?;
                 self.for_maintainers(report)?;
             } else if needs_attention(report) {
@@ -241,6 +242,25 @@ impl Page {
             "  {FAINT}{}{FAINT:#}\n",
             capabilities_note(report).text(language)
         )
+    }
+
+    fn releases(&mut self, report: &Report) -> fmt::Result {
+        if report.releases.is_empty() {
+            return Ok(());
+        }
+        let language = self.language;
+        writeln!(
+            self.out,
+            "{BOLD}{}{BOLD:#}",
+            language.pick("The release", "Die Version")
+        )?;
+        for release in &report.releases {
+            writeln!(self.out, "  • {}", release.describe(language))?;
+            for news in &release.news {
+                writeln!(self.out, "{INDENT}{}", news.text(language))?;
+            }
+        }
+        writeln!(self.out)
     }
 
     fn checks(&mut self, report: &Report) -> fmt::Result {

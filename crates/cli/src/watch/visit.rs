@@ -87,7 +87,7 @@ impl Watcher {
 
     /// A report with its facts, or what the subject is instead of one server.
     async fn check(&self, subject: &Subject) -> Result<SavedReport, Visit> {
-        match self.collector.collect(subject, Vec::new(), |_| ()).await {
+        match self.collector.collect(subject, Vec::new(), None).await {
             Collected::Server(facts) => {
                 let with_facts = |facts, report| SavedReport {
                     report,

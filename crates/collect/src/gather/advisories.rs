@@ -2,6 +2,7 @@
 
 use std::collections::{BTreeMap, HashSet};
 
+use async_lock::OnceCell;
 use futures_util::future::join_all;
 use mcp_vet_engine::PackageRef;
 use mcp_vet_engine::facts::{Advisories, Advisory, Basis, Cause, Outage, Source};
@@ -19,6 +20,14 @@ const EARLIER_VERSIONS_TRIED: usize = 3;
 pub(super) struct Listed {
     pub(super) packages: Vec<PackageRef>,
     pub(super) basis: Basis,
+}
+
+/// What a search has given. Until it ends, OSV is pending.
+pub(super) fn so_far(search: &OnceCell<Advisories>) -> Advisories {
+    search.get().cloned().unwrap_or_else(|| Advisories {
+        outage: Some(super::pending(Source::Osv)),
+        ..Advisories::default()
+    })
 }
 
 fn node(package: &PackageRef, parent: Option<usize>) -> Node {

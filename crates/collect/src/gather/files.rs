@@ -151,9 +151,14 @@ impl<'a> Files<'a> {
 
     /// Whether a file can be fetched, which costs no API call on GitHub.
     pub(super) async fn has(&self, path: &str) -> Result<bool, Outage> {
+        Ok(self.if_served(path).await?.is_some())
+    }
+
+    /// A file's text. Unlike [`read`](Self::read), it takes an unreadable reply for a 404.
+    pub(super) async fn if_served(&self, path: &str) -> Fetched<String> {
         match self.ask_for(path).await {
-            Err(outage) if outage.cause == Cause::Unreadable => Ok(false),
-            answer => Ok(answer?.is_some()),
+            Err(outage) if outage.cause == Cause::Unreadable => Ok(None),
+            answer => answer,
         }
     }
 

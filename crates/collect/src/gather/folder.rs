@@ -19,8 +19,8 @@ pub(super) struct Folder {
     pub(super) path: Option<String>,
     pub(super) server: Answer<Subject>,
     pub(super) manifests: Vec<Answer<Manifest>>,
-    /// Why some of its files declare nothing that can be checked.
-    pub(super) unsupported: Vec<Message>,
+    /// Says that its `server.json` does not parse.
+    pub(super) broken_listing: Option<Message>,
 }
 
 pub(super) async fn read_manifest(files: &Files<'_>, path: &str) -> Fetched<Manifest> {
@@ -38,25 +38,19 @@ impl Folder {
             files.read(&listing),
             join_all(manifest::fixed_names().map(manifest))
         );
-        let mut unsupported = Vec::new();
+        let mut broken_listing = None;
         let server: Answer<Subject> = text
             .map(|text| {
                 let parsed = mcp_vet_targets::parse_json(&text?);
-                unsupported.extend(parsed.is_err().then(|| say::unsupported_listing(&listing)));
+                broken_listing = parsed.is_err().then(|| say::unsupported_listing(&listing));
                 server_json::read(&parsed.ok()?)
             })
             .into();
-        unsupported.extend(
-            server
-                .found()
-                .into_iter()
-                .flat_map(|server| server.unsupported.clone()),
-        );
         Self {
             path: path.map(str::to_owned),
             server,
             manifests,
-            unsupported,
+            broken_listing,
         }
     }
 

@@ -7,7 +7,7 @@ use std::collections::{BTreeMap, HashMap, HashSet};
 use futures_util::future::join_all;
 use mcp_vet_engine::PackageRef;
 use mcp_vet_engine::Subject;
-use mcp_vet_engine::facts::{Facts, Outage, RepositoryFacts};
+use mcp_vet_engine::facts::{Outage, RepositoryFacts};
 
 use super::signs::{self, PRESENCE, Signs};
 use super::{Collected, Collector, Depth};
@@ -89,7 +89,7 @@ impl Collector {
     /// Looks at a server's listing, repository, packages and endpoints. It downloads no archive,
     /// and calls GitHub's API only about a repository without any file.
     pub async fn look_at_parts(&self, subject: &Subject, earlier: &Signs) -> Look {
-        let run = self.run(subject, Vec::new(), &|_: &Facts| (), Depth::Look(earlier));
+        let run = self.run(subject, Vec::new(), None, Depth::Look(earlier));
         let Collected::Server(facts) = run.await else {
             return Look::Changed;
         };

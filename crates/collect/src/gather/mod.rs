@@ -1,45 +1,50 @@
 //! From a subject to facts. Everything that can run at the same time does.
 //!
-//! Each fact starts as pending and is filled in when its answer arrives, so the facts can be judged
-//! at any moment: for a preview, or at the deadline, where what is still pending counts as an
-//! outage.
+//! Each part of a server has methods that fetch one fact each and return it. A fact is fetched once,
+//! whoever asks first, and is kept in a cell. A part's `facts` puts its cells together, and calls
+//! the empty ones pending. So the facts can be judged at any moment: for a preview, or at the
+//! deadline, where what is still pending counts as an outage.
 
 mod advisories;
+mod archive;
+mod baseline;
 mod code;
+mod endpoint;
 mod files;
 mod folder;
+mod forge_record;
 mod installed;
 mod license_text;
-mod listing;
 mod look;
 mod monorepo;
+mod naming;
 mod package;
-mod parts;
+mod provenance;
 mod readmes;
 mod repository;
+mod server;
 mod signs;
 
-use std::sync::{Mutex, PoisonError};
+use std::future::poll_fn;
+use std::pin::pin;
+use std::sync::atomic::{AtomicBool, Ordering};
 use std::time::Duration;
 
-use futures_util::future::join_all;
-use futures_util::join;
+use async_lock::OnceCell;
+use futures_util::future::{Either, select};
 use jiff::Timestamp;
-use mcp_vet_engine::Subject;
-use mcp_vet_engine::facts::{
-    Advisories, Answer, Cause, EndpointFacts, Facts, Outage, Probe, Reading, Source,
-};
+use mcp_vet_engine::facts::{Answer, Cause, Facts, Outage, Reading, Source, Unknown};
 use mcp_vet_engine::rules::CHECK_SECONDS;
-use mcp_vet_engine::{Message, Origin, say};
+use mcp_vet_engine::{Message, Subject, say};
 
 use crate::Sources;
 use crate::inspector::Inspector;
-use crate::kinds;
-use crate::sources::deps_dev;
-use crate::transport::{Shareable, time_left, within};
+use crate::sources::Fetched;
+use crate::transport::{Shareable, Task};
 
+pub(crate) use archive::identified;
 pub use look::Look;
-pub(crate) use package::identified;
+use server::Server;
 pub use signs::Signs;
 
 /// Leaves two of the promised seconds for judging and for starting up.
@@ -54,39 +59,91 @@ pub struct Collector {
 
 /// What a subject turned out to be.
 #[derive(Debug)]
-pub enum Collected {
+pub enum Collected<T = Box<Facts>> {
     /// One server.
-    Server(Box<Facts>),
+    Server(T),
     /// A monorepo with these servers.
     Several(Message, Vec<Subject>),
     /// A name that could mean any one of these.
     Ambiguous(Message, Vec<Subject>),
 }
 
-trait Observer: Fn(&Facts) + Shareable {}
+/// Sees the facts whenever more have arrived.
+pub trait Observer: Fn(&Facts) + Shareable {}
 impl<F: Fn(&Facts) + Shareable> Observer for F {}
-
-/// One server's collection.
-struct Run<'a> {
-    sources: &'a Sources,
-    inspector: &'a dyn Inspector,
-    facts: Mutex<Facts>,
-    observer: &'a dyn Observer,
-    deadline: Timestamp,
-    /// False when only the READMEs and versions are wanted.
-    thorough: bool,
-    /// For a look: what the last check saw.
-    earlier: Option<&'a Signs>,
-}
 
 /// How much of a subject is collected.
 #[derive(Clone, Copy)]
 enum Depth<'a> {
     /// Its parts, their versions and its READMEs.
-    Glance,
+    Parts,
     /// Those and its endpoints' answers, found the way that an earlier check found them.
     Look(&'a Signs),
     Check,
+}
+
+/// What the parts of one collection share.
+struct Run<'a> {
+    sources: &'a Sources,
+    inspector: &'a dyn Inspector,
+    depth: Depth<'a>,
+    checked_at: Timestamp,
+    deadline: Timestamp,
+    has_news: AtomicBool,
+}
+
+impl Run<'_> {
+    fn is_check(&self) -> bool {
+        matches!(self.depth, Depth::Check)
+    }
+
+    /// What is in the cell. The work is only done if nobody has filled it, or is filling it.
+    async fn once<'c, T>(&self, cell: &'c OnceCell<T>, work: Task<'_, T>) -> &'c T {
+        let fill = || async {
+            let value = work.await;
+            self.has_news.store(true, Ordering::Relaxed);
+            value
+        };
+        cell.get_or_init(fill).await
+    }
+
+    /// Collects a server, and shows the observer each step. Gives the servers of a monorepo.
+    async fn observed(
+        &self,
+        server: &Server<'_>,
+        blank: &Facts,
+        observer: Option<&dyn Observer>,
+    ) -> Vec<Subject> {
+        let mut work = server.collect();
+        poll_fn(|context| {
+            let progress = work.as_mut().poll(context);
+            if let Some(observer) = observer
+                && self.has_news.swap(false, Ordering::Relaxed)
+            {
+                observer(&server.facts(blank.clone()));
+            }
+            progress
+        })
+        .await
+    }
+}
+
+/// What a cell holds, as a fact.
+fn so_far<T: Clone>(cell: &OnceCell<Fetched<T>>, source: Source) -> Answer<T> {
+    cell.get()
+        .map_or(Answer::pending(source), |fetched| fetched.clone().into())
+}
+
+fn pending(source: Source) -> Outage {
+    Outage::new(source, Cause::Pending)
+}
+
+/// The work's result, unless the deadline comes first.
+async fn before<T>(deadline: &mut Task<'static, ()>, work: impl Future<Output = T>) -> Option<T> {
+    match select(pin!(work), deadline).await {
+        Either::Left((result, _)) => Some(result),
+        Either::Right(_) => None,
+    }
 }
 
 impl Collector {
@@ -104,217 +161,83 @@ impl Collector {
         &self.sources
     }
 
-    /// Collects all facts about a subject. `supplied` is what the user's own files hold; `observer`
-    /// sees each step.
+    /// Collects all facts about a subject. `supplied` is what the user's own files hold.
     pub async fn collect(
         &self,
         subject: &Subject,
         supplied: Vec<Answer<Reading>>,
-        observer: impl Fn(&Facts) + Shareable,
+        observer: Option<&dyn Observer>,
     ) -> Collected {
-        self.run(subject, supplied, &observer, Depth::Check).await
-    }
-
-    /// The subject's present [fingerprint](Facts::fingerprint). It usually takes no API call and no
-    /// download.
-    pub async fn fingerprint(&self, subject: &Subject) -> Option<String> {
-        match self.glance(subject).await {
-            Collected::Server(facts) => facts.fingerprint(),
-            _ => None,
-        }
+        self.run(subject, supplied, observer, Depth::Check).await
     }
 
     /// Only the subject's parts, their versions and its READMEs.
-    pub(crate) async fn glance(&self, subject: &Subject) -> Collected {
-        self.run(subject, Vec::new(), &|_: &Facts| (), Depth::Glance)
-            .await
+    pub(crate) async fn parts(&self, subject: &Subject) -> Collected {
+        self.run(subject, Vec::new(), None, Depth::Parts).await
     }
 
     async fn run(
         &self,
         subject: &Subject,
         supplied: Vec<Answer<Reading>>,
-        observer: &dyn Observer,
+        observer: Option<&dyn Observer>,
         depth: Depth<'_>,
     ) -> Collected {
         let sources = &self.sources;
-        let limit = sources
-            .settings
-            .deadline_seconds
-            .map_or(DEFAULT_DEADLINE, |seconds| {
-                Duration::from_secs(seconds.into())
-            });
+        let seconds = sources.settings.deadline_seconds;
+        let limit = seconds.map_or(DEFAULT_DEADLINE, |seconds| {
+            Duration::from_secs(seconds.into())
+        });
         let now = sources.now();
-        let checked_at = Timestamp::from_second(now.as_second()).unwrap_or(now);
-        let facts = Facts {
-            checked_at,
-            asked: subject.clone(),
-            demo: self.is_demo,
-            supplied,
-            other_registries: subject.registries.clone(),
-            setup: subject.setup.clone(),
-            ..Facts::default()
-        };
         let run = Run {
             sources,
             inspector: &*self.inspector,
-            facts: Mutex::new(facts),
-            observer,
+            depth,
+            checked_at: Timestamp::from_second(now.as_second()).unwrap_or(now),
             deadline: now + limit,
-            thorough: matches!(depth, Depth::Check),
-            earlier: match depth {
-                Depth::Look(signs) => Some(signs),
-                Depth::Glance | Depth::Check => None,
-            },
+            has_news: AtomicBool::new(false),
         };
-        let work = async {
-            join!(
-                run.supplied_packages(),
-                run.drop_public_registries(subject),
-                run.subject(subject.clone())
-            )
-            .2
+        let blank = Facts {
+            checked_at: run.checked_at,
+            asked: subject.clone(),
+            demo: self.is_demo,
+            supplied,
+            setup: subject.setup.clone(),
+            ..Facts::default()
         };
-        match within(&*sources.transport, limit, Box::pin(work)).await {
-            Some(Some(choice)) => choice,
-            _ => Collected::Server(Box::new(
-                run.facts
-                    .into_inner()
-                    .unwrap_or_else(PoisonError::into_inner),
-            )),
-        }
-    }
-}
+        let deadline = &mut sources.transport.sleep(limit);
+        let unknown = |outage| {
+            Collected::Server(Box::new(Facts {
+                unknown: Unknown::all(outage),
+                ..blank.clone()
+            }))
+        };
 
-impl Run<'_> {
-    fn update<T>(&self, change: impl FnOnce(&mut Facts) -> T) -> T {
-        let mut facts = self.facts.lock().unwrap_or_else(PoisonError::into_inner);
-        let result = change(&mut facts);
-        (self.observer)(&facts);
-        result
-    }
-
-    fn read<T>(&self, look: impl FnOnce(&mut Facts) -> T) -> T {
-        look(&mut self.facts.lock().unwrap_or_else(PoisonError::into_inner))
-    }
-
-    /// Fills in the facts, unless the user has to choose first.
-    async fn subject(&self, mut subject: Subject) -> Option<Collected> {
-        if subject.origin == Origin::BareName {
-            self.update(|facts| {
-                facts.unknown = parts::all_unknown(Outage::new(Source::Npm, Cause::Pending))
-            });
-            let answers = join_all(
-                subject
+        let mut subject = match before(deadline, naming::meanings(sources, subject)).await {
+            None => return unknown(pending(Source::Npm)),
+            Some(Err(outage)) => return unknown(outage),
+            Some(Ok(mut meanings)) if meanings.len() == 1 => meanings.remove(0),
+            Some(Ok(meanings)) => {
+                let name = subject
                     .packages
-                    .iter()
-                    .map(|package| kinds::brief_release(self.sources, package)),
-            )
-            .await;
-            // A page without a proxy cannot read a 404, so there the user has to choose.
-            let mut failures = answers.iter().filter_map(|answer| answer.as_ref().err());
-            if let Some(outage) = failures.find(|outage| outage.cause != Cause::Unreadable)
-                && !answers.iter().any(|answer| matches!(answer, Ok(None)))
-            {
-                self.update(|facts| facts.unknown = parts::all_unknown(outage.clone()));
-                return None;
+                    .first()
+                    .map_or("", |package| package.name());
+                return Collected::Ambiguous(say::pick_registry(name), meanings);
             }
-            let possible = subject
-                .packages
-                .iter()
-                .zip(answers)
-                .filter(|(_, answer)| !matches!(answer, Ok(None)));
-            let possible: Vec<_> = possible.map(|(package, _)| package.clone()).collect();
-            let only = |package| Subject {
-                packages: vec![package],
-                origin: Origin::User,
-                ..subject.clone()
+        };
+        let mut may_hold_servers = blank.supplied.is_empty();
+        loop {
+            let Some(listing) = before(deadline, naming::listing(sources, &subject)).await else {
+                return unknown(pending(Source::McpRegistry));
             };
-            if let [first, _, ..] = possible.as_slice() {
-                return Some(Collected::Ambiguous(
-                    say::pick_registry(first.name()),
-                    possible.into_iter().map(only).collect(),
-                ));
+            let server = Server::new(&run, subject, listing, &blank.supplied, may_hold_servers);
+            let servers = before(deadline, run.observed(&server, &blank, observer)).await;
+            match servers.unwrap_or_default() {
+                none if none.is_empty() => return Collected::Server(Box::new(server.facts(blank))),
+                // A repository that holds one server stands for it.
+                mut one if one.len() == 1 => (subject, may_hold_servers) = (one.remove(0), false),
+                many => return Collected::Several(say::pick_server(many.len()), many),
             }
-            subject = only(possible.first().or(subject.packages.first())?.clone());
-        }
-        let mut servers = self.server(subject, true).await;
-        if servers.len() == 1 {
-            self.server(servers.remove(0), false).await;
-        }
-        (!servers.is_empty()).then(|| Collected::Several(say::pick_server(servers.len()), servers))
-    }
-
-    /// Asks about the packages that the user's own archives say that they are, or hold.
-    async fn supplied_packages(&self) {
-        let packages: Vec<_> = self.read(|facts| {
-            let readings = facts.supplied.iter().filter_map(Answer::found);
-            readings
-                .flat_map(|reading| reading.identity.iter().chain(&reading.bundled))
-                .filter_map(identified)
-                .collect()
-        });
-        if packages.is_empty() {
-            return;
-        }
-        let pending = Advisories {
-            outage: Some(Outage::new(Source::Osv, Cause::Pending)),
-            ..Advisories::default()
-        };
-        self.update(|facts| facts.supplied_advisories = Some(pending));
-        let found = advisories::of_each(self.sources, &packages).await;
-        self.update(|facts| facts.supplied_advisories = Some(found));
-    }
-
-    /// A launch line may well name the very registry that was asked, or the public one.
-    async fn drop_public_registries(&self, subject: &Subject) {
-        let Some(package) = subject
-            .packages
-            .first()
-            .filter(|_| !subject.registries.is_empty())
-        else {
-            return;
-        };
-        let (asked, public) = join!(
-            self.sources.base(package.ecosystem().source()),
-            deps_dev::registry_origin(self.sources, package)
-        );
-        let origins = asked.into_iter().chain(public.into_iter().flatten());
-        let origins: Vec<_> = origins
-            .filter_map(|base| Some(url::Url::parse(&base).ok()?.origin().ascii_serialization()))
-            .collect();
-        self.update(|facts| {
-            facts
-                .other_registries
-                .retain(|named| !origins.contains(named))
-        });
-    }
-
-    /// Adds endpoints as pending, and gives those that are new.
-    fn add_endpoints(facts: &mut Facts, urls: &[String]) -> Vec<usize> {
-        let known = facts.endpoints.len();
-        for url in urls {
-            if !facts.endpoints.iter().any(|endpoint| endpoint.url == *url) {
-                facts.endpoints.push(EndpointFacts {
-                    url: url.clone(),
-                    probe: Probe::Blocked(Cause::Pending),
-                });
-            }
-        }
-        (known..facts.endpoints.len()).collect()
-    }
-
-    async fn probe_endpoints(&self, indices: Vec<usize>) {
-        let probe = |index: usize| async move {
-            let url = self.read(|facts| facts.endpoints[index].url.clone());
-            // It ends before the check does, so that silence is told from our own deadline.
-            let budget = time_left(&*self.sources.transport, self.deadline)
-                .saturating_sub(Duration::from_millis(500));
-            let probe = self.sources.probe(&url, budget).await;
-            self.update(|facts| facts.endpoints[index].probe = probe);
-        };
-        if self.thorough || self.earlier.is_some() {
-            join_all(indices.into_iter().map(probe)).await;
         }
     }
 }

@@ -1,415 +1,310 @@
-//! Everything about one package: its archive, provenance, neighbours and advisories.
+//! One package: its record, and all that follows from it.
 
 use async_lock::OnceCell;
 use futures_util::future::join_all;
 use futures_util::join;
-use mcp_vet_engine::Ecosystem;
-use mcp_vet_engine::PackageRef;
 use mcp_vet_engine::facts::{
-    Advisories, Answer, Archive, ArchiveProblem, Attestation, Basis, Cause, Facts, Identity,
-    Neighbour, Outage, PackageFacts, Provenance, Reading, Source,
+    Advisories, Answer, Archive, Basis, Cause, Neighbour, Outage, PackageFacts, Reading, Source,
 };
 use mcp_vet_engine::rules::DELEGATES_READ;
+use mcp_vet_engine::{PackageRef, RepositoryRef};
 
-use super::Run;
 use super::advisories::{self, Listed};
-use crate::inspector::Material;
-use crate::kinds::{self, Attested, Code, File, Installs, Published, kind, oci};
-use crate::repository_url;
-use crate::sources::http::Allowance;
-use crate::sources::images::digest_of;
-use crate::sources::{Fetched, deps_dev};
+use super::archive::{self, Read};
+use super::baseline::Earlier;
+use super::provenance::{self, Searched};
+use super::server::Server;
+use super::{Run, identified, pending};
+use crate::kinds::{self, Code, Installs, Published, kind, oci};
+use crate::sources::Fetched;
 use crate::transport::Task;
 
 #[derive(Clone, Copy, PartialEq)]
 pub(super) enum Role {
-    Own,
+    Server,
     Companion,
 }
 
-/// A package of a run. Several steps wait for its record and its archive, which are fetched once.
-pub(super) struct Part {
-    pub(super) package: PackageRef,
-    role: Role,
-    index: usize,
+pub(super) struct Package<'a> {
+    run: &'a Run<'a>,
+    named: PackageRef,
+    pub(super) role: Role,
     record: OnceCell<Fetched<Published>>,
-    archive: OnceCell<()>,
+    archive: OnceCell<Fetched<Read>>,
+    /// The dependencies that it hands over to, each with its archive.
+    delegates: OnceCell<Vec<(PackageRef, OnceCell<Archive>)>>,
+    provenance: OnceCell<Searched>,
+    neighbours: OnceCell<Vec<Neighbour>>,
+    advisories: OnceCell<Advisories>,
+    earlier: Earlier,
 }
 
-impl Part {
-    /// Adds a package whose facts are all pending.
-    pub(super) fn add(
-        facts: &mut Facts,
-        package: &PackageRef,
-        role: Role,
-        record: Option<Fetched<Published>>,
-    ) -> Self {
-        let source = package.ecosystem().source();
-        let list = packages(facts, role);
-        list.push(PackageFacts {
-            named: package.clone(),
-            release: Answer::pending(source),
-            provenance: Answer::pending(source),
-            neighbours: Vec::new(),
-            advisories: Advisories {
-                outage: Some(Outage::new(Source::Osv, Cause::Pending)),
-                ..Advisories::default()
-            },
-            archives: Vec::new(),
-            digest: None,
-        });
+async fn look_up(run: &Run<'_>, package: &PackageRef) -> Fetched<Published> {
+    match run.is_check() {
+        true => kinds::release(run.sources, package).await,
+        false => kinds::brief_release(run.sources, package).await,
+    }
+}
+
+impl<'a> Package<'a> {
+    pub(super) fn new(run: &'a Run<'a>, named: &PackageRef, role: Role) -> Self {
         Self {
-            package: package.clone(),
+            run,
+            named: named.clone(),
             role,
-            index: list.len() - 1,
-            record: record.map_or_else(OnceCell::new, OnceCell::from),
+            record: OnceCell::new(),
             archive: OnceCell::new(),
-        }
-    }
-}
-
-fn packages(facts: &mut Facts, role: Role) -> &mut Vec<PackageFacts> {
-    match role {
-        Role::Own => &mut facts.packages,
-        Role::Companion => &mut facts.companions,
-    }
-}
-
-fn pending_archive(package: &PackageRef, file: Option<&File>) -> Archive {
-    Archive {
-        package: package.clone(),
-        url: file.map(|file| file.url.to_string()),
-        reading: Answer::pending(package.ecosystem().source()),
-    }
-}
-
-/// The package that a manifest inside an archive says that it is.
-pub(crate) fn identified(identity: &Identity) -> Option<PackageRef> {
-    PackageRef::new(
-        Ecosystem::from_key(&identity.ecosystem)?,
-        &identity.name,
-        Some(&identity.version),
-    )
-}
-
-impl Run<'_> {
-    pub(super) fn update_package(&self, part: &Part, change: impl FnOnce(&mut PackageFacts)) {
-        self.update(|facts| change(&mut packages(facts, part.role)[part.index]));
-    }
-
-    pub(super) async fn look_up(&self, package: &PackageRef) -> Fetched<Published> {
-        match self.thorough {
-            true => kinds::release(self.sources, package).await,
-            false => kinds::brief_release(self.sources, package).await,
+            delegates: OnceCell::new(),
+            provenance: OnceCell::new(),
+            neighbours: OnceCell::new(),
+            advisories: OnceCell::new(),
+            earlier: Earlier::default(),
         }
     }
 
-    /// The registry's record. It is among the facts by the time that anyone gets it.
-    pub(super) async fn record<'p>(&self, part: &'p Part) -> &'p Fetched<Published> {
-        let look_up = || async {
-            let record = self.look_up(&part.package).await;
-            self.note_record(part, &record);
-            record
-        };
-        part.record.get_or_init(look_up).await
-    }
-
-    pub(super) fn note_record(&self, part: &Part, record: &Fetched<Published>) {
-        self.update_package(part, |own| {
-            own.release = record.clone().map(|found| Some(found?.release)).into();
-            let Ok(Some(Published {
-                release,
-                file,
-                code,
-                ..
-            })) = record
-            else {
-                return;
-            };
-            own.digest = file.as_ref().and_then(|file| file.digest.clone());
-            if !self.thorough {
-                return;
+    /// Of the packages that a repository names. A name that is not published is no package.
+    pub(super) async fn those_published(run: &'a Run<'a>, declared: &[PackageRef]) -> Vec<Self> {
+        let find = |declared: PackageRef| async move {
+            for package in kind(declared.ecosystem()).current(&declared) {
+                match look_up(run, &package).await {
+                    Ok(
+                        None
+                        | Some(Published {
+                            is_registered: false,
+                            ..
+                        }),
+                    ) => {}
+                    record => {
+                        return Some(Self {
+                            record: record.into(),
+                            ..Self::new(run, &package, Role::Server)
+                        });
+                    }
+                }
             }
-            let pending = |package| Neighbour {
-                package,
-                owners: Answer::pending(part.package.ecosystem().source()),
-            };
-            own.neighbours = release
-                .package
-                .popular_neighbours()
-                .into_iter()
-                .map(pending)
-                .collect();
-            own.archives.extend(
-                (*code == Code::Archive).then(|| pending_archive(&release.package, file.as_ref())),
-            );
-        });
+            None
+        };
+        let found = join_all(declared.iter().cloned().map(find)).await;
+        found.into_iter().flatten().collect()
     }
 
-    pub(super) fn package<'t>(&'t self, part: &'t Part) -> Task<'t, ()> {
+    pub(super) fn source(&self) -> Source {
+        self.named.ecosystem().source()
+    }
+
+    pub(super) fn collect<'t>(&'t self, server: &'t Server<'a>) -> Task<'t, ()> {
         Box::pin(async move {
-            match self.record(part).await {
-                _ if !self.thorough => {}
+            let run = self.run;
+            match self.record().await {
+                _ if !run.is_check() => {}
                 Ok(Some(published)) => {
                     join!(
-                        self.advisories(part, published),
-                        self.neighbours(part),
-                        self.archives(part, published),
-                        self.provenance(part, published)
+                        run.once(
+                            &self.advisories,
+                            Box::pin(self.search_advisories(server, published))
+                        ),
+                        run.once(
+                            &self.neighbours,
+                            Box::pin(self.ask_about_neighbours(published))
+                        ),
+                        self.read_delegates(published),
+                        self.provenance(published),
+                        self.earlier.collect(run, server, self, published),
                     );
                 }
                 Ok(None) => {
-                    let removed = advisories::of_removed(self.sources, &part.package).await;
-                    self.update_package(part, |own| own.advisories = removed);
+                    let search = advisories::of_removed(run.sources, &self.named);
+                    run.once(&self.advisories, Box::pin(search)).await;
                 }
                 Err(_) => {}
             }
         })
     }
 
-    async fn advisories(&self, part: &Part, published: &Published) {
-        let package = &published.release.package;
-        let listed = match &published.installs {
-            Installs::Graph => {
-                let found = advisories::by_graph(self.sources, published).await;
-                return self.update_package(part, |own| own.advisories = found);
+    /// The registry's record.
+    pub(super) async fn record(&self) -> &Fetched<Published> {
+        self.run
+            .once(&self.record, Box::pin(look_up(self.run, &self.named)))
+            .await
+    }
+
+    /// What its own archive holds, if it has one.
+    pub(super) async fn reading(&self) -> Fetched<&Reading> {
+        let read = async {
+            match self.record().await {
+                Ok(Some(published)) if published.code == Code::Archive => {
+                    archive::read(self.run, published).await
+                }
+                _ => Ok(None),
             }
+        };
+        let read = self.run.once(&self.archive, Box::pin(read)).await;
+        Ok(read
+            .as_ref()
+            .map_err(Clone::clone)?
+            .as_ref()
+            .map(|read| &read.reading))
+    }
+
+    pub(super) async fn provenance(&self, published: &Published) -> &Searched {
+        let search = async {
+            match self.role {
+                Role::Server => provenance::search(self.run, published).await,
+                Role::Companion => Searched::default(),
+            }
+        };
+        self.run.once(&self.provenance, Box::pin(search)).await
+    }
+
+    async fn search_advisories(&self, server: &Server<'a>, published: &Published) -> Advisories {
+        let (sources, package) = (self.run.sources, &published.release.package);
+        let listed = match &published.installs {
+            Installs::Graph => return advisories::by_graph(sources, published).await,
             Installs::Sbom(digest) => {
-                let packages = oci::sbom_packages(self.sources, package, digest).await;
+                let packages = oci::sbom_packages(sources, package, digest).await;
                 packages.map(|packages| Listed {
                     packages,
                     basis: Basis::Sbom,
                 })
             }
-            Installs::Archive => {
-                let bundled =
-                    |reading: &Reading| reading.bundled.iter().filter_map(identified).collect();
-                let packages = self.in_own_archive(part, published, bundled).await;
-                packages.map(|packages| Listed {
-                    packages: packages.unwrap_or_default(),
+            Installs::Archive => self.reading().await.map(|reading| {
+                let bundled = reading.into_iter().flat_map(|reading| &reading.bundled);
+                Listed {
+                    packages: bundled.filter_map(identified).collect(),
                     basis: Basis::Bundle,
-                })
+                }
+            }),
+            Installs::Repository if self.role == Role::Server => {
+                server.installed_by(published).await
             }
-            // The reading of the repository's code goes on from here.
-            Installs::Repository if part.role == Role::Own => return,
             Installs::Repository => Err(Outage::new(Source::File, Cause::NoGraph)),
         };
-        self.advisories_of_list(part, package, listed).await;
+        advisories::by_list(sources, package, listed).await
     }
 
-    pub(super) async fn advisories_of_list(
-        &self,
-        part: &Part,
-        package: &PackageRef,
-        listed: Result<Listed, Outage>,
-    ) {
-        let found = advisories::by_list(self.sources, package, listed).await;
-        self.update_package(part, |own| own.advisories = found);
-    }
-
-    async fn neighbours(&self, part: &Part) {
-        let mut neighbours =
-            self.read(|facts| packages(facts, part.role)[part.index].neighbours.clone());
-        let owners = neighbours
-            .iter()
-            .map(|near| kind(near.package.ecosystem()).owners(self.sources, &near.package));
-        let owners = join_all(owners.collect::<Vec<_>>()).await;
-        for (near, owners) in neighbours.iter_mut().zip(owners) {
-            near.owners = owners.into();
-        }
-        self.update_package(part, |own| own.neighbours = neighbours);
-    }
-
-    /// Waits for the package's archive, and looks at what it holds.
-    pub(super) async fn in_own_archive<T>(
-        &self,
-        part: &Part,
-        published: &Published,
-        look: impl FnOnce(&Reading) -> T,
-    ) -> Fetched<T> {
-        self.archives(part, published).await;
-        self.read(
-            |facts| match packages(facts, part.role)[part.index].archives.first() {
-                Some(archive) => Ok(archive.reading.known().map_err(Clone::clone)?.map(look)),
-                None => Ok(None),
-            },
-        )
-    }
-
-    async fn archives(&self, part: &Part, published: &Published) {
-        if published.code == Code::Archive {
-            part.archive
-                .get_or_init(|| Box::pin(self.read_archives(part, published)))
+    async fn ask_about_neighbours(&self, published: &Published) -> Vec<Neighbour> {
+        let ask = |package: PackageRef| async move {
+            let owners = kind(package.ecosystem())
+                .owners(self.run.sources, &package)
                 .await;
-        }
+            Neighbour {
+                owners: owners.into(),
+                package,
+            }
+        };
+        let popular = published.release.package.popular_neighbours();
+        join_all(popular.into_iter().map(ask)).await
     }
 
-    async fn read_archives(&self, part: &Part, published: &Published) {
-        let own = self.read_archive(published).await;
-        let named = own
-            .iter()
-            .flatten()
-            .filter(|_| part.role == Role::Own)
-            .flat_map(|(reading, _)| &reading.delegates);
+    async fn read_delegates(&self, published: &Published) {
         let declared = |name: &String| {
             let name = PackageRef::new(published.release.package.ecosystem(), name, None)?;
-            published
-                .dependencies
-                .iter()
-                .find(|dependency| dependency.is_same_package(&name))
-                .cloned()
+            let mut dependencies = published.dependencies.iter();
+            let dependency = dependencies.find(|dependency| dependency.is_same_package(&name))?;
+            Some((dependency.clone(), OnceCell::new()))
         };
-        let delegates: Vec<_> = named.filter_map(declared).take(DELEGATES_READ).collect();
-        self.update_package(part, |package| {
-            package.digest = own
-                .iter()
-                .flatten()
-                .map(|(_, digest)| digest.clone())
-                .next()
-                .or(package.digest.take());
-            package.archives[0].reading = own.map(|own| Some(own?.0)).into();
-            package.archives.extend(
-                delegates
+        let find = async {
+            match self.reading().await {
+                Ok(Some(reading)) if self.role == Role::Server => reading
+                    .delegates
                     .iter()
-                    .map(|delegate| pending_archive(delegate, None)),
+                    .filter_map(declared)
+                    .take(DELEGATES_READ)
+                    .collect(),
+                _ => Vec::new(),
+            }
+        };
+        let mut reads = Vec::new();
+        for (delegate, cell) in self.run.once(&self.delegates, Box::pin(find)).await {
+            reads.push(
+                self.run
+                    .once(cell, Box::pin(archive::of_delegate(self.run, delegate))),
             );
+        }
+        join_all(reads).await;
+    }
+
+    /// The repositories that its record and its provenance name.
+    pub(super) fn repositories_named(&self) -> Vec<RepositoryRef> {
+        let linked = self
+            .published()
+            .and_then(|published| published.release.repository.clone());
+        let attested = self
+            .provenance
+            .get()
+            .and_then(|searched| searched.provenance.found()?.source.clone());
+        linked.into_iter().chain(attested).collect()
+    }
+
+    fn published(&self) -> Option<&Published> {
+        self.record.get()?.as_ref().ok()?.as_ref()
+    }
+
+    pub(super) fn facts(&self) -> PackageFacts {
+        let (source, searched) = (self.source(), self.provenance.get());
+        let release = self.record.get().map_or(Err(pending(source)), |record| {
+            let Some(published) = record.as_ref().map_err(Clone::clone)? else {
+                return Ok(None);
+            };
+            let mut release = published.release.clone();
+            let earlier = searched.and_then(|searched| searched.earlier.clone());
+            release.earlier_provenance = release.earlier_provenance.or(earlier);
+            Ok(Some(release))
         });
-        let read = |(position, delegate): (usize, PackageRef)| async move {
-            let archive = self.delegate(&delegate).await;
-            self.update_package(part, |package| package.archives[position + 1] = archive);
-        };
-        join_all(delegates.into_iter().enumerate().map(read)).await;
-    }
-
-    async fn delegate(&self, dependency: &PackageRef) -> Archive {
-        match kinds::brief_release(self.sources, dependency).await {
-            Ok(Some(published)) => {
-                let mut reading = self.read_archive(&published).await.map(|own| Some(own?.0));
-                // Its README is not this server's.
-                reading
-                    .iter_mut()
-                    .flatten()
-                    .for_each(|reading| reading.readme = None);
-                Archive {
-                    reading: reading.into(),
-                    ..pending_archive(&published.release.package, published.file.as_ref())
-                }
-            }
-            other => Archive {
-                reading: other.map(|_| None).into(),
-                ..pending_archive(dependency, None)
-            },
+        let read = self
+            .archive
+            .get()
+            .and_then(|read| read.as_ref().ok()?.as_ref());
+        let stated = self
+            .published()
+            .and_then(|published| published.file.as_ref()?.digest.clone());
+        let checked = self.published().filter(|_| self.run.is_check());
+        PackageFacts {
+            named: self.named.clone(),
+            release: release.into(),
+            provenance: searched.map_or(Answer::pending(source), |found| found.provenance.clone()),
+            neighbours: checked.map_or(Vec::new(), |published| self.neighbours(published)),
+            advisories: advisories::so_far(&self.advisories),
+            archives: checked.map_or(Vec::new(), |published| self.archives(published)),
+            digest: read.map(|read| read.digest.clone()).or(stated),
+            earlier: checked.map_or(Answer::Absent, |published| {
+                self.earlier.facts(self.run, published)
+            }),
         }
     }
 
-    /// What the archive holds, and its digest.
-    async fn read_archive(&self, published: &Published) -> Fetched<(Reading, String)> {
-        let Some(file) = &published.file else {
-            return Ok(None);
-        };
-        let ecosystem = published.release.package.ecosystem();
-        if let Some(digest) = &file.digest
-            && let Some(remembered) = self.inspector.prepare(ecosystem, digest)
-        {
-            return Ok(Some((remembered, digest.clone())));
-        }
-        let outage = |cause| Outage::new(ecosystem.source(), cause);
-        let too_large = ArchiveProblem::DownloadTooLarge(Allowance::ARCHIVE.bytes as u64);
-        let turns = &self.sources.archive_turns[ecosystem.source() as usize];
-        let _turn = turns.acquire().await;
-        let reply = self
-            .sources
-            .download(ecosystem.source(), &file.url)
-            .await
-            .map_err(|failure| match failure.cause {
-                Cause::TooLarge => outage(Cause::Archive(too_large)),
-                _ => failure,
-            })?;
-        let bytes = reply.required()?.body;
-        let digest = file.digest.clone().unwrap_or_else(|| digest_of(&bytes));
-        let material = Material::Archive {
-            ecosystem: Some(ecosystem),
-            bytes,
-            digest: Some(digest.clone()),
-        };
-        Ok(Some((
-            self.inspector.read(material).await.map_err(outage)?,
-            digest,
-        )))
+    fn neighbours(&self, published: &Published) -> Vec<Neighbour> {
+        self.neighbours.get().cloned().unwrap_or_else(|| {
+            let popular = published.release.package.popular_neighbours().into_iter();
+            let owners = Answer::pending(self.source());
+            Vec::from_iter(popular.map(|package| Neighbour {
+                package,
+                owners: owners.clone(),
+            }))
+        })
     }
 
-    async fn provenance(&self, part: &Part, published: &Published) {
-        let package = &published.release.package;
-        let Some(file) = published
-            .file
-            .as_ref()
-            .filter(|file| file.may_be_attested && part.role == Role::Own)
-        else {
-            return self.update_package(part, |own| own.provenance = Answer::Absent);
-        };
-        let (provenance, earlier) = match kind(package.ecosystem())
-            .attestation(self.sources, package, file)
-            .await
-        {
-            Ok(Attested {
-                bundle: Some((url, bundle)),
-                ..
-            }) => (
-                Answer::Found(self.verify(package, file, url, bundle).await),
-                None,
-            ),
-            Ok(Attested {
-                bundle: None,
-                earlier,
-            }) => (Answer::Absent, earlier),
-            Err(outage) => (Answer::Failed(outage), None),
-        };
-        self.update_package(part, |own| {
-            own.provenance = provenance;
-            if let Answer::Found(release) = &mut own.release {
-                release.earlier_provenance = earlier;
-            }
-        });
-    }
-
-    async fn verify(
-        &self,
-        package: &PackageRef,
-        file: &File,
-        url: String,
-        bundle: Result<Vec<u8>, Outage>,
-    ) -> Provenance {
-        let attestation = async {
-            let digest = file.digest.clone().unwrap_or_default();
-            let verified = self
-                .inspector
-                .verify_provenance(bundle?, file.subject.clone(), digest)
-                .await;
-            verified
-                .map(Some)
-                .map_err(|cause| Outage::new(package.ecosystem().source(), cause))
-        };
-        let attestation: Answer<_> = attestation.await.into();
-        let is_unread = matches!(
-            attestation,
-            Answer::Failed(_) | Answer::Found(Attestation::Unverifiable(_))
-        );
-        let vouched = match package.ecosystem().deps_dev_system() {
-            Some(_) if is_unread => deps_dev::verified_build(self.sources, package).await.into(),
-            _ => Answer::Absent,
-        };
-        let build = match &attestation {
-            Answer::Found(Attestation::Verified(build)) => Some(build),
-            _ => vouched.found(),
-        };
-        let source = build
-            .and_then(|build| repository_url::parse(build.repository.as_deref()?))
-            .map(|(name, _)| name);
-        Provenance {
-            url,
-            attestation,
-            vouched,
-            source,
+    fn archives(&self, published: &Published) -> Vec<Archive> {
+        if published.code != Code::Archive {
+            return Vec::new();
         }
+        let read = self
+            .archive
+            .get()
+            .cloned()
+            .unwrap_or(Err(pending(self.source())));
+        let delegates = self
+            .delegates
+            .get()
+            .into_iter()
+            .flatten()
+            .map(|(delegate, cell)| {
+                let unread = || archive::unread(delegate, Err(pending(self.source())));
+                cell.get().cloned().unwrap_or_else(unread)
+            });
+        [archive::of(published, read)]
+            .into_iter()
+            .chain(delegates)
+            .collect()
     }
 }

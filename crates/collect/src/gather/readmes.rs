@@ -1,8 +1,9 @@
 //! The READMEs that a visitor of a repository is shown.
 
 use futures_util::join;
-use mcp_vet_engine::Forge;
 use mcp_vet_engine::facts::{Cause, Document, Outage, Source};
+use mcp_vet_engine::{Forge, Origin, PackageRef};
+use mcp_vet_targets::{Input, resolve};
 
 use super::files::{Files, inside, split};
 use crate::sources::{Fetched, forge};
@@ -10,6 +11,22 @@ use crate::sources::{Fetched, forge};
 /// GitHub shows this one in place of the root's.
 const SHOWN_FIRST: &str = ".github/README.md";
 const LINK_BYTES: usize = 255;
+const SNIPPETS_TRIED: usize = 60;
+/// A README may well name its own impostor.
+const WARNINGS: [&str; 12] = [
+    "do not install",
+    "do not run",
+    "do not use",
+    "don't install",
+    "don't run",
+    "don't use",
+    "not affiliated",
+    "not ours",
+    "unofficial",
+    "malicious",
+    "impersonat",
+    "typosquat",
+];
 
 /// Those of the server's folder and of the root.
 pub(super) async fn of(files: &Files<'_>, folder: Option<&str>) -> Result<Vec<Document>, Outage> {
@@ -30,6 +47,62 @@ pub(super) async fn of(files: &Files<'_>, folder: Option<&str>) -> Result<Vec<Do
     let mut readmes: Vec<_> = [own?, root?, shown?].into_iter().flatten().collect();
     readmes.dedup();
     Ok(readmes)
+}
+
+/// Whether a README tells its readers to install or launch exactly this package.
+pub(super) fn installs(readme: &str, package: &PackageRef) -> bool {
+    let plain = |text: &str| text.to_lowercase().replace(['_', '.'], "-");
+    let name = plain(
+        package
+            .name()
+            .trim_start_matches("docker.io/")
+            .trim_start_matches("library/"),
+    );
+    let is_it = |snippet: &String| match resolve(snippet) {
+        Ok(Input::Subjects(subjects)) => subjects.iter().any(|subject| {
+            subject.origin != Origin::BareName
+                && subject
+                    .packages
+                    .iter()
+                    .any(|named| named.is_same_package(package))
+        }),
+        _ => false,
+    };
+    let snippets = snippets(readme).into_iter();
+    let mentions =
+        snippets.filter(|snippet| snippet.contains(' ') && plain(snippet).contains(&name));
+    mentions.take(SNIPPETS_TRIED).any(|snippet| is_it(&snippet))
+}
+
+/// Each block of code, each of its lines, and each span of code, unless the text warns against it.
+fn snippets(readme: &str) -> Vec<String> {
+    let warns = |line: &str| {
+        let line = line.to_lowercase();
+        WARNINGS.iter().any(|words| line.contains(words))
+    };
+    let (mut snippets, mut block, mut lead) = (Vec::new(), None::<String>, "");
+    for line in readme.lines() {
+        let bare = line.trim_start_matches([' ', '\t', '>']);
+        let is_fence = bare.starts_with("```") || bare.starts_with("~~~");
+        match &mut block {
+            Some(_) if is_fence => snippets.extend(block.take().filter(|_| !warns(lead))),
+            None if is_fence => block = Some(String::new()),
+            Some(text) => {
+                text.extend([bare, "\n"]);
+                snippets.extend((!warns(lead) && !warns(line)).then(|| bare.to_owned()));
+            }
+            None if line.starts_with("    ") && !line.contains('`') => {
+                snippets.extend((!warns(lead) && !warns(line)).then(|| bare.to_owned()));
+            }
+            None if bare.is_empty() => {}
+            None => {
+                lead = line;
+                let spans = line.split('`').skip(1).step_by(2);
+                snippets.extend(spans.filter(|_| !warns(line)).map(str::to_owned));
+            }
+        }
+    }
+    snippets
 }
 
 async fn in_folder(files: &Files<'_>, folder: Option<&str>) -> Fetched<Document> {
@@ -82,4 +155,47 @@ fn link_target(link: &str, text: &str) -> Option<String> {
         }
     }
     Some(segments.join("/"))
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn only_a_line_that_installs_exactly_the_package_confirms_it() {
+        let config = "```json\n{\"mcpServers\": {\"k\": {\"command\": \"npx\",\n\"args\": [\"kites\"]}}}\n```";
+        for (package, readme, confirms) in [
+            (
+                "npm/kites",
+                "```sh\ncd work\nnpx -y kites@latest\n```",
+                true,
+            ),
+            ("npm/kites", config, true),
+            ("npm/kites", "Start it with `npx kites --port 80`.", true),
+            ("npm/kites", "Install:\n\n    npm install -g kites\n", true),
+            (
+                "pypi/kite-mcp",
+                "> ```\n> pip install Kite_MCP\n> ```",
+                true,
+            ),
+            (
+                "oci/kites?repository_url=docker.io/acme/kites",
+                "`docker run -i acme/kites:2`",
+                true,
+            ),
+            ("npm/kites", "```sh\nnpx -y kites-extra\n```", false),
+            ("npm/kites", "```sh\nuvx kites\n```", false),
+            ("npm/kites", "```sh\nnpx -y other kites\n```", false),
+            ("npm/kites", "We like `kites`, and npx kites too.", false),
+            ("npm/kites", "Do not run `npx kites`.", false),
+            (
+                "npm/kites",
+                "This one is malicious:\n\n```\nnpx kites\n```",
+                false,
+            ),
+        ] {
+            let package = PackageRef::try_from(format!("pkg:{package}")).unwrap();
+            assert_eq!(installs(readme, &package), confirms, "{readme}");
+        }
+    }
 }

@@ -1,170 +1,309 @@
-//! What the forge and Scorecard say about a repository.
+//! A server's repository: its folder there, and the parts that this declares.
 
+use async_lock::OnceCell;
 use futures_util::future::join_all;
 use futures_util::join;
-use mcp_vet_engine::RepositoryRef;
-use mcp_vet_engine::facts::{Answer, ForgeLicense, OtherName, Repository, RepositoryFacts, Source};
-use mcp_vet_engine::rules::MAINTAINED_WITHIN;
+use mcp_vet_engine::facts::{
+    Answer, Document, OtherName, Outage, Release, RepositoryFacts, Source, SourceCode, Unknown,
+};
+use mcp_vet_engine::{Message, PackageRef, RepositoryRef, Subject, images_built_from};
 
-use super::files::{Files, below, split};
-use super::{Run, license_text};
-use crate::sources::{Fetched, forge, scorecard};
+use super::endpoint::{self, Endpoint};
+use super::files::Files;
+use super::folder::Folder;
+use super::forge_record::{self, ForgeRecord};
+use super::package::Package;
+use super::{Depth, Run, monorepo, pending, readmes, so_far};
+use crate::sources::{Fetched, forge};
 
 /// Where a server's source is said to be.
+#[derive(Clone)]
 pub(super) struct Place {
     pub(super) name: RepositoryRef,
     pub(super) subfolder: Option<String>,
+    /// Whether only a package or a listing says so.
     pub(super) claimed: bool,
 }
 
 impl Place {
-    pub(super) fn pending_facts(&self, reads_code: bool) -> RepositoryFacts {
-        let source = forge::source(&self.name);
-        RepositoryFacts {
-            named: self.name.clone(),
-            subfolder: self.subfolder.clone(),
-            claimed: self.claimed,
-            record: Answer::pending(source),
-            own_license: Answer::pending(source),
-            declarations: Answer::pending(source),
-            readmes: Answer::pending(source),
-            last_commit: Answer::pending(source),
-            last_release: Answer::pending(source),
-            scorecard: Answer::pending(Source::Scorecard),
-            other_names: Vec::new(),
-            landmarks: Vec::new(),
-            code: if reads_code {
-                Answer::pending(source)
-            } else {
-                Answer::Absent
-            },
-        }
+    pub(super) fn of(subject: &Subject, claimed: bool) -> Option<Self> {
+        Some(Self {
+            name: subject.repository.clone()?,
+            subfolder: subject.subfolder.clone(),
+            claimed,
+        })
+    }
+
+    pub(super) fn named_by(release: &Release) -> Option<Self> {
+        Some(Self {
+            name: release.repository.clone()?,
+            subfolder: release.directory.clone(),
+            claimed: true,
+        })
     }
 }
 
-impl Run<'_> {
-    pub(super) fn update_repository(&self, change: impl FnOnce(&mut RepositoryFacts)) {
-        self.update(|facts| facts.repository.as_mut().map(change));
+/// What a repository's files are still to reveal.
+#[derive(Clone, Copy, Default)]
+pub(super) struct Open {
+    pub(super) packages: bool,
+    pub(super) endpoints: bool,
+    /// Whether it may turn out to be a monorepo.
+    pub(super) servers: bool,
+}
+
+pub(super) struct Repository<'a> {
+    run: &'a Run<'a>,
+    pub(super) place: Place,
+    pub(super) files: Files<'a>,
+    open: Open,
+    named_packages: Vec<PackageRef>,
+    named_endpoints: Vec<String>,
+    forge: ForgeRecord,
+    contents: OnceCell<Contents>,
+    declared: OnceCell<Declared<'a>>,
+    own_license: OnceCell<Fetched<bool>>,
+}
+
+/// The server's folder, and what stands in it.
+pub(super) struct Contents {
+    pub(super) folder: Folder,
+    pub(super) readmes: Result<Vec<Document>, Outage>,
+    /// Those of the named packages that a README has an install line for.
+    installed_by_readme: Vec<PackageRef>,
+    landmarks: Vec<String>,
+    endpoints: Vec<Endpoint>,
+}
+
+/// The packages that the folder publishes, or else the servers below it.
+#[derive(Default)]
+pub(super) struct Declared<'a> {
+    pub(super) packages: Vec<Package<'a>>,
+    pub(super) servers: Vec<Subject>,
+    /// Why it may publish more.
+    pub(super) outage: Option<Outage>,
+    /// Whether that outage may hide whole servers, with their endpoints.
+    hides_servers: bool,
+}
+
+impl<'a> Repository<'a> {
+    pub(super) fn new(
+        run: &'a Run<'a>,
+        place: Place,
+        revision: Option<String>,
+        subject: &Subject,
+        open: Open,
+    ) -> Self {
+        let landmarks = match run.depth {
+            Depth::Look(earlier) => Some(earlier.landmarks.as_slice()),
+            Depth::Parts | Depth::Check => None,
+        };
+        Self {
+            run,
+            files: Files::new(run.sources, place.name.clone(), revision).guided_by(landmarks),
+            place,
+            open,
+            named_packages: subject.packages.clone(),
+            named_endpoints: subject.endpoints.clone(),
+            forge: ForgeRecord::default(),
+            contents: OnceCell::new(),
+            declared: OnceCell::new(),
+            own_license: OnceCell::new(),
+        }
     }
 
-    pub(super) async fn forge_record(&self, files: &Files<'_>) {
-        if !self.thorough {
-            return;
-        }
-        let answer = files.record().await;
-        self.update_repository(|repository| {
-            repository.record = answer.clone().map(|record| record.cloned()).into()
-        });
-        let Ok(Some(record)) = answer else { return };
-        let scorecard = async {
-            let result = scorecard::result(self.sources, &record.name).await;
-            self.update_repository(|repository| repository.scorecard = result.into());
-        };
-        let license = async {
-            if record.license.outage().is_some() {
-                let license = license_from_file(files).await.into();
-                self.update_repository(|repository| {
-                    repository.record = Answer::Found(Repository {
-                        license,
-                        ..record.clone()
-                    })
-                });
+    /// Fetches what does not depend on the server's packages.
+    pub(super) async fn collect(&self) {
+        let run = self.run;
+        let record = async {
+            if run.is_check() {
+                self.forge.collect(run, &self.files).await;
             }
         };
-        join!(scorecard, license, self.activity(&record.name));
+        let own_license = async {
+            match &self.contents().await.folder.path {
+                Some(folder) if run.is_check() => {
+                    forge_record::has_license(&self.files, folder).await
+                }
+                _ => Ok(Some(false)),
+            }
+        };
+        let endpoints = async { endpoint::probe_all(run, &self.contents().await.endpoints).await };
+        join!(
+            record,
+            endpoints,
+            run.once(&self.own_license, Box::pin(own_license))
+        );
     }
 
-    /// Releases cost another API call, so they are only asked for when the commit does not settle
-    /// it.
-    async fn activity(&self, name: &RepositoryRef) {
-        let commit: Answer<_> = forge::last_commit(self.sources, name).await.into();
-        let now = self.read(|facts| facts.checked_at);
-        let is_recent = commit
-            .found()
-            .is_some_and(|commit| now.duration_since(commit.date) <= MAINTAINED_WITHIN);
-        self.update_repository(|repository| repository.last_commit = commit);
-        let release = if is_recent {
-            Ok(None)
-        } else {
-            forge::last_release(self.sources, name).await
-        };
-        self.update_repository(|repository| repository.last_release = release.into());
+    pub(super) async fn contents(&self) -> &Contents {
+        self.run
+            .once(&self.contents, Box::pin(self.read_contents()))
+            .await
     }
 
-    pub(super) async fn own_license(&self, files: &Files<'_>, folder: Option<&str>) {
-        let own = match folder.filter(|_| self.thorough) {
-            None => Ok(Some(false)),
-            Some(folder) => files.tree().await.map(|tree| {
-                let below: Vec<_> = tree
-                    .paths()
-                    .filter_map(|path| below(Some(folder), path))
-                    .collect();
-                let has_license = below
-                    .iter()
-                    .any(|path| !path.contains('/') && forge::is_license(path));
-                (!below.is_empty() || !tree.complete).then_some(has_license)
-            }),
+    async fn read_contents(&self) -> Contents {
+        let (files, place) = (&self.files, &self.place);
+        let (mut folder, mut readmes) = join!(
+            monorepo::locate(files, place, &self.named_packages),
+            readmes::of(files, place.subfolder.as_deref())
+        );
+        if folder.path != place.subfolder {
+            readmes = readmes::of(files, folder.path.as_deref()).await;
+        }
+        if self.open.packages && folder.outage().is_none() && folder.packages().is_empty() {
+            folder.add_projects(files).await;
+        }
+        let listed = folder.server.found().filter(|_| self.open.endpoints);
+        let urls = listed.map_or(&[][..], |declared| &declared.endpoints);
+        let mut installed_by_readme = self.named_packages.clone();
+        installed_by_readme.retain(|package| {
+            let mut readmes = readmes.iter().flatten();
+            place.claimed && readmes.any(|readme| readmes::installs(&readme.text, package))
+        });
+        Contents {
+            endpoints: Endpoint::each_new(urls, &self.named_endpoints),
+            landmarks: files.landmarks().await,
+            installed_by_readme,
+            folder,
+            readmes,
+        }
+    }
+
+    pub(super) async fn declared(&self) -> &Declared<'a> {
+        self.run
+            .once(&self.declared, Box::pin(self.find_declared()))
+            .await
+    }
+
+    async fn find_declared(&self) -> Declared<'a> {
+        if !self.open.packages {
+            return Declared::default();
+        }
+        let folder = &self.contents().await.folder;
+        let named = folder.packages();
+        let mut images = images_built_from(&self.files.name, folder.path.as_deref());
+        images.retain(|image| !named.iter().any(|package| package.is_same_package(image)));
+        let (packages, images) = join!(
+            Package::those_published(self.run, &named),
+            Package::those_published(self.run, &images)
+        );
+        let mut declared = Declared {
+            packages,
+            outage: folder.outage().cloned(),
+            ..Declared::default()
         };
-        self.update_repository(|repository| repository.own_license = own.into());
+        let may_hold_servers = self.open.servers
+            && folder.server == Answer::Absent
+            && (folder.path.is_none() || named.is_empty());
+        if may_hold_servers && declared.packages.is_empty() && declared.outage.is_none() {
+            match monorepo::servers(&self.files, folder.path.as_deref()).await {
+                Ok(servers) => declared.servers = servers,
+                Err(outage) => (declared.outage, declared.hides_servers) = (Some(outage), true),
+            }
+        }
+        if declared.servers.is_empty() {
+            declared.packages.extend(images);
+        }
+        declared
     }
 
     /// Asks what other repository names lead to, so that a rename is never reported as a mismatch.
-    pub(super) async fn follow_other_names(&self) {
-        let mut names = self.read(|facts| {
-            let Some(repository) = facts
-                .repository
-                .as_ref()
-                .filter(|own| own.record.found().is_some())
-            else {
-                return Vec::new();
-            };
-            let linked = facts
-                .packages
-                .iter()
-                .filter_map(|package| package.release.found()?.repository.clone());
-            let attested = facts
-                .packages
-                .iter()
-                .filter_map(|package| package.provenance.found()?.source.clone());
-            linked
-                .chain(attested)
-                .filter(|name| {
-                    name.host() == repository.named.host() && !repository.is_called(name)
-                })
-                .collect()
+    pub(super) async fn follow(&self, mut names: Vec<RepositoryRef>) -> Vec<OtherName> {
+        let named = &self.place.name;
+        let Answer::Found(record) = self.forge.record(forge::source(named)) else {
+            return Vec::new();
+        };
+        names.retain(|name| {
+            name.host() == named.host()
+                && !name.is_spelled_like(named)
+                && !name.is_spelled_like(&record.name)
         });
         names.dedup();
         let follow = |name: RepositoryRef| async move {
-            let current = forge::record(self.sources, &name)
-                .await
-                .map(|record| record.map(|record| record.name))
-                .into();
-            self.update_repository(|repository| {
-                repository.other_names.push(OtherName { name, current })
-            });
+            let record = forge::record(self.run.sources, &name).await;
+            let current = record.map(|record| Some(record?.name)).into();
+            OtherName { name, current }
         };
-        join_all(names.into_iter().map(follow)).await;
+        join_all(names.into_iter().map(follow)).await
     }
-}
 
-/// For a forge that does not name licences.
-async fn license_from_file(files: &Files<'_>) -> Fetched<ForgeLicense> {
-    let tree = files.tree().await?;
-    let candidates: Vec<_> = tree
-        .paths()
-        .filter(|path| split(path).0.is_none() && forge::is_license(path))
-        .collect();
-    Ok(match candidates.as_slice() {
-        [] => tree
-            .paths()
-            .any(|path| path.starts_with("LICENSES/"))
-            .then_some(ForgeLicense::Unnamed),
-        [only] => Some(
-            files
-                .read(only)
-                .await?
-                .map_or(ForgeLicense::Unnamed, |text| license_text::identify(&text)),
-        ),
-        _ => Some(ForgeLicense::Unnamed),
-    })
+    pub(super) fn packages(&self) -> &[Package<'a>] {
+        self.declared
+            .get()
+            .map_or(&[], |declared| &declared.packages)
+    }
+
+    pub(super) fn endpoints(&self) -> &[Endpoint] {
+        self.contents
+            .get()
+            .map_or(&[], |contents| &contents.endpoints)
+    }
+
+    /// The parts that its listing declares, and that cannot be checked.
+    pub(super) fn unsupported(&self) -> Vec<Message> {
+        let Some(Contents { folder, .. }) = self.contents.get().filter(|_| self.open.endpoints)
+        else {
+            return Vec::new();
+        };
+        let listed = folder.server.found().filter(|_| self.open.packages);
+        let of_packages = listed.into_iter().flat_map(|server| &server.unsupported);
+        folder
+            .broken_listing
+            .iter()
+            .chain(of_packages)
+            .cloned()
+            .collect()
+    }
+
+    pub(super) fn unknown(&self) -> Unknown {
+        let waiting = || Some(pending(Source::GithubRaw));
+        let declared = self.declared.get();
+        let packages = declared.map_or_else(waiting, |declared| declared.outage.clone());
+        let endpoints = match self.contents.get() {
+            _ if declared.is_some_and(|declared| declared.hides_servers) => packages.clone(),
+            Some(contents) => contents.folder.server.outage().cloned(),
+            None => waiting(),
+        };
+        Unknown {
+            repository: None,
+            packages: packages.filter(|_| self.open.packages),
+            endpoints: endpoints.filter(|_| self.open.endpoints),
+        }
+    }
+
+    pub(super) fn facts(
+        &self,
+        code: Option<&Fetched<SourceCode>>,
+        other_names: Vec<OtherName>,
+    ) -> RepositoryFacts {
+        let source = forge::source(&self.place.name);
+        let contents = self.contents.get();
+        let waiting = || Err(pending(source));
+        let declarations = contents.map_or_else(waiting, |found| found.folder.declarations());
+        let readmes = contents.map_or(Err(pending(source)), |found| found.readmes.clone());
+        RepositoryFacts {
+            named: self.place.name.clone(),
+            subfolder: contents
+                .map_or(&self.place.subfolder, |found| &found.folder.path)
+                .clone(),
+            claimed: self.place.claimed,
+            record: self.forge.record(source),
+            own_license: so_far(&self.own_license, source),
+            declarations: declarations.map(Some).into(),
+            readmes: readmes.map(Some).into(),
+            installed_by_readme: contents
+                .map_or(Vec::new(), |found| found.installed_by_readme.clone()),
+            last_commit: so_far(&self.forge.last_commit, source),
+            last_release: so_far(&self.forge.last_release, source),
+            scorecard: self.forge.scorecard(),
+            other_names,
+            landmarks: contents.map_or(Vec::new(), |found| found.landmarks.clone()),
+            code: match code {
+                Some(code) => code.clone().into(),
+                None if self.run.is_check() => Answer::pending(source),
+                None => Answer::Absent,
+            },
+        }
+    }
 }

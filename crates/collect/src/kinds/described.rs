@@ -41,6 +41,7 @@ pub(super) async fn describe(
         (release.repository, release.directory) = (Some(repository), directory);
     }
     release.license = (!version.licenses.is_empty()).then(|| version.licenses.join(" AND "));
+    release.published_at = version.published_at();
     release.deprecated = version.is_deprecated.then(String::new);
     Ok(Some(published))
 }

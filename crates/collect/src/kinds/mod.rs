@@ -11,6 +11,7 @@ pub(crate) mod oci;
 pub(crate) mod pypi;
 
 use futures_util::future::ready;
+use jiff::{SignedDuration, Timestamp};
 use mcp_vet_engine::Ecosystem;
 use mcp_vet_engine::PackageRef;
 use mcp_vet_engine::facts::{Cause, Outage, Release};
@@ -60,6 +61,15 @@ pub(crate) trait Kind: Sync {
         package: &'t PackageRef,
     ) -> Task<'t, Fetched<Published>> {
         self.release(sources, package)
+    }
+
+    /// What came before a release that is not seasoned yet.
+    fn predecessors<'t>(
+        &self,
+        _sources: &'t Sources,
+        published: &'t Published,
+    ) -> Task<'t, Result<Predecessors, Outage>> {
+        Box::pin(ready(Ok(published.predecessors.clone())))
     }
 
     /// The accounts that may publish it.
@@ -141,6 +151,31 @@ pub(crate) struct Published {
     pub(crate) tagged_version: Option<String>,
     /// False where anything that could be installed counts as published.
     pub(crate) is_registered: bool,
+    /// Whether its record says that it has an attestation.
+    pub(crate) is_listed_as_attested: bool,
+    /// As far as the reply with its record told them.
+    pub(crate) predecessors: Predecessors,
+}
+
+/// The versions that stand in for a young release.
+#[derive(Clone, Default)]
+pub(crate) struct Predecessors {
+    /// The highest that is no longer fresh.
+    pub(crate) settled: Option<PackageRef>,
+    /// The highest that is seasoned.
+    pub(crate) baseline: Option<Box<Published>>,
+}
+
+/// Of the versions below a release, each with its date: the highest that has reached this age.
+fn highest_aged<V: Ord + Clone>(
+    earlier: &[(V, Timestamp)],
+    age: SignedDuration,
+    now: Timestamp,
+) -> Option<V> {
+    let aged = earlier
+        .iter()
+        .filter(|(_, date)| now.duration_since(*date) >= age);
+    aged.map(|(version, _)| version).max().cloned()
 }
 
 impl Published {
@@ -159,6 +194,8 @@ impl Published {
             install_scripts: Vec::new(),
             has_dependencies: true,
             earlier_provenance: None,
+            published_at: None,
+            publisher: None,
         };
         Self::of(release, installs, code)
     }
@@ -173,6 +210,8 @@ impl Published {
             revisions: Vec::new(),
             tagged_version: None,
             is_registered: true,
+            is_listed_as_attested: false,
+            predecessors: Predecessors::default(),
         }
     }
 }

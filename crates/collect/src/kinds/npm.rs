@@ -2,16 +2,18 @@
 
 use std::collections::BTreeMap;
 
+use jiff::Timestamp;
 use mcp_vet_engine::Ecosystem;
-use mcp_vet_engine::facts::{Cause, Outage, Release, Source};
+use mcp_vet_engine::facts::{Cause, Outage, Publisher, Release, Source};
 use mcp_vet_engine::manifests::PackageJson;
+use mcp_vet_engine::rules::{FRESH_FOR, SEASONED_AFTER};
 use mcp_vet_engine::{PackageRef, RepositoryRef, encode_component};
 use nodejs_semver::{Range, Version};
 use serde::Deserialize;
 use serde_json::value::RawValue;
 use serde_json::{Value, json};
 
-use super::{Attested, Code, File, Installs, Kind, Published};
+use super::{Attested, Code, File, Installs, Kind, Predecessors, Published, highest_aged};
 use crate::manifest::Manifest;
 use crate::repository_url;
 use crate::sources::http::{Allowance, SourceRequest};
@@ -161,7 +163,34 @@ async fn release(sources: &Sources, package: &PackageRef) -> Fetched<Published> 
     {
         release.earlier_provenance = packument.attested_before(version);
     }
+    release.published_at = packument.published_at(version);
+    if release.is_younger_than(SEASONED_AFTER, sources.now()) {
+        published.predecessors = predecessors(sources, package, &packument, version).await?;
+    }
     Ok(Some(published))
+}
+
+/// The packument holds every version's record, so this takes no request.
+async fn predecessors(
+    sources: &Sources,
+    package: &PackageRef,
+    packument: &Packument<'_>,
+    version: &str,
+) -> Result<Predecessors, Outage> {
+    let earlier = packument.dated_before(version);
+    let highest = |age| highest_aged(&earlier, age, sources.now()).map(|(_, number)| number);
+    let mut baseline = None;
+    if let Some(number) = highest(SEASONED_AFTER) {
+        let document = serde_json::from_str(packument.versions[number].get()).unwrap_or_default();
+        baseline = read_version(sources, package, &document).await?;
+        if let Some(baseline) = &mut baseline {
+            baseline.release.published_at = packument.published_at(number);
+        }
+    }
+    Ok(Predecessors {
+        settled: highest(FRESH_FOR).map(|number| package.at(Some(number))),
+        baseline: baseline.map(Box::new),
+    })
 }
 
 /// Marks a request for the abbreviated packument, since the proxy passes on no header.
@@ -276,6 +305,23 @@ impl Packument<'_> {
             .all(|other| published(other) <= published(version))
     }
 
+    fn published_at(&self, version: &str) -> Option<Timestamp> {
+        self.time.get(version)?.as_str()?.parse().ok()
+    }
+
+    /// The lower versions, without prereleases unless this is one.
+    fn dated_before(&self, version: &str) -> Vec<((Version, &str), Timestamp)> {
+        let Ok(present) = Version::parse(version) else {
+            return Vec::new();
+        };
+        let dated = self.versions.keys().filter_map(|number| {
+            let other = Version::parse(number).ok()?;
+            let counts = other < present && (present.is_prerelease() || !other.is_prerelease());
+            counts.then_some(((other, number.as_str()), self.published_at(number)?))
+        });
+        dated.collect()
+    }
+
     fn attested_before(&self, version: &str) -> Option<String> {
         let own = Version::parse(version).ok()?;
         let attested = self
@@ -352,11 +398,14 @@ async fn read_version(
         install_scripts: scripts.map(str::to_owned).collect(),
         has_dependencies: !declared.is_empty(),
         earlier_provenance: None,
+        published_at: None,
+        publisher: publisher(&document["_npmUser"]),
     };
     let dependencies = declared
         .iter()
-        .filter_map(|(name, range)| PackageRef::new(Ecosystem::Npm, name, range.as_str()));
+        .filter_map(|(name, range)| dependency(name, range.as_str()));
     Ok(Some(Published {
+        is_listed_as_attested: file.may_be_attested,
         file: Some(file),
         dependencies: dependencies.collect(),
         ..Published::of(release, Installs::Graph, Code::Archive)
@@ -370,6 +419,26 @@ pub(crate) fn repository(package: PackageJson) -> Option<(RepositoryRef, Option<
     Some((
         repository,
         directory.and_then(repository_url::subfolder).or(linked),
+    ))
+}
+
+/// In `"name": "npm:other@1"`, the name is only an alias.
+fn dependency(name: &str, wanted: Option<&str>) -> Option<PackageRef> {
+    let Some(real) = wanted.and_then(|wanted| wanted.strip_prefix("npm:")) else {
+        return PackageRef::new(Ecosystem::Npm, name, wanted);
+    };
+    match real.rsplit_once('@') {
+        Some((name, wanted)) if !name.is_empty() => {
+            PackageRef::new(Ecosystem::Npm, name, Some(wanted))
+        }
+        _ => PackageRef::new(Ecosystem::Npm, real, None),
+    }
+}
+
+fn publisher(user: &Value) -> Option<Publisher> {
+    Some(Publisher::new(
+        user["name"].as_str()?,
+        user["email"].as_str(),
     ))
 }
 

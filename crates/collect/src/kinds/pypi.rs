@@ -2,17 +2,20 @@
 
 use mcp_vet_engine::Ecosystem;
 
+use jiff::Timestamp;
 use mcp_vet_engine::facts::{Cause, Outage, Release, Source};
 use mcp_vet_engine::manifests::Requirement;
+use mcp_vet_engine::rules::{FRESH_FOR, SEASONED_AFTER};
 use mcp_vet_engine::{PackageRef, RepositoryRef, encode_component};
 use mcp_vet_targets::names::pypi::requirement;
 use pep440_rs::{Version, VersionSpecifiers};
 use serde::Deserialize;
 use serde_json::{Map, Value, json};
+use std::collections::BTreeMap;
 
 use url::Url;
 
-use super::{Attested, Code, File, Installs, Kind, Published};
+use super::{Attested, Code, File, Installs, Kind, Predecessors, Published, highest_aged};
 use crate::manifest::Manifest;
 use crate::repository_url;
 use crate::sources::http::{Allowance, SourceRequest};
@@ -99,6 +102,14 @@ impl Kind for Pypi {
         Box::pin(release(sources, package))
     }
 
+    fn predecessors<'t>(
+        &self,
+        sources: &'t Sources,
+        published: &'t Published,
+    ) -> Task<'t, Result<Predecessors, Outage>> {
+        Box::pin(predecessors(sources, &published.release.package))
+    }
+
     fn attestation<'t>(
         &self,
         sources: &'t Sources,
@@ -142,6 +153,15 @@ struct Upload {
     url: String,
     #[serde(default)]
     digests: Value,
+    upload_time_iso_8601: Option<String>,
+    #[serde(default)]
+    yanked: bool,
+}
+
+impl Upload {
+    fn date(&self) -> Option<Timestamp> {
+        self.upload_time_iso_8601.as_ref()?.parse().ok()
+    }
 }
 
 #[derive(Deserialize)]
@@ -267,12 +287,49 @@ async fn exact_release(sources: &Sources, asked: &PackageRef) -> Fetched<Publish
         // An sdist need not declare its dependencies.
         has_dependencies: !dependencies.is_empty() || !is_wheel,
         earlier_provenance: None,
+        // A file can be added to an old version, and is then as young as any release.
+        published_at: upload.and_then(Upload::date),
+        publisher: None,
     };
     Ok(Some(Published {
         file,
         dependencies,
         ..Published::of(release, Installs::Graph, Code::Archive)
     }))
+}
+
+/// Only the reply without a version lists all releases.
+async fn predecessors(sources: &Sources, package: &PackageRef) -> Result<Predecessors, Outage> {
+    #[derive(Deserialize)]
+    struct Listing {
+        #[serde(default)]
+        releases: BTreeMap<String, Vec<Upload>>,
+    }
+    let Some(present) = package
+        .version()
+        .and_then(|number| number.parse::<Version>().ok())
+    else {
+        return Ok(Predecessors::default());
+    };
+    let path = format!("pypi/{}/json", encode_component(package.name()));
+    let listing: Listing = sources.send(request_for(path)).await?.required()?.parse()?;
+    let earlier = Vec::from_iter(listing.releases.iter().filter_map(|(number, uploads)| {
+        let other: Version = number.parse().ok()?;
+        let counts = other < present && (other.is_stable() || !present.is_stable());
+        let upload = uploads
+            .iter()
+            .min_by_key(|upload| preference(&upload.filename))?;
+        (counts && !upload.yanked).then_some(((other, number), upload.date()?))
+    }));
+    let highest = |age| {
+        highest_aged(&earlier, age, sources.now()).map(|(_, number)| package.at(Some(number)))
+    };
+    let (settled, seasoned) = (highest(FRESH_FOR), highest(SEASONED_AFTER));
+    let baseline = match seasoned {
+        Some(seasoned) => exact_release(sources, &seasoned).await?.map(Box::new),
+        None => None,
+    };
+    Ok(Predecessors { settled, baseline })
 }
 
 /// The wheel that most users get, else any wheel, else the sdist.

@@ -25,6 +25,7 @@ struct Key {
 pub(crate) struct Version {
     version_key: Key,
     is_default: bool,
+    published_at: Option<String>,
     pub(crate) is_deprecated: bool,
     pub(crate) licenses: Vec<String>,
     links: Vec<Link>,
@@ -52,6 +53,10 @@ struct RelatedProject {
 impl Version {
     pub(crate) fn number(&self) -> &str {
         &self.version_key.version
+    }
+
+    pub(crate) fn published_at(&self) -> Option<jiff::Timestamp> {
+        self.published_at.as_ref()?.parse().ok()
     }
 
     /// The addresses that it gives for its source, the most direct first.

@@ -252,4 +252,6 @@ pub(crate) fn is_file_of_interest(file: &str) -> bool {
         || mcp_vet_engine::language_of(file).is_some()
         || is_readme(file)
         || is_license(file)
+        // These hold install-time code.
+        || [".gyp", ".gypi", ".pth"].iter().any(|ending| file.ends_with(ending))
 }

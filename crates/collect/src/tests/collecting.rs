@@ -60,7 +60,7 @@ pub(super) async fn check_with(sources: Sources, target: &str) -> Report {
         panic!("no subject")
     };
     let Collected::Server(facts) = Collector::new(sources, PlainInspector)
-        .collect(&subjects[0], Vec::new(), |_| ())
+        .collect(&subjects[0], Vec::new(), None)
         .await
     else {
         panic!("a choice")
@@ -307,24 +307,4 @@ async fn deps_dev_stands_in_for_an_unknown_attestation_only_for_this_repository(
         .await;
         assert_eq!(status(&report, CheckId::Provenance), wanted);
     }
-}
-
-#[tokio::test(start_paused = true)]
-async fn a_fingerprint_costs_no_api_call_and_equals_the_check_s() {
-    let script = healthy().json("/acme-kites/latest", &version("acme-kites", "2.0.0"));
-    let Input::Subjects(subjects) = resolve("acme/kites").unwrap() else {
-        panic!("no subject")
-    };
-    let fingerprint = Collector::new(script.clone().sources(), PlainInspector)
-        .fingerprint(&subjects[0])
-        .await;
-    assert!(
-        script.asked_for("").len()
-            == script.asked_for("/HEAD/").len() + script.asked_for("/latest").len()
-    );
-    assert!(fingerprint.is_some());
-    assert_eq!(
-        check(script, "acme/kites").await.observed.fingerprint,
-        fingerprint
-    );
 }

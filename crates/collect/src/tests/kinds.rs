@@ -290,7 +290,7 @@ async fn a_monorepo_offers_its_servers_and_not_their_helpers() {
         panic!("no subject")
     };
     let collector = Collector::new(script.sources(), super::collecting::PlainInspector);
-    let Collected::Server(facts) = collector.glance(&subjects[0]).await else {
+    let Collected::Server(facts) = collector.parts(&subjects[0]).await else {
         panic!("a choice")
     };
     assert_eq!(facts.subject().subfolder.as_deref(), Some("server"));

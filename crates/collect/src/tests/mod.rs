@@ -4,6 +4,7 @@ mod captures;
 mod collecting;
 mod kinds;
 mod planning;
+mod releases;
 mod services;
 
 use std::sync::{Arc, Mutex};

@@ -5,7 +5,7 @@ use super::{Attempt, Judgement, each_package, is_same_repository, known_reposito
 use crate::ecosystem::{Link, Naming};
 use crate::facts::{Facts, PackageFacts, Release, RepositoryFacts};
 use crate::message::Wording;
-use crate::report::{Status, WarningId};
+use crate::report::{Status, Warning, WarningId};
 use crate::rules::{Group, Rule};
 use crate::{PackageRef, known_images, say};
 
@@ -42,8 +42,9 @@ pub(super) fn check(facts: &Facts) -> Judgement {
 fn lacks_listing(repository: &RepositoryFacts, listing: &str) -> bool {
     let declared = repository.declarations.found();
     repository.claimed
-        && declared.is_some_and(|own| {
-            !own.listings
+        && declared.is_some_and(|found| {
+            !found
+                .listings
                 .iter()
                 .any(|name| name.eq_ignore_ascii_case(listing))
         })
@@ -65,14 +66,14 @@ fn one_package<'a>(
     let Some(repository) = known_repository(facts)? else {
         return Ok(names_none());
     };
-    let own = repository.current_name();
+    let name = repository.current_name();
     let link = release.package.ecosystem().conventions().link;
     let matches = match &release.repository {
         Some(named) if !is_same_repository(repository, named)? && link == Link::Incidental => {
             names_none()
         }
         Some(named) if !is_same_repository(repository, named)? => {
-            let reason = say::package_names_other(&label, named, own);
+            let reason = say::package_names_other(&label, named, name);
             return Ok(Judgement::fail(reason, say::remedy_link_repository()).seen_at(&release.url));
         }
         Some(named) => Judgement::pass(say::package_matches())
@@ -84,15 +85,19 @@ fn one_package<'a>(
     }
 
     if belongs_by_name(&release.package, repository) {
-        return Ok(matches.see(say::package_belongs(&label), &own.to_string()));
+        return Ok(matches.see(say::package_belongs(&label), &name.to_string()));
     }
     let declared = repository.declarations.known();
     let is_this = |package: &PackageRef| package.is_same_package(&release.package);
-    if declared.is_ok_and(|own| own.is_some_and(|own| own.packages.iter().any(is_this))) {
+    if declared.is_ok_and(|found| found.is_some_and(|found| found.packages.iter().any(is_this))) {
         return Ok(matches.see(
             say::package_confirmed(release.package.name()),
-            &own.to_string(),
+            &name.to_string(),
         ));
+    }
+    if repository.installed_by_readme.iter().any(is_this) {
+        let reason = say::package_confirmed_by_readme(release.package.name());
+        return Ok(matches.see(reason, &name.to_string()));
     }
     let provenance = provenance::check(facts, package, release);
     if provenance
@@ -101,10 +106,11 @@ fn one_package<'a>(
     {
         return Ok(matches.see(
             say::package_confirmed_by_provenance(&label),
-            &own.to_string(),
+            &name.to_string(),
         ));
     }
-    declared?;
+    let declared = declared?;
+    repository.readmes.known()?;
     if let unknown @ Judgement {
         status: Status::Unavailable,
         ..
@@ -112,21 +118,28 @@ fn one_package<'a>(
     {
         return Ok(unknown);
     }
-    let reason = say::repository_unconfirmed(release.package.name(), own.path());
-    let unconfirmed =
-        Judgement::skipped(reason, say::remedy_confirm_repository()).seen_at(&release.url);
-    Ok(unconfirmed.warning(WarningId::UnconfirmedRepository))
+    let reason = say::repository_unconfirmed(release.package.name(), name.path());
+    let mut unconfirmed =
+        Judgement::skipped(reason.clone(), say::remedy_confirm_repository()).seen_at(&release.url);
+    let published = declared.iter().flat_map(|declared| &declared.packages);
+    let names = Vec::from_iter(published.map(PackageRef::label));
+    unconfirmed.warnings.push(Warning {
+        advice: (!names.is_empty())
+            .then(|| say::repository_publishes(name.path(), names.join(", "))),
+        ..Warning::new(WarningId::UnconfirmedRepository, reason)
+    });
+    Ok(unconfirmed)
 }
 
 /// Whether only the repository's owner can publish under the package's name.
 fn belongs_by_name(package: &PackageRef, repository: &RepositoryFacts) -> bool {
-    let name = package.name().to_ascii_lowercase();
-    let own = repository.current_name();
+    let package_name = package.name().to_ascii_lowercase();
+    let name = repository.current_name();
     match package.ecosystem().conventions().naming {
         Naming::Registered => false,
-        Naming::Download => name.starts_with(&format!("{own}/").to_ascii_lowercase()),
+        Naming::Download => package_name.starts_with(&format!("{name}/").to_ascii_lowercase()),
         Naming::Image => {
-            let owner = own
+            let owner = name
                 .path()
                 .split('/')
                 .next()
@@ -135,7 +148,8 @@ fn belongs_by_name(package: &PackageRef, repository: &RepositoryFacts) -> bool {
             let is_listed = known_images::source_of(package)
                 .is_some_and(|(source, _)| repository.is_called(&source));
             is_listed
-                || own.host() == "github.com" && name.starts_with(&format!("ghcr.io/{owner}/"))
+                || name.host() == "github.com"
+                    && package_name.starts_with(&format!("ghcr.io/{owner}/"))
         }
     }
 }

@@ -24,6 +24,8 @@ pub struct Build {
     pub repository_id: Option<String>,
     /// The source commit.
     pub commit: Option<String>,
+    /// The branch or tag, such as `refs/heads/main`.
+    pub branch: Option<String>,
     /// The workflow that built it.
     pub workflow: Option<String>,
     /// The entry's index in the transparency log.

@@ -3,6 +3,7 @@
 mod answer;
 mod archive;
 mod attestation;
+mod baseline;
 mod endpoint;
 mod install_code;
 mod package;
@@ -14,11 +15,12 @@ mod tool;
 pub use answer::{Answer, Cause, Outage, Source};
 pub use archive::{ArchiveProblem, Coverage, Document, LocatedText};
 pub use attestation::{Attestation, AttestationFlaw, Build};
+pub use baseline::{Baseline, Earlier, NewDependency, RepositoryCopy};
 pub use endpoint::{EndpointFacts, Handshake, Probe};
 pub use install_code::{InstallCode, InstallKind};
 use jiff::Timestamp;
 pub use package::{
-    Advisories, Advisory, Archive, Basis, Neighbour, PackageFacts, Provenance, Release,
+    Advisories, Advisory, Archive, Basis, Neighbour, PackageFacts, Provenance, Publisher, Release,
 };
 pub use reading::{Capability, CapabilityId, Identity, Reading, Stray, Unread, UnreadReason};
 pub use repository::{
@@ -81,6 +83,17 @@ pub struct Unknown {
     pub repository: Option<Outage>,
     pub packages: Option<Outage>,
     pub endpoints: Option<Outage>,
+}
+
+impl Unknown {
+    /// For a server of which this outage hides every part.
+    pub fn all(outage: Outage) -> Self {
+        Self {
+            repository: Some(outage.clone()),
+            packages: Some(outage.clone()),
+            endpoints: Some(outage),
+        }
+    }
 }
 
 impl Facts {

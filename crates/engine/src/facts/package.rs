@@ -1,8 +1,9 @@
 use std::collections::BTreeMap;
 
+use jiff::{SignedDuration, Timestamp};
 use serde::{Deserialize, Serialize};
 
-use super::{Answer, Attestation, Build, Outage, Reading};
+use super::{Answer, Attestation, Baseline, Build, Earlier, Outage, Reading};
 use crate::{PackageRef, RepositoryRef};
 
 /// What is known about one package.
@@ -23,9 +24,22 @@ pub struct PackageFacts {
     /// The digest of what gets installed, where its registry states one.
     #[serde(default, skip_serializing_if = "Option::is_none")]
     pub digest: Option<String>,
+    /// What came before it. Absent if it is seasoned, or its age is not known.
+    #[serde(default)]
+    pub earlier: Answer<Earlier>,
 }
 
 impl PackageFacts {
+    /// The seasoned version that it is compared with.
+    pub fn baseline(&self) -> Option<&Baseline> {
+        self.earlier.found()?.baseline.as_ref()
+    }
+
+    /// What its own archive holds.
+    pub fn reading(&self) -> Option<&Reading> {
+        self.archives.first()?.reading.found()
+    }
+
     /// The package at its exact version, where that is known.
     pub fn resolved(&self) -> &PackageRef {
         self.release
@@ -61,6 +75,39 @@ pub struct Release {
     pub has_dependencies: bool,
     /// The newest earlier version with provenance, if this one has none.
     pub earlier_provenance: Option<String>,
+    /// When it was published, where its registry says so.
+    #[serde(default, deserialize_with = "crate::timestamp::optional")]
+    pub published_at: Option<Timestamp>,
+    /// Who published it, where its registry says so.
+    #[serde(default)]
+    pub publisher: Option<Publisher>,
+}
+
+impl Release {
+    /// False if its age is not known.
+    pub fn is_younger_than(&self, age: SignedDuration, now: Timestamp) -> bool {
+        self.published_at
+            .is_some_and(|date| now.duration_since(date) < age)
+    }
+}
+
+/// The account that uploaded a release.
+#[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize)]
+pub struct Publisher {
+    /// Its name.
+    pub name: String,
+    /// A digest of its mail address, which changes when the account is taken over.
+    mail: Option<String>,
+}
+
+impl Publisher {
+    /// The address itself is not kept.
+    pub fn new(name: &str, mail: Option<&str>) -> Self {
+        Self {
+            name: name.to_owned(),
+            mail: mail.map(|address| crate::inventory::digest(&address.to_lowercase())),
+        }
+    }
 }
 
 /// A package's attestation.
@@ -74,6 +121,16 @@ pub struct Provenance {
     pub vouched: Answer<Build>,
     /// The repository that the deciding one of the two names.
     pub source: Option<RepositoryRef>,
+}
+
+impl Provenance {
+    /// Where the package was built, by our own verification or else by deps.dev's.
+    pub fn build(&self) -> Option<&Build> {
+        match &self.attestation {
+            Answer::Found(Attestation::Verified(build)) => Some(build),
+            _ => self.vouched.found(),
+        }
+    }
 }
 
 /// A popular package with a similar name.

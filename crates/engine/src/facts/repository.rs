@@ -22,6 +22,9 @@ pub struct RepositoryFacts {
     pub declarations: Answer<Declarations>,
     /// The README of the root, and of the subfolder.
     pub readmes: Answer<Vec<Document>>,
+    /// Those of the packages that claim it for which its READMEs have an install line.
+    #[serde(default, skip_serializing_if = "Vec::is_empty")]
+    pub installed_by_readme: Vec<PackageRef>,
     /// The newest commit on the default branch.
     pub last_commit: Answer<Activity>,
     /// The newest release. Only asked for when the commit is too old.

@@ -117,7 +117,21 @@ fn write_headline(out: &mut String, report: &Report, language: Language) -> std:
             escape(&places.join(", "))
         )?;
     }
-    writeln!(out, "\n{}", word(&capabilities_note(report)))
+    writeln!(out, "\n{}", word(&capabilities_note(report)))?;
+    if !report.releases.is_empty() {
+        writeln!(
+            out,
+            "\n### {}\n",
+            language.pick("The release", "Die Version")
+        )?;
+    }
+    for release in &report.releases {
+        writeln!(out, "- {}", escape(&release.describe(language)))?;
+        for news in &release.news {
+            writeln!(out, "  - {}", word(news))?;
+        }
+    }
+    Ok(())
 }
 
 fn write_details(out: &mut String, report: &Report, language: Language) -> std::fmt::Result {

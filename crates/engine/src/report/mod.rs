@@ -17,7 +17,7 @@ pub use warning::{CheckOrWarning, Warning, WarningId};
 use crate::Subject;
 use crate::facts::{Capability, Location, Outage};
 use crate::rules::{CheckId, ConditionId};
-use crate::{Language, Message};
+use crate::{Language, Message, PackageRef};
 
 /// The judgement of one server.
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
@@ -87,6 +87,9 @@ pub struct Report {
     /// Whether any code was read. If not, nothing is known of its capabilities.
     #[serde(default)]
     pub code_read: bool,
+    /// The release of each package and companion.
+    #[serde(default)]
+    pub releases: Vec<ReleaseNote>,
     /// The launch line with the checked version, if the user's own pins none.
     #[serde(default, skip_serializing_if = "Option::is_none")]
     pub pinned_line: Option<String>,
@@ -204,6 +207,33 @@ pub struct NextSteps {
 pub struct Step {
     pub check: CheckOrWarning,
     pub messages: Vec<Message>,
+}
+
+/// How old a release is, who published it, and what is new in it.
+#[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize)]
+#[cfg_attr(test, derive(schemars::JsonSchema))]
+pub struct ReleaseNote {
+    /// The package at its exact version.
+    pub package: PackageRef,
+    /// When it was published, where its registry says so.
+    #[cfg_attr(test, schemars(with = "Option<String>", extend("format" = "date-time")))]
+    #[serde(default, deserialize_with = "crate::timestamp::optional")]
+    pub published_at: Option<Timestamp>,
+    /// The account that uploaded it, where its registry says so.
+    pub publisher: Option<String>,
+    /// For a release under 30 days old: the highest lower version that is not.
+    pub baseline: Option<PackageRef>,
+    /// Its age and its publisher, in words.
+    pub about: Vec<Message>,
+    /// What is new since the baseline.
+    pub news: Vec<Message>,
+}
+
+impl ReleaseNote {
+    /// Its age and its publisher, as one line.
+    pub fn describe(&self, language: Language) -> String {
+        Vec::from_iter(self.about.iter().map(|part| part.text(language))).join(" ")
+    }
 }
 
 /// A tool that was seen.

@@ -2,6 +2,7 @@
 //! withhold the mark.
 
 mod other_registry;
+mod risky_release;
 
 use crate::facts::{Facts, Outage};
 use crate::report::{Warning, WarningId};
@@ -16,6 +17,7 @@ pub(crate) struct Findings {
 
 pub(crate) fn run(facts: &Facts) -> Findings {
     let mut findings = Findings::default();
+    risky_release::check(facts, &mut findings);
     other_registry::check(facts, &mut findings);
     findings
 }

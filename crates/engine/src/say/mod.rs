@@ -8,6 +8,7 @@ mod headline;
 mod input;
 mod origin;
 mod outages;
+mod release;
 mod safety;
 mod setup;
 mod verdict;
@@ -17,6 +18,7 @@ pub(crate) use headline::*;
 pub use input::*;
 pub(crate) use origin::*;
 pub use outages::*;
+pub(crate) use release::*;
 pub(crate) use safety::*;
 pub(crate) use setup::*;
 pub use verdict::*;
@@ -26,6 +28,7 @@ use crate::message::Template;
 pub(crate) fn templates() -> impl Iterator<Item = &'static Template> {
     [
         origin::TEMPLATES,
+        release::TEMPLATES,
         safety::TEMPLATES,
         outages::TEMPLATES,
         verdict::TEMPLATES,

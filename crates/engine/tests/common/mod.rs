@@ -98,6 +98,7 @@ pub(crate) fn perfect() -> Facts {
         other_names: Vec::new(),
         code: Answer::Absent,
         landmarks: Vec::new(),
+        installed_by_readme: Vec::new(),
     };
     let handshake = Handshake {
         tools: vec![tool("get_forecast", "Gives the forecast.", json!({}))],
@@ -133,6 +134,8 @@ pub(crate) fn published(name: &str) -> PackageFacts {
         install_scripts: Vec::new(),
         has_dependencies: false,
         earlier_provenance: None,
+        published_at: Some(day(-90)),
+        publisher: Some(Publisher::new("maintainer", Some("me@weather.example"))),
     };
     let provenance = Provenance {
         url: "https://npm.example/attestations".to_owned(),
@@ -147,6 +150,7 @@ pub(crate) fn published(name: &str) -> PackageFacts {
         neighbours: Vec::new(),
         advisories: Advisories::default(),
         digest: None,
+        earlier: Answer::Absent,
         archives: Vec::new(),
     }
 }

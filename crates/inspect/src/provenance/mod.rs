@@ -240,6 +240,7 @@ fn build(certificate: &CertificateInfo) -> Build {
             .source_repository_digest
             .clone()
             .or_else(|| early.workflow_sha.clone()),
+        branch: claims.source_repository_ref.clone(),
         workflow: claims.build_config_uri.clone().or(signer),
         log_index: None,
     }

@@ -36,7 +36,8 @@ pub(super) const CERTIFICATE_SECONDS: u64 = 600;
 const AUTHORITY_NAME: &str = "CN=Test authority";
 const PAYLOAD_TYPE: &str = "application/vnd.in-toto+json";
 /// The last number of each Fulcio extension that is used, and its value.
-const CLAIMS: [(u32, &str); 5] = [
+const CLAIMS: [(u32, &str); 6] = [
+    (14, "refs/heads/main"),
     (8, super::GITHUB_ISSUER),
     (12, REPOSITORY),
     (13, COMMIT),

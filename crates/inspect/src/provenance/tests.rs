@@ -58,6 +58,7 @@ fn verified() -> Attestation {
         repository: Some(authority::REPOSITORY.into()),
         repository_id: Some("42".into()),
         commit: Some(authority::COMMIT.into()),
+        branch: Some("refs/heads/main".into()),
         workflow: Some(authority::WORKFLOW.into()),
         log_index: Some(authority::LOG_INDEX),
     })

@@ -3,7 +3,7 @@
 use leptos::prelude::*;
 use mcp_vet_engine::facts::Capability;
 use mcp_vet_engine::render::{Headline, Reason, capabilities_note};
-use mcp_vet_engine::report::{Report, Warning, WarningId};
+use mcp_vet_engine::report::{ReleaseNote, Report, Warning, WarningId};
 use mcp_vet_engine::say;
 
 use super::checks;
@@ -112,4 +112,21 @@ pub(super) fn capabilities(report: &Report) -> AnyView {
         {paragraph("soft", word(&capabilities_note(report)))}
     }
     .into_any()
+}
+
+pub(super) fn releases(report: &Report) -> Option<AnyView> {
+    let one = |release: &ReleaseNote| {
+        let news = release
+            .news
+            .iter()
+            .map(|news| paragraph("soft", word(news)));
+        (release.describe(language()), Vec::from_iter(news)).into_any()
+    };
+    (!report.releases.is_empty()).then(|| {
+        view! {
+            <h3>{t("The release", "Die Version")}</h3>
+            {list("plain releases", report.releases.iter().map(one))}
+        }
+        .into_any()
+    })
 }

@@ -120,6 +120,7 @@ pub(super) fn finished(done: Arc<Finished>, beside: AnyView, is_marked: bool) ->
             {headline::view(report, beside)}
             {history}
             {headline::capabilities(report)}
+            {headline::releases(report)}
             {tally(report)}
             {Vec::from(Group::ALL.map(|group| checks::group(group, &check)))}
             {tools::view(done.clone())}

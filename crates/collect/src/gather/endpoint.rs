@@ -1,0 +1,57 @@
+//! One remote endpoint, and how it meets the handshake.
+
+use std::time::Duration;
+
+use async_lock::OnceCell;
+use futures_util::future::join_all;
+use mcp_vet_engine::facts::{Cause, EndpointFacts, Probe};
+
+use super::{Depth, Run};
+use crate::transport::time_left;
+
+/// A probe ends this long before the check, so that silence is told from our own deadline.
+const MARGIN: Duration = Duration::from_millis(500);
+
+pub(super) struct Endpoint {
+    pub(super) url: String,
+    probe: OnceCell<Probe>,
+}
+
+impl Endpoint {
+    /// One for each address that is not `known`.
+    pub(super) fn each_new(urls: &[String], known: &[String]) -> Vec<Self> {
+        let mut endpoints = Vec::<Self>::new();
+        for url in urls.iter().filter(|url| !known.contains(url)) {
+            if endpoints.iter().all(|endpoint| endpoint.url != *url) {
+                endpoints.push(Self {
+                    url: url.clone(),
+                    probe: OnceCell::new(),
+                });
+            }
+        }
+        endpoints
+    }
+
+    pub(super) fn facts(&self) -> EndpointFacts {
+        EndpointFacts {
+            url: self.url.clone(),
+            probe: self
+                .probe
+                .get()
+                .cloned()
+                .unwrap_or(Probe::Blocked(Cause::Pending)),
+        }
+    }
+}
+
+pub(super) async fn probe_all(run: &Run<'_>, endpoints: &[Endpoint]) {
+    if matches!(run.depth, Depth::Parts) {
+        return;
+    }
+    let budget = time_left(&*run.sources.transport, run.deadline).saturating_sub(MARGIN);
+    let mut probes = Vec::new();
+    for Endpoint { url, probe } in endpoints {
+        probes.push(run.once(probe, Box::pin(run.sources.probe(url, budget))));
+    }
+    join_all(probes).await;
+}
