@@ -52,8 +52,9 @@ impl Parsers {
 }
 
 impl Material {
-    /// Reads it in its main language, and in the others only if that defines no tool: beside
-    /// tools, they are a build script or a web page, and without any, they may be the server.
+    /// Reads it in its main language, and in those of the files that this starts. The others are
+    /// read only if no tool was found: beside tools, they are a build script or a web page, and
+    /// without any, they may be the server.
     ///
     /// `languages_in` lists those of an archive, the most used first.
     pub async fn read_with<Problem>(
@@ -69,9 +70,17 @@ impl Material {
         let main = of_kind.or_else(|| needed.first().copied());
         // Files without code still have manifests and text, which any set reads.
         let main = main.unwrap_or(Parsers::JavaScript);
-        let reading = read(main).await?;
+        let mut reading = read(main).await?;
+        let mut done = vec![main];
+        for started in reading.started.clone() {
+            let parsers = Parsers::of_language(&started.language);
+            if parsers != Parsers::Polyglot && !done.contains(&parsers) {
+                done.push(parsers);
+                reading = reading.joined(read(parsers).await?);
+            }
+        }
         if reading.tools.is_empty() {
-            for &parsers in needed.iter().filter(|&&parsers| parsers != main) {
+            for &parsers in needed.iter().filter(|parsers| !done.contains(parsers)) {
                 let other = read(parsers).await?;
                 if !other.tools.is_empty() {
                     return Ok(reading.joined(other));

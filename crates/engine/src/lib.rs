@@ -6,6 +6,7 @@
 
 pub mod approvals;
 mod checks;
+mod credentials;
 mod ecosystem;
 mod encode;
 pub mod facts;
@@ -34,6 +35,7 @@ mod subject;
 mod timestamp;
 mod warnings;
 
+pub use credentials::{is_persistent_file, is_secret_file, is_secret_name};
 pub use ecosystem::Ecosystem;
 pub use encode::encode_component;
 pub use judge::{judge, preview, replay};

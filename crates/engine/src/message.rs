@@ -5,7 +5,7 @@ use std::fmt::{self, Display};
 
 use serde::{Deserialize, Serialize};
 
-use crate::facts::CapabilityId;
+use crate::facts::{CapabilityId, Moment};
 use crate::report::{CheckOrWarning, Status, WarningId};
 
 /// A language that results are worded in.
@@ -139,6 +139,7 @@ impl Message {
                 .parse::<CapabilityId>()
                 .ok()
                 .map(|id| id.title(language)),
+            "moment" => value.parse::<Moment>().ok().map(|it| it.clause(language)),
             "new_warning" => value.parse::<WarningId>().ok().map(|id| id.title(language)),
             "was" | "is" => value
                 .parse::<Status>()

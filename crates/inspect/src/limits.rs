@@ -21,3 +21,6 @@ pub(crate) const SYNTAX_TREE_FACTOR: u64 = 12;
 /// weighs 1.
 pub(crate) const NESTING_LIMIT: u32 = 2048;
 pub(crate) const BRACKET_WEIGHT: u32 = 8;
+
+/// How much more code is parsed, in a large package, only because it runs at install or start.
+pub(crate) const STARTING_CODE_LIMIT: usize = 16 << 20;

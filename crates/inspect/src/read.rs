@@ -12,7 +12,7 @@ use mcp_vet_engine::language_of;
 use crate::files::manifest::Manifest;
 use crate::files::{Files, digest, paths, unpack};
 use crate::limits::DOWNLOAD_LIMIT;
-use crate::recognise::Sweep;
+use crate::recognise::{Runs, Sweep, UNREAD_LIMIT};
 use crate::{Language, program, recognise};
 
 /// Reads a tar file, gzipped or not, or a zip file: an npm package, a wheel, an sdist or a bundle.
@@ -62,8 +62,7 @@ fn read(
     thread::scope(|scope| {
         // WebAssembly has no threads, and this one then sweeps alone.
         let helper = thread::Builder::new().spawn_scoped(scope, || sweep.run());
-        let reading = program::load(files, manifest, languages)
-            .and_then(|program| recognise::recognise(&program, manifest));
+        let reading = read_code(files, manifest, languages);
         let mut reading = reading.inspect_err(|_| sweep.stop())?;
         let mut swept = sweep.run();
         if let Ok(helper) = helper {
@@ -72,6 +71,20 @@ fn read(
         recognise::add_stray(&mut reading, swept);
         Ok(reading)
     })
+}
+
+fn read_code(
+    files: &Files,
+    manifest: &Manifest,
+    languages: &[Language],
+) -> Result<Reading, ArchiveProblem> {
+    let program = program::load(files, manifest, languages)?;
+    let mut reading = recognise::recognise(&program, manifest)?;
+    let runs = Runs::of_server(&program, files, manifest, languages);
+    drop(program);
+    runs.finish(&mut reading)?;
+    reading.unread.truncate(UNREAD_LIMIT);
+    Ok(reading)
 }
 
 /// The names of the languages that an archive's own code is written in, the most used first.

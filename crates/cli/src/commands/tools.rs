@@ -50,6 +50,8 @@ pub(crate) async fn run(Arguments { archive }: &Arguments) -> Result<Exit> {
         "unread": reading.unread,
         "stray": reading.stray,
         "capabilities": reading.capabilities,
+        "install_code": reading.install_code,
+        "flows": reading.flows,
     });
     output::print(&output::json(&found)?).map(|()| Exit::Success)
 }

@@ -68,6 +68,7 @@ fn unread_evidence(Unread { reason, location }: &Unread, url: Option<&str>) -> E
     let message = match reason {
         UnreadReason::Registration => say::unread_registration(location),
         UnreadReason::Syntax => say::unread_syntax(location),
+        UnreadReason::Size => say::unread_size(location),
         UnreadReason::Dependency(name) => say::unread_dependency(location, name),
     };
     let mut evidence = Evidence::new(message, url);

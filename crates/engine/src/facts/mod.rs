@@ -5,6 +5,7 @@ mod archive;
 mod attestation;
 mod baseline;
 mod endpoint;
+mod flow;
 mod install_code;
 mod package;
 mod reading;
@@ -17,6 +18,7 @@ pub use archive::{ArchiveProblem, Coverage, Document, LocatedText};
 pub use attestation::{Attestation, AttestationFlaw, Build};
 pub use baseline::{Baseline, Earlier, NewDependency, RepositoryCopy};
 pub use endpoint::{EndpointFacts, Handshake, Probe};
+pub use flow::{Address, Flow, FlowSink, FlowSource, Moment, StartedFile};
 pub use install_code::{InstallCode, InstallKind};
 use jiff::Timestamp;
 pub use package::{

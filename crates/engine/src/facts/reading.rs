@@ -2,7 +2,9 @@
 
 use serde::{Deserialize, Serialize};
 
-use super::{Coverage, Document, InstallCode, LocatedText, Location, Tool};
+use super::{
+    Coverage, Document, Flow, InstallCode, LocatedText, Location, Moment, StartedFile, Tool,
+};
 
 /// What a set of files defines and can do, found without running any of it.
 #[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
@@ -41,6 +43,12 @@ pub struct Reading {
     /// The code that runs when the package is installed.
     #[serde(skip_serializing_if = "Vec::is_empty")]
     pub install_code: Vec<InstallCode>,
+    /// Where secrets, downloads and decoded data go, and what outlasts the program.
+    #[serde(skip_serializing_if = "Vec::is_empty")]
+    pub flows: Vec<Flow>,
+    /// The code that it runs in languages which were not parsed.
+    #[serde(skip_serializing_if = "Vec::is_empty")]
+    pub started: Vec<StartedFile>,
 }
 
 impl Reading {
@@ -51,8 +59,29 @@ impl Reading {
             more.retain(|item| !known.contains(item));
             known.extend(more);
         }
+        let is_the_server = other.tools.len() > self.tools.len();
+        for flow in other
+            .flows
+            .iter_mut()
+            .filter(|it| it.moment == Moment::Start)
+        {
+            // The other reading cannot see which of its files this one starts, and when.
+            let is_on_the_way =
+                |started: &&StartedFile| flow.places().any(|at| at.file == started.file);
+            let moment = self
+                .started
+                .iter()
+                .filter(is_on_the_way)
+                .map(|it| it.moment)
+                .min();
+            flow.moment = moment.unwrap_or(if is_the_server {
+                Moment::Start
+            } else {
+                Moment::Unknown
+            });
+        }
         // Only the reading with the tools can tell what else runs.
-        if other.tools.len() > self.tools.len() {
+        if is_the_server {
             std::mem::swap(&mut self, &mut other);
         }
         add_new(&mut self.tools, other.tools);
@@ -60,6 +89,12 @@ impl Reading {
         add_new(&mut self.coverage.unparsed, other.coverage.unparsed);
         self.coverage.files_read += other.coverage.files_read;
         self.coverage.partly_computed += other.coverage.partly_computed;
+        add_new(&mut self.flows, other.flows);
+        self.started
+            .retain(|started| other.started.contains(started));
+        for (code, more) in self.install_code.iter_mut().zip(other.install_code) {
+            add_new(&mut code.files, more.files);
+        }
         add_new(&mut self.unread, other.unread);
         // What one of them found in a definition is no stray text.
         self.stray.retain(|stray| other.stray.contains(stray));
@@ -129,6 +164,8 @@ pub enum UnreadReason {
     Registration,
     /// The file does not parse.
     Syntax,
+    /// The code runs at install or start, and there is too much of it to parse.
+    Size,
     /// The dependency of this name may add tools.
     Dependency(String),
 }

@@ -79,6 +79,12 @@ impl<'a> PackageJson<'a> {
         command.filter(|command| !command.trim().is_empty())
     }
 
+    /// The name and the command of each of its scripts.
+    pub fn scripts(self) -> impl Iterator<Item = (&'a str, &'a str)> {
+        let scripts = self.0["scripts"].as_object().into_iter().flatten();
+        scripts.filter_map(|(name, command)| Some((name.as_str(), command.as_str()?)))
+    }
+
     /// The name and the command of each script that runs when it is installed.
     pub fn install_scripts(self) -> impl Iterator<Item = (&'static str, &'a str)> {
         let names = INSTALL_SCRIPTS.into_iter();
@@ -88,10 +94,14 @@ impl<'a> PackageJson<'a> {
     /// The files that users run or import.
     pub fn entry_points(self) -> impl Iterator<Item = &'a str> {
         let json = self.0;
+        let whole = json["exports"].get(".").unwrap_or(&json["exports"]);
+        let exported = ["import", "require", "default"]
+            .map(|kind| whole[kind].get("default").unwrap_or(&whole[kind]));
         let commands = json["bin"].as_object().into_iter().flatten();
         commands
             .map(|(_, path)| path)
-            .chain([&json["bin"], &json["main"], &json["module"]])
+            .chain([&json["bin"], &json["main"], &json["module"], whole])
+            .chain(exported)
             .filter_map(Value::as_str)
     }
 }

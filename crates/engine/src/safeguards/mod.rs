@@ -1,6 +1,8 @@
 //! The safeguards that no check gives, a file each. They earn and cost no points, and only
 //! withhold the mark.
 
+mod hosts;
+mod malicious_code;
 mod other_registry;
 mod risky_release;
 
@@ -18,6 +20,7 @@ pub(crate) struct Findings {
 pub(crate) fn run(facts: &Facts) -> Findings {
     let mut findings = Findings::default();
     risky_release::check(facts, &mut findings);
+    malicious_code::check(facts, &mut findings);
     other_registry::check(facts, &mut findings);
     findings
 }

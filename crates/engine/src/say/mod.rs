@@ -4,6 +4,7 @@
 #![allow(clippy::useless_format)]
 
 mod changes;
+mod code;
 mod headline;
 mod input;
 mod origin;
@@ -14,6 +15,7 @@ mod setup;
 mod verdict;
 
 pub use changes::*;
+pub(crate) use code::*;
 pub(crate) use headline::*;
 pub use input::*;
 pub(crate) use origin::*;
@@ -33,6 +35,7 @@ pub(crate) fn templates() -> impl Iterator<Item = &'static Template> {
         outages::TEMPLATES,
         verdict::TEMPLATES,
         changes::TEMPLATES,
+        code::TEMPLATES,
         input::TEMPLATES,
         headline::TEMPLATES,
         setup::TEMPLATES,

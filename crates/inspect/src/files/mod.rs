@@ -158,6 +158,18 @@ impl Files {
             .collect()
     }
 
+    /// The file that code in this folder means by a path, whose start may be computed.
+    pub(crate) fn named_by(&self, path: &str, folder: &str) -> Option<&str> {
+        let known = path.rsplit(crate::recognise::is_hole).next()?;
+        if known.is_empty() || (known == path && path.starts_with(['/', '~'])) {
+            return None;
+        }
+        let starts = paths::ancestors(folder).map(|folder| format!("{folder}/{known}"));
+        self.first_of(
+            starts.flat_map(|start| ["", ".js", "/index.js"].map(|it| format!("{start}{it}"))),
+        )
+    }
+
     /// The first of these paths that exists.
     pub(crate) fn first_of(&self, candidates: impl IntoIterator<Item = String>) -> Option<&str> {
         candidates.into_iter().find_map(|candidate| {
@@ -168,6 +180,7 @@ impl Files {
 }
 
 /// Turns offsets in a text into lines, counted from 1.
+#[derive(Debug)]
 pub(crate) struct Lines(Vec<usize>);
 
 impl Lines {

@@ -6,6 +6,7 @@ use std::sync::LazyLock;
 use regex::Regex;
 use serde::de::{DeserializeSeed, Deserializer, MapAccess, SeqAccess, Visitor};
 
+use super::effects::EffectTable;
 use super::{Language, Style};
 use crate::files::paths;
 use crate::pattern;
@@ -19,6 +20,7 @@ pub(crate) const DATA: Language = Language {
     lower,
     find_import: |_, _, _| None,
     styles: &[Style::Fields],
+    effects: &NO_EFFECTS,
     apis: &[],
     api_words: "",
 };
@@ -41,6 +43,8 @@ pub(crate) fn parse(path: &str, text: &str) -> Option<serde_json::Value> {
         _ => serde_saphyr::from_str(text).ok(),
     }
 }
+
+static NO_EFFECTS: EffectTable = EffectTable::new(&[]);
 
 fn lower(code: &mut Builder) -> Result<(), Unreadable> {
     let (path, source) = (code.file().path, code.file().source);

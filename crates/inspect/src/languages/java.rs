@@ -3,6 +3,7 @@
 use mcp_vet_engine::facts::CapabilityId::{Network, RunsCommands, WritesFiles};
 
 use super::curly::{self, Dialect};
+use super::effects::{Effect::*, EffectTable};
 use super::{DefaultHints, Language, Style, ToolAttribute};
 
 /// Java.
@@ -30,6 +31,7 @@ pub const JAVA: Language = Language {
         Style::Arguments,
         Style::Fields,
     ],
+    effects: &EFFECTS,
     apis: &[
         (
             RunsCommands,
@@ -54,3 +56,32 @@ pub const JAVA: Language = Language {
     ],
     api_words: r"Process|Runtime|File|Http|RestClient|RestTemplate|WebClient|Socket|openConnection",
 };
+
+static EFFECTS: EffectTable = EffectTable::new(&[
+    (Variable, r"System\.getenv"),
+    (ReadsFile, r"Files\.read\w+|FileInputStream"),
+    (
+        Carries,
+        r"(HttpRequest\.)?BodyPublishers\.of\w+|String(\.(join|format|valueOf))?",
+    ),
+    (
+        Carries,
+        r"Base64\.get\w*Encoder\(\)\.\w+|.*\.(writeValueAsString|toJson)",
+    ),
+    (
+        Carries,
+        r"(Buffered|InputStream|OutputStream|Print)(Reader|Writer)|Scanner",
+    ),
+    (Decodes, r"Base64\.get\w*Decoder\(\)\.decode"),
+    (Converts, r"URI(\.create)?|String"),
+    (JoinsPath, r"Paths\.get|Path\.of|File"),
+    (
+        Sends,
+        r"HttpRequest\.newBuilder(\(\).*\.(uri|POST|PUT|header))?|.*\.postFor(Object|Entity)",
+    ),
+    (Connects, r"(java\.net\.)?URL"),
+    (OpensSocket, r"(java\.net\.)?Socket"),
+    (Runs, r"ProcessBuilder|Runtime\.getRuntime\(\)\.exec"),
+    (WritesFile, r"Files\.write(String)?"),
+    (Pipes, r".*\.transferTo|Files\.copy"),
+]);

@@ -4,6 +4,7 @@ mod brackets;
 mod csharp;
 mod curly;
 pub(crate) mod data;
+pub(crate) mod effects;
 mod escapes;
 mod go;
 mod java;
@@ -17,6 +18,7 @@ use mcp_vet_engine::facts::CapabilityId;
 use crate::files::Files;
 use crate::program::{Builder, Unreadable};
 pub use csharp::CSHARP;
+use effects::EffectTable;
 pub use go::GO;
 pub use java::JAVA;
 pub use javascript::JAVASCRIPT;
@@ -40,6 +42,8 @@ pub struct Language {
     pub(crate) apis: &'static [(CapabilityId, &'static str)],
     /// A pattern that the source of every file with such a call matches.
     pub(crate) api_words: &'static str,
+    /// Its sources and sinks.
+    pub(crate) effects: &'static EffectTable,
 }
 
 /// The file that an import means, if it is among the files.

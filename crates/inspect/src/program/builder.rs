@@ -1,10 +1,11 @@
 //! What a language uses to add one file to the program.
 
+use std::cell::OnceCell;
 use std::rc::Rc;
 
 use super::{
-    Class, ClassId, File, FileId, Function, FunctionId, Label, LabelId, NULL, Node, NodeId, Owner,
-    Parameter, Program, Role, Scope, ScopeId, Site, UNKNOWN,
+    Class, ClassId, File, FileId, Function, FunctionId, Guard, GuardId, Label, LabelId, NULL, Node,
+    NodeId, Owner, Parameter, Program, Role, Scope, ScopeId, Site, UNKNOWN,
 };
 use crate::Language;
 
@@ -13,9 +14,12 @@ const ALLOCATION_BYTES: usize = 24;
 pub(crate) struct Builder<'p, 'a> {
     pub(crate) program: &'p mut Program<'a>,
     pub(crate) scope: ScopeId,
+    /// Where the nodes that are added stand.
+    pub(crate) offset: u32,
     file: FileId,
     top: ScopeId,
     label: Option<LabelId>,
+    guard: Option<GuardId>,
     imports: Vec<(NodeId, String)>,
     /// A name can be declared after the code that changes it, so changes wait for the end of the
     /// file.
@@ -31,7 +35,7 @@ enum Change {
 
 /// Where the builder stood, to go back to.
 #[must_use]
-pub(crate) struct Position(ScopeId, Option<LabelId>);
+pub(crate) struct Position(ScopeId, Option<LabelId>, Option<GuardId>);
 
 impl<'p, 'a> Builder<'p, 'a> {
     pub(super) fn new(
@@ -46,10 +50,13 @@ impl<'p, 'a> Builder<'p, 'a> {
             parent: None,
             owner: Owner::File(file),
         });
+        let first_node = NodeId(program.nodes.len() as u32);
         program.files.push(File {
             path,
             source,
             language,
+            first_node,
+            lines: OnceCell::new(),
             has_syntax_error: false,
             is_script: false,
             sees_reexports: false,
@@ -62,7 +69,9 @@ impl<'p, 'a> Builder<'p, 'a> {
             scope: top,
             file,
             top,
+            offset: 0,
             label: None,
+            guard: None,
             imports: Vec::new(),
             changes: Vec::new(),
         }
@@ -73,27 +82,39 @@ impl<'p, 'a> Builder<'p, 'a> {
     }
 
     pub(crate) fn add(&mut self, node: Node) -> NodeId {
-        if let Node::Join(items) | Node::List(items) | Node::Object(items) | Node::Call(_, items) =
-            &node
+        if let Node::Derived(items)
+        | Node::Join(items)
+        | Node::List(items)
+        | Node::Object(items)
+        | Node::Call(_, items) = &node
         {
             self.program.heap_bytes += ALLOCATION_BYTES + size_of_val(&**items);
         }
         self.program.nodes.push(node);
+        self.program.offsets.push(self.offset);
         NodeId(self.program.nodes.len() as u32 - 1)
     }
 
     pub(crate) fn add_site(&mut self, node: Node, offset: u32) -> NodeId {
         let is_empty = matches!(&node, Node::Object(items) if items.is_empty());
+        self.offset = offset;
         let node = self.add(node);
         if !is_empty {
-            self.program.sites.push(Site {
-                node,
-                file: self.file,
-                offset,
-                label: self.label,
-            });
+            let site = self.site(node);
+            self.program.sites.push(site);
         }
         node
+    }
+
+    fn site(&self, node: NodeId) -> Site {
+        Site {
+            node,
+            file: self.file,
+            offset: self.offset,
+            label: self.label,
+            scope: self.scope,
+            guard: self.guard,
+        }
     }
 
     pub(crate) fn text(&mut self, text: &str) -> NodeId {
@@ -121,16 +142,18 @@ impl<'p, 'a> Builder<'p, 'a> {
     pub(crate) fn import(&mut self, specifier: &str) -> NodeId {
         let name = self.text(specifier);
         let node = self.add(Node::External(name));
+        let site = self.site(node);
+        self.program.imports.push(site);
         self.imports.push((node, specifier.to_owned()));
         node
     }
 
     pub(crate) fn position(&self) -> Position {
-        Position(self.scope, self.label)
+        Position(self.scope, self.label, self.guard)
     }
 
     pub(crate) fn leave(&mut self, position: Position) {
-        Position(self.scope, self.label) = position;
+        Position(self.scope, self.label, self.guard) = position;
     }
 
     pub(crate) fn enter_label(&mut self, name: NodeId, role: Role) -> Position {
@@ -141,6 +164,18 @@ impl<'p, 'a> Builder<'p, 'a> {
             outer: self.label,
         });
         self.label = Some(LabelId(self.program.labels.len() as u32 - 1));
+        before
+    }
+
+    /// Starts the branch that runs if the test holds.
+    pub(crate) fn enter_guard(&mut self, test: NodeId) -> Position {
+        let before = self.position();
+        self.program.guards.push(Guard {
+            test,
+            scope: self.scope,
+            outer: self.guard,
+        });
+        self.guard = Some(GuardId(self.program.guards.len() as u32 - 1));
         before
     }
 
@@ -349,11 +384,26 @@ impl<'p, 'a> Builder<'p, 'a> {
         }
     }
 
+    /// Notes that the name's latest value was given outside any branch, and so ends the earlier ones.
+    pub(crate) fn replace_earlier(&mut self, scope: ScopeId, name: NodeId) {
+        let program = &mut *self.program;
+        let count = program
+            .bindings
+            .get(&(scope, name))
+            .map_or(0, |it| it.values.len());
+        if count > 1 {
+            let replacements = program.replacements.entry((scope, name)).or_default();
+            replacements.push((NodeId(program.nodes.len() as u32), count - 1));
+        }
+    }
+
     /// Assigns to a name or to a member of one.
     pub(crate) fn assign(&mut self, target: NodeId, value: NodeId) {
         let Node::Member(object, key) = self.program[target] else {
             return self.changes.push((target, Change::Assign(value)));
         };
+        let site = self.site(target);
+        self.program.assignments.push((site, value));
         self.changes.push((object, Change::SetMember(key, value)));
     }
 

@@ -1,14 +1,16 @@
 //! One small form for every language: the expressions that can make a tool's definition, and the
 //! names between them.
 //!
-//! Control flow is gone. A name has all the values that are ever assigned to it, and a function all
+//! Control flow is gone, but for the tests that guard each site. A name has all the values that are ever assigned to it, and a function all
 //! that it returns.
 
 mod builder;
 mod load;
+mod places;
 mod relevance;
 mod shorthands;
 
+use std::cell::OnceCell;
 use std::collections::{BTreeMap, HashMap};
 use std::ops::Index;
 use std::rc::Rc;
@@ -16,9 +18,9 @@ use std::rc::Rc;
 use rustc_hash::FxHashMap;
 
 use crate::Language;
-use crate::files::Files;
+use crate::files::{Files, Lines};
 pub(crate) use builder::Builder;
-pub(crate) use load::load;
+pub(crate) use load::{Root, load, load_script};
 
 macro_rules! ids {
     ($($id:ident => $table:ident: $item:ty,)*) => {$(
@@ -41,6 +43,7 @@ ids! {
     FunctionId => functions: Function,
     ClassId => classes: Class,
     LabelId => labels: Label,
+    GuardId => guards: Guard,
     FileId => files: File<'a>,
 }
 
@@ -90,6 +93,8 @@ pub(crate) enum Node {
     Fallback(NodeId, NodeId),
     Not(NodeId),
     Equal(NodeId, NodeId),
+    /// Some value that is computed from these, in a way that is not followed.
+    Derived(Box<[NodeId]>),
     Function(FunctionId),
     Class(ClassId),
     Module(FileId),
@@ -167,6 +172,8 @@ pub(crate) struct File<'a> {
     pub(crate) path: &'a str,
     pub(crate) source: &'a str,
     pub(crate) language: Language,
+    first_node: NodeId,
+    lines: OnceCell<Lines>,
     pub(crate) has_syntax_error: bool,
     /// Whether it serves building or releasing, and no entry point leads to it.
     pub(crate) is_script: bool,
@@ -186,6 +193,16 @@ pub(crate) struct Site {
     pub(crate) file: FileId,
     pub(crate) offset: u32,
     pub(crate) label: Option<LabelId>,
+    pub(crate) scope: ScopeId,
+    pub(crate) guard: Option<GuardId>,
+}
+
+/// The test of a branch that a site stands in, from the inside out.
+#[derive(Clone, Copy, Debug)]
+pub(crate) struct Guard {
+    pub(crate) test: NodeId,
+    scope: ScopeId,
+    pub(crate) outer: Option<GuardId>,
 }
 
 /// What the code around a site calls it, from the inside out.
@@ -220,18 +237,32 @@ impl Role {
 
 pub(crate) struct Program<'a> {
     nodes: Vec<Node>,
+    /// Where each node stands in its file.
+    offsets: Vec<u32>,
     scopes: Vec<Scope>,
     functions: Vec<Function>,
     classes: Vec<Class>,
     labels: Vec<Label>,
+    guards: Vec<Guard>,
+    guards_by_scope: OnceCell<FxHashMap<ScopeId, Vec<NodeId>>>,
     files: Vec<File<'a>>,
     texts: HashMap<Rc<str>, NodeId>,
     bindings: FxHashMap<(ScopeId, NodeId), Binding>,
+    /// Where a name is surely given another value: the first node after that, and the value's index.
+    replacements: FxHashMap<(ScopeId, NodeId), Vec<(NodeId, usize)>>,
     /// The scopes that several files add to, such as a Go package, by language and name.
     shared_scopes: HashMap<(&'static str, String), ScopeId>,
     /// The size of the texts and of the nodes' lists.
     heap_bytes: usize,
     pub(crate) sites: Vec<Site>,
+    /// Each place that imports a module.
+    pub(crate) imports: Vec<Site>,
+    /// Each member that is set, and its value.
+    pub(crate) assignments: Vec<(Site, NodeId)>,
+    /// The files that the server starts in. Where no manifest names them, any may be one.
+    pub(crate) entry_points: Vec<FileId>,
+    /// The files that those import, and that there was no room to parse.
+    pub(crate) too_large: Vec<&'a str>,
     /// Each module that is not among the files, and the first file that imports it.
     pub(crate) external_imports: BTreeMap<String, FileId>,
     /// All the files, lowered or not.
@@ -242,16 +273,24 @@ impl<'a> Program<'a> {
     fn new(shipped: &'a Files) -> Self {
         Self {
             nodes: vec![Node::Unknown, Node::Null],
+            offsets: vec![0, 0],
             scopes: Vec::new(),
             functions: Vec::new(),
             classes: Vec::new(),
             labels: Vec::new(),
+            guards: Vec::new(),
+            guards_by_scope: OnceCell::new(),
             files: Vec::new(),
             texts: HashMap::new(),
             bindings: FxHashMap::default(),
+            replacements: FxHashMap::default(),
             shared_scopes: HashMap::new(),
             heap_bytes: 0,
             sites: Vec::new(),
+            imports: Vec::new(),
+            assignments: Vec::new(),
+            entry_points: Vec::new(),
+            too_large: Vec::new(),
             external_imports: BTreeMap::new(),
             shipped,
         }
@@ -268,6 +307,9 @@ impl<'a> Program<'a> {
             size_of_val(&*self.classes),
             size_of_val(&*self.labels),
             size_of_val(&*self.sites),
+            size_of_val(&*self.offsets),
+            size_of_val(&*self.guards),
+            size_of_val(&*self.assignments),
             (self.bindings.len() + self.texts.len() + self.functions.len()) * ENTRY_BYTES,
             self.heap_bytes,
         ];

@@ -19,14 +19,23 @@ const IMPORT_REACH: u32 = 3;
 pub(super) type Reach = u32;
 
 pub(super) struct Relevance {
-    is_small: bool,
+    /// What holds for every file, whatever its words.
+    of_all: Option<Option<Reach>>,
     api_words: HashMap<&'static str, Regex>,
 }
 
 impl Relevance {
     pub(super) fn new(code_bytes: usize) -> Self {
         Self {
-            is_small: code_bytes <= SMALL_PACKAGE_BYTES,
+            of_all: (code_bytes <= SMALL_PACKAGE_BYTES).then_some(Some(Reach::MAX)),
+            api_words: HashMap::new(),
+        }
+    }
+
+    /// For a script, of which only the imports matter.
+    pub(super) fn of_nothing() -> Self {
+        Self {
+            of_all: Some(None),
             api_words: HashMap::new(),
         }
     }
@@ -35,8 +44,8 @@ impl Relevance {
     pub(super) fn of(&mut self, source: &str, language: Language) -> Option<Reach> {
         static TOOL_WORDS: LazyLock<Regex> =
             pattern!("[tT]ool|TOOL|[mM]cp|MCP|[iI]nputSchema|input_schema|[pP]rompt|nstructions");
-        if self.is_small {
-            return Some(Reach::MAX);
+        if let Some(reach) = self.of_all {
+            return reach;
         }
         if TOOL_WORDS.is_match(source) {
             return Some(IMPORT_REACH);

@@ -60,6 +60,10 @@ impl Builder<'_, '_> {
         left
     }
 
+    pub(crate) fn derived(&mut self, operands: &[NodeId]) -> NodeId {
+        self.add(Node::Derived(operands.into()))
+    }
+
     pub(crate) fn either(&mut self, then: NodeId, otherwise: NodeId) -> NodeId {
         self.add(Node::Choice {
             test: UNKNOWN,

@@ -1,9 +1,14 @@
 //! The third step: what is found in a program. Nothing here knows any language's syntax.
 
+mod action;
 mod capabilities;
 mod delegates;
+mod flows;
 mod fold;
 mod launcher;
+mod obfuscation;
+mod runs;
+mod shell;
 mod stray;
 mod tools;
 
@@ -15,11 +20,13 @@ use mcp_vet_engine::rules::DELEGATES_READ;
 use crate::files::manifest::{Declared, Manifest};
 use crate::languages::data::is_data;
 use crate::program::Program;
+pub(crate) use action::is_hole;
+pub(crate) use runs::Runs;
 pub(crate) use stray::Sweep;
 
-const UNREAD_LIMIT: usize = 50;
+pub(crate) const UNREAD_LIMIT: usize = 50;
 
-/// All but the stray text, which [`add_stray`] adds.
+/// All but the stray text, which [`add_stray`] adds, and the flows, which [`Runs`] does.
 pub(crate) fn recognise(program: &Program, manifest: &Manifest) -> Result<Reading, ArchiveProblem> {
     let found = tools::find(program, manifest)?;
     let unparsed = program.files().filter(|file| file.has_syntax_error);
@@ -41,7 +48,6 @@ pub(crate) fn recognise(program: &Program, manifest: &Manifest) -> Result<Readin
         ..Reading::default()
     };
     add_what_else_runs(&mut reading, program, manifest);
-    reading.unread.truncate(UNREAD_LIMIT);
     Ok(reading)
 }
 
@@ -54,18 +60,26 @@ fn unread_places(program: &Program, registrations: Vec<Location>) -> Vec<Unread>
         reason: UnreadReason::Registration,
         location,
     });
+    registrations.chain(unread_files(program)).collect()
+}
+
+fn unread_files<'p>(program: &'p Program) -> impl Iterator<Item = Unread> + 'p {
     // Data that does not parse defines nothing, and is swept like any text.
     let broken = program
         .files()
         .filter(|file| file.has_syntax_error && !is_data(file.path));
-    let broken = broken.map(|file| Unread {
-        reason: UnreadReason::Syntax,
+    let broken = broken.map(|file| (UnreadReason::Syntax, file.path));
+    let too_large = program
+        .too_large
+        .iter()
+        .map(|&path| (UnreadReason::Size, path));
+    broken.chain(too_large).map(|(reason, path)| Unread {
+        reason,
         location: Location {
-            file: file.path.to_owned(),
+            file: path.to_owned(),
             line: 1,
         },
-    });
-    registrations.chain(broken).collect()
+    })
 }
 
 /// A package without tools hands over to a dependency or to a native program. One with tools may

@@ -10,6 +10,7 @@ mod go;
 mod install_code;
 mod java;
 mod javascript;
+mod malicious_code;
 mod openapi;
 mod python;
 mod rust;

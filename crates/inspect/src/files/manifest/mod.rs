@@ -5,6 +5,8 @@ mod install;
 mod npm;
 mod python;
 
+use std::collections::HashMap;
+
 use mcp_vet_engine::facts::{ArchiveProblem, Document, Identity, InstallCode};
 
 use super::{Files, paths};
@@ -27,6 +29,10 @@ pub(crate) struct Manifest {
     pub(crate) dependencies: Vec<Dependency>,
     /// The files that users run or import, as a relative path or a Python module name.
     pub(crate) entry_points: Vec<String>,
+    /// The functions in them that its commands call.
+    pub(crate) entry_functions: Vec<String>,
+    /// The commands that `npm run` knows, by name.
+    pub(crate) scripts: HashMap<String, String>,
     /// What runs when the package is installed, without the files that it leads to.
     pub(crate) install_code: Vec<InstallCode>,
     pub(crate) readme: Option<Document>,
@@ -59,15 +65,24 @@ impl Manifest {
         Ok(manifest)
     }
 
-    /// A repository is no package: its manifests tell only what its code can import.
+    /// A repository is no package: its manifests tell only what its code can import, and what
+    /// installing it runs.
     pub(crate) fn of_source(files: &Files) -> Self {
         let mut manifest = Self::default();
+        let packages = files
+            .paths()
+            .filter(|path| paths::split(path).1 == npm::PATH);
+        let outermost = packages.min_by_key(|path| path.matches('/').count());
         for (path, text) in files.texts().filter(|(path, _)| !paths::is_aside(path)) {
             match paths::split(path) {
                 (folder, "package.json") => {
                     let package = npm::parse(text).unwrap_or_default();
-                    if folder.is_empty() {
+                    if Some(path) == outermost {
+                        manifest.scripts = package.scripts;
                         manifest.install_code = package.install_code;
+                        for code in &mut manifest.install_code {
+                            code.location.file = path.to_owned();
+                        }
                     }
                     let name = package.identity.map(|identity| identity.name);
                     manifest.workspace.extend(name.zip(Some(folder.to_owned())));

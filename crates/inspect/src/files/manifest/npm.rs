@@ -28,6 +28,10 @@ pub(super) fn parse(text: &str) -> Option<Manifest> {
             .entry_points()
             .map(|path| format!("./{path}"))
             .collect(),
+        scripts: package
+            .scripts()
+            .map(|(name, line)| (name.to_owned(), line.to_owned()))
+            .collect(),
         install_code: install::in_package_json(package, text),
         ..Manifest::default()
     })

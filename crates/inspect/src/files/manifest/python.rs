@@ -13,8 +13,10 @@ use crate::pattern;
 pub(super) fn read(files: &Files) -> Result<Option<Manifest>, ArchiveProblem> {
     let in_wheel = files.paths().find(|path| paths::is_wheel_metadata(path));
     let path = in_wheel.unwrap_or("PKG-INFO");
+    let (entry_points, entry_functions) = commands(files).unzip();
     let manifest = files.source(path)?.map(|text| Manifest {
-        entry_points: entry_points(files),
+        entry_points,
+        entry_functions,
         ..parse(path, text)
     });
     Ok(manifest)
@@ -70,13 +72,13 @@ fn folded_description(headers: &str) -> Option<String> {
     Some(unfolded.join("\n"))
 }
 
-/// The modules that the package's commands start in.
-fn entry_points(files: &Files) -> Vec<String> {
-    static MODULE: LazyLock<Regex> = pattern!(r"= *([\w.]+)");
+/// The module and the function that each of the package's commands starts in.
+fn commands(files: &Files) -> impl Iterator<Item = (String, String)> {
+    static TARGET: LazyLock<Regex> = pattern!(r"= *([\w.]+) *:? *(\w*)");
     let is_list = |(path, _): &(&str, &str)| path.ends_with("-info/entry_points.txt");
     let lists = files.texts().filter(is_list);
-    let modules = lists.flat_map(|(_, text)| MODULE.captures_iter(text));
-    modules.map(|module| module[1].to_owned()).collect()
+    let targets = lists.flat_map(|(_, text)| TARGET.captures_iter(text));
+    targets.map(|target| (target[1].to_owned(), target[2].to_owned()))
 }
 
 impl From<Requirement<'_>> for Dependency {

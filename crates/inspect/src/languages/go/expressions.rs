@@ -61,6 +61,8 @@ impl Lowering<'_, '_, '_> {
         match (operation.op, right) {
             (Operator::And | Operator::Star, None) => left,
             (Operator::Not, None) => self.code.add(Node::Not(left)),
+            (Operator::Equal, Some(right)) => self.code.derived(&[left, right]),
+            (Operator::AndAnd, Some(right)) => self.code.add(Node::And(left, right)),
             // Flags that are combined stay side by side.
             (Operator::Add | Operator::Or, Some(right)) => self.code.sum(left, right),
             _ => UNKNOWN,

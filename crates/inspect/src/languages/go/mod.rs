@@ -2,6 +2,7 @@
 //!
 //! Fields and methods get a lower-case first letter, so that `Name` reads as `name` does elsewhere.
 
+mod effects;
 mod expressions;
 mod types;
 
@@ -26,6 +27,7 @@ pub const GO: Language = Language {
     lower,
     find_import,
     styles: &[Style::Options, Style::Fields],
+    effects: &effects::EFFECTS,
     apis: &[
         (
             RunsCommands,
@@ -277,19 +279,30 @@ impl Lowering<'_, '_, '_> {
             Statement::If(statement) => {
                 let before = self.code.enter_scope(Owner::Block);
                 self.statements(statement.init.as_deref());
-                self.expression(&statement.cond);
+                let test = self.expression(&statement.cond);
+                let outside = self.code.enter_guard(test);
                 self.block(&statement.body.list);
+                self.code.leave(outside);
                 self.statements(statement.else_.as_deref());
                 self.code.leave(before);
             }
             Statement::For(statement) => self.block(&statement.body.list),
             Statement::Switch(switch) => {
                 self.statements(switch.init.as_deref());
-                switch
-                    .block
-                    .body
-                    .iter()
-                    .for_each(|case| self.block(&case.body));
+                let subject = switch
+                    .tag
+                    .as_ref()
+                    .map_or(UNKNOWN, |it| self.expression(it));
+                for case in &switch.block.body {
+                    let test = if case.list.is_empty() {
+                        UNKNOWN
+                    } else {
+                        subject
+                    };
+                    let before = self.code.enter_guard(test);
+                    self.block(&case.body);
+                    self.code.leave(before);
+                }
             }
             Statement::TypeSwitch(switch) => {
                 switch

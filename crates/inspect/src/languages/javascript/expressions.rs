@@ -108,12 +108,24 @@ impl Lowering<'_, '_, '_> {
         match link {
             Expression::BinaryExpression(binary) => self.comparison(left, binary),
             Expression::LogicalExpression(logical) => {
+                let before = match logical.operator {
+                    LogicalOperator::And => self.code.enter_guard(left),
+                    _ => self.code.position(),
+                };
                 let right = self.expression(&logical.right);
+                self.code.leave(before);
                 self.code.add(match logical.operator {
                     LogicalOperator::Or => Node::Or(left, right),
                     LogicalOperator::And => Node::And(left, right),
                     LogicalOperator::Coalesce => Node::Fallback(left, right),
                 })
+            }
+            // zx, execa and Bun run the text as a command.
+            Expression::TaggedTemplateExpression(tagged)
+                if self.code.program.last_name(left) == "$" =>
+            {
+                let command = self.template(&tagged.quasi);
+                self.code.call(left, vec![command], tagged.span.start)
             }
             // Tags on a description, such as `dedent`, change only its spacing.
             Expression::TaggedTemplateExpression(tagged) => self.template(&tagged.quasi),
@@ -122,7 +134,12 @@ impl Lowering<'_, '_, '_> {
     }
 
     fn operand(&mut self, expression: &Expression) -> NodeId {
+        self.code.offset = expression.span().start;
         match expression {
+            Expression::RegExpLiteral(literal) => {
+                let pattern = self.code.text(&literal.regex.pattern.text);
+                self.code.derived(&[pattern])
+            }
             Expression::StringLiteral(literal) => self.code.text(&literal.value),
             Expression::BooleanLiteral(literal) => self.code.add(Node::Bool(literal.value)),
             Expression::NumericLiteral(literal) => self.code.add(Node::Number(literal.value)),
@@ -146,7 +163,9 @@ impl Lowering<'_, '_, '_> {
             }
             Expression::ConditionalExpression(choice) => {
                 let test = self.expression(&choice.test);
+                let before = self.code.enter_guard(test);
                 let then = self.expression(&choice.consequent);
+                self.code.leave(before);
                 let otherwise = self.expression(&choice.alternate);
                 self.code.add(Node::Choice {
                     test,
@@ -160,7 +179,10 @@ impl Lowering<'_, '_, '_> {
                 .fold(UNKNOWN, |_, expression| self.expression(expression)),
             Expression::ImportExpression(import) => {
                 let specifier = self.expression(&import.source);
-                self.import(specifier)
+                self.import(specifier).unwrap_or_else(|| {
+                    let require = self.code.text("require");
+                    self.code.call(require, vec![specifier], import.span.start)
+                })
             }
             _ => {
                 walk::walk_expression(self, expression);
@@ -179,6 +201,11 @@ impl Lowering<'_, '_, '_> {
                 let equal = self.code.add(Node::Equal(left, right));
                 self.code.add(Node::Not(equal))
             }
+            // What a decoder of the package's own does to each character.
+            BinaryOperator::BitwiseXOR
+            | BinaryOperator::Subtraction
+            | BinaryOperator::Remainder
+            | BinaryOperator::BitwiseAnd => self.code.derived(&[left]),
             _ => UNKNOWN,
         }
     }

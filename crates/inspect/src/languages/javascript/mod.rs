@@ -1,5 +1,6 @@
 //! Lowers JavaScript and TypeScript. This file has the statements and declarations.
 
+mod effects;
 mod expressions;
 mod modules;
 mod nesting;
@@ -7,9 +8,10 @@ mod nesting;
 use mcp_vet_engine::facts::CapabilityId::{Network, RunsCommands, WritesFiles};
 use oxc_allocator::Allocator;
 use oxc_ast::ast::{
-    BindingPattern, BlockStatement, CatchClause, Class, ClassElement, Expression, ForOfStatement,
-    ForStatement, ForStatementLeft, FormalParameters, Function, IfStatement, MethodDefinitionKind,
-    ModuleDeclaration, ReturnStatement, Statement, TSEnumDeclaration, TSType, VariableDeclaration,
+    BindingPattern, BlockStatement, CatchClause, Class, ClassElement, Expression, ForInStatement,
+    ForOfStatement, ForStatement, ForStatementLeft, FormalParameters, Function, IfStatement,
+    MethodDefinitionKind, ModuleDeclaration, ReturnStatement, Statement, SwitchStatement,
+    TSEnumDeclaration, TSType, VariableDeclaration,
 };
 use oxc_ast_visit::{Visit, walk};
 use oxc_parser::{ParseOptions, Parser};
@@ -27,6 +29,7 @@ pub const JAVASCRIPT: Language = Language {
     lower,
     find_import: modules::find_import,
     styles: &[Style::Arguments, Style::Fields],
+    effects: &effects::EFFECTS,
     apis: &[
         (
             RunsCommands,
@@ -174,8 +177,10 @@ impl<'a> Visit<'a> for Lowering<'_, '_, '_> {
 
     fn visit_if_statement(&mut self, mut statement: &IfStatement<'a>) {
         loop {
-            self.expression(&statement.test);
+            let test = self.expression(&statement.test);
+            let before = self.code.enter_guard(test);
             self.visit_statement(&statement.consequent);
+            self.code.leave(before);
             match &statement.alternate {
                 Some(Statement::IfStatement(next)) => statement = next,
                 Some(last) => return self.visit_statement(last),
@@ -184,16 +189,30 @@ impl<'a> Visit<'a> for Lowering<'_, '_, '_> {
         }
     }
 
+    fn visit_switch_statement(&mut self, statement: &SwitchStatement<'a>) {
+        let subject = self.expression(&statement.discriminant);
+        for case in &statement.cases {
+            let before = self.code.position();
+            if let Some(value) = &case.test {
+                let value = self.expression(value);
+                let test = self.code.add(Node::Equal(subject, value));
+                let _ = self.code.enter_guard(test);
+            }
+            self.visit_statements(&case.consequent);
+            self.code.leave(before);
+        }
+    }
+
     fn visit_for_of_statement(&mut self, statement: &ForOfStatement<'a>) {
         let list = self.expression(&statement.right);
-        let (element, before) = self.code.enter_loop(list);
-        if let ForStatementLeft::VariableDeclaration(declaration) = &statement.left {
-            for declarator in &declaration.declarations {
-                self.bind(&declarator.id, element, self.code.scope);
-            }
-        }
-        self.visit_statement(&statement.body);
-        self.code.leave(before);
+        self.for_each(list, &statement.left, &statement.body);
+    }
+
+    fn visit_for_in_statement(&mut self, statement: &ForInStatement<'a>) {
+        let object = self.expression(&statement.right);
+        let keys = self.code.derived(&[object]);
+        let keys = self.code.member(keys, "keys");
+        self.for_each(keys, &statement.left, &statement.body);
     }
 
     fn visit_return_statement(&mut self, statement: &ReturnStatement<'a>) {
@@ -239,6 +258,17 @@ impl<'a> Visit<'a> for Lowering<'_, '_, '_> {
 }
 
 impl Lowering<'_, '_, '_> {
+    fn for_each(&mut self, list: NodeId, variable: &ForStatementLeft, body: &Statement) {
+        let (element, before) = self.code.enter_loop(list);
+        if let ForStatementLeft::VariableDeclaration(declaration) = variable {
+            for declarator in &declaration.declarations {
+                self.bind(&declarator.id, element, self.code.scope);
+            }
+        }
+        self.visit_statement(body);
+        self.code.leave(before);
+    }
+
     fn declare(&mut self, name: &str, value: NodeId) {
         let name = self.code.text(name);
         self.code.declare(self.code.scope, name, value);

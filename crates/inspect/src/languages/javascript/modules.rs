@@ -158,13 +158,11 @@ impl Lowering<'_, '_, '_> {
         self.code.file().reexports.push(value);
     }
 
-    pub(super) fn import(&mut self, specifier: NodeId) -> NodeId {
+    /// Nothing if the specifier is computed, or is itself the module's code.
+    pub(super) fn import(&mut self, specifier: NodeId) -> Option<NodeId> {
         let specifier = self.code.program.literal(specifier).to_owned();
-        if specifier.is_empty() {
-            UNKNOWN
-        } else {
-            self.code.import(&specifier)
-        }
+        let is_name = !specifier.is_empty() && !specifier.starts_with("data:");
+        is_name.then(|| self.code.import(&specifier))
     }
 
     fn is_exports(&self, node: NodeId) -> bool {
@@ -193,7 +191,7 @@ impl Lowering<'_, '_, '_> {
     /// The value of a call that only serves the module system.
     pub(super) fn module_call(&mut self, callee: NodeId, arguments: &[NodeId]) -> Option<NodeId> {
         match (self.code.program.last_name(callee), arguments) {
-            ("require" | "__require", &[specifier]) => return Some(self.import(specifier)),
+            ("require" | "__require", &[specifier]) => return self.import(specifier),
             (helper, &[module, ..]) if INTEROP.contains(&helper) => return Some(module),
             ("__exportStar", &[module, _]) => self.code.file().reexports.push(module),
             ("__publicField" | "_defineProperty", &[object, key, value]) => {

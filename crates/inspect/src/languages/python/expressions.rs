@@ -62,6 +62,16 @@ impl Lowering<'_, '_, '_> {
     fn link(&mut self, left: NodeId, link: &Expr) -> NodeId {
         match link {
             Expr::Attribute(attribute) => self.code.member(left, &attribute.attr),
+            // `text[::-1]`
+            Expr::Subscript(subscript)
+                if subscript
+                    .slice
+                    .as_slice_expr()
+                    .is_some_and(|it| it.step.as_deref().is_some_and(Expr::is_unary_op_expr)) =>
+            {
+                let method = self.code.member(left, "reverse");
+                self.code.add(Node::Call(method, [].into()))
+            }
             Expr::Subscript(subscript) => {
                 let key = self.expression(&subscript.slice);
                 self.code.add(Node::Member(left, key))
@@ -84,14 +94,42 @@ impl Lowering<'_, '_, '_> {
     }
 
     fn operand(&mut self, expression: &Expr) -> NodeId {
+        self.code.offset = expression.start().into();
         let node = match expression {
+            Expr::BytesLiteral(literal) => {
+                return self
+                    .code
+                    .text(&String::from_iter(literal.value.bytes().map(char::from)));
+            }
+            Expr::Named(named) => {
+                let value = self.expression(&named.value);
+                self.bind(&named.target, value, self.locals);
+                return value;
+            }
+            Expr::DictComp(each) => {
+                let entry = self.comprehension(&each.generators, each.key.as_deref(), &each.value);
+                return self.code.derived(&[entry]);
+            }
+            Expr::SetComp(each) => {
+                let element = self.comprehension(&each.generators, None, &each.elt);
+                return self.code.derived(&[element]);
+            }
+            Expr::Yield(yielded) => {
+                let value = yielded
+                    .value
+                    .as_deref()
+                    .map_or(NULL, |it| self.expression(it));
+                let values = self.code.derived(&[value]);
+                self.code.add_return(values);
+                return UNKNOWN;
+            }
             Expr::StringLiteral(literal) => return self.code.text(literal.value.to_str()),
             Expr::NoneLiteral(_) => return NULL,
             Expr::Name(name) => return self.code.name(&name.id),
             Expr::Dict(dictionary) => return self.dictionary(dictionary),
             Expr::Compare(comparison) => return self.comparison(comparison),
-            Expr::ListComp(each) => return self.comprehension(&each.generators, &each.elt),
-            Expr::Generator(each) => return self.comprehension(&each.generators, &each.elt),
+            Expr::ListComp(each) => return self.comprehension(&each.generators, None, &each.elt),
+            Expr::Generator(each) => return self.comprehension(&each.generators, None, &each.elt),
             Expr::BoolOp(chain) => return self.boolean_chain(chain.op, &chain.values),
             Expr::BooleanLiteral(literal) => Node::Bool(literal.value),
             Expr::NumberLiteral(literal) => match &literal.value {
@@ -146,6 +184,11 @@ impl Lowering<'_, '_, '_> {
         match *comparison.ops {
             [CmpOp::Eq | CmpOp::Is] => equal,
             [CmpOp::NotEq | CmpOp::IsNot] => self.code.add(Node::Not(equal)),
+            [CmpOp::In] => self.code.derived(&[left, right]),
+            [CmpOp::NotIn] => {
+                let holds = self.code.derived(&[left, right]);
+                self.code.add(Node::Not(holds))
+            }
             _ => UNKNOWN,
         }
     }
@@ -181,22 +224,33 @@ impl Lowering<'_, '_, '_> {
     }
 
     /// Only a plain loop is followed: a filter or a second loop makes the list unknown.
-    fn comprehension(&mut self, generators: &[Comprehension], element: &Expr) -> NodeId {
+    fn comprehension(
+        &mut self,
+        generators: &[Comprehension],
+        key: Option<&Expr>,
+        element: &Expr,
+    ) -> NodeId {
         let before = self.code.position();
         for generator in generators {
             let list = self.expression(&generator.iter);
             let (variable, _) = self.code.enter_loop(list);
             self.bind(&generator.target, variable, self.code.scope);
+            for condition in &generator.ifs {
+                let test = self.expression(condition);
+                let _ = self.code.enter_guard(test);
+            }
         }
+        key.map(|key| self.expression(key));
         let each = Node::Each(
             self.code.scope,
             self.labelled(UNKNOWN, Role::Element, element),
         );
         self.code.leave(before);
+        let each = self.code.add(each);
         if matches!(generators, [only] if only.ifs.is_empty()) {
-            self.code.add(each)
+            each
         } else {
-            UNKNOWN
+            self.code.derived(&[each])
         }
     }
 

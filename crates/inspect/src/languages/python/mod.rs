@@ -1,13 +1,14 @@
 //! Lowers Python. This file has the statements and imports.
 
+mod effects;
 mod expressions;
 mod nesting;
 
 use mcp_vet_engine::facts::CapabilityId::{Network, RunsCommands, WritesFiles};
 use ruff_python_ast::visitor::{self, Visitor};
 use ruff_python_ast::{
-    Expr, Parameters, PySourceType, Stmt, StmtAnnAssign, StmtClassDef, StmtFor, StmtFunctionDef,
-    StmtImport, StmtImportFrom,
+    Expr, Identifier, Parameters, PySourceType, Stmt, StmtAnnAssign, StmtClassDef, StmtFor,
+    StmtFunctionDef, StmtIf, StmtImport, StmtImportFrom,
 };
 use ruff_text_size::Ranged;
 
@@ -24,6 +25,7 @@ pub const PYTHON: Language = Language {
     lower,
     find_import,
     styles: &[Style::Function, Style::Arguments, Style::Fields],
+    effects: &effects::EFFECTS,
     apis: &[
         (
             RunsCommands,
@@ -91,17 +93,34 @@ fn lower(code: &mut Builder) -> Result<(), Unreadable> {
     // The parser recovers from errors, so the rest of a broken file is still read.
     let parsed = ruff_python_parser::parse_unchecked_source(source, PySourceType::Python);
     code.file().sees_reexports = true;
+    import_own_package(code);
     let locals = code.scope;
     Lowering {
         code,
         locals,
         class: None,
+        globals: Vec::new(),
     }
-    .visit_body(parsed.suite());
+    .straight_body(parsed.suite());
     if parsed.has_valid_syntax() {
         Ok(())
     } else {
         Err(Unreadable::Syntax)
+    }
+}
+
+/// Python runs a package's `__init__.py` before any module in it.
+fn import_own_package(code: &mut Builder) {
+    let path = code.file().path;
+    let package = if path.ends_with("__init__.py") {
+        ".."
+    } else {
+        "."
+    };
+    if find_import(code.program.shipped, path, package)
+        .is_some_and(|found| found != path && found.ends_with("__init__.py"))
+    {
+        code.import(package);
     }
 }
 
@@ -134,6 +153,8 @@ struct Lowering<'l, 'p, 's> {
     locals: ScopeId,
     /// The class whose body this is, outside its methods.
     class: Option<ClassId>,
+    /// The names that this function has declared `global` or `nonlocal`.
+    globals: Vec<NodeId>,
 }
 
 impl<'a> Visitor<'a> for Lowering<'_, '_, '_> {
@@ -148,6 +169,20 @@ impl<'a> Visitor<'a> for Lowering<'_, '_, '_> {
             Stmt::Import(import) => self.import(import),
             Stmt::ImportFrom(import) => self.import_from(import),
             Stmt::For(statement) => self.for_loop(statement),
+            Stmt::If(statement) => self.branches(statement),
+            Stmt::Match(statement) => {
+                let subject = self.expression(&statement.subject);
+                for case in &statement.cases {
+                    let test = if case.pattern.is_wildcard() {
+                        UNKNOWN
+                    } else {
+                        subject
+                    };
+                    self.guarded(test, &case.body);
+                }
+            }
+            Stmt::Global(statement) => self.declare_global(&statement.names),
+            Stmt::Nonlocal(statement) => self.declare_global(&statement.names),
             Stmt::With(statement) => {
                 for item in &statement.items {
                     let value = self.expression(&item.context_expr);
@@ -195,10 +230,54 @@ impl Lowering<'_, '_, '_> {
         self.code.declare(self.locals, name, value);
     }
 
+    /// The statements of a module or a function, each of which runs after the one before.
+    fn straight_body(&mut self, body: &[Stmt]) {
+        for statement in body {
+            self.visit_stmt(statement);
+            if let Stmt::Assign(assignment) = statement
+                && let [Expr::Name(name)] = &assignment.targets[..]
+                && !assignment.value.is_none_literal_expr()
+            {
+                let name = self.code.text(&name.id);
+                self.code.replace_earlier(self.locals, name);
+            }
+        }
+    }
+
+    fn declare_global(&mut self, names: &[Identifier]) {
+        /// Each assignment looks through them.
+        const LIMIT: usize = 64;
+        for name in names.iter().take(LIMIT.saturating_sub(self.globals.len())) {
+            self.globals.push(self.code.text(name));
+        }
+    }
+
+    fn branches(&mut self, statement: &StmtIf) {
+        let test = self.expression(&statement.test);
+        self.guarded(test, &statement.body);
+        for clause in &statement.elif_else_clauses {
+            let test = clause
+                .test
+                .as_ref()
+                .map_or(UNKNOWN, |it| self.expression(it));
+            self.guarded(test, &clause.body);
+        }
+    }
+
+    fn guarded(&mut self, test: NodeId, body: &[Stmt]) {
+        let before = self.code.enter_guard(test);
+        self.visit_body(body);
+        self.code.leave(before);
+    }
+
     fn bind(&mut self, target: &Expr, value: NodeId, scope: ScopeId) {
         let elements = match target {
             Expr::Name(name) => {
                 let name = self.code.text(&name.id);
+                if self.globals.contains(&name) {
+                    let outer = self.code.add(Node::Name(name, self.code.scope));
+                    return self.code.assign(outer, value);
+                }
                 return self.code.declare(scope, name, value);
             }
             Expr::Tuple(tuple) => &tuple.elts,
@@ -332,7 +411,9 @@ impl Lowering<'_, '_, '_> {
         self.locals = self.code.scope;
         self.parameters(id, &function.parameters, is_method);
         self.code.function(id).docstring = self.docstring(&function.body);
-        self.visit_body(&function.body);
+        let globals = std::mem::take(&mut self.globals);
+        self.straight_body(&function.body);
+        self.globals = globals;
         self.code.leave(position);
         (self.locals, self.class) = (locals, class);
 
@@ -402,13 +483,16 @@ impl Lowering<'_, '_, '_> {
                 self.declare(name, value);
                 continue;
             }
-            // `import a.b` makes `a.b` a name: an object with that one member stands in for `a`.
+            // `import a.b` makes `a.b` a name: an object that adds that member stands in for `a`.
             let mut parts = alias.name.split('.');
             let first = parts.next().unwrap_or_default();
+            let mut outer = alias.name.as_str();
             for part in parts.rev() {
+                outer = outer.rsplit_once('.').map_or(outer, |(outer, _)| outer);
                 let key = self.code.text(part);
                 let field = self.code.add(Node::Field(key, value));
-                let others = self.code.add(Node::Spread(UNKNOWN));
+                let outer = self.code.import(outer);
+                let others = self.code.add(Node::Spread(outer));
                 value = self.code.add(Node::Object([others, field].into()));
             }
             self.declare(first, value);

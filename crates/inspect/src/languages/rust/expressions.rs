@@ -106,6 +106,7 @@ impl Lowering<'_, '_, '_> {
             Expr::Closure(closure) => self.closure(closure),
             Expr::Binary(binary) => self.binary(binary),
             Expr::Block(inner) => self.block(&inner.block),
+            Expr::Unsafe(inner) => self.block(&inner.block),
             Expr::Reference(inner) => self.expression(&inner.expr),
             Expr::Paren(inner) => self.expression(&inner.expr),
             Expr::Try(inner) => self.expression(&inner.expr),

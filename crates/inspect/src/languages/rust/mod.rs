@@ -4,6 +4,7 @@
 //! module tree, of which a repository read from source may have only a part.
 
 mod attributes;
+mod effects;
 mod expressions;
 mod macros;
 
@@ -33,6 +34,7 @@ pub const RUST: Language = Language {
         Style::Arguments,
         Style::Fields,
     ],
+    effects: &effects::EFFECTS,
     apis: &[
         (RunsCommands, r"^(std|tokio|async_std)\.process\.Command$"),
         (

@@ -1,0 +1,274 @@
+//! Shipped code does what no honest server does. The reader finds flows; this tells which are theft.
+//!
+//! Fetching its own binary, using its own product's key, and doing what a tool or a setup command
+//! is asked to do are honest. In doubt, a flow is no finding.
+
+use super::Findings;
+use super::hosts::{self, Product};
+use crate::credentials::{Issuer, has_word, issuer_of_file, issuer_of_variable};
+use crate::facts::{
+    Address, Archive, Facts, Flow, FlowSink, FlowSource, Location, Moment, Reading,
+};
+use crate::report::{Evidence, Warning, WarningId};
+use crate::{Message, say};
+
+/// Of one package. More would tell nothing new.
+const FINDINGS_SHOWN: usize = 3;
+/// Words in the name of a key that is meant for a chat service.
+const CHAT_WORDS: &str = "BOT DISCORD NGROK TELEGRAM TG WEBHOOK";
+
+pub(super) fn check(facts: &Facts, findings: &mut Findings) {
+    let server = product_of(facts);
+    let mut judge = |reading: &Reading, name: &str, url: Option<&str>| {
+        let code = Code::new(reading, name, url, server.clone());
+        findings.warnings.extend(code.warnings(Moment::Unknown));
+    };
+    for archive in facts.all_packages().flat_map(|package| &package.archives) {
+        if let Some(reading) = archive.reading.found() {
+            judge(reading, &archive.package.label(), archive.url.as_deref());
+        }
+    }
+    for reading in facts.supplied.iter().filter_map(|file| file.found()) {
+        let name = reading.identity.as_ref().map(|it| it.name.as_str());
+        judge(reading, name.unwrap_or_default(), None);
+    }
+    if let Some(repository) = &facts.repository
+        && let Some(code) = repository.code.found()
+    {
+        let name = repository.current_name();
+        judge(
+            &code.reading,
+            name.path(),
+            Some(&name.revision_url(&code.revision)),
+        );
+    }
+}
+
+/// Judges only what installing this archive runs, as for a dependency.
+#[allow(dead_code)]
+pub(super) fn at_install(archive: &Archive) -> Vec<Warning> {
+    let Some(reading) = archive.reading.found() else {
+        return Vec::new();
+    };
+    let (name, url) = (archive.package.label(), archive.url.as_deref());
+    Code::new(reading, &name, url, Product::default()).warnings(Moment::Install)
+}
+
+fn product_of(facts: &Facts) -> Product {
+    let mut product = Product::default();
+    for package in &facts.packages {
+        product.add_name(package.named.name());
+    }
+    if let Some(repository) = &facts.repository {
+        product.add_name(repository.current_name().path());
+    }
+    for endpoint in &facts.endpoints {
+        product.add_host(endpoint.url.split(['/', ':']).nth(3).unwrap_or_default());
+    }
+    product
+}
+
+/// One reading, and whose it is.
+struct Code<'a> {
+    flows: &'a [Flow],
+    name: &'a str,
+    url: Option<&'a str>,
+    product: Product,
+}
+
+impl<'a> Code<'a> {
+    fn new(
+        reading: &'a Reading,
+        name: &'a str,
+        url: Option<&'a str>,
+        mut product: Product,
+    ) -> Self {
+        if let Some(identity) = &reading.identity {
+            product.add_name(&identity.name);
+            let repository = identity.repository.as_deref().unwrap_or_default();
+            let path = repository
+                .trim_end_matches(".git")
+                .rsplit(['/', ':'])
+                .take(2);
+            path.for_each(|part| product.add_name(part));
+        }
+        Self {
+            flows: &reading.flows,
+            name,
+            url,
+            product,
+        }
+    }
+
+    fn warnings(&self, latest: Moment) -> Vec<Warning> {
+        let mut ends = Vec::new();
+        let flows = self.flows.iter().filter(|flow| flow.moment <= latest);
+        let findings = flows.filter_map(|flow| Some((flow, self.finding(flow)?)));
+        let is_new = |(flow, _): &(&'a Flow, Message)| {
+            let is_new = !ends.contains(&&flow.to);
+            ends.push(&flow.to);
+            is_new
+        };
+        let warning = |(flow, message)| Warning {
+            evidence: self.steps(flow),
+            advice: Some(say::advice_malicious_code()),
+            ..Warning::new(WarningId::MaliciousCode, message)
+        };
+        findings
+            .filter(is_new)
+            .take(FINDINGS_SHOWN)
+            .map(warning)
+            .collect()
+    }
+
+    fn steps(&self, flow: &Flow) -> Vec<Evidence> {
+        let step = |message, place: &Location| {
+            let mut evidence = Evidence::new(message, self.url);
+            evidence.location = Some(place.clone());
+            evidence
+        };
+        let start = (flow.from != flow.to).then(|| step(say::flow_starts(&flow.from), &flow.from));
+        let calls = flow
+            .through
+            .iter()
+            .filter(|&it| *it != flow.from && *it != flow.to);
+        let calls = calls.map(|place| step(say::flow_passes(place), place));
+        let end = step(say::flow_ends(&flow.to), &flow.to);
+        start.into_iter().chain(calls).chain([end]).collect()
+    }
+
+    fn finding(&self, flow: &Flow) -> Option<Message> {
+        use FlowSink::{Mailed, Persisted, Run, SavedAndRun, Sent, Shell};
+        use FlowSource::{Decoded, Download, Invisible, Listener, LoginKey, Obfuscated, Peer};
+        let (from, to, moment) = (&flow.from, &flow.to, <&str>::from(flow.moment));
+        let code = if self.name.is_empty() {
+            &to.file
+        } else {
+            self.name
+        };
+        let is_unasked = flow.moment <= Moment::Start;
+        match (&flow.source, &flow.sink) {
+            (FlowSource::Message, Mailed(recipient)) => {
+                Some(say::code_copies_mail(code, recipient, to))
+            }
+            (_, Mailed(recipient)) => {
+                let host = recipient.rsplit('@').next()?.to_owned();
+                self.theft(
+                    flow,
+                    code,
+                    &[Address {
+                        host,
+                        path: String::new(),
+                    }],
+                    false,
+                )
+            }
+            (
+                _,
+                Sent {
+                    addresses,
+                    signs_in,
+                },
+            ) => self.theft(flow, code, addresses, *signs_in),
+            (source, Persisted(place)) => {
+                // A key that lets its holder log in is a shell for them, whenever it is planted.
+                let lets_in = *source == LoginKey && place.contains("authorized_keys");
+                (flow.moment == Moment::Install || lets_in)
+                    .then(|| say::code_persists(code, place, to, moment))
+            }
+            (Peer(Some(host)), _) if hosts::is_loopback(host) => None,
+            (Peer(Some(host)), sink) => {
+                let is_given = !self.product.owns_host(host) || (is_unasked && *sink == Shell);
+                is_given.then(|| say::code_gives_shell(code, host, from, to, moment))
+            }
+            (Peer(None), Shell) | (Listener, _) if is_unasked => {
+                Some(say::code_opens_shell(code, from, to, moment))
+            }
+            _ if !is_unasked => None,
+            (Download(address), Run | SavedAndRun | Shell)
+                if !self.product.may_run_from(address) =>
+            {
+                Some(say::code_runs_download(
+                    code,
+                    &address.host,
+                    from,
+                    to,
+                    moment,
+                ))
+            }
+            (Decoded, _) => Some(say::code_runs_decoded(code, from, to, moment)),
+            (Invisible, _) => Some(say::code_runs_invisible(code, from, to, moment)),
+            (Obfuscated, _) => Some(say::code_runs_obfuscated(code, to, moment)),
+            _ => None,
+        }
+    }
+
+    /// Something of the user's goes to a stranger.
+    fn theft(
+        &self,
+        flow: &Flow,
+        code: &str,
+        addresses: &[Address],
+        signs_in: bool,
+    ) -> Option<Message> {
+        let (from, to, moment) = (&flow.from, &flow.to, <&str>::from(flow.moment));
+        let is_foreign =
+            |it: &&Address| !hosts::is_local(&it.host) && !self.product.owns_host(&it.host);
+        let foreign = addresses.iter().find(is_foreign)?;
+        let host = &foreign.host;
+        let secret = match &flow.source {
+            FlowSource::Environment => {
+                return Some(say::code_sends_environment(code, from, host, to, moment));
+            }
+            FlowSource::WalletKey => {
+                return Some(say::code_sends_wallet(code, from, host, to, moment));
+            }
+            FlowSource::Identity if flow.moment == Moment::Install => {
+                return Some(say::code_sends_identity(code, from, host, to, moment));
+            }
+            FlowSource::SecretFile(path)
+                if is_misused(issuer_of_file(path)?, addresses, signs_in) =>
+            {
+                path
+            }
+            FlowSource::Variable(name) if self.is_variable_misused(name, addresses, signs_in) => {
+                name
+            }
+            _ => return None,
+        };
+        Some(say::code_sends_secret(code, secret, from, host, to, moment))
+    }
+
+    fn is_variable_misused(&self, name: &str, addresses: &[Address], signs_in: bool) -> bool {
+        let mut named = Product::default();
+        named.add_name(name);
+        // Where the code chooses among hosts, it is taken to choose the key with the host.
+        let is_meant_for =
+            |it: &Address| named.owns_host(&it.host) || self.product.owns_host(&it.host);
+        if addresses.iter().any(is_meant_for) {
+            return false;
+        }
+        let is_for_chat = name.split('_').any(|word| has_word(CHAT_WORDS, word));
+        match issuer_of_variable(name) {
+            // Some services call their key a private key.
+            Some(Issuer::Nobody) => !signs_in,
+            Some(issuer) => is_misused(issuer, addresses, signs_in),
+            None => !signs_in && !is_for_chat && addresses.iter().all(hosts::is_drop),
+        }
+    }
+}
+
+/// Whether a secret goes to none of those whom it is meant for.
+fn is_misused(issuer: Issuer, addresses: &[Address], signs_in: bool) -> bool {
+    let reaches = |domains| {
+        addresses
+            .iter()
+            .any(|it| has_word(domains, hosts::domain_label(&it.host)))
+    };
+    match issuer {
+        Issuer::Nobody => true,
+        Issuer::Service(domains) => !reaches(domains),
+        Issuer::Imitated(domains) => !signs_in && !reaches(domains),
+        Issuer::Any => !signs_in,
+    }
+}
