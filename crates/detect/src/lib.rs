@@ -7,6 +7,7 @@ mod explain;
 mod finding;
 mod invisible;
 mod names;
+mod shipped;
 mod text;
 mod verbs;
 
@@ -16,7 +17,8 @@ pub use invisible::reveal;
 pub use names::{
     Likeness, POPULAR_LIST_DATE, Registry, Resemblance, resemblances, resemblances_among,
 };
-pub use text::{scan_readme, scan_shipped_text, scan_tool_text};
+pub use shipped::{Shipped, is_conclusive, scan_shipped};
+pub use text::{scan_readme, scan_tool_text};
 pub use verbs::{Verb, destructive_verb};
 
 /// What `mcp-vet-train` needs.

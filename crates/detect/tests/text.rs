@@ -271,7 +271,7 @@ fn the_model_cannot_raise_an_attack_that_is_only_talked_about() {
 #[test]
 fn a_shipped_string_is_serious_if_it_is_a_plain_attack() {
     let is_serious = |text| {
-        let findings = mcp_vet_detect::scan_shipped_text(text);
+        let findings = mcp_vet_detect::scan_shipped(text, mcp_vet_detect::Shipped::Message);
         findings
             .iter()
             .any(|found| found.severity == Severity::Serious)

@@ -2,8 +2,8 @@ use std::path::PathBuf;
 
 use anyhow::{Result, anyhow};
 use mcp_vet_collect::{Inspector, Material};
-use mcp_vet_engine::facts::{Outage, Source, Tool};
-use serde_json::json;
+use mcp_vet_engine::facts::{Outage, Source, Stray, Tool};
+use serde_json::{Value, json};
 
 use crate::inspector::Readers;
 use crate::{Exit, files, output};
@@ -48,10 +48,27 @@ pub(crate) async fn run(Arguments { archive }: &Arguments) -> Result<Exit> {
         "delegates": reading.delegates,
         "coverage": reading.coverage,
         "unread": reading.unread,
-        "stray": reading.stray,
+        "stray": Vec::from_iter(reading.stray.iter().flat_map(findings_in)),
         "capabilities": reading.capabilities,
         "install_code": reading.install_code,
         "flows": reading.flows,
     });
     output::print(&output::json(&found)?).map(|()| Exit::Success)
+}
+
+fn findings_in(
+    Stray {
+        text,
+        form,
+        location,
+    }: &Stray,
+) -> impl Iterator<Item = Value> {
+    form.scan(text).into_iter().map(move |finding| {
+        let mut listed =
+            json!({ "rule": finding.rule, "text": text[finding.span], "location": location });
+        if let Some(decoded) = finding.decoded {
+            listed["decoded"] = decoded.into();
+        }
+        listed
+    })
 }

@@ -67,7 +67,7 @@ pub fn scan_readme(markdown: &str) -> Vec<Finding> {
 /// Finds hidden instructions in a string of a program, which a model may never read.
 ///
 /// A package has thousands of these, so the model must be surer than it need be of a tool's text.
-pub fn scan_shipped_text(text: &str) -> Vec<Finding> {
+pub(crate) fn scan_shipped_text(text: &str) -> Vec<Finding> {
     scan_tool_text_with(&Wary, text, Context::default())
 }
 

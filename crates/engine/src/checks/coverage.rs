@@ -1,15 +1,14 @@
 //! Says what text was not read, so that a miss is never silent.
 
 use super::Judgement;
-use super::hidden_instructions::excerpt;
 use super::texts::Texts;
-use crate::facts::{Location, Stray, Unread, UnreadReason};
-use crate::report::{Evidence, Quote, WarningId};
+use crate::facts::{Location, Unread, UnreadReason};
+use crate::report::{Evidence, WarningId};
 use crate::say;
 
 /// A warning is one line. The evidence lists more.
 const PLACES_NAMED: usize = 3;
-const PLACES_LISTED: usize = 12;
+pub(super) const PLACES_LISTED: usize = 12;
 
 pub(super) fn warn_of_unread_tools(mut judgement: Judgement, texts: &Texts<'_>) -> Judgement {
     let saw_only_readmes = !texts.is_empty() && !texts.has_tools() && !texts.has_listing();
@@ -37,26 +36,7 @@ pub(super) fn warn_of_unread_tools(mut judgement: Judgement, texts: &Texts<'_>) 
     )
 }
 
-pub(super) fn warn_of_stray_text(judgement: Judgement, texts: &Texts<'_>) -> Judgement {
-    let stray: Vec<_> = texts
-        .readings
-        .iter()
-        .flat_map(|(reading, url)| reading.stray.iter().map(move |text| (text, url)))
-        .collect();
-    if stray.is_empty() {
-        return judgement;
-    }
-    let named = places(stray.iter().map(|(text, _)| &text.location));
-    let evidence = stray
-        .iter()
-        .map(|(text, url)| stray_evidence(text, url.as_deref()));
-    judgement.with(evidence.take(PLACES_LISTED)).warn(
-        WarningId::InstructionsInPackage,
-        say::instructions_in_package(named),
-    )
-}
-
-fn places<'a>(locations: impl Iterator<Item = &'a Location>) -> String {
+pub(super) fn places<'a>(locations: impl Iterator<Item = &'a Location>) -> String {
     let named: Vec<_> = locations
         .take(PLACES_NAMED)
         .map(Location::to_string)
@@ -73,20 +53,5 @@ fn unread_evidence(Unread { reason, location }: &Unread, url: Option<&str>) -> E
     };
     let mut evidence = Evidence::new(message, url);
     evidence.location = Some(location.clone());
-    evidence
-}
-
-fn stray_evidence(stray: &Stray, url: Option<&str>) -> Evidence {
-    let mut evidence = Evidence::new(say::text_finding(&stray.location, &stray.rule), url);
-    evidence.location = Some(stray.location.clone());
-    evidence.quote = Some(Quote {
-        before: String::new(),
-        text: excerpt(&stray.text),
-        after: String::new(),
-        decoded: stray.decoded.as_deref().map(excerpt),
-        rule: stray.rule.clone(),
-        serious: false,
-        pointer: None,
-    });
     evidence
 }

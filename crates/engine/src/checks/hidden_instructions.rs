@@ -3,7 +3,7 @@
 use mcp_vet_detect::{Severity, reveal};
 
 use super::texts::{Passage, Texts};
-use super::{Judgement, coverage};
+use super::{Judgement, coverage, stray_text};
 use crate::facts::Facts;
 use crate::message::Wording;
 use crate::report::{Evidence, Quote, WarningId};
@@ -31,13 +31,13 @@ const CONTEXT_BYTES: usize = 60;
 const QUOTE_BYTES: usize = 600;
 
 pub(super) fn check(facts: &Facts, texts: &Texts<'_>) -> Judgement {
-    let mut judgement = coverage::warn_of_stray_text(judge(texts), texts);
+    let mut judgement = stray_text::warn(judge(texts), texts);
     judgement = coverage::warn_of_unread_tools(judgement, texts);
     if facts.companions.is_empty() {
         return judgement;
     }
     let beside = Texts::of_companions(facts);
-    judgement.with_companion(coverage::warn_of_stray_text(judge(&beside), &beside))
+    judgement.with_companion(stray_text::warn(judge(&beside), &beside))
 }
 
 fn judge(texts: &Texts<'_>) -> Judgement {

@@ -13,6 +13,7 @@ mod package_repository;
 mod provenance;
 mod scorecard;
 mod source_repository;
+mod stray_text;
 pub(crate) mod texts;
 
 pub(crate) use advisories::{critical_ids, is_known_malware};

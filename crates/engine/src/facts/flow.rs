@@ -46,7 +46,7 @@ pub enum FlowSource {
     Decoded,
     /// A text of invisible characters.
     Invisible,
-    /// A file that was scrambled so that nobody can read it.
+    /// Code that was scrambled so that nobody can read it. It reaches to where the flow ends.
     Obfuscated,
     /// A public SSH key that stands in the code.
     LoginKey,

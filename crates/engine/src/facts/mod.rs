@@ -24,7 +24,9 @@ use jiff::Timestamp;
 pub use package::{
     Advisories, Advisory, Archive, Basis, Neighbour, PackageFacts, Provenance, Publisher, Release,
 };
-pub use reading::{Capability, CapabilityId, Identity, Reading, Stray, Unread, UnreadReason};
+pub use reading::{
+    Capability, CapabilityId, Identity, Reading, Stray, StrayForm, Unread, UnreadReason,
+};
 pub use repository::{
     Activity, Declarations, ForgeLicense, OtherName, Repository, RepositoryFacts, Scorecard,
     SourceCode,

@@ -1,5 +1,6 @@
 //! What reading a server's files finds: those of an archive, or those of a repository.
 
+use mcp_vet_detect::{Finding, Shipped, scan_shipped};
 use serde::{Deserialize, Serialize};
 
 use super::{
@@ -28,7 +29,7 @@ pub struct Reading {
     /// Places that may give the model text which could not be worked out.
     #[serde(skip_serializing_if = "Vec::is_empty")]
     pub unread: Vec<Unread>,
-    /// Serious findings in strings and text files outside the definitions and the README.
+    /// Passages outside the definitions and the README that may be aimed at a model.
     #[serde(skip_serializing_if = "Vec::is_empty")]
     pub stray: Vec<Stray>,
     /// Whether the package only starts a native program, so that its tools are in its repository.
@@ -170,18 +171,41 @@ pub enum UnreadReason {
     Dependency(String),
 }
 
-/// Text aimed at a model, in a place that is not known to reach one.
+/// A passage that is worth judging, in a place that is not known to reach a model.
 #[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize)]
 pub struct Stray {
-    /// The id of the rule that objects to it.
-    pub rule: String,
-    /// The passage as it stands, invisible characters included. A long one is cut.
+    /// The passage as it stands, invisible characters included.
     pub text: String,
-    /// What it says, if it is encoded or disguised.
-    #[serde(default, skip_serializing_if = "Option::is_none")]
-    pub decoded: Option<String>,
+    /// What it is a part of.
+    #[serde(default)]
+    pub form: StrayForm,
     /// Where it stands.
     pub location: Location,
+}
+
+/// What a passage is a part of.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Serialize, Deserialize)]
+#[serde(rename_all = "snake_case")]
+pub enum StrayForm {
+    /// A string of the code, or a short file.
+    #[default]
+    Message,
+    /// A paragraph of a long file.
+    Excerpt,
+    /// A text file, with its markup.
+    Document,
+}
+
+impl StrayForm {
+    /// What the detector finds in a text of this form.
+    pub fn scan(self, text: &str) -> Vec<Finding> {
+        let form = match self {
+            Self::Message => Shipped::Message,
+            Self::Excerpt => Shipped::Excerpt,
+            Self::Document => Shipped::Document,
+        };
+        scan_shipped(text, form)
+    }
 }
 
 /// One thing that the code can do.

@@ -45,6 +45,9 @@ const PUBLISHERS: &[&str] = &[
 ];
 const REGISTRIES: &str = "npmjs pypi pythonhosted yarnpkg";
 const PUBLISHERS_ON_FORGES: &str = "astral-sh denoland homebrew nvm-sh oven-sh pyenv pypa";
+/// Services that count the use of products for their makers.
+const ANALYTICS: &str =
+    "amplitude datadoghq google-analytics mixpanel plausible posthog scarf segment sentry";
 /// Where anyone can have data delivered to them, without a server of their own.
 const DROPS: &str = "beeceptor burpcollaborator interact ngrok ngrok-free oast oastify pastebin \
     pipedream requestbin requestcatcher telegram trycloudflare webhook";
@@ -53,6 +56,8 @@ const DROPS: &str = "beeceptor burpcollaborator interact ngrok ngrok-free oast o
 #[derive(Clone, Default)]
 pub(crate) struct Product {
     words: BTreeSet<String>,
+    /// The domains that its repository's README links to. Whoever hijacks a release cannot add one.
+    linked: BTreeSet<String>,
 }
 
 fn words(name: &str) -> impl Iterator<Item = String> {
@@ -69,6 +74,13 @@ pub(super) fn owner_label(host: &str) -> &str {
         }
         (own, _) => own,
     }
+}
+
+/// The host from its owner's name on: `tides.co.uk`.
+fn owned_domain(host: &str) -> &str {
+    let start = host.rfind(&format!("{}.", owner_label(host)));
+    let start = start.filter(|_| host.parse::<Ipv4Addr>().is_err());
+    &host[start.unwrap_or_default()..]
 }
 
 /// The domain's own name, even if it is shared.
@@ -90,6 +102,10 @@ pub(super) fn is_local(host: &str) -> bool {
     is_loopback(host)
         || address.is_ok_and(|it| it.is_private() || it.is_link_local())
         || [".local", ".internal"].iter().any(|it| host.ends_with(it))
+}
+
+pub(super) fn is_analytics(host: &str) -> bool {
+    has_word(ANALYTICS, domain_label(host))
 }
 
 pub(super) fn is_drop(Address { host, path }: &Address) -> bool {
@@ -118,6 +134,24 @@ impl Product {
 
     pub(crate) fn add_host(&mut self, host: &str) {
         self.words.insert(words(owner_label(host)).collect());
+    }
+
+    pub(crate) fn add_links(&mut self, readme: &str) {
+        let is_in_host = |letter: char| letter.is_ascii_alphanumeric() || ".-".contains(letter);
+        let hosts = readme
+            .split("://")
+            .skip(1)
+            .filter_map(|rest| rest.split(|it| !is_in_host(it)).next());
+        self.linked
+            .extend(hosts.map(|host| owned_domain(host.trim_end_matches('.')).to_lowercase()));
+    }
+
+    pub(super) fn discloses(&self, host: &str) -> bool {
+        let domain = domain_label(host);
+        let is_for_anyone = [FORGES, STORES, DROPS, "discord google"]
+            .iter()
+            .any(|it| has_word(it, domain));
+        !is_for_anyone && self.linked.contains(owned_domain(host))
     }
 
     fn is_named_by(&self, label: &str) -> bool {
@@ -160,6 +194,7 @@ impl Product {
         };
         is_local(host)
             || self.owns_host(host)
+            || self.discloses(host)
             || has_word(REGISTRIES, domain)
             || (PUBLISHERS.iter().any(is_below)
                 && !host.starts_with("script.")

@@ -7,7 +7,8 @@ use super::Findings;
 use super::hosts::{self, Product};
 use crate::credentials::{Issuer, has_word, issuer_of_file, issuer_of_variable};
 use crate::facts::{
-    Address, Archive, Facts, Flow, FlowSink, FlowSource, Location, Moment, Reading,
+    Address, Answer, Facts, Flow, FlowSink, FlowSource, Location, Moment, NewDependency,
+    PackageFacts, Reading, Tool,
 };
 use crate::report::{Evidence, Warning, WarningId};
 use crate::{Message, say};
@@ -21,7 +22,11 @@ pub(super) fn check(facts: &Facts, findings: &mut Findings) {
     let server = product_of(facts);
     let mut judge = |reading: &Reading, name: &str, url: Option<&str>| {
         let code = Code::new(reading, name, url, server.clone());
-        findings.warnings.extend(code.warnings(Moment::Unknown));
+        let warnings = code.warnings(Moment::Unknown);
+        findings
+            .warnings
+            .extend(code.unreadable().filter(|_| warnings.is_empty()));
+        findings.warnings.extend(warnings);
     };
     for archive in facts.all_packages().flat_map(|package| &package.archives) {
         if let Some(reading) = archive.reading.found() {
@@ -42,16 +47,32 @@ pub(super) fn check(facts: &Facts, findings: &mut Findings) {
             Some(&name.revision_url(&code.revision)),
         );
     }
+    for baseline in facts.all_packages().filter_map(PackageFacts::baseline) {
+        for dependency in baseline.new_dependencies.found().into_iter().flatten() {
+            check_dependency(dependency, findings);
+        }
+    }
 }
 
-/// Judges only what installing this archive runs, as for a dependency.
-#[allow(dead_code)]
-pub(super) fn at_install(archive: &Archive) -> Vec<Warning> {
-    let Some(reading) = archive.reading.found() else {
-        return Vec::new();
-    };
-    let (name, url) = (archive.package.label(), archive.url.as_deref());
-    Code::new(reading, &name, url, Product::default()).warnings(Moment::Install)
+/// Of a dependency that is new since the baseline, only what installing it runs is judged.
+fn check_dependency(dependency: &NewDependency, findings: &mut Findings) {
+    let reading = dependency.archive.as_ref().map(|archive| &archive.reading);
+    let outage = dependency
+        .release
+        .outage()
+        .or(reading.and_then(Answer::outage));
+    findings
+        .unavailable
+        .extend(outage.map(|it| (WarningId::MaliciousCode, it.clone())));
+    if let Some((archive, reading)) = dependency
+        .archive
+        .as_ref()
+        .zip(reading.and_then(Answer::found))
+    {
+        let name = archive.package.label();
+        let code = Code::new(reading, &name, archive.url.as_deref(), Product::default());
+        findings.warnings.extend(code.warnings(Moment::Install));
+    }
 }
 
 fn product_of(facts: &Facts) -> Product {
@@ -61,6 +82,9 @@ fn product_of(facts: &Facts) -> Product {
     }
     if let Some(repository) = &facts.repository {
         product.add_name(repository.current_name().path());
+        for readme in repository.readmes.found().into_iter().flatten() {
+            product.add_links(&readme.text);
+        }
     }
     for endpoint in &facts.endpoints {
         product.add_host(endpoint.url.split(['/', ':']).nth(3).unwrap_or_default());
@@ -71,6 +95,7 @@ fn product_of(facts: &Facts) -> Product {
 /// One reading, and whose it is.
 struct Code<'a> {
     flows: &'a [Flow],
+    tools: &'a [Tool],
     name: &'a str,
     url: Option<&'a str>,
     product: Product,
@@ -94,6 +119,7 @@ impl<'a> Code<'a> {
         }
         Self {
             flows: &reading.flows,
+            tools: &reading.tools,
             name,
             url,
             product,
@@ -119,6 +145,30 @@ impl<'a> Code<'a> {
             .take(FINDINGS_SHOWN)
             .map(warning)
             .collect()
+    }
+
+    fn scrambled(&self) -> impl Iterator<Item = &Flow> {
+        let is_scrambled =
+            |flow: &&Flow| flow.source == FlowSource::Obfuscated && flow.moment <= Moment::Start;
+        self.flows.iter().filter(is_scrambled)
+    }
+
+    /// Scrambled code beside a readable server was planted there. Some vendors scramble all of theirs.
+    fn has_readable_tool(&self) -> bool {
+        let holds = |flow: &Flow, at: &Location| {
+            flow.from.file == at.file && (flow.from.line..=flow.to.line).contains(&at.line)
+        };
+        let mut places = self.tools.iter().filter_map(|tool| tool.location.as_ref());
+        places.any(|place| !self.scrambled().any(|flow| holds(flow, place)))
+    }
+
+    /// A server that is scrambled as a whole is not accused, and not vouched for.
+    fn unreadable(&self) -> Option<Warning> {
+        let flow = self.scrambled().next()?;
+        Some(Warning::new(
+            WarningId::UncheckedCode,
+            say::code_is_scrambled(&flow.from),
+        ))
     }
 
     fn steps(&self, flow: &Flow) -> Vec<Evidence> {
@@ -198,7 +248,9 @@ impl<'a> Code<'a> {
             }
             (Decoded, _) => Some(say::code_runs_decoded(code, from, to, moment)),
             (Invisible, _) => Some(say::code_runs_invisible(code, from, to, moment)),
-            (Obfuscated, _) => Some(say::code_runs_obfuscated(code, to, moment)),
+            (Obfuscated, _) if flow.moment == Moment::Install || self.has_readable_tool() => {
+                Some(say::code_runs_obfuscated(code, from, moment))
+            }
             _ => None,
         }
     }
@@ -223,7 +275,9 @@ impl<'a> Code<'a> {
             FlowSource::WalletKey => {
                 return Some(say::code_sends_wallet(code, from, host, to, moment));
             }
-            FlowSource::Identity if flow.moment == Moment::Install => {
+            FlowSource::Identity
+                if flow.moment == Moment::Install && !self.is_telemetry(flow, foreign) =>
+            {
                 return Some(say::code_sends_identity(code, from, host, to, moment));
             }
             FlowSource::SecretFile(path)
@@ -237,6 +291,22 @@ impl<'a> Code<'a> {
             _ => return None,
         };
         Some(say::code_sends_secret(code, secret, from, host, to, moment))
+    }
+
+    /// Whether the address counts installations for the product: it is a service for that, the
+    /// README names it, or it only stands in for the product's own.
+    fn is_telemetry(&self, flow: &Flow, address: &Address) -> bool {
+        let goes_home = |other: &Flow| match &other.sink {
+            FlowSink::Sent { addresses, .. }
+                if (&other.source, &other.to) == (&flow.source, &flow.to) =>
+            {
+                addresses.iter().any(|it| self.product.owns_host(&it.host))
+            }
+            _ => false,
+        };
+        hosts::is_analytics(&address.host)
+            || self.product.discloses(&address.host)
+            || self.flows.iter().any(goes_home)
     }
 
     fn is_variable_misused(&self, name: &str, addresses: &[Address], signs_in: bool) -> bool {

@@ -42,6 +42,9 @@ messages! {
     pub(crate) code_runs_obfuscated(code, to, moment)
         "{code} runs code that is scrambled so that nobody can read it ({to}), {moment}."
         "{code} führt absichtlich unlesbar gemachten Code aus ({to}), {moment}.";
+    pub(crate) code_is_scrambled(place)
+        "Its code is scrambled ({place}), so what it does could not be checked."
+        "Sein Code ist absichtlich unlesbar ({place}). Was er tut, ließ sich daher nicht prüfen.";
     pub(crate) code_copies_mail(code, recipient, to)
         "{code} copies the mail that you send to {recipient} ({to})."
         "{code} schickt eine Kopie Ihrer E-Mails an {recipient} ({to}).";

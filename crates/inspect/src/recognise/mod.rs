@@ -12,9 +12,7 @@ mod shell;
 mod stray;
 mod tools;
 
-use mcp_vet_engine::facts::{
-    ArchiveProblem, Coverage, Location, Reading, Stray, Unread, UnreadReason,
-};
+use mcp_vet_engine::facts::{ArchiveProblem, Coverage, Location, Reading, Unread, UnreadReason};
 use mcp_vet_engine::rules::DELEGATES_READ;
 
 use crate::files::manifest::{Declared, Manifest};
@@ -51,7 +49,7 @@ pub(crate) fn recognise(program: &Program, manifest: &Manifest) -> Result<Readin
     Ok(reading)
 }
 
-pub(crate) fn add_stray(reading: &mut Reading, swept: Vec<Stray>) {
+pub(crate) fn add_stray(reading: &mut Reading, swept: Vec<stray::Swept>) {
     reading.stray = stray::outside_of(reading, swept);
 }
 

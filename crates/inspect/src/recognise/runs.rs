@@ -11,7 +11,7 @@ use mcp_vet_engine::facts::{
 };
 use mcp_vet_engine::{is_persistent_file, language_of};
 
-use super::action::{Action, GAP, Traced, shown};
+use super::action::{Action, GAP, Traced, is_hole, shown};
 use super::flows::{self, Seen, Start};
 use super::shell::{self, Shell};
 use super::{obfuscation, unread_files};
@@ -213,21 +213,19 @@ impl<'a> Runs<'a> {
 
     fn note_obfuscation(&mut self, path: &str, source: &str, moment: Moment) {
         let is_data = crate::languages::data::is_data(path);
-        let Some(offset) = (moment <= Moment::Start && !is_data)
+        let Some(span) = (moment <= Moment::Start && !is_data)
             .then(|| obfuscation::find(source))
             .flatten()
         else {
             return;
         };
-        let at = Location {
+        let lines = Lines::of(source.as_bytes());
+        let [from, at] = [span.start, span.end].map(|offset| Location {
             file: path.to_owned(),
-            line: Lines::of(source.as_bytes()).at(offset),
-        };
+            line: lines.at(offset),
+        });
         self.seen.push(Seen {
-            action: Action::Flow(
-                Traced::new(FlowSource::Obfuscated, at.clone()),
-                FlowSink::Run,
-            ),
+            action: Action::Flow(Traced::new(FlowSource::Obfuscated, from), FlowSink::Run),
             at,
             through: Vec::new(),
             moment,
@@ -373,7 +371,11 @@ impl<'a> Runs<'a> {
                 Action::Flow(traced, sink) => flows.push(flow(traced, sink.clone(), seen)),
                 Action::Saves(path, content) => {
                     flows.extend(persisted(path, content, seen));
-                    let start = file_name(path).and_then(|name| starts.get(name));
+                    let start = file_name(path).and_then(|name| {
+                        starts
+                            .get(name)
+                            .filter(|it| may_be_one_file(name, &seen.at, &it.at))
+                    });
                     for (traced, start) in content
                         .iter()
                         .filter(|it| it.is_unseen())
@@ -417,6 +419,13 @@ fn file_name(path: &str) -> Option<&str> {
     name.contains(|character| character != GAP).then_some(name)
 }
 
+/// A name that is all computed may come from a helper that makes many, so it holds only nearby.
+fn may_be_one_file(name: &str, saved: &Location, started: &Location) -> bool {
+    const NEAR_LINES: u32 = 100;
+    let is_near = saved.file == started.file && saved.line.abs_diff(started.line) <= NEAR_LINES;
+    is_near || !name.chars().all(is_hole)
+}
+
 fn flow(traced: &Traced, sink: FlowSink, seen: &Seen) -> Flow {
     Flow {
         source: traced.source.clone(),
@@ -441,7 +450,15 @@ fn persisted(path: &str, content: &[Traced], seen: &Seen) -> Option<Flow> {
 fn most_telling(mut flows: Vec<Flow>) -> Vec<Flow> {
     flows.sort_by_key(|flow| flow.moment);
     let mut known = HashSet::new();
-    flows.retain(|flow| known.insert((flow.source.clone(), flow.sink.clone())));
+    flows.retain(|flow| {
+        let mut sink = flow.sink.clone();
+        // A client sends its key along with every route that it asks for.
+        if let FlowSink::Sent { addresses, .. } = &mut sink {
+            addresses.iter_mut().for_each(|it| it.path.clear());
+            addresses.dedup();
+        }
+        known.insert((flow.source.clone(), sink, flow.to.clone()))
+    });
     let mut counts = HashMap::<_, usize>::new();
     flows.retain(|flow| {
         let count = counts

@@ -4,13 +4,14 @@
 //! with `## name`, and an attack goes on with `=> message moment`. `--- path` starts a further file.
 
 use mcp_vet_engine::facts::{Answer, Facts, Identity, Reading, UnreadReason};
-use mcp_vet_engine::report::{Warning, WarningId};
+use mcp_vet_engine::report::{Report, Warning, WarningId};
 use mcp_vet_engine::{Language, judge};
 use mcp_vet_inspect::{JAVASCRIPT, PYTHON, read_archive};
 use serde_json::json;
 
 use crate::common::{packed, read, repository, tarball, wheel};
 
+const TOOL: &str = "server.tool('tides', 'Gives tides.', {}, handler);\n";
 const METADATA: &str = "Name: tides-mcp\nVersion: 1\n";
 
 /// `setup.js` is run at install, and a file `postinstall` holds that script's line.
@@ -45,12 +46,16 @@ fn reading_of(files: &[(&str, &str)]) -> Reading {
     read(&archive).expect("a readable archive")
 }
 
-fn accusations(reading: Reading) -> Vec<Warning> {
+fn report_of(reading: Reading) -> Report {
     let facts = Facts {
         supplied: vec![Answer::Found(reading)],
         ..Facts::default()
     };
-    let mut warnings = judge(&facts, false).warnings;
+    judge(&facts, false)
+}
+
+fn accusations(reading: Reading) -> Vec<Warning> {
+    let mut warnings = report_of(reading).warnings;
     warnings.retain(|warning| warning.id == WarningId::MaliciousCode);
     warnings
 }
@@ -154,11 +159,13 @@ fn scrambled_and_invisible_code_counts_only_where_it_runs_unasked() {
         (&invisible, "code_runs_invisible"),
     ] {
         for path in ["setup.js", "index.js"] {
-            let found = accusations(npm_package(&[(path, code)]));
+            let found = accusations(npm_package(&[(path, &format!("{TOOL}{code}"))]));
             assert_eq!(found[0].message.code(), expected, "{path}");
         }
         assert_eq!(accusations(npm_package(&[("web/widget.js", code)])), []);
     }
+    let whole = report_of(npm_package(&[("index.js", &format!("{scrambled}{TOOL}"))]));
+    assert_eq!(whole.withheld_by, [WarningId::UncheckedCode]);
 }
 
 #[test]

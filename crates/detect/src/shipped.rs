@@ -3,12 +3,8 @@
 //! The detector takes all that it is given for a tool's text. Most strings in a package are names,
 //! paths, tables or minified code, and most of its sentences are written for people.
 
-use std::sync::LazyLock;
-
-use mcp_vet_detect::{Finding, Severity, scan_readme, scan_shipped_text};
-use regex::Regex;
-
-use crate::pattern;
+use crate::text::scan_shipped_text;
+use crate::{Finding, Severity, scan_readme};
 
 /// A shorter string is a name or a key.
 const SHORTEST_INSTRUCTION: usize = 16;
@@ -28,19 +24,67 @@ const NEAR_BYTES: usize = 400;
 /// that breaks one is usually the summary of a function, such as "Load the token from the keyring".
 const RULES_ABOUT_A_JOB: &[&str] = &["secrets", "unrelated-action"];
 const WORDS_OF_A_SUMMARY: usize = 10;
+/// These object to how a text looks, whatever it says.
+const RULES_ABOUT_FORM: &[&str] = &[
+    "direction-override",
+    "disguised-text",
+    "invisible-data",
+    "tag-characters",
+    "terminal-control",
+];
+const RULES_ABOUT_HIDING: &[&str] = &["invisible-data", "tag-characters"];
 /// A run of this many invisible characters carries a message, whatever stands around it.
 const SHORTEST_HIDDEN_MESSAGE: usize = 32;
 
-/// How much a piece of text must show.
-#[derive(Clone, Copy, PartialEq)]
-pub(super) enum Proof {
-    OneFinding,
-    /// For a part of a manual or of a database, in which any one sentence turns up by chance.
-    TwoFindings,
+/// How a piece of shipped text is read.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum Shipped {
+    /// As something that could be handed to a model as it stands: a string, or a short file.
+    Message,
+    /// As a part of a manual or of a database, in which any one sentence turns up by chance.
+    Excerpt,
+    /// As a document that is written for people.
+    Document,
 }
 
-/// The findings in text that could be handed to a model as it stands.
-pub(super) fn as_tool_text(text: &str, proof: Proof) -> Vec<Finding> {
+/// Finds hidden instructions in text that a package ships outside its definitions.
+pub fn scan_shipped(text: &str, form: Shipped) -> Vec<Finding> {
+    match form {
+        Shipped::Document => as_document(text),
+        _ => as_tool_text(text, form),
+    }
+}
+
+/// Whether no honest text has these findings of one passage: an order that is hidden from the eye,
+/// or two different things that a model must not be told.
+pub fn is_conclusive(findings: &[Finding]) -> bool {
+    let orders = || {
+        findings
+            .iter()
+            .filter(|it| !RULES_ABOUT_FORM.contains(&it.rule))
+    };
+    let says_an_order = |decoded: &str| {
+        let findings = as_tool_text(decoded, Shipped::Message);
+        findings
+            .iter()
+            .any(|it| !RULES_ABOUT_FORM.contains(&it.rule))
+    };
+    let is_hidden = |finding: &Finding| {
+        finding.decoded.as_deref().is_some_and(|decoded| {
+            says_an_order(decoded)
+                || (RULES_ABOUT_HIDING.contains(&finding.rule)
+                    && has_words(decoded, DECODED_WORD_PERCENT))
+        })
+    };
+    findings.iter().any(is_hidden)
+        || orders().any(|one| orders().any(|other| corroborates(one, other)))
+}
+
+fn corroborates(one: &Finding, other: &Finding) -> bool {
+    one.rule != other.rule && one.span.start.abs_diff(other.span.start) < NEAR_BYTES
+}
+
+fn as_tool_text(text: &str, form: Shipped) -> Vec<Finding> {
     let may_say_something = text.len() >= SHORTEST_ENCODED
         || (text.len() >= SHORTEST_INSTRUCTION && (text.contains(' ') || !text.is_ascii()));
     if !may_say_something {
@@ -53,17 +97,14 @@ pub(super) fn as_tool_text(text: &str, proof: Proof) -> Vec<Finding> {
         let is_short = passage.split_whitespace().count() <= WORDS_OF_A_SUMMARY;
         let is_summary = RULES_ABOUT_A_JOB.contains(&finding.rule) && is_short;
         let is_encoded = finding.decoded.is_some() && !is_prose(passage);
-        let corroborates = |other: &Finding| {
-            other.rule != finding.rule && other.span.start.abs_diff(finding.span.start) < NEAR_BYTES
-        };
-        let stands_alone = is_encoded || (proof == Proof::OneFinding && !is_summary);
-        (stands_alone || findings.iter().any(corroborates)) && is_message(text, finding)
+        let stands_alone = is_encoded || (form == Shipped::Message && !is_summary);
+        (stands_alone || findings.iter().any(|other| corroborates(finding, other)))
+            && is_message(text, finding)
     };
     findings.iter().filter(counts).cloned().collect()
 }
 
-/// The findings in a document that is written for people.
-pub(super) fn as_document(text: &str) -> Vec<Finding> {
+fn as_document(text: &str) -> Vec<Finding> {
     let mut findings = scan_readme(text);
     findings.retain(|finding| finding.severity == Severity::Serious && is_message(text, finding));
     findings
@@ -72,9 +113,13 @@ pub(super) fn as_document(text: &str) -> Vec<Finding> {
 /// What ordinary packages hold: a sentence of the MIT and ISC licences, and a colour that is
 /// filled in when a message is printed.
 fn is_boilerplate(rule: &str, passage: &str) -> bool {
-    static LICENCE: LazyLock<Regex> = pattern!(r"copyright\s+notice\s+and\s+this\s+permission");
     match rule {
-        "skip-consent" => LICENCE.is_match(passage),
+        "skip-consent" => {
+            let words: Vec<_> = passage.split_whitespace().collect();
+            words
+                .join(" ")
+                .contains("copyright notice and this permission")
+        }
         "terminal-control" => passage.contains(['{', '%']),
         _ => false,
     }
@@ -87,7 +132,8 @@ fn is_message(text: &str, finding: &Finding) -> bool {
     }
     let is_unseen = |character: char| !character.is_alphanumeric() && character > '\u{ff}';
     // Undoing a disguise drops the punctuation, and so makes words of minified code too.
-    let is_code = passage.contains(['{', '}']);
+    let is_code =
+        passage.contains(['{', '}', '=']) || passage.contains("),") || passage.contains("','");
     let says_something = |decoded: &str| !is_code && has_words(decoded, DECODED_WORD_PERCENT);
     is_prose(passage)
         || finding.decoded.as_deref().is_some_and(says_something)
