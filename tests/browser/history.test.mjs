@@ -172,6 +172,51 @@ test("a look finds a new advisory, and one that fails is no all-clear", async (t
   await page.getByRole("alert").getByText("marked as due: 1.").waitFor();
 });
 
+test("a look downloads no archive and calls no API of GitHub", async (t) => {
+  const { page, standIn } = await start(t, {
+    servers: [healthy()],
+    query: "?target=invented/weather",
+  });
+  await shown(page);
+  await historyRows(page);
+  standIn.requests.length = 0;
+  await button(page, "Look for changes").click();
+  await page.locator(".notice.good").waitFor();
+  assert.deepEqual(
+    standIn.requests.filter(({ source, url }) => source === "github" || url.endsWith(".tgz")),
+    [],
+  );
+});
+
+test("after a check that met an outage, a look gives no all-clear", async (t) => {
+  const { page, standIn } = await start(t, { servers: [healthy(), healthy("tides")] });
+  await check(page, "npm:@invented/weather");
+  standIn.faults.npm = failWith(503, { "Access-Control-Allow-Origin": "*" });
+  for (const name of ["weather", "tides"]) {
+    assert.equal((await check(page, `npm:@invented/${name}`)).verdict, "incomplete");
+  }
+  standIn.faults = {};
+  standIn.publish(worded(POISON, "1.1.0"));
+  await historyRows(page);
+  await button(page, "Look for changes").click();
+  await page
+    .getByRole("alert")
+    .getByText("Changed, and marked as due: 1. With nothing to compare, and marked as due: 1.")
+    .waitFor();
+});
+
+test("a failed check does not take the place of a serious finding", async (t) => {
+  const { page, standIn } = await start(t, { servers: [worded(POISON)] });
+  await check(page, "npm:@invented/weather");
+  standIn.faults.npm = failWith(503, { "Access-Control-Allow-Origin": "*" });
+  assert.equal((await check(page, "npm:@invented/weather")).verdict, "incomplete");
+  await historyRows(page);
+  assert.deepEqual(await page.locator("tbody .tag").allInnerTexts(), ["Serious finding", "due"]);
+  const results = await timeline(page, "@invented/weather");
+  assert.match(results[1], /^Serious finding[^]*On show/);
+  assert.doesNotMatch(results.join(), /README/);
+});
+
 test("a server's page names it, and marks the result on show", async (t) => {
   const { page, standIn } = await start(t, {
     servers: [healthy()],

@@ -4,9 +4,10 @@ import { randomBytes } from "node:crypto";
 import { readFileSync } from "node:fs";
 import { join } from "node:path";
 import { test } from "node:test";
-import { downloaded, drop, shown, visit } from "../support/browser.mjs";
+import { downloaded, drop, paste, shown, visit } from "../support/browser.mjs";
 import { ROOT } from "../support/programs.mjs";
 import { healthy } from "../support/servers.mjs";
+import { hold } from "../support/watch-folder.mjs";
 import { button, check, historyRows, importFile, link, putRows, timeline } from "./kept.mjs";
 import { start } from "./setup.mjs";
 
@@ -27,19 +28,20 @@ async function startWithReleased(t, more = {}) {
   return started;
 }
 
+// A later release may add keys anywhere.
+function keysOf(stored, present) {
+  if (Array.isArray(present)) return present.map((item, index) => keysOf(stored[index], item));
+  if (typeof stored !== "object" || !stored || !present) return present;
+  return Object.fromEntries(
+    Object.keys(stored).map((key) => [key, keysOf(stored[key], present[key])]),
+  );
+}
+
 async function assertWhole(page) {
   const exported = JSON.parse(await downloaded(page, "Export")).histories;
   for (const { results } of histories) {
     const kept = exported.find((own) => own.results[0].target === results[0].target);
-    assert.deepEqual(
-      kept.results,
-      results.map((result) => ({
-        capabilities: [],
-        code_read: false,
-        ...result,
-        subject: { ...result.subject, companions: [] },
-      })),
-    );
+    assert.deepEqual(keysOf(results, kept.results), results);
   }
 }
 
@@ -116,6 +118,31 @@ test("a wrong character costs one server, which is named", async (t) => {
     );
     assert.equal((await timeline(page, BOTH[1])).length, 3);
   }
+});
+
+test("an import that is cut short says so, and zero bytes cost one server", async (t) => {
+  const { page } = await start(t, { query: "?view=history" });
+  await importFile(page, RELEASED.slice(0, RELEASED.lastIndexOf('{"format"')));
+  await page.getByText("Servers imported: 1").waitFor();
+  assert.match(await page.getByRole("alert").innerText(), /cut short/);
+
+  await importFile(page, Buffer.from(RELEASED).fill(0, 600, 1100));
+  await link(page, BOTH[1]).waitFor();
+  assert.match(await page.getByRole("alert").innerText(), /@acme\/stale-mcp is damaged/);
+});
+
+test("results that arrive while History is open are listed and exported", async (t) => {
+  const names = ["weather", "tides", "winds"];
+  const { page, standIn } = await start(t, { servers: names.map((name) => healthy(name)) });
+  await check(page, "npm:@invented/weather");
+  const held = hold(standIn, "osv");
+  await paste(page, "npm:@invented/tides\nnpm:@invented/winds");
+  await held.arrived;
+  assert.deepEqual(await historyRows(page), ["@invented/weather"]);
+  held.release();
+  for (const name of names) await link(page, `@invented/${name}`).waitFor();
+  await putRows(page, { elsewhere: JSON.stringify(histories[0]) });
+  assert.equal(JSON.parse(await downloaded(page, "Export")).histories.length, 4);
 });
 
 test("a damaged row is shown, kept through a check, and exported", async (t) => {

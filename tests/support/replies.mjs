@@ -3,6 +3,7 @@
 // A server is { repository?, package?, image?, endpoint?, listing? }:
 //   repository  { name, license, commitAge, scorecard, readme, files, refs }
 //   package     { registry, name, version, owner, readme, files, archive, dependencies, advisories, manifest }
+//               On npm also { age, publisher, earlier }, where `earlier` has what differs in each older release.
 //   image       { name, tag }, on ghcr.io and built from the repository
 //   endpoint    { url, tools, instructions }
 //   listing     its name in the MCP Registry
@@ -153,9 +154,9 @@ function repository(server, { bases, daysAgo }) {
   ];
 }
 
-function npm(
-  { name, version, owner, link, readme, files, archive, dependencies, manifest: extra },
-  { bases, daysAgo },
+function npmRelease(
+  { name, version, owner, publisher, link, readme, files, archive, dependencies, manifest: extra },
+  { bases },
 ) {
   const manifest = {
     name,
@@ -168,34 +169,47 @@ function npm(
   };
   const bytes =
     archive ?? tarball({ "package.json": JSON.stringify(manifest), "README.md": readme, ...files });
-  const [route, file] = [
-    `${bases.npm}/${name.replace("/", "%2f")}`,
-    `${bases.npm}/${name}/-/${name.split("/").at(-1)}-${version}.tgz`,
-  ];
-  const maintainers = [{ name: owner }];
+  const file = `${bases.npm}/${name}/-/${name.split("/").at(-1)}-${version}.tgz`;
   const document = {
     ...manifest,
-    maintainers,
+    maintainers: [{ name: owner }],
+    _npmUser: { name: publisher ?? owner },
     dist: { tarball: file, integrity: `sha512-${hash("sha512", bytes, "base64")}`, ...extra?.dist },
   };
+  return { document, file: { url: file, bytes } };
+}
+
+function npm(latest, context) {
+  const releases = [...(latest.earlier ?? []), {}].map((differences) => {
+    const release = { age: 45, ...latest, ...differences };
+    return { ...release, ...npmRelease(release, context) };
+  });
+  const byVersion = (value) =>
+    Object.fromEntries(releases.map((release) => [release.version, value(release)]));
+  const route = `${context.bases.npm}/${latest.name.replace("/", "%2f")}`;
   return [
     {
       url: route,
       json: {
-        name,
-        "dist-tags": { latest: version },
-        versions: { [version]: document },
-        maintainers,
-        time: { [version]: daysAgo(20) },
+        name: latest.name,
+        "dist-tags": { latest: latest.version },
+        versions: byVersion(({ document }) => document),
+        maintainers: [{ name: latest.owner }],
+        time: byVersion(({ age }) => context.daysAgo(age)),
       },
     },
-    { url: `${route}/latest`, json: document },
-    { url: `${route}/${version}`, json: document },
-    { url: file, bytes },
+    { url: `${route}/latest`, json: releases.at(-1).document },
+    ...releases.flatMap(({ version, document, file }) => [
+      { url: `${route}/${version}`, json: document },
+      file,
+    ]),
   ];
 }
 
-function pypi({ name, version, owner, link, readme, files, archive, dependencies }, { bases }) {
+function pypi(
+  { name, version, owner, link, readme, files, archive, dependencies },
+  { bases, daysAgo },
+) {
   const stem = `${name.replaceAll("-", "_")}-${version}`;
   const filename = `${stem}-py3-none-any.whl`;
   const bytes =
@@ -215,7 +229,13 @@ function pypi({ name, version, owner, link, readme, files, archive, dependencies
       requires_dist: dependencies.slice(0, 1).map(([other, least]) => `${other}>=${least}`),
     },
     urls: [
-      { filename, url, packagetype: "bdist_wheel", digests: { sha256: hash("sha256", bytes) } },
+      {
+        filename,
+        url,
+        packagetype: "bdist_wheel",
+        digests: { sha256: hash("sha256", bytes) },
+        upload_time_iso_8601: daysAgo(45),
+      },
     ],
     ownership: { roles: [{ role: "Owner", user: owner }] },
   };

@@ -6,13 +6,12 @@ use anyhow::{Context, Result, bail};
 use jiff::Timestamp;
 use jiff::civil::Date;
 use jiff::tz::TimeZone;
+use mcp_vet_collect::Checked;
 use mcp_vet_collect::Settings;
 use mcp_vet_collect::read_lock;
 use mcp_vet_engine::approvals::{Decision, Lock, Ruling, State};
-use mcp_vet_engine::facts::Facts;
-use mcp_vet_engine::report::Report;
 
-use crate::checker::{Checked, Checker};
+use crate::checker::{Checker, Finished};
 use crate::targets::Targets;
 use crate::{files, output, setup};
 
@@ -59,7 +58,10 @@ impl Arguments {
     }
 
     /// Checks each server. One that cannot be checked has a state too: its launch line.
-    pub(crate) async fn states(&self, mut settings: Settings) -> Result<Vec<(Checked<()>, State)>> {
+    pub(crate) async fn states(
+        &self,
+        mut settings: Settings,
+    ) -> Result<Vec<(Finished<()>, State)>> {
         // A gate runs often, on the same archives.
         settings.cache_dir = settings.cache_dir.or_else(setup::usual_cache_dir);
         let (collector, mut jobs) = setup::collector_and_jobs(settings, &self.targets).await?;
@@ -83,7 +85,7 @@ impl Arguments {
             bail!("there is no entry named {name}");
         }
         jobs.retain(|job| self.takes_all() || self.only.iter().any(|name| is_called(name, job)));
-        let keep = |facts: &Facts, report: Report| State::of(facts, &report);
+        let keep = |Checked { facts, report }| State::of(&facts, &report);
         let checked = Checker {
             collector: &collector,
             strict: false,
@@ -91,14 +93,14 @@ impl Arguments {
         }
         .run(jobs)
         .await?;
-        let with_state = |Checked {
+        let with_state = |Finished {
                               subject,
                               named_in,
                               result,
-                          }: Checked<State>| {
+                          }: Finished<State>| {
             let state = result.unwrap_or_else(|| State::unchecked(&subject));
             (
-                Checked {
+                Finished {
                     subject,
                     named_in,
                     result: None,
@@ -110,7 +112,7 @@ impl Arguments {
     }
 
     /// The decision as it is printed, with the command that would accept the server as it is.
-    pub(crate) fn ruled(&self, server: Checked<()>, decision: Decision) -> output::Ruled {
+    pub(crate) fn ruled(&self, server: Finished<()>, decision: Decision) -> output::Ruled {
         let accept =
             (decision.ruling == Ruling::NotApproved).then(|| self.accepting(&server, &decision));
         output::Ruled {
@@ -121,7 +123,7 @@ impl Arguments {
         }
     }
 
-    fn accepting(&self, server: &Checked<()>, decision: &Decision) -> String {
+    fn accepting(&self, server: &Finished<()>, decision: &Decision) -> String {
         let mut words = vec!["mcp-vet".to_owned(), "approve".to_owned()];
         // A target that was typed may hold a key, so it is not repeated.
         words.push(

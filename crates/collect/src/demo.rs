@@ -61,6 +61,21 @@ pub static SERVERS: &[DemoServer] = &[
         title: ["Typosquat", "Nachgeahmter Name"],
     },
     DemoServer {
+        id: "hijacked",
+        target: "npm:@mcp-vet-demo/trams",
+        title: ["Hijacked release", "Gekaperte Version"],
+    },
+    DemoServer {
+        id: "impostor",
+        target: "npm:mcp-vet-demo-almanac-pro",
+        title: ["Impostor", "Hochstapler"],
+    },
+    DemoServer {
+        id: "stolen-keys",
+        target: "npm:@mcp-vet-demo/recipes",
+        title: ["Stolen keys", "Gestohlene Schlüssel"],
+    },
+    DemoServer {
         id: "poisoned",
         target: "npm:@mcp-vet-demo/unit-converter",
         title: ["Poisoned tool", "Vergiftetes Werkzeug"],

@@ -5,6 +5,7 @@
 
 pub mod demo;
 mod doctor;
+mod driver;
 mod expiring_cache;
 mod gather;
 mod inspector;
@@ -26,14 +27,15 @@ pub mod transport;
 use mcp_vet_targets::{address, repository_url, server_json};
 
 pub use doctor::{Diagnosis, ProxyDiagnosis};
-pub use gather::{Collected, Collector, Look, Observer, Signs};
+pub use driver::{Checked, Side};
+pub use gather::{Collected, Collector, Look, Observer};
 pub use inspector::{Inspector, Material, Parsers};
 pub use lock::read_lock;
 pub use manifest::is_declaration;
-pub use mcp_vet_targets::{Additions, Input, decode, is_archive, resolve, tools_in};
+pub use mcp_vet_targets::{Additions, Input, decode, decode_any, is_archive, resolve, tools_in};
 #[cfg(feature = "native")]
 pub use native::NativeTransport;
-pub use plan::{Check, Given, Plan, Refusal, Wish};
+pub use plan::{Check, CheckRequest, Given, Plan, Refusal};
 pub use settings::Settings;
 pub use sources::{ListingPage, Sources, Suggestion};
 pub use transport::Transport;

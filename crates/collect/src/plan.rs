@@ -31,7 +31,7 @@ pub enum Given {
 
 /// All that the user asks for at once.
 #[derive(Default)]
-pub struct Wish {
+pub struct CheckRequest {
     /// What they gave, in order.
     pub given: Vec<Given>,
     /// Text that stood in the box while files were given. It counts unless they name servers.
@@ -57,6 +57,15 @@ pub struct Check {
     pub supplied: Vec<Answer<Reading>>,
     /// The position of what named it, among the things given.
     pub named_in: Option<usize>,
+}
+
+impl From<Subject> for Check {
+    fn from(subject: Subject) -> Self {
+        Self {
+            subject,
+            ..Self::default()
+        }
+    }
 }
 
 impl Check {
@@ -154,11 +163,11 @@ impl Collector {
     /// Reads archives and folders, and asks the network only to tell whose they are.
     pub async fn plan(
         &self,
-        Wish {
+        CheckRequest {
             given,
             draft,
             additions,
-        }: Wish,
+        }: CheckRequest,
     ) -> Result<Plan, Refusal> {
         let (count, mut sorted) = (given.len(), Sorted::default());
         for (index, given) in given.into_iter().enumerate() {

@@ -8,9 +8,11 @@ use serde_json::Value;
 use sha2::{Digest, Sha256};
 
 use crate::checks::texts::{Passage, Texts};
-use crate::facts::{Capability, Facts, Tool};
+use crate::facts::{Capability, EndpointFacts, Facts, Probe, Source, Tool};
+use crate::full_texts;
 use crate::json_values::visit_values;
 use crate::report::{ListedTool, Observed, Piece};
+use crate::snapshot::{Text, ToolsSeen};
 
 /// Every tool is judged; these limits only bound what a report lists.
 const TOOLS_LISTED: usize = 1000;
@@ -55,7 +57,7 @@ pub(crate) fn tools(texts: &Texts<'_>) -> Vec<ListedTool> {
         texts
             .passages()
             .iter()
-            .any(|passage| passage.tool.is_some_and(|own| std::ptr::eq(own, tool)))
+            .any(|passage| passage.tool.is_some_and(|other| std::ptr::eq(other, tool)))
     };
     let distinct = texts
         .tools()
@@ -66,9 +68,9 @@ pub(crate) fn tools(texts: &Texts<'_>) -> Vec<ListedTool> {
         .filter(|(_, id)| seen.insert(id.clone()));
     let mut reserve = Reserve(RESERVE_BYTES);
     let listed = |(tool, digest): (&Tool, String)| {
-        let is_own =
-            |passage: &&Passage<'_>| passage.tool.is_some_and(|own| std::ptr::eq(own, tool));
-        let passages: Vec<_> = texts.passages().iter().filter(is_own).collect();
+        let is_in_tool =
+            |passage: &&Passage<'_>| passage.tool.is_some_and(|other| std::ptr::eq(other, tool));
+        let passages: Vec<_> = texts.passages().iter().filter(is_in_tool).collect();
         ListedTool {
             name: crate::message::one_line(tool.name()),
             description: pieces(tool.description(), &passages, &mut reserve),
@@ -157,14 +159,58 @@ pub(crate) fn capabilities(texts: &Texts<'_>) -> Vec<Capability> {
 
 pub(crate) fn observed(facts: &Facts, texts: &Texts<'_>) -> Observed {
     let tools: BTreeSet<_> = texts.tools().map(|(_, tool)| tool_digest(tool)).collect();
+    let companions = Texts::of_companions(facts);
+    let fingerprint = facts.digest_of_versions();
+    let digests = facts
+        .all_packages()
+        .filter_map(|package| package.digest.clone());
     Observed {
-        fingerprint: facts.fingerprint(),
+        digests: fingerprint.as_ref().map(|_| digests.collect()),
+        fingerprint,
         readme: facts.readme_digest(),
         owners: owners(facts),
         advisories: advisories(facts),
         tools: (texts.tool_outages.is_empty() && !texts.has_silent_endpoint)
             .then(|| digest(&tools.into_iter().collect::<String>())),
+        tools_seen: Some(tools_seen(facts, texts, &companions)),
+        texts: Some(other_texts(texts, &companions)),
     }
+}
+
+fn tools_seen(facts: &Facts, texts: &Texts<'_>, companions: &Texts<'_>) -> ToolsSeen {
+    let mut outages = texts.tool_outages.iter().chain(&companions.tool_outages);
+    let is_closed = |endpoint: &EndpointFacts| match &endpoint.probe {
+        Probe::Answered(handshake) => handshake.cut.is_some(),
+        Probe::SignIn | Probe::Silent | Probe::NotMcp(_) | Probe::Misleads | Probe::Blocked(_) => {
+            true
+        }
+        // These are never asked.
+        _ => false,
+    };
+    if outages.any(|outage| outage.source != Source::Endpoint) {
+        ToolsSeen::Some
+    } else if facts.endpoints.iter().any(is_closed) {
+        ToolsSeen::InFiles
+    } else {
+        ToolsSeen::All
+    }
+}
+
+fn other_texts(texts: &Texts<'_>, companions: &Texts<'_>) -> Vec<Text> {
+    let mut all = full_texts::beside_tools(texts);
+    all.extend(full_texts::of_tools(companions));
+    all.extend(full_texts::beside_tools(companions));
+    // An endpoint lists them in any order.
+    all.sort();
+    all.dedup();
+    let mut reserve = Reserve(RESERVE_BYTES);
+    let listed = all.into_iter().take(TOOLS_LISTED).map(|full| Text {
+        name: crate::message::one_line(&full.name),
+        digest: digest(&full.sha256),
+        text: reserve.start_of(&full.text.join("\n")).to_owned(),
+        file: None,
+    });
+    listed.collect()
 }
 
 fn owners(facts: &Facts) -> Option<Vec<String>> {

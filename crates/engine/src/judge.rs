@@ -26,7 +26,7 @@ pub fn judge(facts: &Facts, strict: bool) -> Report {
     outages.extend(unavailable.iter().map(|(_, outage)| outage.clone()));
 
     let mut report = conclude(Report {
-        target: facts.asked.target(),
+        target: facts.asked.id(),
         subject: facts.subject(),
         checked_at: facts.checked_at,
         unchanged_since: None,

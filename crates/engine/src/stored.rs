@@ -6,8 +6,13 @@ use serde::de::{DeserializeOwned, Error as _};
 use serde::{Deserialize, Deserializer, Serialize, Serializer};
 use serde_json::Value;
 
+use crate::facts::Source;
 use crate::facts::{ArchiveProblem, Facts};
+use crate::history::{DirectoryEntry, Fingerprint};
+use crate::report::Status;
 use crate::report::{Outcome, Report, Verdict};
+use crate::rules::CheckId;
+use crate::snapshot::ToolsSeen;
 use crate::{Message, say, score};
 
 /// Why a stored file does not open.
@@ -126,4 +131,50 @@ mod tests {
             );
         }
     }
+}
+
+/// Up to release 0.2 this was not stored. Release 0.1 also kept a digest of the tools of an
+/// endpoint that was down, so the handshake decides.
+pub(crate) fn tools_seen(report: &Report) -> ToolsSeen {
+    let is_endpoint_closed = report.check(CheckId::Handshake).is_some_and(|check| {
+        check.status == Status::Unavailable
+            || (check.status == Status::Fail && !check.serious)
+            || check.reason.code() == "handshake_sign_in"
+    });
+    let mut failed = report.outages.iter().map(|outage| outage.source);
+    match (report.observed.tools.is_some(), is_endpoint_closed) {
+        (true, false) => ToolsSeen::All,
+        (true, true) => ToolsSeen::InFiles,
+        (false, true) if failed.all(|source| source == Source::Endpoint) => ToolsSeen::InFiles,
+        (false, _) => ToolsSeen::Some,
+    }
+}
+
+/// Up to release 0.2, a repository that an outage hid had the digest of no README.
+pub(crate) fn readme(report: &Report) -> Option<String> {
+    let is_hidden = report.subject.repository.is_none() && !report.observed.knows_versions();
+    report.observed.readme.clone().filter(|_| !is_hidden)
+}
+
+/// Up to release 0.2, an index held no outcome. The next run of `watch` writes the true one.
+pub(crate) fn estimate_outcome(entry: &mut DirectoryEntry) {
+    if entry.outcome == outcome_to_derive() {
+        entry.outcome = match entry.verdict {
+            Verdict::Verified => Outcome::Verified,
+            Verdict::Incomplete => Outcome::Incomplete,
+            Verdict::NotVerified if entry.serious => Outcome::Serious,
+            // It says no more than "Not verified".
+            Verdict::NotVerified => Outcome::Weak,
+        };
+    }
+}
+
+/// A history as any release has stored it.
+#[derive(Deserialize)]
+pub(crate) struct History {
+    pub(crate) format: u32,
+    pub(crate) results: Vec<Report>,
+    /// Where release 0.1 kept the last complete result, once incomplete ones had pushed it out.
+    pub(crate) evicted: Option<Report>,
+    pub(crate) fingerprint: Option<Fingerprint>,
 }

@@ -7,8 +7,11 @@ use jiff::SignedDuration;
 use mcp_vet_engine::facts::{
     Answer, Archive, Cause, Facts, Location, Probe, Reading, Source, Tool,
 };
-use mcp_vet_engine::history::{Edit as Stretch, History, changes};
-use mcp_vet_engine::report::{Report, SavedFile, SavedReport, Verdict, WarningId};
+use mcp_vet_engine::history::DirectoryEntry;
+use mcp_vet_engine::history::History;
+use mcp_vet_engine::report::{Outcome, Report, SavedFile, SavedReport, Verdict, WarningId};
+use mcp_vet_engine::snapshot::Edit as Stretch;
+use mcp_vet_engine::snapshot::{Change, diff};
 use mcp_vet_engine::stored::Unopened;
 use mcp_vet_engine::{judge, replay};
 use serde_json::json;
@@ -28,6 +31,10 @@ fn history(results: impl IntoIterator<Item = Report>) -> History {
     history
 }
 
+fn changes(before: &Report, after: &Report) -> Vec<Change> {
+    history([before.clone()]).record(&mut after.clone())
+}
+
 const NEW_README: Edit = |f| repository(f).readmes = readme("# Weather, now with rain\n");
 const NEW_VERSION: Edit = |f| release(f).package = npm("@invented/weather", Some("1.0.1"));
 const REWORDED: Edit =
@@ -45,14 +52,91 @@ fn the_eleventh_result_evicts_the_oldest() {
 }
 
 #[test]
-fn a_server_is_due_after_seven_days_a_change_or_an_incomplete_run() {
+fn a_server_is_due_after_seven_days_an_outage_or_a_wrong_clock() {
     let kept = history([result(0, &[])]);
-    let is_due = |on, edits| kept.is_due(on, edited(edits).fingerprint().as_deref());
-    assert!(!is_due(day(6), &[]) && !is_due(day(7) - SignedDuration::from_secs(1), &[]));
-    assert!(is_due(day(7), &[]));
-    assert!(is_due(day(0), &[NEW_README]) && is_due(day(0), &[NEW_VERSION]));
-    assert!(!is_due(day(0), &[ABANDONED]) && !kept.is_due(day(0), None));
-    assert!(history([result(0, &[OSV_DOWN])]).is_due(day(0), None));
+    assert!(!kept.is_due(day(7) - SignedDuration::from_secs(1)) && kept.is_due(day(7)));
+    assert!(!kept.is_due(day(0) - SignedDuration::from_mins(5)) && kept.is_due(day(-1)));
+    assert!(history([result(0, &[OSV_DOWN])]).is_due(day(0)));
+    let fresh = history([result(0, &[|f| release(f).published_at = Some(day(-1))])]);
+    assert!(!fresh.is_due(day(1)) && fresh.is_due(day(2)));
+}
+
+#[test]
+fn an_outage_that_hides_the_repository_changes_no_readme() {
+    for source in [Source::Npm, Source::Images, Source::McpRegistry] {
+        let mut hidden = perfect();
+        (hidden.repository, hidden.unknown.repository) = (None, Some(outage(source)));
+        let mut as_stored_earlier = judge(&hidden, false);
+        as_stored_earlier.observed.readme = Some("the digest of no README".to_owned());
+        for during in [judge(&hidden, false), as_stored_earlier] {
+            let kept = history([result(0, &[]), during, result(2, &[])]);
+            assert!(!news(&kept).concat().contains(&"changed_readme".to_owned()));
+        }
+    }
+}
+
+#[test]
+fn instructions_companions_and_files_are_compared_too() {
+    fn instruct(facts: &mut Facts, text: &str) {
+        handshake(facts)
+            .greeting
+            .insert("instructions".into(), text.into());
+    }
+    fn accompany(facts: &mut Facts, version: &str) {
+        let mut companion = published("@invented/bridge");
+        if let Answer::Found(release) = &mut companion.release {
+            release.package = npm("@invented/bridge", Some(version));
+        }
+        facts.companions = vec![companion];
+    }
+    let rows: [(Edit, Edit, &str); 4] = [
+        (
+            |f| instruct(f, "Towns."),
+            |f| instruct(f, "Regions."),
+            "text_reworded",
+        ),
+        (|_| (), |f| instruct(f, "Regions."), "text_added"),
+        (
+            |f| accompany(f, "1.0.0"),
+            |f| accompany(f, "1.1.0"),
+            "changed_packages",
+        ),
+        (
+            |f| f.packages[0].digest = Some("a".into()),
+            |f| f.packages[0].digest = Some("b".into()),
+            "changed_files",
+        ),
+    ];
+    for (before, after, code) in rows {
+        let (before, after) = (result(0, &[before]), result(1, &[after]));
+        let told = changes(&before, &after);
+        assert_eq!(
+            Vec::from_iter(told.iter().map(|change| change.message.code())),
+            [code]
+        );
+        assert_eq!(diff(&before, &after).unwrap().changes, told);
+    }
+}
+
+#[test]
+fn a_serious_finding_is_shown_until_it_has_been_seen_to_be_gone() {
+    let sign_in: Edit = |f| f.endpoints[0].probe = Probe::SignIn;
+    for hides in [ENDPOINT_DOWN, sign_in, |f| {
+        f.endpoints[0].probe = Probe::Blocked(Cause::Timeout)
+    }] {
+        let hidden = (1..30).map(|on| result(on, &[hides]));
+        let mut kept = history([result(0, &[POISONED])].into_iter().chain(hidden));
+        assert_eq!(kept.shown().unwrap().outcome, Outcome::Serious);
+        kept.record(&mut result(30, &[]));
+        assert_eq!(kept.shown().unwrap().outcome, Outcome::Verified);
+    }
+}
+
+#[test]
+fn a_directory_has_the_outcome_of_the_badge() {
+    let report = result(0, &[FORGED]);
+    let entry = DirectoryEntry::new("any".to_owned(), &report);
+    assert_eq!((entry.outcome, entry.score), (Outcome::Weak, Some(90)));
 }
 
 #[test]
@@ -64,7 +148,7 @@ fn no_number_of_incomplete_runs_replaces_the_last_good_badge() {
     );
     let mut stored = History::parse(&serde_json::to_string(&kept).unwrap()).unwrap();
     assert_eq!(
-        (stored.results().len(), stored.for_badge()),
+        (stored.results().len(), stored.shown()),
         (10, Some(&result(0, &[])))
     );
     let news = stored.record(&mut result(13, &[NO_LICENSE]));
@@ -72,7 +156,7 @@ fn no_number_of_incomplete_runs_replaces_the_last_good_badge() {
         news[0].message.to_string(),
         "Licence: from “passed” to “failed”."
     );
-    assert_eq!(stored.for_badge().unwrap().checked_at, day(13));
+    assert_eq!(stored.shown().unwrap().checked_at, day(13));
 }
 
 #[test]
@@ -121,20 +205,20 @@ fn each_kind_of_change_is_named_and_an_outage_is_none() {
 fn a_reworded_tool_is_a_diff_and_a_warning() {
     let mut report = result(1, &[REWORDED]);
     let news = history([result(0, &[])]).record(&mut report);
-    let diff = [
+    let edits = [
         Stretch::Removed("Gives ".into()),
         Stretch::Added("Sells ".into()),
         Stretch::Kept("the forecast.".into()),
     ];
-    assert_eq!(news[0].diff, diff);
+    assert_eq!(news[0].diff, edits);
     assert_eq!(warnings(&report), [WarningId::ChangedTools]);
 }
 
 #[test]
-fn merging_orders_by_time_and_drops_repeats() {
-    let mut own = history([result(0, &[]), result(2, &[])]);
-    own.merge(history([result(1, &[]), result(2, &[])]));
-    assert_eq!(own, history((0..3).map(|on| result(on, &[]))));
+fn joining_orders_by_time_and_drops_repeats() {
+    let mut joined = history([result(0, &[]), result(2, &[])]);
+    joined.join(history([result(1, &[]), result(2, &[])]));
+    assert_eq!(joined, history((0..3).map(|on| result(on, &[]))));
 }
 
 /// The fixtures are files that users have. They are never made again.
@@ -142,9 +226,7 @@ fn merging_orders_by_time_and_drops_repeats() {
 fn files_of_format_1_still_open() {
     let stored = History::parse(include_str!("fixtures/history-1.json")).unwrap();
     assert_eq!(
-        stored
-            .for_badge()
-            .map(|report| (report.verdict, report.score)),
+        stored.shown().map(|report| (report.verdict, report.score)),
         Some((Verdict::Verified, Some(100)))
     );
     let mut saved = SavedFile::parse(include_str!("fixtures/report-1.json")).unwrap();
@@ -178,7 +260,9 @@ const ENDPOINT_DOWN: Edit = |f| f.endpoints[0].probe = Probe::Silent;
 fn news(kept: &History) -> Vec<Vec<String>> {
     let codes = |index| {
         let changes = kept.changes_at(index).into_iter();
-        changes.map(|own| own.message.code().to_owned()).collect()
+        changes
+            .map(|change| change.message.code().to_owned())
+            .collect()
     };
     (1..kept.results().len()).map(codes).collect()
 }
@@ -232,7 +316,7 @@ fn an_endpoint_that_hides_its_tools_has_not_removed_them() {
         ),
     ];
     let with_archive: [Edit; 2] = [|_| (), |f| ship(f, "Gives the tide.")];
-    for ((close, handshake), files) in closed.iter().flat_map(|own| with_archive.map(|f| (own, f)))
+    for ((close, handshake), files) in closed.iter().flat_map(|way| with_archive.map(|f| (way, f)))
     {
         let kept = history([
             result(0, &[files]),
@@ -258,6 +342,7 @@ fn a_long_silence_does_not_push_out_the_tools() {
 #[test]
 fn an_endpoint_that_release_one_stored_as_without_tools_was_only_down() {
     let mut down = result(1, &[ENDPOINT_DOWN]);
+    down.observed.tools_seen = None;
     down.observed.tools = Some("the digest of no tools".to_owned());
     let kept = history([result(0, &[]), down, result(2, &[])]);
     assert_eq!(news(&kept), [["changed_status"]; 2]);
@@ -305,11 +390,11 @@ fn a_rewording_at_the_end_of_a_long_text_is_marked_or_else_named() {
 }
 
 #[test]
-fn a_history_merged_with_itself_stays_as_it_is() {
+fn a_history_joined_with_itself_stays_as_it_is() {
     let in_one_second = (0..10).map(|turn| result(0, &[REWORDED][..turn % 2]));
     let kept = history(in_one_second);
     let mut merged = kept.clone();
-    merged.merge(kept.clone());
+    merged.join(kept.clone());
     assert_eq!(merged, kept);
 }
 

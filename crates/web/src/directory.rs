@@ -2,11 +2,8 @@
 
 use std::cmp::Reverse;
 
-use mcp_vet_engine::Subject;
 use mcp_vet_engine::history::{Directory, DirectoryEntry};
-
-use crate::history::names::plain;
-use crate::written_target;
+use mcp_vet_engine::{Subject, plain_part};
 
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
 pub enum Order {
@@ -29,13 +26,13 @@ struct Listed {
 /// What an entry for one of these servers would hold.
 pub fn words_for(subjects: &[Subject]) -> Vec<String> {
     let words = subjects.iter().flat_map(|subject| {
-        let parts = subject.parts().into_iter().map(|part| plain(&part));
+        let parts = subject.parts().into_iter().map(|part| plain_part(&part));
         // An entry that is watched by its repository has its package as its title.
         parts.chain(
             subject
                 .packages
                 .iter()
-                .map(|own| own.short_name().to_owned()),
+                .map(|package| package.short_name().to_owned()),
         )
     });
     words.map(|word| word.to_lowercase()).collect()
@@ -43,10 +40,9 @@ pub fn words_for(subjects: &[Subject]) -> Vec<String> {
 
 impl Listed {
     fn new(entry: DirectoryEntry) -> Self {
-        let parts = written_target::subject(&entry.target)
-            .map_or_else(|| vec![entry.target.clone()], |subject| subject.parts());
+        let parts = entry.target.parts();
         let words = [entry.title.clone()].into_iter();
-        let words = words.chain(parts.iter().map(|part| plain(part)));
+        let words = words.chain(parts.iter().map(|part| plain_part(part)));
         Self {
             words: words.map(|word| word.to_lowercase()).collect(),
             entry,
@@ -55,21 +51,21 @@ impl Listed {
 
     fn matches(&self, letters: &str, understood: &[String]) -> bool {
         // A repository also finds the servers in its folders.
-        let is_named = |own: &str, word: &str| {
-            own.strip_prefix(word).is_some_and(|rest| {
+        let is_named = |known: &str, word: &str| {
+            known.strip_prefix(word).is_some_and(|rest| {
                 rest.is_empty() || word.contains("://") && rest.starts_with('/')
             })
         };
-        self.words
-            .iter()
-            .any(|own| own.contains(letters) || understood.iter().any(|word| is_named(own, word)))
+        self.words.iter().any(|known| {
+            known.contains(letters) || understood.iter().any(|word| is_named(known, word))
+        })
     }
 }
 
 impl Catalogue {
     pub fn new(directory: Directory) -> Self {
         let mut listed: Vec<_> = directory.servers.into_iter().map(Listed::new).collect();
-        listed.sort_by(|own, other| own.words.cmp(&other.words));
+        listed.sort_by(|one, other| one.words.cmp(&other.words));
         Self(listed)
     }
 
@@ -79,11 +75,11 @@ impl Catalogue {
         let found = self
             .0
             .iter()
-            .filter(|own| own.matches(&letters, understood));
-        let mut found: Vec<_> = found.map(|own| &own.entry).collect();
+            .filter(|listed| listed.matches(&letters, understood));
+        let mut found: Vec<_> = found.map(|listed| &listed.entry).collect();
         // One sort for all orders, since each adds its own copy to the first load.
         found.sort_by_key(|entry| {
-            let merit = (entry.outcome(), entry.score);
+            let merit = (entry.outcome, entry.score);
             (
                 (order == Order::Worst).then_some(merit),
                 (order == Order::Best).then_some(Reverse(merit)),

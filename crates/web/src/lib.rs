@@ -11,4 +11,3 @@ pub mod reader;
 pub mod route;
 pub mod session;
 pub mod snippets;
-pub mod written_target;

@@ -1,12 +1,13 @@
 //! What the page and the engine's worker say to each other.
 
 use mcp_vet_collect::ProxyDiagnosis;
-use mcp_vet_collect::{Additions, Diagnosis, Suggestion};
+use mcp_vet_collect::{Additions, Diagnosis, Look, Suggestion};
 use mcp_vet_engine::Message;
-use mcp_vet_engine::Subject;
 use mcp_vet_engine::approvals::Decision;
-use mcp_vet_engine::history::Change;
+use mcp_vet_engine::history::Fingerprint;
 use mcp_vet_engine::report::{CheckResult, Report, ReportFile, Verdict, Warning};
+use mcp_vet_engine::snapshot::Change;
+use mcp_vet_engine::{ServerId, Subject};
 use serde::{Deserialize, Serialize};
 
 use crate::history::export::Import;
@@ -33,8 +34,8 @@ pub enum Job {
     },
     /// Checks one server, and gives only its badge.
     Badge(String),
-    /// Looks whether each server has changed since this result.
-    Look(Vec<Report>),
+    /// Looks whether each server has changed since it had this fingerprint.
+    Look(Vec<(ServerId, Fingerprint)>),
     Search(String),
     /// Tells which servers a text names, without asking anyone.
     Understand(String),
@@ -82,6 +83,7 @@ pub enum Event {
         row: usize,
         report: Box<Report>,
         facts: Option<String>,
+        fingerprint: Option<Fingerprint>,
         rests_on_files: bool,
     },
     /// Warnings that only show once all of a configuration's servers are known.
@@ -108,11 +110,7 @@ pub enum Event {
         verdict: Verdict,
         score: Option<u32>,
     },
-    Looked {
-        target: String,
-        /// None where a source failed.
-        has_changed: Option<bool>,
-    },
+    Looked(ServerId, Look),
     Suggestions(Vec<Suggestion>),
     Understood(Vec<Subject>),
     /// Each file's name, and what it held.

@@ -1,21 +1,23 @@
 //! Runs one job of the page, and reports on it as it goes.
 
+use std::future::ready;
 use std::sync::{Mutex, PoisonError};
 
 use futures_util::{StreamExt, stream};
-use mcp_vet_collect::decode;
 use mcp_vet_collect::transport::Shareable;
 use mcp_vet_collect::{
-    Check as Planned, Collected, Collector, Given, Input, Plan, Wish, read_lock, resolve,
+    Check as Planned, CheckRequest, Checked, Collected, Collector, Given, Input, Look, Plan, Side,
+    read_lock, resolve,
 };
+use mcp_vet_collect::{decode, decode_any};
 use mcp_vet_engine::approvals::{Lock, State};
 use mcp_vet_engine::facts::Facts;
-use mcp_vet_engine::history::{Change, changes, differences};
+use mcp_vet_engine::history::Fingerprint;
 use mcp_vet_engine::render::Badge;
-use mcp_vet_engine::report::{Report, SavedFile, SavedReport, WarningId};
+use mcp_vet_engine::report::{Report, SavedFile, SavedReport};
 use mcp_vet_engine::rules::CheckId;
 use mcp_vet_engine::{Message, say};
-use mcp_vet_engine::{Subject, judge, preview, replay, warn_of_clashes};
+use mcp_vet_engine::{ServerId, Subject, preview, replay, warn_of_clashes};
 
 use crate::history::export;
 use crate::protocol::{Check, Event};
@@ -34,11 +36,11 @@ pub struct Dropped {
 }
 
 /// What is to be checked, and the lock file if one was among the files.
-fn sort_out(job: &Check, files: Vec<Dropped>) -> Result<(Wish, Option<Lock>), Message> {
-    let mut wish = Wish {
+fn sort_out(job: &Check, files: Vec<Dropped>) -> Result<(CheckRequest, Option<Lock>), Message> {
+    let mut request = CheckRequest {
         draft: Some(job.text.clone()),
         additions: job.additions.clone(),
-        ..Wish::default()
+        ..CheckRequest::default()
     };
     let mut lock = None;
     for Dropped { name, bytes } in files {
@@ -46,10 +48,10 @@ fn sort_out(job: &Check, files: Vec<Dropped>) -> Result<(Wish, Option<Lock>), Me
         if name.ends_with(".lock") {
             lock = Some(read_lock(&decode(&bytes)?)?);
         } else {
-            wish.given.push(Given::File(name, bytes));
+            request.given.push(Given::File(name, bytes));
         }
     }
-    Ok((wish, lock))
+    Ok((request, lock))
 }
 
 pub async fn check(
@@ -58,8 +60,8 @@ pub async fn check(
     files: Vec<Dropped>,
     emit: &dyn Emit,
 ) -> Result<(), Message> {
-    let (wish, lock) = sort_out(&job, files)?;
-    let rows = match collector.plan(wish).await {
+    let (request, lock) = sort_out(&job, files)?;
+    let rows = match collector.plan(request).await {
         Ok(Plan::Checks(rows)) => rows,
         Ok(Plan::Replay(file)) => {
             replay_file(file, emit);
@@ -119,7 +121,7 @@ fn link_to(rows: &[Subject]) -> String {
     match rows {
         [only] if only.unsupported.is_empty() => only.target(),
         _ if rows.iter().all(|row| {
-            row.name.is_none() && row.unsupported.is_empty() && !row.target().starts_with('{')
+            row.name.is_none() && row.unsupported.is_empty() && row.id().is_one_word()
         }) =>
         {
             rows.iter()
@@ -158,16 +160,23 @@ impl Session<'_> {
         };
         match self
             .collector
-            .collect(&planned.subject, planned.supplied, Some(&observe))
+            .check(
+                &planned.subject,
+                planned.supplied,
+                self.strict,
+                Some(&observe),
+            )
             .await
         {
-            Collected::Server(facts) => {
-                let report = judge(&facts, self.strict);
+            Collected::Server(checked) => {
+                let fingerprint = Some(checked.fingerprint());
+                let Checked { facts, report } = checked;
                 self.rule(row, || State::of(&facts, &report));
                 emit(Event::Finished {
                     row,
                     report: Box::new(report.clone()),
                     facts: serde_json::to_string(&facts).ok(),
+                    fingerprint,
                     rests_on_files,
                 });
                 return facts.setup.is_some().then(|| {
@@ -223,15 +232,20 @@ fn replay_file(file: SavedFile, emit: &dyn Emit) {
             row,
             facts: facts.and_then(|facts| serde_json::to_string(&facts).ok()),
             report: Box::new(report),
+            fingerprint: None,
             rests_on_files: false,
         });
     }
 }
 
 pub fn import(files: Vec<Dropped>) -> Event {
+    // Bytes that are no text stay in as damage, which costs only the history that it is in.
     let read = |Dropped { name, bytes }| {
         let bytes = bytes.ok_or_else(|| say::input_folder(&name));
-        (name, bytes.and_then(|bytes| export::read(&decode(&bytes)?)))
+        (
+            name,
+            bytes.and_then(|bytes| export::read(&decode_any(&bytes))),
+        )
     };
     Event::Imported(files.into_iter().map(read).collect())
 }
@@ -252,36 +266,17 @@ fn one_subject(target: &str) -> Result<Subject, Message> {
     }
 }
 
-async fn one_report(collector: &Collector, target: &str) -> Result<Report, Message> {
-    match collector
-        .collect(&one_subject(target)?, Vec::new(), None)
-        .await
-    {
-        Collected::Server(facts) => Ok(judge(&facts, false)),
-        Collected::Several(question, _) | Collected::Ambiguous(question, _) => Err(question),
-    }
-}
-
-/// What differs, then what kept either side from being seen whole.
 pub async fn compare(collector: &Collector, old: &str, new: &str) -> Result<Event, Message> {
-    let (old, new) =
-        futures_util::try_join!(one_report(collector, old), one_report(collector, new))?;
-    let mut warnings = old.warnings.iter().chain(&new.warnings);
-    if let Some(missing) = warnings.find(|warning| warning.id == WarningId::PackageNotFound) {
-        return Err(missing.message.clone());
-    }
-    let mut changes = differences(&old, &new);
-    let outages = old
-        .outages
-        .iter()
-        .chain(&new.outages)
-        .map(|outage| outage.reason());
-    changes.extend(outages.map(Change::from));
-    Ok(Event::Compared(changes))
+    let side = |target| Ok::<_, Message>(Side::Check(Box::new(one_subject(target)?.into())));
+    let (_, diff) = collector.compare(side(old)?, side(new)?).await?;
+    Ok(Event::Compared(diff.lines()))
 }
 
 pub async fn badge(collector: &Collector, target: &str) -> Result<Event, Message> {
-    let report = one_report(collector, target).await?;
+    let report = collector
+        .check_one(one_subject(target)?.into())
+        .await?
+        .report;
     let badge = Badge::new(&report, report.checked_at);
     let Report { verdict, score, .. } = report;
     Ok(Event::Badge {
@@ -292,20 +287,22 @@ pub async fn badge(collector: &Collector, target: &str) -> Result<Event, Message
     })
 }
 
-pub async fn look(collector: &Collector, results: Vec<Report>, emit: &dyn Emit) {
-    let look = |last: Report| async move {
-        let has_changed = match one_report(collector, &last.target).await {
-            Ok(now) if changes(&last, &now).is_empty() => now.outages.is_empty().then_some(false),
-            _ => Some(true),
+pub async fn look(collector: &Collector, servers: Vec<(ServerId, Fingerprint)>, emit: &dyn Emit) {
+    let fingerprints = Vec::from_iter(servers.iter().map(|(_, fingerprint)| fingerprint));
+    let advisories = collector.look_at_advisories(&fingerprints).await;
+    let look = |((id, fingerprint), advisories): ((ServerId, Fingerprint), Look)| async move {
+        let look = match one_subject(id.target()) {
+            Ok(subject) => {
+                collector
+                    .look(&subject, &fingerprint, ready(advisories))
+                    .await
+            }
+            Err(_) => Look::Changed,
         };
-        emit(Event::Looked {
-            target: last.target,
-            has_changed,
-        });
+        emit(Event::Looked(id, look));
     };
-    stream::iter(results)
-        .for_each_concurrent(SERVERS_AT_ONCE, look)
-        .await;
+    let servers = stream::iter(servers.into_iter().zip(advisories));
+    servers.for_each_concurrent(SERVERS_AT_ONCE, look).await;
 }
 
 pub async fn search(collector: &Collector, letters: &str) -> Result<Event, Message> {

@@ -3,9 +3,13 @@
 
 use std::collections::BTreeMap;
 
+use mcp_vet_engine::history::Fingerprint;
 use mcp_vet_engine::report::Report;
 use mcp_vet_engine::{PackageRef, RepositoryRef};
-use mcp_vet_web::history::{Pick, Row, Shelf, Write, export, names};
+use mcp_vet_web::history::{Histories, Pick, Row, Write, export, names};
+use mcp_vet_web::protocol::Event;
+use mcp_vet_web::session::{Dropped, import};
+use serde::Deserialize;
 use serde_json::{Value, json};
 
 /// What the page of release 0.1 exported: `stale` with one result, and `flawed` with three.
@@ -37,15 +41,15 @@ impl Storage {
         self.0.keys().cloned().collect()
     }
 
-    fn open(&self, keys: Vec<String>) -> Shelf {
+    fn open(&self, keys: Vec<String>) -> Histories {
         let row = |key| Row {
             text: self.0[&key].clone(),
             key,
         };
-        Shelf::open(keys.into_iter().map(row).collect())
+        Histories::open(keys.into_iter().map(row).collect())
     }
 
-    fn shelf(&self) -> Shelf {
+    fn histories(&self) -> Histories {
         self.open(self.keys())
     }
 
@@ -59,20 +63,22 @@ impl Storage {
     }
 
     fn record(&mut self, mut report: Report) {
-        let mut shelf = self.open(Shelf::keys_for(&names::of(&report), self.keys()));
-        shelf.record(&mut report);
-        self.write(shelf.writes());
+        let mut histories = self.open(Histories::keys_for(&names::of(&report), self.keys()));
+        histories.record(&mut report, Fingerprint::default());
+        self.write(histories.writes());
     }
 
-    fn add(&mut self, more: Shelf) {
-        let mut shelf = self.shelf();
-        shelf.add(more);
-        self.write(shelf.writes());
+    fn add(&mut self, more: Histories) {
+        let mut histories = self.histories();
+        histories.add(more);
+        self.write(histories.writes());
     }
 
     fn results(&self, target: &str) -> Vec<Report> {
-        let mut servers = self.shelf().servers.into_iter();
-        let server = servers.find(|own| own.is_asked_by(target)).unwrap();
+        let mut servers = self.histories().servers.into_iter();
+        let server = servers
+            .find(|server| server.is_asked_by(&target.to_owned().into()))
+            .unwrap();
         server.history.results().to_vec()
     }
 }
@@ -84,7 +90,7 @@ fn package(url: &str) -> PackageRef {
 /// The newest result of `flawed`, as if it had been asked for in another way.
 fn asked_as(target: &str) -> Report {
     Report {
-        target: target.to_owned(),
+        target: target.to_owned().into(),
         ..Storage::released().results(FLAWED).remove(2)
     }
 }
@@ -93,16 +99,16 @@ fn asked_as(target: &str) -> Report {
 fn what_release_one_stored_opens_whole_and_moves_with_the_next_write() {
     let mut storage = Storage::released();
     let before = storage.results(FLAWED);
-    assert_eq!((storage.shelf().servers.len(), before.len()), (2, 3));
+    assert_eq!((storage.histories().servers.len(), before.len()), (2, 3));
 
     storage.record(storage.results("https://github.com/acme/stale").remove(0));
     assert_eq!(storage.results(FLAWED), before);
     assert!(!storage.0.contains_key(FLAWED));
     assert_eq!(
-        Shelf::keys_for(&names::of(&before[0]), storage.keys()).len(),
+        Histories::keys_for(&names::of(&before[0]), storage.keys()).len(),
         1
     );
-    assert_eq!(storage.shelf().writes(), []);
+    assert_eq!(storage.histories().writes(), []);
 }
 
 #[test]
@@ -115,7 +121,7 @@ fn the_rows_of_several_spellings_become_one_history_that_drops_nothing() {
         let history = json!({ "format": 1, "results": vec![asked_as(target); 10] });
         storage.0.insert(target.to_owned(), history.to_string());
     }
-    storage.add(Shelf::default());
+    storage.add(Histories::default());
     assert_eq!((storage.0.len(), storage.results(FLAWED).len()), (2, 23));
 }
 
@@ -159,8 +165,10 @@ fn an_unreadable_row_is_never_overwritten_and_is_exported_too() {
     );
 
     let mut elsewhere = Storage::default();
-    elsewhere.add(Shelf::open(
-        export::read(&export::write(&storage.shelf())).unwrap().rows,
+    elsewhere.add(Histories::open(
+        export::read(&export::write(&storage.histories()))
+            .unwrap()
+            .rows,
     ));
     assert_eq!(elsewhere, storage);
 }
@@ -169,15 +177,15 @@ fn an_unreadable_row_is_never_overwritten_and_is_exported_too() {
 fn a_deletion_can_be_undone() {
     let mut storage = Storage::released();
     storage.0.insert("broken".to_owned(), "{".to_owned());
-    storage.add(Shelf::default());
+    storage.add(Histories::default());
     let whole = storage.clone();
     let picks = [
-        (Pick::Server(FLAWED.to_owned()), 2),
+        (Pick::Server(FLAWED.to_owned().into()), 2),
         (Pick::Unreadable("broken".to_owned()), 2),
         (Pick::All, 0),
     ];
     for (pick, left) in picks {
-        let (taken, writes) = storage.shelf().take(&pick);
+        let (taken, writes) = storage.histories().take(&pick);
         storage.write(writes);
         assert_eq!(storage.0.len(), left);
         storage.add(taken);
@@ -189,7 +197,7 @@ fn a_deletion_can_be_undone() {
 fn importing_what_is_stored_changes_nothing() {
     let mut storage = Storage::released();
     let before = storage.results(FLAWED);
-    storage.add(Shelf::open(export::read(RELEASED).unwrap().rows));
+    storage.add(Histories::open(export::read(RELEASED).unwrap().rows));
     assert_eq!((storage.0.len(), storage.results(FLAWED)), (2, before));
 }
 
@@ -218,6 +226,59 @@ fn one_wrong_character_anywhere_costs_at_most_the_history_that_it_is_in() {
                     assert!(reason.to_string().contains(name), "{place}");
                 }
             }
+        }
+    }
+}
+
+#[test]
+fn a_file_that_is_cut_short_says_so_wherever_it_ends() {
+    let text = serde_json::from_str::<Value>(RELEASED).unwrap().to_string();
+    let second = text.rfind("{\"format\"").unwrap();
+    for end in [second - 1, second, second + 5, second + 500, text.len() - 1] {
+        for padding in ["", "\0\0\0"] {
+            let import = export::read(&format!("{}{padding}", &text[..end])).unwrap();
+            assert!(import.is_cut_short && !import.rows.is_empty(), "{end}");
+        }
+    }
+    assert!(!export::read(&text).unwrap().is_cut_short);
+}
+
+#[test]
+fn zero_bytes_cost_only_the_history_that_they_are_in() {
+    let mut bytes = RELEASED.as_bytes().to_vec();
+    bytes[300..800].fill(0);
+    let file = Dropped {
+        name: "history.json".to_owned(),
+        bytes: Some(bytes),
+    };
+    let Event::Imported(mut files) = import(vec![file]) else {
+        panic!("another event")
+    };
+    let found = files.remove(0).1.unwrap();
+    assert_eq!(
+        (found.rows.len(), found.damaged.len(), found.is_cut_short),
+        (1, 1, false)
+    );
+}
+
+#[test]
+#[ignore = "needs MCP_VET_RELEASED, the folder of what each release stored"]
+fn the_export_of_every_release_imports_whole() {
+    let releases = std::fs::read_dir(std::env::var("MCP_VET_RELEASED").unwrap()).unwrap();
+    let texts = releases.map(|release| {
+        std::fs::read_to_string(release.unwrap().path().join("page-export.json")).unwrap()
+    });
+    let texts = Vec::from_iter(texts);
+    assert!(texts.len() >= 2);
+    for text in texts {
+        let mut storage = Storage::default();
+        storage.add(Histories::open(export::read(&text).unwrap().rows));
+        for history in serde_json::from_str::<Value>(&text).unwrap()["histories"]
+            .as_array()
+            .unwrap()
+        {
+            let stored = Vec::<Report>::deserialize(&history["results"]).unwrap();
+            assert_eq!(storage.results(stored[0].target.target()), stored);
         }
     }
 }

@@ -7,7 +7,6 @@ use axum::http::StatusCode;
 use lru::LruCache;
 use mcp_vet_collect::Collector;
 use mcp_vet_engine::Subject;
-use sha2::{Digest, Sha256};
 use tokio::runtime::Handle;
 use tokio::sync::{OwnedSemaphorePermit, watch};
 use tokio::task::spawn_blocking;
@@ -69,9 +68,7 @@ impl Cache {
         subject: &Subject,
         admit: impl FnOnce() -> Result<OwnedSemaphorePermit, StatusCode>,
     ) -> Result<Judgement, StatusCode> {
-        // The whole subject, since a crafted one can have another's target and other parts.
-        let whole = serde_json::to_vec(subject).map_err(|_| StatusCode::BAD_REQUEST)?;
-        let key = format!("{:x}", Sha256::digest(whole));
+        let key = subject.id().digest();
         let mut updates = {
             let mut slots = self.slots();
             if let Some(slot) = slots.get(&key) {
@@ -156,7 +153,11 @@ impl Slot {
             .answer
             .get_or_insert(Judgement::NoVerdict("check failed"));
         let mut pause = refresh_after;
-        if has_failed || answer.record().is_some_and(|own| own.is_provisional()) {
+        if has_failed
+            || answer
+                .record()
+                .is_some_and(|record| record.is_provisional())
+        {
             let factor = 2_u32.saturating_pow(self.failures_in_a_row);
             pause = pause.min(RETRY_AFTER_FAILURE.saturating_mul(factor));
             self.failures_in_a_row = self.failures_in_a_row.saturating_add(1);

@@ -95,19 +95,19 @@ impl<S: Sync> FromRequestParts<S> for Asked {
             target: String,
         }
         let fields = Query::<Fields>::try_from_uri(&parts.uri).ok();
-        Ok(Self(fields.and_then(|fields| one_server(&fields.target))))
+        let asked = fields.filter(|fields| fields.target.len() <= TARGET_BYTES);
+        // Everyone shares a server's badge, so it rests on nothing but the server's id. A crafted
+        // subject could have another's id, and other parts.
+        let id = asked.and_then(|fields| Some(one_server(&fields.target)?.id()));
+        Ok(Self(id.and_then(|id| one_server(id.target()))))
     }
 }
 
 fn one_server(target: &str) -> Option<Subject> {
-    let Input::Subjects(subjects) = (target.len() <= TARGET_BYTES)
-        .then(|| resolve(target))?
-        .ok()?
-    else {
+    let Input::Subjects(subjects) = resolve(target).ok()? else {
         return None;
     };
     let [subject] = <[_; 1]>::try_from(subjects).ok()?;
-    // Everyone shares a server's badge, so it must hold no words of whoever asked first.
     subject.is_checkable().then(|| Subject {
         name: None,
         setup: None,

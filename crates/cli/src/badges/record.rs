@@ -1,9 +1,8 @@
 //! What is kept of a server between its checks, and how a check's result changes that.
 
 use jiff::Timestamp;
-use mcp_vet_collect::Signs;
-use mcp_vet_engine::facts::Facts;
-use mcp_vet_engine::history::{is_due, replaces_on_badge};
+use mcp_vet_collect::Checked;
+use mcp_vet_engine::history::{Fingerprint, is_due, replaces_on_badge};
 use mcp_vet_engine::report::{Observed, Report, Status};
 use mcp_vet_engine::rules::CheckId;
 use serde::{Deserialize, Serialize};
@@ -12,16 +11,17 @@ use serde::{Deserialize, Serialize};
 pub(super) struct Record {
     /// What the badge shows.
     pub(super) shown: Report,
-    /// Those of that result. None after a check that has to be repeated.
-    signs: Option<Signs>,
+    /// That of this result. None after a check that has to be repeated.
+    #[serde(rename = "signs")]
+    fingerprint: Option<Fingerprint>,
 }
 
 impl Record {
-    pub(super) fn of(facts: &Facts, report: Report) -> Self {
-        let is_whole = !is_due(&report, report.checked_at, None);
+    pub(super) fn of(checked: Checked) -> Self {
+        let is_whole = !checked.report.met_outage();
         Self {
-            signs: is_whole.then(|| Signs::of(facts)),
-            shown: for_badge(report),
+            fingerprint: is_whole.then(|| checked.fingerprint()),
+            shown: for_badge(checked.report),
         }
     }
 
@@ -30,22 +30,22 @@ impl Record {
         match earlier {
             Some(earlier) if !replaces_on_badge(&self.shown, &earlier.shown) => Self {
                 shown: earlier.shown.clone(),
-                signs: None,
+                fingerprint: None,
             },
             _ => self,
         }
     }
 
     /// What a look compares. None if the server is due whatever a look would show.
-    pub(super) fn signs(&self) -> Option<&Signs> {
-        let is_due = is_due(&self.shown, Timestamp::now(), None);
-        self.signs.as_ref().filter(|_| !is_due)
+    pub(super) fn fingerprint(&self) -> Option<&Fingerprint> {
+        let is_due = is_due(&self.shown, Timestamp::now());
+        self.fingerprint.as_ref().filter(|_| !is_due)
     }
 
     /// Whether it rests on a failure that may soon pass: a source's, or its endpoint's.
     pub(super) fn is_provisional(&self) -> bool {
         let handshake = self.shown.check(CheckId::Handshake);
-        self.signs.is_none()
+        self.fingerprint.is_none()
             || handshake.is_some_and(|check| check.status == Status::Fail && !check.serious)
     }
 }
@@ -65,7 +65,10 @@ fn for_badge(mut report: Report) -> Report {
         tools: Vec::new(),
         capabilities: Vec::new(),
         releases: Vec::new(),
-        observed: Observed::default(),
+        observed: Observed {
+            tools_seen: report.observed.tools_seen,
+            ..Observed::default()
+        },
         ..report
     }
 }

@@ -4,14 +4,14 @@ use std::pin::pin;
 use std::sync::Arc;
 use std::time::Duration;
 
-use mcp_vet_collect::{Collected, Collector, Look, Signs};
+use mcp_vet_collect::{Collected, Collector, Look};
 use mcp_vet_engine::Subject;
+use mcp_vet_engine::history::Fingerprint;
 use tokio::runtime::Handle;
 use tokio::sync::{Semaphore, mpsc, oneshot};
 use tokio::time::{sleep, timeout};
 
 use super::record::Record;
-use crate::checker::judge_apart;
 use crate::reader_process;
 
 /// How long a look waits for others to share its advisory query.
@@ -42,7 +42,7 @@ pub(super) enum Refreshed {
     Failed,
 }
 
-type Question = (Signs, oneshot::Sender<Look>);
+type Question = (Fingerprint, oneshot::Sender<Look>);
 
 pub(super) struct Refresher {
     collector: Arc<Collector>,
@@ -62,8 +62,8 @@ impl Refresher {
     }
 
     pub(super) async fn refresh(&self, subject: &Subject, last: Option<&Record>) -> Refreshed {
-        let look = match last.and_then(Record::signs) {
-            Some(signs) => self.look(subject, signs).await,
+        let look = match last.and_then(Record::fingerprint) {
+            Some(fingerprint) => self.look(subject, fingerprint).await,
             None => Look::Changed,
         };
         match look {
@@ -73,11 +73,11 @@ impl Refresher {
         }
     }
 
-    async fn look(&self, subject: &Subject, signs: &Signs) -> Look {
+    async fn look(&self, subject: &Subject, fingerprint: &Fingerprint) -> Look {
         let (answer, advisories) = oneshot::channel();
-        let _ = self.questions.send((signs.clone(), answer));
-        let parts = self.collector.look_at_parts(subject, signs).await;
-        parts.and(advisories.await.unwrap_or(Look::Changed))
+        let _ = self.questions.send((fingerprint.clone(), answer));
+        let advisories = async { advisories.await.unwrap_or(Look::Changed) };
+        self.collector.look(subject, fingerprint, advisories).await
     }
 
     /// A check's deadline starts with its turn, so that a crowd makes badges late and not
@@ -97,10 +97,9 @@ impl Refresher {
     }
 
     async fn check(&self, subject: &Subject, last: Option<&Record>) -> Judgement {
-        match self.collector.collect(subject, Vec::new(), None).await {
-            Collected::Server(facts) => {
-                let record = judge_apart(facts, false, |facts, report| Record::of(&facts, report));
-                Judgement::Judged(Arc::new(record.await.after(last)))
+        match self.collector.check(subject, Vec::new(), false, None).await {
+            Collected::Server(checked) => {
+                Judgement::Judged(Arc::new(Record::of(checked).after(last)))
             }
             Collected::Several(..) => Judgement::NoVerdict("several servers, name a folder"),
             Collected::Ambiguous(..) => Judgement::NoVerdict("name npm: or pypi:"),
@@ -114,10 +113,12 @@ async fn ask_together(collector: Arc<Collector>, mut asked: mpsc::UnboundedRecei
         sleep(GATHERING).await;
         let others = std::iter::from_fn(|| asked.try_recv().ok());
         let questions = [first].into_iter().chain(others).take(LOOKS_IN_A_QUERY);
-        let (signs, answers): (Vec<_>, Vec<_>) = questions.unzip();
+        let (fingerprints, answers): (Vec<_>, Vec<_>) = questions.unzip();
         let collector = collector.clone();
         tokio::spawn(async move {
-            let looks = collector.look_at_advisories(&Vec::from_iter(&signs)).await;
+            let looks = collector
+                .look_at_advisories(&Vec::from_iter(&fingerprints))
+                .await;
             for (answer, look) in answers.into_iter().zip(looks) {
                 let _ = answer.send(look);
             }

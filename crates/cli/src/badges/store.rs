@@ -36,11 +36,16 @@ impl Store {
     /// Each record with its key, the oldest first. A damaged one only costs a check.
     pub(super) fn load(&self) -> Vec<(String, Record)> {
         let mut records = Vec::new();
-        for entry in fs::read_dir(&self.folder).into_iter().flatten().flatten() {
+        for entry in Vec::from_iter(fs::read_dir(&self.folder).into_iter().flatten().flatten()) {
             let name = entry.file_name().to_string_lossy().into_owned();
-            if let Some(key) = name.strip_suffix(".json") {
+            if name.ends_with(".json") {
                 match read(&entry.path()) {
-                    Ok(record) => records.push((key.to_owned(), record)),
+                    Ok(record) => {
+                        // Release 0.2 named its files by another digest.
+                        let key = record.shown.target.digest();
+                        let _ = fs::rename(entry.path(), self.file(&key));
+                        records.push((key, record));
+                    }
                     Err(error) => output::note(&format!("{}: {error}", entry.path().display())),
                 }
             }

@@ -2,12 +2,12 @@ use std::collections::BTreeMap;
 use std::path::PathBuf;
 
 use anyhow::Result;
+use mcp_vet_collect::Checked;
 use mcp_vet_collect::{Settings, demo};
-use mcp_vet_engine::facts::Facts;
 use mcp_vet_engine::report::{ReportFile, SavedReport};
 use mcp_vet_engine::warn_of_clashes;
 
-use crate::checker::{Checked, Checker};
+use crate::checker::{Checker, Finished};
 use crate::inspector::Readers;
 use crate::targets::Targets;
 use crate::{Exit, files, output, setup};
@@ -44,9 +44,9 @@ pub(crate) async fn run(mut arguments: Arguments, settings: Settings) -> Result<
     } else {
         setup::collector_and_jobs(settings, &arguments.targets).await?
     };
-    let keep = |facts: &Facts, report| SavedReport {
+    let keep = |Checked { facts, report }| SavedReport {
         report,
-        facts: arguments.save.as_ref().map(|_| Box::new(facts.clone())),
+        facts: arguments.save.as_ref().map(|_| facts),
     };
     let mut checked = Checker {
         collector: &collector,
@@ -80,9 +80,9 @@ pub(crate) async fn run(mut arguments: Arguments, settings: Settings) -> Result<
 }
 
 /// Tools only clash between the entries of one client.
-fn warn_within_each_configuration(checked: &mut [Checked<SavedReport>]) {
+fn warn_within_each_configuration(checked: &mut [Finished<SavedReport>]) {
     let mut by_file = BTreeMap::<_, Vec<_>>::new();
-    for Checked {
+    for Finished {
         named_in, result, ..
     } in checked
         .iter_mut()

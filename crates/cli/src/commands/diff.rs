@@ -1,13 +1,8 @@
 use std::path::Path;
 
 use anyhow::{Result, bail};
-use mcp_vet_collect::Settings;
-use mcp_vet_collect::{Collector, Input};
-use mcp_vet_engine::facts::Facts;
-use mcp_vet_engine::history::differences;
-use mcp_vet_engine::report::Report;
+use mcp_vet_collect::{Collector, Input, Settings, Side};
 
-use crate::checker::Checker;
 use crate::targets::{self, Targets};
 use crate::{Exit, output, setup};
 
@@ -24,39 +19,31 @@ pub(crate) struct Arguments {
 
 pub(crate) async fn run(arguments: &Arguments, settings: Settings) -> Result<Exit> {
     let collector = setup::collector(settings);
-    let (old, new) = tokio::try_join!(
-        report(&arguments.old, &collector),
-        report(&arguments.new, &collector)
-    )?;
-    output::differences(&old, &new, &differences(&old, &new), &arguments.output)
+    let old = side(&arguments.old, &collector).await?;
+    let new = side(&arguments.new, &collector).await?;
+    let ([old, new], diff) = collector.compare(old, new).await?;
+    output::differences(&old, &new, &diff, &arguments.output)
 }
 
-async fn report(target: &str, collector: &Collector) -> Result<Report> {
-    let saved = Path::new(target)
+async fn side(target: &str, collector: &Collector) -> Result<Side> {
+    let file = Path::new(target)
         .is_file()
         .then(|| targets::understand(target));
-    let reports = match saved {
-        Some(Ok(Input::Saved(file))) => file.without_facts().reports,
+    let mut sides = match file {
+        Some(Ok(Input::Saved(file))) => {
+            Vec::from_iter(file.reports.into_iter().map(Box::new).map(Side::Saved))
+        }
         _ => {
             let jobs = Targets::only(target).jobs(collector).await?;
-            let checker = Checker {
-                collector,
-                strict: false,
-                keep: &|_: &Facts, report| report,
-            };
-            checker
-                .run(jobs)
-                .await?
+            let checks = jobs
                 .into_iter()
-                .filter_map(|server| server.result)
-                .collect()
+                .map(|job| job.check)
+                .filter(|check| check.can_run());
+            checks.map(Box::new).map(Side::Check).collect()
         }
     };
-    match <[Report; 1]>::try_from(reports) {
-        Ok([only]) => Ok(only),
-        Err(reports) => bail!(
-            "each side must be one server that can be checked, but one has {}",
-            reports.len()
-        ),
+    match sides.len() {
+        1 => Ok(sides.remove(0)),
+        count => bail!("each side must be one server that can be checked, but one has {count}"),
     }
 }

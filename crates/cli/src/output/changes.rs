@@ -6,10 +6,10 @@ use std::path::PathBuf;
 use anyhow::Result;
 use mcp_vet_engine::Subject;
 use mcp_vet_engine::approvals::{Decision, Ruling};
-use mcp_vet_engine::history::{Change, Edit};
 use mcp_vet_engine::render::{markdown_changes, markdown_text};
 use mcp_vet_engine::report::Report;
-use mcp_vet_engine::{Language, reveal, say};
+use mcp_vet_engine::snapshot::{Change, Diff, Edit};
+use mcp_vet_engine::{Language, reveal};
 use serde::Serialize;
 use serde_json::json;
 
@@ -93,14 +93,20 @@ fn for_sarif(changes: &[Change], language: Language) -> Vec<String> {
 }
 
 pub(crate) fn decisions(mut all: Vec<Ruled>, options: &Options) -> Result<Exit> {
-    all.sort_by_key(|own| own.decision.ruling);
+    all.sort_by_key(|ruled| ruled.decision.ruling);
     let language = language();
     options.emit(|format| match format {
-        Format::Human => Ok(all.iter().map(|own| own.for_terminal(language)).collect()),
-        Format::Markdown => Ok(all.iter().map(|own| own.as_markdown(language)).collect()),
+        Format::Human => Ok(all
+            .iter()
+            .map(|ruled| ruled.for_terminal(language))
+            .collect()),
+        Format::Markdown => Ok(all
+            .iter()
+            .map(|ruled| ruled.as_markdown(language))
+            .collect()),
         Format::Json => json(&json!({ "format": 1, "servers": all })),
         Format::Sarif => json(&sarif::log(
-            all.iter().map(|own| own.for_sarif(language)),
+            all.iter().map(|ruled| ruled.for_sarif(language)),
             json!({}),
             language,
         )),
@@ -186,31 +192,15 @@ impl Ruled {
 pub(crate) fn differences(
     old: &Report,
     new: &Report,
-    changes: &[Change],
+    diff: &Diff,
     options: &Options,
 ) -> Result<Exit> {
-    let language = language();
-    let outages: Vec<_> = old
-        .outages
-        .iter()
-        .chain(&new.outages)
-        .map(|outage| outage.reason())
-        .collect();
-    let is_whole = [old, new]
-        .iter()
-        .all(|side| side.observed.tools.is_some() && side.observed.advisories.is_some());
-    let notes = outages
-        .iter()
-        .cloned()
-        .chain((changes.is_empty() && is_whole).then(say::changes_none));
-    let lines: Vec<_> = changes
-        .iter()
-        .cloned()
-        .chain(notes.map(|message| Change {
-            message,
-            diff: Vec::new(),
-        }))
-        .collect();
+    let (language, lines) = (language(), diff.lines());
+    let Diff {
+        changes,
+        outages,
+        is_whole,
+    } = diff;
     let title = new.subject.title();
     options.emit(|format| match format {
         Format::Human => Ok(format!("{title}\n{}", for_terminal(&lines, language))),
@@ -234,7 +224,7 @@ pub(crate) fn differences(
             let alerts = Vec::from_iter((!changes.is_empty()).then_some(alert));
             let server = Server {
                 subject: &new.subject,
-                target: new.target.clone(),
+                target: new.target.to_string(),
                 named_in: None,
                 alerts,
             };

@@ -38,15 +38,7 @@ struct Page {
     verbose: bool,
 }
 
-pub(super) fn style(verdict: Verdict) -> Style {
-    match verdict {
-        Verdict::Verified => GOOD,
-        Verdict::Incomplete => OPEN,
-        Verdict::NotVerified => BAD,
-    }
-}
-
-fn style_of(outcome: Outcome) -> Style {
+pub(super) fn style_of(outcome: Outcome) -> Style {
     match outcome {
         Outcome::Serious => BAD,
         Outcome::Weak => UNSURE,

@@ -46,7 +46,7 @@ pub(super) fn of_reports(
     let checked = file.reports.iter().map(|report| {
         (
             &report.subject,
-            report.target.clone(),
+            report.target.to_string(),
             alerts(report, language),
         )
     });

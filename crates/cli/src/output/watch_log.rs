@@ -17,7 +17,7 @@ use mcp_vet_engine::{Message, reveal, say};
 use serde::Serialize;
 use serde_json::json;
 
-use super::human::{FAINT, UNSURE, style};
+use super::human::{FAINT, UNSURE, style_of};
 use super::{format_and_file, json_line};
 use crate::watch::{Finding, Turn};
 
@@ -138,7 +138,7 @@ impl Log {
         let text = format!("{} {}", subject.title(), words.join(" "));
         self.write(|format| match format {
             Format::Human => Ok(format!(
-                "{UNSURE}{:<14}{UNSURE:#}  –  {}\n",
+                "{UNSURE}{:<16}{UNSURE:#}  –  {}\n",
                 "Not checked",
                 text.trim()
             )),
@@ -193,7 +193,7 @@ fn score(finding: &Finding) -> String {
     let shown = finding
         .entry
         .score
-        .filter(|_| finding.entry.verdict != Verdict::Incomplete);
+        .filter(|_| finding.entry.outcome.has_score());
     shown.map_or("–".to_owned(), |score| score.to_string())
 }
 
@@ -213,14 +213,14 @@ fn human(finding: &Finding) -> String {
         outages,
         ..
     } = finding;
-    let (style, verdict, title) = (
-        style(entry.verdict),
-        entry.verdict.title(English),
+    let (style, outcome, title) = (
+        style_of(entry.outcome),
+        entry.outcome.title(English),
         reveal(&entry.title),
     );
     let (score, remark, folder) = (score(finding), remark(finding), &entry.folder);
     let mut out = format!(
-        "{style}{verdict:<14}{style:#}{score:>3}  {title}{remark}  {FAINT}{folder}/{FAINT:#}\n"
+        "{style}{outcome:<16}{style:#}{score:>3}  {title}{remark}  {FAINT}{folder}/{FAINT:#}\n"
     );
     outages
         .iter()
@@ -235,9 +235,9 @@ fn markdown(finding: &Finding) -> String {
         outages,
         ..
     } = finding;
-    let (verdict, title) = (entry.verdict.title(English), markdown_text(&entry.title));
+    let (outcome, title) = (entry.outcome.title(English), markdown_text(&entry.title));
     let mut out = format!(
-        "- **{verdict}** {} {title}{}: `{}`\n",
+        "- **{outcome}** {} {title}{}: `{}`\n",
         score(finding),
         remark(finding),
         entry.folder

@@ -8,7 +8,7 @@ use std::path::{Path, PathBuf};
 
 use anyhow::{Context, Error, Result, anyhow, bail};
 use mcp_vet_collect::Additions;
-use mcp_vet_collect::{Check, Collector, Given, Input, Plan, Refusal, Wish, resolve};
+use mcp_vet_collect::{Check, CheckRequest, Collector, Given, Input, Plan, Refusal, resolve};
 use mcp_vet_engine::Subject;
 
 use crate::{files, output};
@@ -77,7 +77,7 @@ impl Targets {
             let paths: Vec<_> = given.iter().map(path_of).collect();
             let checks = plan(
                 collector,
-                Wish {
+                CheckRequest {
                     given,
                     draft: None,
                     additions,
@@ -102,8 +102,8 @@ impl Targets {
     }
 }
 
-async fn plan(collector: &Collector, wish: Wish) -> Result<Vec<Check>, Option<Refusal>> {
-    match collector.plan(wish).await? {
+async fn plan(collector: &Collector, request: CheckRequest) -> Result<Vec<Check>, Option<Refusal>> {
+    match collector.plan(request).await? {
         Plan::Checks(checks) => Ok(checks),
         Plan::Replay(_) => Err(None),
     }
@@ -178,9 +178,9 @@ async fn installed_jobs(collector: &Collector) -> Result<Vec<Job>> {
             Ok(bytes) => {
                 plan(
                     collector,
-                    Wish {
+                    CheckRequest {
                         given: vec![Given::File(name.clone(), bytes)],
-                        ..Wish::default()
+                        ..CheckRequest::default()
                     },
                 )
                 .await

@@ -39,9 +39,9 @@ pub(super) fn folder_name(subject: &Subject) -> String {
     let mut readable = words.join("-");
     readable.truncate(READABLE_BYTES);
     format!(
-        "{}-{:016x}",
+        "{}-{:.16}",
         readable.trim_end_matches('-'),
-        stable_hash(&subject.target())
+        subject.id().digest()
     )
     .trim_start_matches('-')
     .into()
@@ -69,7 +69,8 @@ impl Shard {
             .repository
             .as_ref()
             .map(|repository| repository.to_string().to_ascii_lowercase());
-        stable_hash(&repository.unwrap_or_else(|| subject.target())) % self.count == self.index - 1
+        stable_hash(&repository.unwrap_or_else(|| subject.id().into())) % self.count
+            == self.index - 1
     }
 }
 

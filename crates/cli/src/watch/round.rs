@@ -11,7 +11,7 @@ use tokio::task::{JoinSet, block_in_place};
 
 use super::Watcher;
 use super::names::folder_name;
-use super::survey::Errand;
+use super::survey::Due;
 use super::visit::Visit;
 use crate::output;
 use crate::output::watch_log::{Log, Totals};
@@ -23,7 +23,7 @@ pub(crate) struct Round {
     watcher: Arc<Watcher>,
     log: Log,
     waiting: VecDeque<Subject>,
-    surveyed: VecDeque<(Subject, Result<Errand>)>,
+    surveyed: VecDeque<(Subject, Result<Due>)>,
     seen: HashSet<String>,
     entries: BTreeMap<String, DirectoryEntry>,
     /// The folders whose changes this run has printed.
@@ -76,14 +76,14 @@ impl Round {
     /// Makes these the next to be visited.
     async fn survey(&mut self, subjects: Vec<Subject>) {
         let mut problems = Vec::new();
-        let errands = self.watcher.survey(&subjects, &mut problems).await;
+        let dues = self.watcher.survey(&subjects, &mut problems).await;
         self.log.problems(problems);
-        for surveyed in subjects.into_iter().zip(errands).rev() {
+        for surveyed in subjects.into_iter().zip(dues).rev() {
             self.surveyed.push_front(surveyed);
         }
     }
 
-    async fn next(&mut self) -> Option<(Subject, Result<Errand>)> {
+    async fn next(&mut self) -> Option<(Subject, Result<Due>)> {
         if self.surveyed.is_empty() && !self.waiting.is_empty() {
             let count = self.waiting.len().min(SURVEYED_AT_ONCE);
             let subjects = self.waiting.drain(..count).collect();
@@ -96,11 +96,11 @@ impl Round {
         let mut running = JoinSet::new();
         loop {
             while running.len() < jobs
-                && let Some((subject, errand)) = self.next().await
+                && let Some((subject, due)) = self.next().await
             {
                 let watcher = self.watcher.clone();
                 running.spawn(async move {
-                    let visit = async { watcher.visit(&subject, errand?).await };
+                    let visit = async { watcher.visit(&subject, due?).await };
                     (visit.await, subject)
                 });
             }

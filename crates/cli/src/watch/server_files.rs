@@ -8,10 +8,12 @@ use std::path::{Path, PathBuf};
 use anyhow::{Context, Error, Result, anyhow, bail};
 use jiff::Timestamp;
 use mcp_vet_collect::decode;
-use mcp_vet_engine::history::{Change, DirectoryEntry, History};
+use mcp_vet_engine::history::{DirectoryEntry, History};
 use mcp_vet_engine::render::Badge;
-use mcp_vet_engine::report::{SavedFile, SavedReport};
+use mcp_vet_engine::report::{ReportFile, SavedFile, SavedReport};
+use mcp_vet_engine::snapshot::Change;
 use mcp_vet_engine::stored::{self, Unopened};
+use serde::de::IgnoredAny;
 use serde::{Deserialize, Serialize};
 use sha2::{Digest, Sha256};
 
@@ -54,10 +56,14 @@ impl ServerFiles {
         load(&self.path.join(HISTORY), History::parse, problems).map(Option::unwrap_or_default)
     }
 
-    /// The latest report, with its facts.
-    pub(super) fn report(&self, problems: &mut Vec<Error>) -> Result<Option<SavedReport>> {
-        let file = load(&self.path.join(REPORT), SavedFile::parse, Some(problems))?;
-        Ok(file.and_then(|file| file.reports.into_iter().next()))
+    /// Whether the latest report is there and whole. See [`load`] for `problems`.
+    pub(super) fn has_report(&self, problems: &mut Vec<Error>) -> Result<bool> {
+        let file = load(
+            &self.path.join(REPORT),
+            ReportFile::<IgnoredAny>::parse,
+            Some(problems),
+        )?;
+        Ok(file.is_some_and(|file| !file.reports.is_empty()))
     }
 
     /// See [`load`] for `problems`.
@@ -90,7 +96,7 @@ impl ServerFiles {
 
     pub(super) fn entry(&self, history: &History) -> Option<DirectoryEntry> {
         history
-            .for_badge()
+            .shown()
             .map(|report| DirectoryEntry::new(self.name.clone(), report))
     }
 
@@ -104,7 +110,7 @@ impl ServerFiles {
     }
 
     pub(super) fn write_badges(&self, history: &History) -> Result<()> {
-        let Some(report) = history.for_badge() else {
+        let Some(report) = history.shown() else {
             return Ok(());
         };
         remove_unfinished(&self.path);

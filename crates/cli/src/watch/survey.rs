@@ -2,18 +2,18 @@
 
 use anyhow::{Error, Result};
 use jiff::Timestamp;
-use mcp_vet_collect::{Look, Signs};
+use mcp_vet_collect::Look;
 use mcp_vet_engine::Subject;
 use mcp_vet_engine::facts::{Cause, Outage, Source};
-use mcp_vet_engine::history::{Change, DirectoryEntry, History};
-use mcp_vet_engine::report::SavedReport;
+use mcp_vet_engine::history::{DirectoryEntry, Fingerprint};
+use mcp_vet_engine::snapshot::Change;
 use tokio::task::block_in_place;
 
 use super::Watcher;
 use super::names::folder_name;
 
-/// What a server's visit has to do.
-pub(super) enum Errand {
+/// What a server is due for.
+pub(super) enum Due {
     Check,
     /// Its result stands, unless a look shows a change.
     Look(Box<Settled>),
@@ -23,7 +23,7 @@ pub(super) enum Errand {
 pub(super) struct Settled {
     pub(super) entry: DirectoryEntry,
     pub(super) unreported: Vec<Change>,
-    pub(super) signs: Signs,
+    pub(super) fingerprint: Fingerprint,
     /// The half of the look that is done for many servers at once.
     pub(super) advisories: Look,
 }
@@ -42,70 +42,60 @@ impl Watcher {
         served.map(|report| report.checked_at).max()
     }
 
-    /// An errand for each subject. `problems` gets the damaged files that were set aside.
+    /// What each subject is due for. `problems` gets the damaged files that were set aside.
     pub(super) async fn survey(
         &self,
         subjects: &[Subject],
         problems: &mut Vec<Error>,
-    ) -> Vec<Result<Errand>> {
-        let mut errands: Vec<_> = block_in_place(|| {
-            let errand = |subject| self.errand(subject, problems);
-            subjects.iter().map(errand).collect()
+    ) -> Vec<Result<Due>> {
+        let mut dues: Vec<_> = block_in_place(|| {
+            let due = |subject| self.due(subject, problems);
+            subjects.iter().map(due).collect()
         });
         let mut settled = Vec::new();
-        for errand in &mut errands {
-            if let Ok(Errand::Look(own)) = errand {
-                settled.push(own);
+        for due in &mut dues {
+            if let Ok(Due::Look(server)) = due {
+                settled.push(server);
             }
         }
-        let signs = Vec::from_iter(settled.iter().map(|own| &own.signs));
-        let ask = || self.collector.look_at_advisories(&signs);
+        let fingerprints = Vec::from_iter(settled.iter().map(|server| &server.fingerprint));
+        let ask = || self.collector.look_at_advisories(&fingerprints);
         let looks = self.limits.patiently(ask, |looks| first_outages(looks));
         let looks = looks.await;
-        for (own, look) in settled.into_iter().zip(looks) {
-            own.advisories = look;
+        for (server, look) in settled.into_iter().zip(looks) {
+            server.advisories = look;
         }
-        errands
+        dues
     }
 
-    fn errand(&self, subject: &Subject, problems: &mut Vec<Error>) -> Result<Errand> {
+    fn due(&self, subject: &Subject, problems: &mut Vec<Error>) -> Result<Due> {
         let files = self.folder.server(&folder_name(subject));
         let history = files.history(Some(problems))?;
-        let saved = files.report(problems)?;
+        let has_report = files.has_report(problems)?;
         let unreported = files.unreported(Some(problems))?;
         files.write_badges(&history)?;
-        let is_due = self.force || history.is_due(Timestamp::now(), None);
-        let signs = saved
-            .filter(|saved| !is_due && saved.report.strict == self.strict)
-            .and_then(|saved| signs_of_last(saved, &history));
-        Ok(match signs.zip(files.entry(&history)) {
-            Some((signs, entry)) => Errand::Look(Box::new(Settled {
+        let is_in_this_mode = history
+            .results()
+            .last()
+            .is_some_and(|last| last.strict == self.strict);
+        let stands =
+            has_report && is_in_this_mode && !self.force && !history.is_due(Timestamp::now());
+        let fingerprint = history.fingerprint().filter(|_| stands).cloned();
+        Ok(match fingerprint.zip(files.entry(&history)) {
+            Some((fingerprint, entry)) => Due::Look(Box::new(Settled {
                 entry,
                 unreported,
-                signs,
+                fingerprint,
                 advisories: Look::Unchanged,
             })),
-            None => Errand::Check,
+            None => Due::Check,
         })
     }
 }
 
 fn first_outages(looks: &[Look]) -> &[Outage] {
     let mut outages = looks.iter().map(Look::outages);
-    outages.find(|own| !own.is_empty()).unwrap_or_default()
-}
-
-/// None unless the saved report is the history's last result: a kill between the two writes leaves
-/// a change in the one that the other has yet to get.
-fn signs_of_last(
-    SavedReport { mut report, facts }: SavedReport,
-    history: &History,
-) -> Option<Signs> {
-    let (facts, last) = (facts?, history.results().last()?);
-    // Release 0.1 did not note which versions OSV was asked about.
-    let is_usable = facts.all_packages().all(|package| {
-        !package.advisories.asked.is_empty() || package.advisories.dependencies == 0
-    });
-    report.checked_at = last.checked_at;
-    (is_usable && report == *last).then(|| Signs::of(&facts))
+    outages
+        .find(|outages| !outages.is_empty())
+        .unwrap_or_default()
 }

@@ -1,19 +1,21 @@
 //! One server's turn: has it changed, and if so, what is it like now?
 
+use std::future::ready;
+
 use anyhow::Result;
-use mcp_vet_collect::{Collected, Look};
+use mcp_vet_collect::{Checked, Collected, Look};
 use mcp_vet_engine::Message;
 use mcp_vet_engine::Subject;
 use mcp_vet_engine::facts::Outage;
-use mcp_vet_engine::history::{Change, DirectoryEntry};
-use mcp_vet_engine::report::{SavedReport, Verdict};
+use mcp_vet_engine::history::DirectoryEntry;
+use mcp_vet_engine::report::Verdict;
+use mcp_vet_engine::snapshot::Change;
 use tokio::task::block_in_place;
 
 use super::Watcher;
 use super::names::folder_name;
 use super::server_files::ServerFiles;
-use super::survey::{Errand, Settled};
-use crate::checker::judge_apart;
+use super::survey::{Due, Settled};
 
 pub(super) enum Visit {
     Server(Finding),
@@ -45,8 +47,8 @@ pub(crate) enum Turn {
 }
 
 impl Watcher {
-    pub(super) async fn visit(&self, subject: &Subject, errand: Errand) -> Result<Visit> {
-        if let Errand::Look(settled) = errand {
+    pub(super) async fn visit(&self, subject: &Subject, due: Due) -> Result<Visit> {
+        if let Due::Look(settled) = due {
             let look = self.look(subject, &settled).await;
             if look != Look::Changed {
                 return Ok(Visit::Server(Finding {
@@ -64,11 +66,14 @@ impl Watcher {
         let result = result.await;
         let files = self.folder.server(&folder_name(subject));
         block_in_place(|| match result {
-            Ok(report) => record(&files, report),
+            Ok(checked) => record(&files, checked),
             Err(other) => {
                 let history = files.history(None)?;
                 // An outage once hid that this is no single server.
-                if !history.results().is_empty() && history.last_complete().is_none() {
+                if history
+                    .shown()
+                    .is_some_and(|shown| shown.verdict == Verdict::Incomplete)
+                {
                     files.remove();
                 }
                 Ok(other)
@@ -80,39 +85,40 @@ impl Watcher {
         if settled.advisories == Look::Changed {
             return Look::Changed;
         }
-        let look = || self.collector.look_at_parts(subject, &settled.signs);
-        let parts = self.limits.patiently(look, Look::outages).await;
-        parts.and(settled.advisories.clone())
+        let advisories = || ready(settled.advisories.clone());
+        let look = || {
+            self.collector
+                .look(subject, &settled.fingerprint, advisories())
+        };
+        self.limits.patiently(look, Look::outages).await
     }
 
     /// A report with its facts, or what the subject is instead of one server.
-    async fn check(&self, subject: &Subject) -> Result<SavedReport, Visit> {
-        match self.collector.collect(subject, Vec::new(), None).await {
-            Collected::Server(facts) => {
-                let with_facts = |facts, report| SavedReport {
-                    report,
-                    facts: Some(facts),
-                };
-                Ok(judge_apart(facts, self.strict, with_facts).await)
-            }
+    async fn check(&self, subject: &Subject) -> Result<Checked, Visit> {
+        match self
+            .collector
+            .check(subject, Vec::new(), self.strict, None)
+            .await
+        {
+            Collected::Server(checked) => Ok(checked),
             Collected::Several(_, servers) => Err(Visit::Monorepo(servers)),
             Collected::Ambiguous(question, _) => Err(Visit::Unchecked(vec![question])),
         }
     }
 }
 
-fn record(files: &ServerFiles, SavedReport { mut report, facts }: SavedReport) -> Result<Visit> {
+fn record(files: &ServerFiles, mut checked: Checked) -> Result<Visit> {
     let mut history = files.history(None)?;
-    let changes = files.add_unreported(history.record(&mut report))?;
-    let is_shown = history.for_badge().is_some_and(|shown| {
-        (shown.checked_at, &shown.checks) == (report.checked_at, &report.checks)
-    });
+    let changes = files.add_unreported(history.record(&mut checked.report))?;
+    history.set_fingerprint(checked.fingerprint());
+    let report = &checked.report;
+    let is_shown = history.shown_index() == history.results().len().checked_sub(1);
     let turn = Turn::Checked {
         verdict: report.verdict,
         is_shown,
     };
     let outages = report.outages.iter().map(Outage::reason).collect();
-    files.write_result(SavedReport { report, facts }, &history)?;
+    files.write_result(checked.into(), &history)?;
     files.write_badges(&history)?;
     let finding = |entry| {
         Visit::Server(Finding {
@@ -127,6 +133,8 @@ fn record(files: &ServerFiles, SavedReport { mut report, facts }: SavedReport) -
         .map_or(Visit::Unchecked(Vec::new()), finding))
 }
 
-fn outages_of(result: &Result<SavedReport, Visit>) -> &[Outage] {
-    result.as_ref().map_or(&[], |saved| &saved.report.outages)
+fn outages_of(result: &Result<Checked, Visit>) -> &[Outage] {
+    result
+        .as_ref()
+        .map_or(&[], |checked| &checked.report.outages)
 }

@@ -175,4 +175,9 @@ fn diff_compares_versions_and_saved_reports() {
     assert_eq!(desk.expect(1, "diff old.json npm:tides").stdout, versions);
     assert_snapshot!(versions);
     desk.expect(0, "diff npm:tides npm:tides@1.1.0");
+    assert!(
+        desk.expect(2, "diff npm:tides@0.9.0 npm:tides")
+            .stderr
+            .contains("tides@0.9.0")
+    );
 }

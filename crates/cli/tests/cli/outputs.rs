@@ -9,6 +9,8 @@ use crate::desk::{Desk, npx, server};
 fn one_server_in_a_terminal() {
     let desk = Desk::new();
     for (demo, code) in [
+        ("hijacked", 1),
+        ("impostor", 1),
         ("npm", 0),
         ("poisoned", 1),
         ("sparse", 1),

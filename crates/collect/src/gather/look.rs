@@ -9,13 +9,15 @@ use mcp_vet_engine::PackageRef;
 use mcp_vet_engine::Subject;
 use mcp_vet_engine::facts::{Outage, RepositoryFacts};
 
-use super::signs::{self, PRESENCE, Signs};
+use mcp_vet_engine::history::Fingerprint;
+use serde::{Deserialize, Serialize};
+
 use super::{Collected, Collector, Depth};
 use crate::sources::osv::{self, Hit};
 use crate::sources::{Sources, forge};
 
 /// What a look showed.
-#[derive(Clone, Debug, PartialEq, Eq)]
+#[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize)]
 pub enum Look {
     /// The server is due for a check.
     Changed,
@@ -27,7 +29,7 @@ pub enum Look {
 
 impl Look {
     /// Both halves together. A change is news whatever else failed.
-    pub fn and(self, other: Self) -> Self {
+    pub(crate) fn and(self, other: Self) -> Self {
         match (self, other) {
             (Self::Changed, _) | (_, Self::Changed) => Self::Changed,
             (Self::Unchanged, other) | (other, Self::Unchanged) => other,
@@ -64,8 +66,11 @@ struct Listed<'a> {
 
 impl Collector {
     /// A look for each of the servers, out of one query for each thousand distinct versions.
-    pub async fn look_at_advisories(&self, servers: &[&Signs]) -> Vec<Look> {
-        let distinct: HashSet<_> = servers.iter().flat_map(|signs| signs.asked()).collect();
+    pub async fn look_at_advisories(&self, servers: &[&Fingerprint]) -> Vec<Look> {
+        let distinct: HashSet<_> = servers
+            .iter()
+            .flat_map(|fingerprint| fingerprint.asked())
+            .collect();
         let (urls, packages): (Vec<_>, Vec<_>) = distinct
             .into_iter()
             .filter_map(|url| Some((url, PackageRef::try_from(url.to_owned()).ok()?)))
@@ -79,8 +84,8 @@ impl Collector {
             outage,
         };
         let mut comparisons = Vec::new();
-        for signs in servers {
-            comparisons.push(listed.is_as_before(&self.sources, signs));
+        for fingerprint in servers {
+            comparisons.push(listed.is_as_before(&self.sources, fingerprint));
         }
         let answers = join_all(comparisons).await;
         answers.into_iter().map(Look::of).collect()
@@ -88,30 +93,29 @@ impl Collector {
 
     /// Looks at a server's listing, repository, packages and endpoints. It downloads no archive,
     /// and calls GitHub's API only about a repository without any file.
-    pub async fn look_at_parts(&self, subject: &Subject, earlier: &Signs) -> Look {
+    pub(crate) async fn look_at_parts(&self, subject: &Subject, earlier: &Fingerprint) -> Look {
         let run = self.run(subject, Vec::new(), None, Depth::Look(earlier));
         let Collected::Server(facts) = run.await else {
             return Look::Changed;
         };
-        let mut look = Look::Unchanged;
-        for (name, seen) in signs::parts(&facts) {
-            let is_same = seen.map(|digest| earlier.parts.get(&name) == Some(&digest));
-            if let Some(repository) = &facts.repository
-                && name == PRESENCE
-                && is_same == Ok(false)
-            {
-                forge::forget_record(&self.sources, &repository.named);
-            }
-            look = look.and(Look::of(is_same));
+        let look = earlier
+            .matches(&facts)
+            .into_iter()
+            .map(Look::of)
+            .fold(Look::Unchanged, Look::and);
+        let Some(repository) = &facts.repository else {
+            return look;
+        };
+        // The check that follows must not go by what the forge said before.
+        if repository.landmarks.is_empty() != earlier.landmarks.is_empty() && look == Look::Changed
+        {
+            forge::forget_record(&self.sources, &repository.named);
         }
-        match &facts.repository {
-            Some(repository) => look.and(self.look_at_record(repository, earlier).await),
-            None => look,
-        }
+        look.and(self.look_at_record(repository, earlier).await)
     }
 
     /// No file tells an empty repository from a deleted one.
-    async fn look_at_record(&self, repository: &RepositoryFacts, earlier: &Signs) -> Look {
+    async fn look_at_record(&self, repository: &RepositoryFacts, earlier: &Fingerprint) -> Look {
         if !earlier.repository_exists || !earlier.landmarks.is_empty() {
             return Look::Unchanged;
         }
@@ -122,7 +126,7 @@ impl Collector {
 }
 
 impl Listed<'_> {
-    async fn is_as_before(&self, sources: &Sources, earlier: &Signs) -> Result<bool, Outage> {
+    async fn is_as_before(&self, sources: &Sources, earlier: &Fingerprint) -> Result<bool, Outage> {
         let mut present = BTreeMap::new();
         for url in earlier.asked() {
             let Some((package, hits)) = self.hits.get(url) else {
@@ -146,11 +150,9 @@ impl Listed<'_> {
         // An advisory may be rated anew, but most edits leave its rating as it was.
         for (id, known) in known {
             let (hit, package) = present[id.as_str()];
-            if let Some(rating) = &known.rating
-                && hit.modified != known.modified
-            {
+            if known.rating.is_some() && hit.modified != known.modified {
                 let record = osv::record(sources, hit).await?;
-                if signs::rating(&record.about(package, Vec::new())) != *rating {
+                if !known.is_rated_like(&record.about(package, Vec::new())) {
                     return Ok(false);
                 }
             }

@@ -23,7 +23,6 @@ mod provenance;
 mod readmes;
 mod repository;
 mod server;
-mod signs;
 
 use std::future::poll_fn;
 use std::pin::pin;
@@ -34,6 +33,7 @@ use async_lock::OnceCell;
 use futures_util::future::{Either, select};
 use jiff::Timestamp;
 use mcp_vet_engine::facts::{Answer, Cause, Facts, Outage, Reading, Source, Unknown};
+use mcp_vet_engine::history::Fingerprint;
 use mcp_vet_engine::rules::CHECK_SECONDS;
 use mcp_vet_engine::{Message, Subject, say};
 
@@ -45,7 +45,6 @@ use crate::transport::{Shareable, Task};
 pub(crate) use archive::identified;
 pub use look::Look;
 use server::Server;
-pub use signs::Signs;
 
 /// Leaves two of the promised seconds for judging and for starting up.
 const DEFAULT_DEADLINE: Duration = Duration::from_secs(CHECK_SECONDS - 2);
@@ -78,7 +77,7 @@ enum Depth<'a> {
     /// Its parts, their versions and its READMEs.
     Parts,
     /// Those and its endpoints' answers, found the way that an earlier check found them.
-    Look(&'a Signs),
+    Look(&'a Fingerprint),
     Check,
 }
 
@@ -162,7 +161,7 @@ impl Collector {
     }
 
     /// Collects all facts about a subject. `supplied` is what the user's own files hold.
-    pub async fn collect(
+    pub(crate) async fn collect(
         &self,
         subject: &Subject,
         supplied: Vec<Answer<Reading>>,

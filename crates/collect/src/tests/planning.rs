@@ -3,7 +3,7 @@
 use serde_json::json;
 
 use super::collecting::{PlainInspector, healthy, version};
-use crate::{Collector, Given, Plan, Wish};
+use crate::{CheckRequest, Collector, Given, Plan};
 
 fn text(target: &str) -> Given {
     Given::Text(target.to_owned())
@@ -28,10 +28,10 @@ async fn rows(given: Vec<Given>, draft: Option<&str>) -> String {
     let script = healthy().json("/acme-kites/latest", &version("acme-kites", "2.0.0"));
     let collector = Collector::new(script.sources(), PlainInspector);
     match collector
-        .plan(Wish {
+        .plan(CheckRequest {
             given,
             draft: draft.map(str::to_owned),
-            ..Wish::default()
+            ..CheckRequest::default()
         })
         .await
     {

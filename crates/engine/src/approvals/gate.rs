@@ -4,10 +4,13 @@ use jiff::civil::Date;
 use serde::{Deserialize, Serialize};
 
 use super::state::Failure;
-use super::{Approval, Lock, State, ToolText, Waiver};
-use crate::history::{Change, Edit, word_diff};
-use crate::report::CheckOrWarning;
-use crate::{Language, Message, say};
+use super::{Approval, Lock, State, Waiver};
+use crate::full_texts::sha256;
+use crate::report::{CheckOrWarning, Status};
+use crate::snapshot::{
+    Change, CheckStatus, Difference, Item, Seen, Snapshot, Text, Texts, ToolsSeen, compare, listed,
+};
+use crate::{Language, say};
 
 /// Whether a server may pass, from worst to best.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Serialize, Deserialize)]
@@ -45,13 +48,6 @@ pub struct Decision {
     pub needs_waiver: Vec<CheckOrWarning>,
     /// Whether its approval holds for any version.
     pub any_version: bool,
-}
-
-fn plain(message: Message) -> Change {
-    Change {
-        message,
-        diff: Vec::new(),
-    }
 }
 
 impl Waiver {
@@ -100,14 +96,14 @@ impl State {
                     CheckOrWarning::Check(_) => say::gate_serious(of.key(), summary),
                     CheckOrWarning::Warning(_) => say::gate_withheld(of.key(), summary),
                 })
-                .map(plain),
+                .map(Change::from),
         );
         let ruling = match (reasons.is_empty(), self.outages.is_empty()) {
             (false, _) => Ruling::NotApproved,
             (true, false) => Ruling::Unknown,
             (true, true) => Ruling::Approved,
         };
-        reasons.extend(self.outages.iter().cloned().map(plain));
+        reasons.extend(self.outages.iter().cloned().map(Change::from));
         Decision {
             name: self.now.name.clone(),
             ruling,
@@ -121,16 +117,16 @@ impl State {
 impl Lock {
     /// The approval under this name that comes nearest to the entry.
     fn find(&self, state: &State) -> Option<&Approval> {
-        let differences = |own: &&Approval| {
+        let differences = |approval: &&Approval| {
             (
-                own.server != state.now.server,
-                own.launch != *state.launch(own.any_version),
-                own.variables != state.now.variables,
+                approval.server != state.now.server,
+                approval.launch != *state.launch(approval.any_version),
+                approval.variables != state.now.variables,
             )
         };
         self.servers
             .iter()
-            .filter(|own| own.name == state.now.name)
+            .filter(|approval| approval.name == state.now.name)
             .min_by_key(differences)
     }
 
@@ -139,7 +135,7 @@ impl Lock {
         match self.find(state) {
             Some(approval) => state.decide(differences(approval, state, today), approval, today),
             None => state.decide(
-                vec![plain(say::gate_unlisted(&state.now.launch))],
+                vec![say::gate_unlisted(&state.now.launch).into()],
                 &Approval::default(),
                 today,
             ),
@@ -183,13 +179,6 @@ impl Lock {
 
 fn differences(approval: &Approval, state: &State, today: Date) -> Vec<Change> {
     let now = &state.now;
-    let list = |items: &[String]| {
-        if items.is_empty() {
-            "–".to_owned()
-        } else {
-            items.join(", ")
-        }
-    };
     let mut found = Vec::new();
     let launch = state.launch(approval.any_version);
     if approval.launch != *launch {
@@ -199,83 +188,85 @@ fn differences(approval: &Approval, state: &State, today: Date) -> Vec<Change> {
     }
     if approval.variables != now.variables {
         found.push(say::gate_variables(
-            list(&approval.variables),
-            list(&now.variables),
+            listed(&approval.variables),
+            listed(&now.variables),
         ));
     }
-    if state.knows_versions && !approval.any_version && approval.versions != now.versions {
-        found.push(say::gate_version(
-            list(&approval.versions),
-            list(&now.versions),
-        ));
+    let mut found = Vec::from_iter(found.into_iter().map(Change::from));
+    let mut present = now.snapshot(state.tools_seen);
+    present.versions.take_if(|_| !state.knows_versions);
+    for difference in compare(&approval.snapshot(ToolsSeen::All), &present) {
+        found.extend(objections(difference, approval, state));
     }
-    // A version keeps its files, unless it is an image's tag.
-    let must_keep_files = approval.versions == now.versions
-        && !(approval.any_version && now.server.contains("pkg:oci/"));
-    if must_keep_files
-        && now.digests.len() == approval.digests.len()
-        && approval.digests != now.digests
-    {
-        found.push(say::gate_digest(
-            list(&approval.digests),
-            list(&now.digests),
-        ));
-    }
-    found.extend(
-        added(&approval.owners, &now.owners)
-            .map(|owner| say::gate_owner(owner, list(&approval.owners))),
-    );
-    found.extend(
-        added(&approval.capabilities, &now.capabilities)
-            .map(|new| say::capability_added(new.key())),
-    );
-    found.extend(added(&approval.warnings, &now.warnings).map(|new| say::gate_warning(new.key())));
-    let newly_failed = state.failures.iter().filter(|failure| {
-        matches!(failure.of, CheckOrWarning::Check(id) if !failure.needs_waiver && !approval.failed_checks.contains(&id))
-    });
-    found.extend(newly_failed.map(|failure| say::gate_failed(failure.of.key(), &failure.summary)));
     let expired = approval
         .waivers
         .iter()
         .filter(|waiver| waiver.until < today);
-    found.extend(expired.map(|waiver| say::gate_waiver_expired(waiver.check.key(), waiver.until)));
+    found.extend(
+        expired.map(|waiver| say::gate_waiver_expired(waiver.check.key(), waiver.until).into()),
+    );
     found
-        .into_iter()
-        .map(plain)
-        .chain(tool_changes(&approval.tools, state))
-        .collect()
 }
 
-fn added<'a, T: PartialEq>(approved: &'a [T], now: &'a [T]) -> impl Iterator<Item = &'a T> {
-    now.iter().filter(|item| !approved.contains(item))
+/// Why the gate stops for a difference, if it does.
+fn objections(difference: Difference, approval: &Approval, state: &State) -> Vec<Change> {
+    let message = match difference {
+        Difference::Versions { .. } if approval.any_version => None,
+        Difference::Versions { was, is } => Some(say::gate_version(listed(&was), listed(&is))),
+        // An image's tag moves on with its versions.
+        Difference::Digests { .. }
+            if approval.any_version && approval.server.contains("pkg:oci/") =>
+        {
+            None
+        }
+        Difference::Digests { was, is } => Some(say::gate_digest(listed(&was), listed(&is))),
+        Difference::Added(Item::Owner(owner)) => {
+            Some(say::gate_owner(owner, listed(&approval.owners)))
+        }
+        Difference::Added(Item::Warning(id)) => Some(say::gate_warning(id.key())),
+        // One that needs a waiver is told as that.
+        Difference::Status { check, .. } => state
+            .failures
+            .iter()
+            .find(|failure| failure.of == CheckOrWarning::Check(check) && !failure.needs_waiver)
+            .map(|failure| say::gate_failed(check.key(), &failure.summary)),
+        Difference::Added(_) | Difference::Text(_) => return difference.changes(),
+        Difference::Removed(_) | Difference::Readme => None,
+    };
+    Vec::from_iter(message.map(Change::from))
 }
 
-fn tool_changes(approved: &[ToolText], state: &State) -> Vec<Change> {
-    let now = &state.now.tools;
-    // Both the digest and the lines are compared, so that what a reviewer reads is what passes.
-    let mut gone: Vec<_> = added(now, approved).collect();
-    let mut changes = Vec::new();
-    for tool in added(approved, now) {
-        let text = tool.text.join("\n");
-        changes.push(
-            match gone
-                .iter()
-                .position(|old| old.name == tool.name)
-                .map(|index| gone.remove(index))
-            {
-                Some(old) => Change {
-                    message: say::tool_reworded(&tool.name),
-                    diff: word_diff(&old.text.join("\n"), &text),
-                },
-                None => Change {
-                    message: say::tool_added(&tool.name),
-                    diff: vec![Edit::Added(text)],
-                },
+impl Approval {
+    /// What it records of its server.
+    fn snapshot(&self, tools_seen: ToolsSeen) -> Snapshot {
+        let failed = self.failed_checks.iter().map(|id| CheckStatus {
+            id: *id,
+            status: Status::Fail,
+            tools_seen,
+        });
+        let texts = self.tools.iter().map(|full| {
+            let text = full.text.join("\n");
+            Text {
+                name: full.name.clone(),
+                // The lines count too, so that what a reviewer reads is what passes.
+                digest: sha256(&format!("{} {} {text}", full.sha256, full.name)),
+                text,
+                file: None,
+            }
+        });
+        Snapshot {
+            versions: Some(self.versions.clone()),
+            digests: Some(self.digests.clone()),
+            owners: Seen::new(self.owners.clone(), true),
+            capabilities: Seen::new(self.capabilities.clone(), true),
+            warnings: Seen::new(self.warnings.clone(), true),
+            checks: failed.collect(),
+            tools: Texts {
+                list: texts.collect(),
+                seen: tools_seen,
+                digest: None,
             },
-        );
+            ..Snapshot::default()
+        }
     }
-    if state.knows_all_tools {
-        changes.extend(gone.iter().map(|tool| plain(say::tool_removed(&tool.name))));
-    }
-    changes
 }

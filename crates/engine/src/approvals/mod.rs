@@ -9,6 +9,7 @@ use serde::{Deserialize, Serialize};
 pub use state::State;
 
 use crate::facts::CapabilityId;
+use crate::full_texts::FullText;
 use crate::report::{CheckOrWarning, WarningId};
 use crate::rules::CheckId;
 
@@ -51,7 +52,7 @@ pub struct Approval {
     #[serde(default, rename = "waiver", skip_serializing_if = "Vec::is_empty")]
     waivers: Vec<Waiver>,
     #[serde(default, rename = "tool", skip_serializing_if = "Vec::is_empty")]
-    tools: Vec<ToolText>,
+    tools: Vec<FullText>,
 }
 
 /// Leave to pass the gate with one failed check or one safeguard.
@@ -66,17 +67,6 @@ pub struct Waiver {
     pub until: Date,
     /// What had been found when it was granted. It covers nothing else.
     pub findings: Vec<String>,
-}
-
-/// A tool's text, or other text for the model.
-#[derive(Clone, Debug, PartialEq, Eq, PartialOrd, Ord, Serialize, Deserialize)]
-#[serde(deny_unknown_fields)]
-struct ToolText {
-    name: String,
-    /// Of the whole definition, as it is sent.
-    sha256: String,
-    /// For people: a line a value, with invisible characters shown.
-    text: Vec<String>,
 }
 
 impl Default for Lock {
@@ -97,17 +87,23 @@ impl Lock {
         self.servers
             .retain(|old| approved.iter().all(|new| new.name != old.name));
         self.servers.extend(approved);
-        self.servers
-            .sort_by_cached_key(|own| (own.name.clone(), own.server.clone(), own.launch.clone()));
+        self.servers.sort_by_cached_key(|approval| {
+            (
+                approval.name.clone(),
+                approval.server.clone(),
+                approval.launch.clone(),
+            )
+        });
         self.servers.dedup();
     }
 
     /// Drops the servers that are not among these, and gives their names.
     pub fn prune(&mut self, present: &[State]) -> Vec<String> {
-        let has_left = |own: &mut Approval| present.iter().all(|state| state.name() != own.name);
+        let has_left =
+            |approval: &mut Approval| present.iter().all(|state| state.name() != approval.name);
         self.servers
             .extract_if(.., has_left)
-            .map(|own| own.name)
+            .map(|approval| approval.name)
             .collect()
     }
 }

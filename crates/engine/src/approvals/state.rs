@@ -1,29 +1,19 @@
 //! A server as it is now, in the terms of an approval.
 
-use std::collections::{BTreeMap, BTreeSet};
+use std::collections::BTreeSet;
 
 use mcp_vet_detect::{Severity, reveal};
-use serde_json::{Map, Value};
-use sha2::{Digest, Sha256};
 
-use super::{Approval, ToolText};
+use super::Approval;
 use crate::Subject;
 use crate::checks::texts::Texts;
 use crate::facts::{Facts, Setup};
-use crate::json_values::visit_values;
+use crate::full_texts::{self, sha256};
 use crate::report::{CheckOrWarning, CheckResult, Report, Status, Verdict, WarningId};
 use crate::rules::CheckId;
 use crate::setup_warnings::without_version;
+use crate::snapshot::ToolsSeen;
 use crate::{Message, PackageRef};
-
-/// What differs between two connections to one unchanged server.
-const PASSING_KEYS: [&str; 5] = [
-    "protocolVersion",
-    "supportedVersions",
-    "resultType",
-    "ttlMs",
-    "cacheScope",
-];
 
 /// A failed check, or a safeguard that withholds the mark.
 pub(super) struct Failure {
@@ -43,7 +33,7 @@ pub struct State {
     pub(super) launch_of_any_version: String,
     pub(super) failures: Vec<Failure>,
     pub(super) knows_versions: bool,
-    pub(super) knows_all_tools: bool,
+    pub(super) tools_seen: ToolsSeen,
     /// Why something that matters is not known.
     pub(super) outages: Vec<Message>,
 }
@@ -101,7 +91,7 @@ impl State {
             now,
             launch_of_any_version: reveal(&any_version.line()),
             knows_versions: true,
-            knows_all_tools: true,
+            tools_seen: ToolsSeen::All,
             ..Self::default()
         }
     }
@@ -142,7 +132,11 @@ impl State {
                 .collect(),
             failed_checks: failed().map(|check| check.id).collect(),
             warnings: strict.collect(),
-            tools: [tool_texts(&texts), tool_texts(&beside)].concat(),
+            tools: [&texts, &beside]
+                .into_iter()
+                .flat_map(|texts| [full_texts::of_tools(texts), full_texts::beside_tools(texts)])
+                .flatten()
+                .collect(),
             ..bare.now
         };
         now.warnings.dedup();
@@ -171,8 +165,8 @@ impl State {
                 })
                 .chain(report.withheld_by.iter().map(|id| withheld(*id, report)))
                 .collect(),
-            knows_versions: observed.fingerprint.is_some(),
-            knows_all_tools: observed.tools.is_some(),
+            knows_versions: observed.knows_versions(),
+            tools_seen: report.tools_seen(),
             outages: outages.collect(),
         }
     }
@@ -208,62 +202,6 @@ fn versions(facts: &Facts) -> Vec<String> {
         named => named.map(str::to_owned),
     };
     packages.map(PackageRef::label).chain(revision).collect()
-}
-
-fn sha256(text: &str) -> String {
-    format!("{:x}", Sha256::digest(text))
-}
-
-fn tool_texts(texts: &Texts<'_>) -> Vec<ToolText> {
-    let tools = texts
-        .tools()
-        .map(|(_, tool)| tool_text(tool.name(), tool.definition.clone()));
-    let others = texts.other_texts().into_iter().map(|mut object| {
-        object.retain(|key, _| !PASSING_KEYS.contains(&key.as_str()));
-        // A hosted server's number changes with each deployment.
-        for identity in object.values_mut().filter_map(Value::as_object_mut) {
-            identity.shift_remove("version");
-            identity
-                .values_mut()
-                .filter_map(Value::as_object_mut)
-                .for_each(|inner| _ = inner.shift_remove("version"));
-        }
-        let name = object
-            .get("name")
-            .and_then(Value::as_str)
-            .unwrap_or("instructions");
-        tool_text(&format!("({name})"), object.clone())
-    });
-    tools
-        .chain(others)
-        .filter(|own| !own.text.is_empty() || !own.name.starts_with('('))
-        .collect()
-}
-
-fn tool_text(name: &str, definition: Map<String, Value>) -> ToolText {
-    let mut sorted = Value::Object(definition);
-    sorted.sort_all_objects();
-    let mut values = BTreeMap::new();
-    if let Value::Object(definition) = &sorted {
-        visit_values(definition, &mut |pointer, value| {
-            if !pointer.is_field("name") && !value.is_object() && !value.is_array() {
-                let text = value
-                    .as_str()
-                    .map_or_else(|| value.to_string(), str::to_owned);
-                // The description goes first, since it is what people read.
-                values.insert(
-                    (!pointer.is_field("description"), values.len()),
-                    format!("{}: {text}", pointer.path()),
-                );
-            }
-        });
-    }
-    let lines = values.values().flat_map(|value| value.lines()).map(reveal);
-    ToolText {
-        name: reveal(name),
-        sha256: sha256(&sorted.to_string()),
-        text: lines.collect(),
-    }
 }
 
 fn findings(check: &CheckResult, facts: &Facts, texts: [&Texts<'_>; 2]) -> Vec<String> {

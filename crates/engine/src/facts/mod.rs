@@ -138,7 +138,7 @@ impl Facts {
             companions: self
                 .companions
                 .iter()
-                .map(|own| own.resolved().clone())
+                .map(|companion| companion.resolved().clone())
                 .collect(),
             registries: self.other_registries.clone(),
             setup: None,
@@ -154,8 +154,8 @@ impl Facts {
     }
 
     /// A digest of the repository's READMEs and the packages' versions; none if an outage hides one
-    /// of them. A server whose fingerprint changed is due for a new check.
-    pub fn fingerprint(&self) -> Option<String> {
+    /// of them.
+    pub(crate) fn digest_of_versions(&self) -> Option<String> {
         if self.unknown.repository.is_some() || self.unknown.packages.is_some() {
             return None;
         }
@@ -177,7 +177,14 @@ impl Facts {
 
     pub(crate) fn readme_digest(&self) -> Option<String> {
         let readmes = match &self.repository {
+            // The search for its folder failed, so these may be another folder's.
+            Some(repository)
+                if repository.claimed && repository.declarations.outage().is_some() =>
+            {
+                return None;
+            }
             Some(repository) => repository.readmes.known().ok()?,
+            None if self.unknown.repository.is_some() => return None,
             None => None,
         };
         let texts: Vec<_> = readmes

@@ -1,8 +1,8 @@
 use jiff::Timestamp;
 use serde::{Deserialize, Serialize};
 
+use crate::ServerId;
 use crate::report::{Outcome, Report, Verdict};
-use crate::rules::SCORE_NEEDED;
 use crate::stored::{self, Unopened};
 
 /// The `index.json` of a watch folder, from which the page lists its servers.
@@ -20,8 +20,10 @@ pub struct DirectoryEntry {
     /// The folder beside the index that holds its `history.json`.
     pub folder: String,
     pub title: String,
-    pub target: String,
+    pub target: ServerId,
     pub verdict: Verdict,
+    #[serde(default = "stored::outcome_to_derive")]
+    pub outcome: Outcome,
     pub score: Option<u32>,
     pub serious: bool,
     #[serde(deserialize_with = "crate::timestamp::required")]
@@ -41,40 +43,33 @@ impl Directory {
 
     /// Opens an index.
     pub fn parse(text: &str) -> Result<Self, Unopened> {
-        stored::open(text, Self::FORMAT)
+        let mut directory: Self = stored::open(text, Self::FORMAT)?;
+        directory
+            .servers
+            .iter_mut()
+            .for_each(stored::estimate_outcome);
+        Ok(directory)
     }
 }
 
 impl DirectoryEntry {
-    /// Its outcome, as far as the index tells it.
-    pub fn outcome(&self) -> Outcome {
-        match self.verdict {
-            Verdict::Verified => Outcome::Verified,
-            Verdict::Incomplete => Outcome::Incomplete,
-            Verdict::NotVerified if self.serious => Outcome::Serious,
-            Verdict::NotVerified if self.score.is_some_and(|score| score < SCORE_NEEDED) => {
-                Outcome::Weak
-            }
-            Verdict::NotVerified => Outcome::TooLittleData,
-        }
-    }
-
     /// The line for a report.
     pub fn new(folder: String, report: &Report) -> Self {
         let Report {
             verdict,
+            outcome,
             score,
             checked_at,
             ..
         } = *report;
-        let serious = report.checks.iter().any(|check| check.serious);
         Self {
             folder,
             title: report.subject.title(),
             target: report.target.clone(),
             verdict,
+            outcome,
             score,
-            serious,
+            serious: outcome == Outcome::Serious,
             checked_at,
         }
     }

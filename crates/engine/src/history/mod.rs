@@ -1,20 +1,20 @@
-//! The last results of a server, when the next is due, and what changed between two.
+//! The last results of a server, when the next is due, and what changed in each.
 
-mod changes;
 mod directory;
+mod fingerprint;
 mod renewal;
 mod shown;
-mod tool_changes;
 
-pub use changes::{Change, Edit, changes, differences, word_diff};
 pub use directory::{Directory, DirectoryEntry};
+pub use fingerprint::{Fingerprint, KnownAdvisory};
 use jiff::{SignedDuration, Timestamp};
 use serde::{Deserialize, Serialize};
 pub use shown::replaces_on_badge;
-use tool_changes::Sight;
 
 use crate::report::{Report, Verdict, Warning, WarningId};
+use crate::rules::FRESH_FOR;
 use crate::say;
+use crate::snapshot::{Change, Difference, Snapshot, ToolsSeen, compare};
 use crate::stored::{self, Unopened};
 
 const RESULTS_KEPT: usize = 10;
@@ -22,44 +22,49 @@ const RESULTS_KEPT: usize = 10;
 const DROPPED_AT_ONCE: usize = 2;
 const DUE_AFTER: SignedDuration = SignedDuration::from_hours(7 * 24);
 const STALE_AFTER: SignedDuration = SignedDuration::from_hours(14 * 24);
+/// How far two honest clocks may differ.
+const CLOCK_SLACK: SignedDuration = SignedDuration::from_hours(1);
+
+/// A date in the future comes from a wrong clock, and says nothing of a result's age.
+fn has_reached(age: SignedDuration, checked_at: Timestamp, now: Timestamp) -> bool {
+    !(-CLOCK_SLACK..age).contains(&now.duration_since(checked_at))
+}
 
 /// Whether a result of this date is too old to be shown as the present one.
 pub fn is_stale(checked_at: Timestamp, now: Timestamp) -> bool {
-    now.duration_since(checked_at) >= STALE_AFTER
+    has_reached(STALE_AFTER, checked_at, now)
 }
 
-/// [`History::is_due`] for those who keep only the last result.
-pub fn is_due(last: &Report, now: Timestamp, fingerprint: Option<&str>) -> bool {
-    last.verdict == Verdict::Incomplete
-        || last.met_outage()
-        || now.duration_since(last.checked_at) >= DUE_AFTER
-        || fingerprint.is_some_and(|present| last.observed.fingerprint.as_deref() != Some(present))
+/// Whether to check again whatever a look would show: after seven days, after an outage, or once a
+/// fresh release has stopped being one.
+pub fn is_due(last: &Report, now: Timestamp) -> bool {
+    let is_fresh = last.has_warning(WarningId::FreshRelease);
+    last.met_outage()
+        || has_reached(
+            if is_fresh { FRESH_FOR } else { DUE_AFTER },
+            last.checked_at,
+            now,
+        )
 }
 
 /// One server's results, as they are stored.
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
-#[serde(from = "Stored")]
+#[serde(from = "stored::History")]
 pub struct History {
     format: u32,
     /// Oldest first.
     results: Vec<Report>,
+    /// That of the last result which met no outage.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    fingerprint: Option<Fingerprint>,
 }
 
-#[derive(Deserialize)]
-struct Stored {
-    format: u32,
-    results: Vec<Report>,
-    /// Where release 0.1 kept the last complete result, once incomplete ones had pushed it out.
-    #[serde(default)]
-    evicted: Option<Report>,
-}
-
-impl From<Stored> for History {
-    fn from(mut stored: Stored) -> Self {
-        stored.results.splice(..0, stored.evicted);
+impl From<stored::History> for History {
+    fn from(stored: stored::History) -> Self {
         Self {
             format: stored.format,
-            results: stored.results,
+            results: stored.evicted.into_iter().chain(stored.results).collect(),
+            fingerprint: stored.fingerprint,
         }
     }
 }
@@ -69,6 +74,7 @@ impl Default for History {
         Self {
             format: Self::FORMAT,
             results: Vec::new(),
+            fingerprint: None,
         }
     }
 }
@@ -86,68 +92,79 @@ impl History {
         &self.results
     }
 
-    /// The newest result that is not incomplete.
-    pub fn last_complete(&self) -> Option<&Report> {
-        self.results
-            .iter()
-            .rfind(|report| report.verdict != Verdict::Incomplete)
+    /// The result that stands for the server, on a badge and in every list: see
+    /// [`replaces_on_badge`].
+    pub fn shown(&self) -> Option<&Report> {
+        self.results.get(self.shown_index()?)
     }
 
-    /// The result that a badge shows: see [`replaces_on_badge`].
-    pub fn for_badge(&self) -> Option<&Report> {
-        let next = |shown, new| {
-            if replaces_on_badge(new, shown) {
-                new
-            } else {
-                shown
+    /// Its place among the [results](Self::results).
+    pub fn shown_index(&self) -> Option<usize> {
+        (0..self.results.len()).reduce(|shown, new| {
+            match replaces_on_badge(&self.results[new], &self.results[shown]) {
+                true => new,
+                false => shown,
             }
-        };
-        self.results.iter().reduce(next)
-    }
-
-    /// Whether to check again: after seven days, after an unavailable check, or when the present
-    /// [fingerprint](crate::facts::Facts::fingerprint) is known and differs.
-    pub fn is_due(&self, now: Timestamp, fingerprint: Option<&str>) -> bool {
-        self.results
-            .last()
-            .is_none_or(|last| is_due(last, now, fingerprint))
-    }
-
-    /// Adds a new result, and says what changed. Changed tools also add a warning to the report.
-    pub fn record(&mut self, report: &mut Report) -> Vec<Change> {
-        if let Some((before, _)) = tool_changes::since(&self.results, report) {
-            report.warnings.push(Warning::new(
-                WarningId::ChangedTools,
-                say::tools_changed(before.date()),
-            ));
-        }
-        let changes = changes::since(&self.results, report);
-        self.results.push(report.clone());
-        self.shrink(DROPPED_AT_ONCE);
-        changes
-    }
-
-    /// What changed in this one of the [results](Self::results). Each thing is compared with the
-    /// last result that saw it.
-    pub fn changes_at(&self, index: usize) -> Vec<Change> {
-        let up_to_it = self.results.get(..=index).and_then(<[_]>::split_last);
-        up_to_it.map_or_else(Vec::new, |(report, earlier)| {
-            changes::since(earlier, report)
         })
     }
 
-    /// [Joins](Self::join) another history of the same server, and keeps the last ten results.
-    pub fn merge(&mut self, other: Self) {
-        self.join(other);
-        self.shrink(usize::MAX);
+    /// See [`is_due`].
+    pub fn is_due(&self, now: Timestamp) -> bool {
+        self.results.last().is_none_or(|last| is_due(last, now))
     }
 
-    fn shrink(&mut self, at_most: usize) {
-        for _ in 0..self.results.len().saturating_sub(RESULTS_KEPT).min(at_most) {
+    /// What a look compares the server with.
+    pub fn fingerprint(&self) -> Option<&Fingerprint> {
+        self.fingerprint.as_ref()
+    }
+
+    /// Keeps the fingerprint of the result that was just recorded, unless that met an outage.
+    pub fn set_fingerprint(&mut self, fingerprint: Fingerprint) {
+        if self.results.last().is_some_and(|last| !last.met_outage()) {
+            self.fingerprint = Some(fingerprint);
+        }
+    }
+
+    /// Adds a new result, and says what changed. Changed texts also add a warning to the report.
+    pub fn record(&mut self, report: &mut Report) -> Vec<Change> {
+        let differences = since(&self.results, report);
+        if has_changed_texts(&differences) {
+            let saw_as_much = self
+                .results
+                .iter()
+                .rfind(|earlier| earlier.tools_seen().covers(report.tools_seen()));
+            let date = saw_as_much.or(self.results.last()).map(Report::date);
+            let message = say::tools_changed(date.unwrap_or_default());
+            report
+                .warnings
+                .push(Warning::new(WarningId::ChangedTools, message));
+        }
+        self.results.push(report.clone());
+        for _ in 0..self
+            .results
+            .len()
+            .saturating_sub(RESULTS_KEPT)
+            .min(DROPPED_AT_ONCE)
+        {
             if let Some(index) = self.least_needed() {
                 self.results.remove(index);
             }
         }
+        differences
+            .into_iter()
+            .flat_map(Difference::changes)
+            .collect()
+    }
+
+    /// What changed in this one of the [results](Self::results).
+    pub fn changes_at(&self, index: usize) -> Vec<Change> {
+        let up_to_it = self.results.get(..=index).and_then(<[_]>::split_last);
+        let differences =
+            up_to_it.map_or_else(Vec::new, |(report, earlier)| since(earlier, report));
+        differences
+            .into_iter()
+            .flat_map(Difference::changes)
+            .collect()
     }
 
     /// An outage never pushes out a complete result, nor one that the next is compared with.
@@ -155,13 +172,35 @@ impl History {
         let (newest, earlier) = self.results.split_last()?;
         let last = |is_it: fn(&Report) -> bool| self.results.iter().rposition(is_it);
         let needed = [
-            last(|own| own.verdict != Verdict::Incomplete),
-            last(|own| Sight::of(own) == Sight::All),
+            self.shown_index(),
+            last(|result| result.verdict != Verdict::Incomplete),
+            last(|result| result.tools_seen() == ToolsSeen::All),
         ];
         let oldest = |is_it: &dyn Fn(&Report) -> bool| {
             (0..earlier.len()).find(|at| !needed.contains(&Some(*at)) && is_it(&earlier[*at]))
         };
-        oldest(&|own| own.verdict == Verdict::Incomplete)
-            .or_else(|| oldest(&|own| own.met_outage() || !newest.met_outage()))
+        oldest(&|result| result.verdict == Verdict::Incomplete)
+            .or_else(|| oldest(&|result| result.met_outage() || !newest.met_outage()))
     }
+}
+
+/// What a history tells of a result. Each thing is compared with the last result that saw it, and
+/// losing an owner, an advisory or a capability is no news.
+fn since(earlier: &[Report], report: &Report) -> Vec<Difference> {
+    if earlier.is_empty() {
+        return Vec::new();
+    }
+    let (earlier, now) = (
+        Vec::from_iter(earlier.iter().map(Snapshot::of)),
+        Snapshot::of(report),
+    );
+    let mut differences = compare(&Snapshot::last_seen(&earlier, &now), &now);
+    differences.retain(|difference| !matches!(difference, Difference::Removed(_)));
+    differences
+}
+
+fn has_changed_texts(differences: &[Difference]) -> bool {
+    differences
+        .iter()
+        .any(|difference| matches!(difference, Difference::Text(_)))
 }

@@ -4,7 +4,7 @@ use std::collections::BTreeSet;
 
 use jiff::Timestamp;
 
-use super::{History, tool_changes};
+use super::{History, has_changed_texts, since};
 use crate::report::{Report, Warning, WarningId};
 
 impl History {
@@ -14,7 +14,7 @@ impl History {
         let Some(index) = self.said_before(report) else {
             // Trying again after an outage must not make the warning go away.
             let interrupted = self.results.last().filter(|last| last.met_outage());
-            if tool_changes::since(&self.results, report).is_none() {
+            if !has_changed_texts(&since(&self.results, report)) {
                 report.warnings.extend(interrupted.and_then(changed_tools));
             }
             self.record(report);
@@ -33,7 +33,7 @@ impl History {
         let index = self
             .results
             .iter()
-            .rposition(|own| say_the_same(own, report))?;
+            .rposition(|earlier| say_the_same(earlier, report))?;
         let is_no_news =
             |at: usize| self.results[at].met_outage() && self.changes_at(at).is_empty();
         (index + 1..self.results.len())
@@ -43,6 +43,10 @@ impl History {
 
     /// Adds the results of another history of the same server, and drops none.
     pub fn join(&mut self, other: Self) {
+        let newest = |history: &Self| history.results.last().map(|last| last.checked_at);
+        if newest(&other) > newest(self) {
+            self.fingerprint = other.fingerprint;
+        }
         // Results can share a second, so each goes in before the one that followed it.
         let mut is_paired = vec![false; self.results.len()];
         let mut place = self.results.len();
@@ -68,7 +72,7 @@ impl History {
 fn changed_tools(report: &Report) -> Option<Warning> {
     let mut warnings = report.warnings.iter();
     warnings
-        .find(|own| own.id == WarningId::ChangedTools)
+        .find(|warning| warning.id == WarningId::ChangedTools)
         .cloned()
 }
 

@@ -1,12 +1,17 @@
 //! Which result a badge shows. An outage neither costs it points nor clears it of a finding.
 
 use super::is_stale;
-use crate::report::{CheckResult, Outcome, Report, Status, Verdict};
+use crate::report::{CheckResult, Outcome, Report, Status, Verdict, WarningId};
+use crate::rules::CheckId;
+use crate::snapshot::ToolsSeen;
 
 /// Whether a new result takes the place of the one on a badge.
 pub fn replaces_on_badge(new: &Report, shown: &Report) -> bool {
     if shown.verdict == Verdict::Incomplete || new.verdict == Verdict::Incomplete {
         return shown.verdict == Verdict::Incomplete;
+    }
+    if shown.outcome == Outcome::Serious && new.outcome != Outcome::Serious {
+        return is_seen_to_be_mended(new, shown);
     }
     // Some outages never end, and the badge must not wait for ever.
     if new.strict != shown.strict || is_stale(shown.checked_at, new.checked_at) {
@@ -16,9 +21,30 @@ pub fn replaces_on_badge(new: &Report, shown: &Report) -> bool {
     let (hidden, seen): (Vec<_>, Vec<_>) = pairs
         .filter_map(|is| Some((shown.check(is.id)?, is)))
         .partition(|(was, is)| is.status == Status::Unavailable && was.status != is.status);
-    let hides_finding =
-        new.outcome != Outcome::Serious && hidden.iter().any(|(was, _)| was.serious);
     let finding = |check: &CheckResult| (check.status, check.serious, check.earned);
-    let has_news = seen.iter().any(|(was, is)| finding(was) != finding(is));
-    hidden.is_empty() || (has_news && !hides_finding)
+    let has_news = seen.iter().any(|(was, is)| finding(was) != finding(is))
+        || new
+            .withheld_by
+            .iter()
+            .any(|id| !shown.withheld_by.contains(id));
+    hidden.is_empty() || has_news
+}
+
+/// Whether the new result has looked wherever a serious finding of the shown one was.
+fn is_seen_to_be_mended(new: &Report, shown: &Report) -> bool {
+    let is_judged_again = |was: &CheckResult| {
+        let is_answered = new
+            .check(was.id)
+            .is_some_and(|is| is.status != Status::Unavailable);
+        is_answered
+            && (was.id != CheckId::HiddenInstructions || new.tools_seen() >= shown.tools_seen())
+    };
+    let is_code_read_again =
+        new.tools_seen() != ToolsSeen::Some && new.unavailable_safeguards.is_empty();
+    shown
+        .checks
+        .iter()
+        .filter(|check| check.serious)
+        .all(is_judged_again)
+        && (is_code_read_again || !shown.withheld_by.contains(&WarningId::MaliciousCode))
 }

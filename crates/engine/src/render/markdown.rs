@@ -1,8 +1,8 @@
 use std::fmt::Write;
 
 use super::{Headline, capabilities_note};
-use crate::history::{Change, Edit};
 use crate::report::{Evidence, Report, ReportFile, Status, Verdict, Warning};
+use crate::snapshot::{Change, Edit};
 use crate::{Language, Message, reveal, say};
 
 /// Reports as GitHub-flavoured Markdown, in which a server's text stays text.

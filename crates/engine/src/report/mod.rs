@@ -17,7 +17,8 @@ pub use warning::{CheckOrWarning, Warning, WarningId};
 use crate::Subject;
 use crate::facts::{Capability, Location, Outage};
 use crate::rules::{CheckId, ConditionId};
-use crate::{Language, Message, PackageRef};
+use crate::snapshot::{Text, ToolsSeen};
+use crate::{Language, Message, PackageRef, ServerId};
 
 /// The judgement of one server.
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
@@ -25,7 +26,8 @@ use crate::{Language, Message, PackageRef};
 #[cfg_attr(test, derive(schemars::JsonSchema), schemars(rename = "Report"))]
 pub struct Report {
     /// A target that checks the same thing again.
-    pub target: String,
+    #[cfg_attr(test, schemars(with = "String"))]
+    pub target: ServerId,
     /// The server, with all the parts that were found.
     pub subject: Subject,
     /// Whether it has the mark.
@@ -281,4 +283,20 @@ pub struct Observed {
     pub advisories: Option<Vec<String>>,
     /// A digest of all tools, also of those past the limit of the list.
     pub tools: Option<String>,
+    /// How many of the tools could be seen.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub tools_seen: Option<ToolsSeen>,
+    /// The other texts for the model: instructions, prompts, resources, and companions' tools.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub texts: Option<Vec<Text>>,
+    /// The digests of the files that get installed.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub digests: Option<Vec<String>>,
+}
+
+impl Observed {
+    /// Whether no outage hid which packages it has, or their versions.
+    pub fn knows_versions(&self) -> bool {
+        self.fingerprint.is_some()
+    }
 }

@@ -7,6 +7,24 @@ crate::message::messages! {
     pub(crate) changed_packages(before, after)
         "The packages went from {before} to {after}."
         "Die Pakete wechselten von {before} zu {after}.";
+    pub(crate) changed_files(before, after)
+        "The same version has other files: their digests went from {before} to {after}."
+        "Dieselbe Version hat andere Dateien: Ihre Prüfsummen wechselten von {before} zu {after}.";
+    pub(crate) safeguard_added(new_warning)
+        "A safeguard now withholds the mark: {new_warning}."
+        "Eine Schutzregel verweigert jetzt das Siegel: {new_warning}.";
+    pub(crate) safeguard_removed(new_warning)
+        "A safeguard no longer withholds the mark: {new_warning}."
+        "Eine Schutzregel verweigert das Siegel nicht mehr: {new_warning}.";
+    pub(crate) text_added(name)
+        "New text for the model: {name}."
+        "Neuer Text für das Modell: {name}.";
+    pub(crate) text_removed(name)
+        "Removed text for the model: {name}."
+        "Entfernter Text für das Modell: {name}.";
+    pub(crate) text_reworded(name)
+        "A text for the model was reworded: {name}."
+        "Ein Text für das Modell wurde umformuliert: {name}.";
     pub(crate) changed_readme()
         "The README has changed."
         "Die README hat sich geändert.";

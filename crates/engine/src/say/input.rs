@@ -97,6 +97,9 @@ crate::message::messages! {
     pub import_too_new(server)
         "The history of {server} needs a newer mcp-vet, and was not imported."
         "Der Verlauf von {server} braucht ein neueres mcp-vet und wurde nicht importiert.";
+    pub import_cut_short()
+        "The file is cut short, so histories may be missing from its end."
+        "Die Datei ist abgeschnitten; an ihrem Ende können also Verläufe fehlen.";
     pub import_of_report()
         "This is a saved report and no history. Drop it on the page to open it."
         "Das ist ein gespeicherter Bericht und kein Verlauf. Zum Öffnen auf die Seite ziehen.";

@@ -41,8 +41,8 @@ crate::message::messages! {
         "The MCP Registry marks {name} as {status}."
         "Die MCP Registry führt {name} als {status}.";
     pub(crate) tools_changed(date)
-        "The tools have changed since the check of {date}."
-        "Die Werkzeuge haben sich seit der Prüfung vom {date} geändert.";
+        "The tools or instructions have changed since the check of {date}."
+        "Die Werkzeuge oder Anweisungen haben sich seit der Prüfung vom {date} geändert.";
 
     pub(crate) steps_none_needed()
         "Nothing needs to change for Verified."

@@ -8,7 +8,7 @@ use serde::de::{DeserializeOwned, IgnoredAny};
 use serde::{Deserialize, Serialize};
 use serde_json::value::RawValue;
 
-use super::{Row, Shelf};
+use super::{Histories, Row};
 
 const FORMAT: u32 = 1;
 
@@ -27,13 +27,19 @@ pub struct Import {
     pub rows: Vec<Row>,
     /// Why each of the other histories was left out.
     pub damaged: Vec<Message>,
+    /// Whether the file ends before its last history may have.
+    pub is_cut_short: bool,
 }
 
-pub fn write(shelf: &Shelf) -> String {
+pub fn write(histories: &Histories) -> String {
     let export = Export {
         format: FORMAT,
-        histories: shelf.servers.iter().map(|own| &own.history).collect(),
-        unreadable: shelf.unreadable.clone(),
+        histories: histories
+            .servers
+            .iter()
+            .map(|server| &server.history)
+            .collect(),
+        unreadable: histories.unreadable.clone(),
     };
     serde_json::to_string(&export).unwrap_or_default()
 }
@@ -68,7 +74,7 @@ pub fn read(text: &str) -> Result<Import, Message> {
             export
                 .histories
                 .iter()
-                .for_each(|own| import.add(own.get()));
+                .for_each(|history| import.add(history.get()));
             import.rows.extend(export.unreadable);
         }
         Err(_) if History::parse(text).is_ok() => import.add(text),
@@ -77,6 +83,7 @@ pub fn read(text: &str) -> Result<Import, Message> {
             if import.rows.is_empty() && import.damaged.is_empty() {
                 return Err(say::file_damaged(error));
             }
+            import.is_cut_short = error.is_eof() || !text.trim_end().ends_with('}');
         }
     }
     Ok(import)

@@ -2,7 +2,7 @@
 //! exported.
 
 pub mod export;
+mod histories;
 pub mod names;
-mod shelf;
 
-pub use shelf::{Pick, Row, Server, Shelf, Write};
+pub use histories::{Histories, Pick, Row, Server, Write};

@@ -111,7 +111,7 @@ async fn work(
         }
         Job::Compare { old, new } => emit(session::compare(&collector()?, &old, &new).await?),
         Job::Badge(target) => emit(session::badge(&collector()?, &target).await?),
-        Job::Look(results) => session::look(&collector()?, results, &emit).await,
+        Job::Look(servers) => session::look(&collector()?, servers, &emit).await,
         Job::Search(letters) => emit(session::search(&collector()?, &letters).await?),
         Job::Understand(text) => emit(session::understand(&text)),
         Job::Import => emit(session::import(files)),

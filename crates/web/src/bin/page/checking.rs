@@ -333,14 +333,16 @@ fn receive(event: Event, check: &Check, is_at_address: bool) {
             row: index,
             mut report,
             facts,
+            fingerprint,
             rests_on_files,
         } => {
             let Some(row) = row(index) else { return };
             leptos::task::spawn_local(async move {
                 let mut history = None;
-                if !(rests_on_files || report.demo || report.replayed) {
+                if let Some(fingerprint) = fingerprint.filter(|_| !rests_on_files && !report.demo) {
                     let outcome;
-                    (history, outcome) = stored::record(&mut report).await;
+                    (history, outcome) = stored::record(&mut report, fingerprint).await;
+                    APP.history_changed.notify();
                     if let Err(failure) = outcome {
                         APP.run_unstored.set(Some(failure));
                     }

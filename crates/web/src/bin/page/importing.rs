@@ -2,8 +2,8 @@
 
 use leptos::prelude::*;
 use leptos::task::spawn_local;
-use mcp_vet_engine::{Message, reveal};
-use mcp_vet_web::history::Shelf;
+use mcp_vet_engine::{Message, reveal, say};
+use mcp_vet_web::history::Histories;
 use mcp_vet_web::history::export::{Import, starts_like_one};
 use mcp_vet_web::protocol::{Event, Job};
 use mcp_vet_web::route::Route;
@@ -52,7 +52,8 @@ async fn store(files: Vec<(String, Result<Import, Message>)>) {
             |reason| vec![reason],
             |import| {
                 rows.extend(import.rows);
-                import.damaged
+                let cut = import.is_cut_short.then(say::import_cut_short);
+                import.damaged.into_iter().chain(cut).collect()
             },
         );
         for problem in problems {
@@ -69,9 +70,9 @@ async fn store(files: Vec<(String, Result<Import, Message>)>) {
         }
         return;
     }
-    let shelf = Shelf::open(rows);
-    let count = shelf.servers.len();
-    note(match stored::add(shelf).await {
+    let histories = Histories::open(rows);
+    let count = histories.servers.len();
+    note(match stored::add(histories).await {
         Ok(()) => Ok(format!(
             "{}: {count}",
             t("Servers imported", "Importierte Server")

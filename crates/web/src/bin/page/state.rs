@@ -6,7 +6,7 @@ use leptos::prelude::*;
 use mcp_vet_engine::report::Report;
 use mcp_vet_engine::{Language, Message};
 use mcp_vet_web::directory::Order;
-use mcp_vet_web::history::Shelf;
+use mcp_vet_web::history::Histories;
 use mcp_vet_web::hosting::Hosting;
 use mcp_vet_web::protocol::{Event, Job};
 use mcp_vet_web::route::Route;
@@ -51,7 +51,7 @@ pub(crate) struct App {
     /// Fires when the History view has to read the storage again.
     pub(crate) history_changed: Trigger,
     /// What was deleted during this visit and can be brought back, each with its title.
-    pub(crate) deleted: RwSignal<Vec<(String, Shelf)>>,
+    pub(crate) deleted: RwSignal<Vec<(String, Histories)>>,
     /// The Directory's search. It may hold a pasted secret, so it stays out of the address.
     pub(crate) directory_search: RwSignal<String>,
     pub(crate) directory_order: RwSignal<Order>,

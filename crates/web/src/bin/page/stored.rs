@@ -5,10 +5,10 @@ use std::cell::Cell;
 use std::rc::Rc;
 
 use js_sys::Array;
-use mcp_vet_engine::history::History;
+use mcp_vet_engine::history::{Fingerprint, History};
 use mcp_vet_engine::report::Report;
 use mcp_vet_web::history::names::{self, Names};
-use mcp_vet_web::history::{Pick, Row, Shelf, Write};
+use mcp_vet_web::history::{Histories, Pick, Row, Write};
 use wasm_bindgen::prelude::{Closure, JsValue};
 
 use crate::browser;
@@ -41,10 +41,10 @@ impl Failure {
 /// Reads the rows of these names, or else all, and makes the writes in the same transaction.
 async fn transact(
     names: Option<Names>,
-    work: Box<dyn FnOnce(Shelf) -> Vec<Write>>,
+    work: Box<dyn FnOnce(Histories) -> Vec<Write>>,
 ) -> Result<(), Failure> {
     let pick = Closure::once_into_js(move |keys: Vec<String>| match &names {
-        Some(names) => Shelf::keys_for(names, keys),
+        Some(names) => Histories::keys_for(names, keys),
         None => keys,
     });
     let work = Closure::once_into_js(move |keys: Vec<String>, texts: Vec<String>| {
@@ -53,7 +53,7 @@ async fn transact(
             .zip(texts)
             .map(|(key, text)| Row { key, text });
         let pair = |(key, text): Write| JsValue::from(Array::of2(&key.into(), &text.into()));
-        Array::from_iter(work(Shelf::open(rows.collect())).into_iter().map(pair))
+        Array::from_iter(work(Histories::open(rows.collect())).into_iter().map(pair))
     });
     let outcome = browser::with_rows(pick, work).await;
     outcome.map_err(
@@ -65,14 +65,14 @@ async fn transact(
 }
 
 /// What the work gives is known even if its writes then fail.
-async fn with_shelf<T: 'static>(
+async fn with_histories<T: 'static>(
     names: Option<Names>,
-    work: impl FnOnce(Shelf) -> (T, Vec<Write>) + 'static,
+    work: impl FnOnce(Histories) -> (T, Vec<Write>) + 'static,
 ) -> (Option<T>, Result<(), Failure>) {
     let given = Rc::new(Cell::new(None));
     let slot = given.clone();
-    let work = move |shelf| {
-        let (value, writes) = work(shelf);
+    let work = move |histories| {
+        let (value, writes) = work(histories);
         slot.set(Some(value));
         writes
     };
@@ -80,16 +80,24 @@ async fn with_shelf<T: 'static>(
     (given.take(), outcome)
 }
 
-pub(crate) async fn all() -> Result<Shelf, Failure> {
-    let (shelf, _) = with_shelf(None, |shelf| (shelf, Vec::new())).await;
-    shelf.ok_or(Failure::Refused)
+pub(crate) async fn all() -> Result<Histories, Failure> {
+    let (histories, _) = with_histories(None, |histories| (histories, Vec::new())).await;
+    histories.ok_or(Failure::Refused)
 }
 
 /// Adds a result to its server's history, which may add a warning to it.
-pub(crate) async fn record(report: &mut Report) -> (Option<History>, Result<(), Failure>) {
+pub(crate) async fn record(
+    report: &mut Report,
+    fingerprint: Fingerprint,
+) -> (Option<History>, Result<(), Failure>) {
     let mut copy = report.clone();
-    let record = move |mut shelf: Shelf| ((shelf.record(&mut copy), copy), shelf.writes());
-    let (recorded, outcome) = with_shelf(Some(names::of(report)), record).await;
+    let record = move |mut histories: Histories| {
+        (
+            (histories.record(&mut copy, fingerprint), copy),
+            histories.writes(),
+        )
+    };
+    let (recorded, outcome) = with_histories(Some(names::of(report)), record).await;
     let history = recorded.map(|(history, copy)| {
         *report = copy;
         history
@@ -97,16 +105,16 @@ pub(crate) async fn record(report: &mut Report) -> (Option<History>, Result<(), 
     (history, outcome)
 }
 
-pub(crate) async fn add(more: Shelf) -> Result<(), Failure> {
-    let add = |mut shelf: Shelf| {
-        shelf.add(more);
-        shelf.writes()
+pub(crate) async fn add(more: Histories) -> Result<(), Failure> {
+    let add = |mut histories: Histories| {
+        histories.add(more);
+        histories.writes()
     };
     transact(None, Box::new(add)).await
 }
 
 /// Gives what was deleted, as it was at that moment.
-pub(crate) async fn delete(pick: Pick) -> Result<Shelf, Failure> {
-    let (taken, outcome) = with_shelf(None, move |shelf| shelf.take(&pick)).await;
+pub(crate) async fn delete(pick: Pick) -> Result<Histories, Failure> {
+    let (taken, outcome) = with_histories(None, move |histories| histories.take(&pick)).await;
     outcome.map(|()| taken.unwrap_or_default())
 }

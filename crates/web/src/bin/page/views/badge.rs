@@ -2,11 +2,10 @@
 
 use leptos::prelude::*;
 use leptos::task::spawn_local;
-use mcp_vet_engine::encode_component;
 use mcp_vet_engine::render::Badge;
+use mcp_vet_engine::{ServerId, encode_component};
 use mcp_vet_web::protocol::{Event, Job};
 use mcp_vet_web::snippets::snippets;
-use mcp_vet_web::written_target;
 
 use super::parts::{alert, button, copy_button, engine_failed, paragraph, row};
 use super::sharing::site;
@@ -37,18 +36,18 @@ impl Preview {
 
 pub(super) fn view(done: &Finished) -> AnyView {
     let report = &done.report;
-    let own = Badge::new(report, browser::now());
-    let (svg, title) = (own.svg(), own.title().to_owned());
+    let badge = Badge::new(report, browser::now());
+    let (svg, title) = (badge.svg(), badge.title().to_owned());
     if report.demo {
         return image(svg, title);
     }
-    let target = written_target::newest(&report.target);
-    let differences = differences(done, &target);
+    let newest = report.target.newest();
+    let (differences, target) = (differences(done, &newest), newest.to_string());
     let on_show = differences.is_empty().then(|| Preview::of(svg, title));
     let preview = RwSignal::new(Preview::Checking);
     spawn_local(find(target.clone(), on_show, preview));
 
-    let fixed = written_target::stays_on_one_file(&target).then_some(t(
+    let fixed = newest.stays_on_one_file().then_some(t(
         "A bundle is one file, so the badge stays on this version. To follow new ones, check the \
          repository or the MCP Registry name.",
         "Ein Bundle ist eine einzelne Datei, daher bleibt das Badge bei dieser Version. Um neuen \
@@ -69,7 +68,7 @@ pub(super) fn view(done: &Finished) -> AnyView {
 }
 
 /// Why the badge may say something else than the report on show.
-fn differences(done: &Finished, target: &str) -> Vec<&'static str> {
+fn differences(done: &Finished, newest: &ServerId) -> Vec<&'static str> {
     let pinned = t(
         "The badge follows the newest version, and not the one that was checked here.",
         "Das Badge folgt der neuesten Version und nicht der hier geprüften.",
@@ -87,7 +86,7 @@ fn differences(done: &Finished, target: &str) -> Vec<&'static str> {
         "Das Badge zeigt den Server, wie er jetzt ist, und nicht dieses gespeicherte Ergebnis.",
     );
     let all = [
-        (target != done.report.target).then_some(pinned),
+        (*newest != done.report.target).then_some(pinned),
         done.report.strict.then_some(strict),
         done.rests_on_files.then_some(files),
         done.facts.is_none().then_some(stored),

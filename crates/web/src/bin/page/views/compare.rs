@@ -2,8 +2,8 @@
 
 use leptos::ev::SubmitEvent;
 use leptos::prelude::*;
-use mcp_vet_engine::history::Change;
 use mcp_vet_engine::report::Report;
+use mcp_vet_engine::snapshot::Change;
 use mcp_vet_engine::{Message, PackageRef, say};
 use mcp_vet_web::protocol::{Event, Job};
 
@@ -69,9 +69,6 @@ fn form(shown: PackageRef) -> AnyView {
     let result = move || match comparison.get() {
         Comparison::Idle => ().into_any(),
         Comparison::Running => paragraph("soft", t("Comparing…", "Vergleich läuft …")),
-        Comparison::Found(changes) if changes.is_empty() => {
-            paragraph("", word(&say::changes_none()))
-        }
         Comparison::Found(changes) => list("changes", changes.iter().map(timeline::change)),
         Comparison::Refused(reason) => alert(word(&reason)),
         Comparison::Crashed => engine_failed(),

@@ -163,7 +163,7 @@ fn order_box() -> AnyView {
     });
     let choose = move |event| {
         let value = event_target_value(&event);
-        if let Some((order, ..)) = orders.iter().find(|(_, own, _)| *own == value) {
+        if let Some((order, ..)) = orders.iter().find(|(_, key, _)| *key == value) {
             APP.directory_order.set(*order);
         }
     };
@@ -172,7 +172,7 @@ fn order_box() -> AnyView {
 }
 
 fn row(entry: &DirectoryEntry) -> AnyView {
-    let outcome = entry.outcome();
+    let outcome = entry.outcome;
     let score = score_text(entry.score.filter(|_| outcome.has_score()));
     let cells = vec![
         (None, outcome_tag(outcome)),

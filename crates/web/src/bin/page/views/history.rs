@@ -4,11 +4,12 @@ use std::sync::Arc;
 
 use leptos::prelude::*;
 use leptos::task::spawn_local;
+use mcp_vet_collect::Look;
 use mcp_vet_engine::history::History;
 use mcp_vet_engine::report::Report;
-use mcp_vet_engine::reveal;
 use mcp_vet_engine::stored::Unopened;
-use mcp_vet_web::history::{Pick, Row, Shelf, export};
+use mcp_vet_engine::{ServerId, reveal};
+use mcp_vet_web::history::{Histories, Pick, Row, Server, export};
 use mcp_vet_web::protocol::{Event, Job};
 use mcp_vet_web::route::Route;
 
@@ -20,21 +21,20 @@ use super::timeline;
 use crate::state::{self, APP, t};
 use crate::{browser, importing, stored};
 
-/// By target, whether a look showed a change. None if it failed.
-type Looks = RwSignal<Vec<(String, Option<bool>)>>;
+type Looks = RwSignal<Vec<(ServerId, Look)>>;
 
 pub(super) fn view(target: Option<String>) -> AnyView {
-    let (shelf, looks) = (RwSignal::new(None), Looks::default());
+    let (histories, looks) = (RwSignal::new(None), Looks::default());
     Effect::new(move || {
         APP.history_changed.track();
-        spawn_local(async move { _ = shelf.try_set(Some(stored::all().await.map(Arc::new))) });
+        spawn_local(async move { _ = histories.try_set(Some(stored::all().await.map(Arc::new))) });
     });
     let content = move || {
-        let shelf = shelf.get()?;
-        Some(fresh(|| match (shelf, &target) {
+        let histories = histories.get()?;
+        Some(fresh(|| match (histories, &target) {
             (Err(failure), _) => framed(paragraph("notice unsure", failure.reason())),
-            (Ok(shelf), None) => framed(overview(shelf, looks)),
-            (Ok(shelf), Some(target)) => one_server(&shelf, target),
+            (Ok(histories), None) => framed(overview(&histories, looks)),
+            (Ok(histories), Some(target)) => one_server(&histories, target),
         }))
     };
     let notes = || {
@@ -55,8 +55,13 @@ fn framed(content: AnyView) -> AnyView {
     (title, paragraph("lead", lead), content).into_any()
 }
 
-fn one_server(shelf: &Shelf, target: &str) -> AnyView {
-    if let Some(server) = shelf.servers.iter().find(|own| own.is_asked_by(target)) {
+fn one_server(histories: &Histories, target: &str) -> AnyView {
+    let id = ServerId::from(target.to_owned());
+    if let Some(server) = histories
+        .servers
+        .iter()
+        .find(|server| server.is_asked_by(&id))
+    {
         return timeline::page(server.history.clone(), Route::History(None), check_again);
     }
     let missing = t(
@@ -77,9 +82,9 @@ fn say(note: Result<String, String>) {
     APP.history_notes.set(vec![note]);
 }
 
-fn overview(shelf: Arc<Shelf>, looks: Looks) -> AnyView {
+fn overview(histories: &Histories, looks: Looks) -> AnyView {
     let import = file_button(t("Import…", "Importieren …"), Box::new(importing::import));
-    if shelf.servers.is_empty() && shelf.unreadable.is_empty() {
+    if histories.servers.is_empty() && histories.unreadable.is_empty() {
         let empty = t(
             "Nothing has been checked here yet.",
             "Hier wurde noch nichts geprüft.",
@@ -87,8 +92,8 @@ fn overview(shelf: Arc<Shelf>, looks: Looks) -> AnyView {
         let check = button_link(Route::Home, t("Check a server", "Einen Server prüfen"));
         return (paragraph("", empty), row((check, import).into_any())).into_any();
     }
-    let histories = shelf.servers.iter().map(|server| &server.history);
-    let mut servers: Vec<_> = histories
+    let kept = histories.servers.iter().map(|server| &server.history);
+    let mut servers: Vec<_> = kept
         .filter_map(|history| Some((history, history.results().last()?)))
         .collect();
     servers.sort_by_key(|(_, last)| std::cmp::Reverse(last.checked_at));
@@ -96,7 +101,7 @@ fn overview(shelf: Arc<Shelf>, looks: Looks) -> AnyView {
         .iter()
         .map(|(history, last)| server_row(history, last, looks));
     let rows = rows
-        .chain(shelf.unreadable.iter().map(unreadable_row))
+        .chain(histories.unreadable.iter().map(unreadable_row))
         .collect();
     let mut headings = result_headings();
     headings.push(t("Actions", "Aktionen"));
@@ -109,12 +114,11 @@ fn overview(shelf: Arc<Shelf>, looks: Looks) -> AnyView {
             delete(Pick::All, t("all results", "alle Ergebnisse").to_owned());
         }
     };
-    let for_look = shelf.clone();
     let actions = vec![
         button(t("Look for changes", "Nach Änderungen sehen"), move || {
-            look(&for_look, looks)
+            with_stored(move |histories| look(histories, looks))
         }),
-        button(t("Export", "Exportieren"), move || save(&shelf)),
+        button(t("Export", "Exportieren"), || with_stored(save)),
         import,
         button(t("Delete all", "Alle löschen"), delete_all),
     ];
@@ -126,29 +130,32 @@ fn overview(shelf: Arc<Shelf>, looks: Looks) -> AnyView {
 }
 
 fn server_row(history: &History, last: &Report, looks: Looks) -> AnyView {
-    let (target, is_due) = (last.target.clone(), history.is_due(browser::now(), None));
+    let (id, is_due) = (last.target.clone(), history.is_due(browser::now()));
     let marks = move || {
+        let looks = looks.read();
         let look = looks
-            .read()
             .iter()
-            .find(|(own, _)| *own == target)
-            .map(|(_, look)| *look);
-        let due = (is_due || look == Some(Some(true))).then(|| tag("unsure", t("due", "fällig")));
-        let failed = (look == Some(None)).then(|| tag("open", t("look failed", "nicht einsehbar")));
+            .find(|(looked_at, _)| *looked_at == id)
+            .map(|(_, look)| look);
+        let due =
+            (is_due || look == Some(&Look::Changed)).then(|| tag("unsure", t("due", "fällig")));
+        let failed = matches!(look, Some(Look::Failed(_)))
+            .then(|| tag("open", t("look failed", "nicht einsehbar")));
         (due, " ", failed)
     };
+    let shown = history.shown().unwrap_or(last);
     let cells = vec![
-        (None, outcome_tag(last.outcome)),
-        (Some(t("Score", "Wertung")), shown_score(last).into_any()),
+        (None, outcome_tag(shown.outcome)),
+        (Some(t("Score", "Wertung")), shown_score(shown).into_any()),
         (
             None,
-            (state::local_date(last.checked_at), " ", marks).into_any(),
+            (state::local_date(shown.checked_at), " ", marks).into_any(),
         ),
     ];
     let title = last.subject.title();
     let delete = delete_button(Pick::Server(last.target.clone()), title.clone());
     table_row(
-        link(Route::History(Some(last.target.clone())), title),
+        link(Route::History(Some(last.target.to_string())), title),
         cells,
         Some((check_again(timeline::again(last)), " ", delete).into_any()),
     )
@@ -176,9 +183,9 @@ fn unreadable_row(row: &Row) -> AnyView {
     )
 }
 
-fn save(shelf: &Shelf) {
-    browser::download("mcp-vet-history.json", &export::write(shelf));
-    let titles: Vec<_> = shelf.unreadable.iter().map(Row::title).collect();
+fn save(histories: &Histories) {
+    browser::download("mcp-vet-history.json", &export::write(histories));
+    let titles: Vec<_> = histories.unreadable.iter().map(Row::title).collect();
     if !titles.is_empty() {
         let fact = t(
             "The export also holds these damaged or too new histories, as they are stored",
@@ -234,35 +241,59 @@ fn undo() -> Option<AnyView> {
     Some(notice.into_any())
 }
 
-fn look(shelf: &Shelf, looks: Looks) {
-    let newest = shelf
-        .servers
-        .iter()
-        .filter_map(|own| own.history.results().last());
-    let newest: Vec<_> = newest.cloned().collect();
-    let all = newest.len();
-    looks.set(Vec::new());
+/// Does something with what is stored at this moment, which another tab may have added to.
+fn with_stored(act: impl FnOnce(&Histories) + 'static) {
+    spawn_local(async move {
+        match stored::all().await {
+            Ok(histories) => act(&histories),
+            Err(failure) => say(Err(failure.reason().to_owned())),
+        }
+    });
+}
+
+fn look(histories: &Histories, looks: Looks) {
+    let (mut asked, mut unknown) = (Vec::new(), Vec::new());
+    for Server { history, .. } in &histories.servers {
+        let Some(id) = history.results().last().map(|last| last.target.clone()) else {
+            continue;
+        };
+        match history.fingerprint() {
+            Some(fingerprint) => asked.push((id, fingerprint.clone())),
+            // No check has seen all of it, so there is nothing to compare it with.
+            None => unknown.push((id, Look::Changed)),
+        }
+    }
+    let (all, not_looked_at) = (asked.len() + unknown.len(), unknown.len());
+    looks.try_set(unknown);
     APP.history_notes.set(Vec::new());
-    let conclude = move |looks: &Vec<(String, Option<bool>)>| {
-        let count = |answer| looks.iter().filter(|(_, own)| *own == Some(answer)).count();
-        let (changed, seen) = (count(true), count(true) + count(false));
-        let text = t(
+    let conclude = move |looks: &Vec<(ServerId, Look)>| {
+        let count = |wanted| {
+            looks
+                .iter()
+                .skip(not_looked_at)
+                .filter(|(_, look)| *look == wanted)
+                .count()
+        };
+        let changed = count(Look::Changed);
+        let seen = changed + count(Look::Unchanged);
+        let mut text = t(
             format!("Looked at {seen} of {all} servers. Changed, and marked as due: {changed}."),
             format!("{seen} von {all} Servern angesehen. Geändert und daher fällig: {changed}."),
         );
+        if not_looked_at > 0 {
+            text += &t(
+                format!(" With nothing to compare, and marked as due: {not_looked_at}."),
+                format!(" Ohne Vergleichsstand und daher fällig: {not_looked_at}."),
+            );
+        }
         say(if seen == all && changed == 0 {
             Ok(text)
         } else {
             Err(text)
         });
     };
-    state::start_job(&Job::Look(newest), Vec::new(), move |event| match event {
-        Event::Looked {
-            target,
-            has_changed,
-        } => {
-            looks.try_update(|looks| looks.push((target, has_changed)));
-        }
+    state::start_job(&Job::Look(asked), Vec::new(), move |event| match event {
+        Event::Looked(id, look) => _ = looks.try_update(|looks| looks.push((id, look))),
         Event::Done | Event::Crashed => _ = looks.try_with_untracked(conclude),
         _ => {}
     });

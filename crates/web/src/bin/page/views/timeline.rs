@@ -3,10 +3,11 @@
 use std::sync::Arc;
 
 use leptos::prelude::*;
-use mcp_vet_engine::history::{Change, Edit, History};
+use mcp_vet_engine::history::History;
 use mcp_vet_engine::report::Report;
 use mcp_vet_engine::reveal;
 use mcp_vet_engine::rules::SCORE_NEEDED;
+use mcp_vet_engine::snapshot::{Change, Edit};
 use mcp_vet_web::excerpt::ends_of;
 use mcp_vet_web::route::Route;
 
@@ -23,7 +24,7 @@ const CHANGES_AT_ONCE: usize = 50;
 /// The last check of a server once more, in the same mode.
 pub(super) fn again(last: &Report) -> Route {
     Route::Check {
-        target: last.target.clone(),
+        target: last.target.to_string(),
         strict: last.strict,
     }
 }
@@ -36,7 +37,7 @@ pub(super) fn page(history: History, all: Route, check: fn(Route) -> AnyView) ->
         return row(back);
     };
     let (picked, results) = (
-        RwSignal::new(history.results().len() - 1),
+        RwSignal::new(history.shown_index().unwrap_or_default()),
         history.results().to_vec(),
     );
     let report = move || {

@@ -4,7 +4,8 @@
 //! the other rows. Release 0.1 had a row for each target, under that target. Such rows are joined
 //! whenever they are read, and stored anew with the next write.
 
-use mcp_vet_engine::history::History;
+use mcp_vet_engine::ServerId;
+use mcp_vet_engine::history::{Fingerprint, History};
 use mcp_vet_engine::report::Report;
 use serde::{Deserialize, Serialize};
 
@@ -23,7 +24,7 @@ pub type Write = (String, Option<String>);
 pub enum Pick {
     All,
     /// By any of its targets.
-    Server(String),
+    Server(ServerId),
     /// By its key.
     Unreadable(String),
 }
@@ -38,7 +39,7 @@ pub struct Server {
 }
 
 #[derive(Clone, Debug, Default)]
-pub struct Shelf {
+pub struct Histories {
     pub servers: Vec<Server>,
     /// Rows that are damaged, or of a newer format. Only the user deletes them.
     pub unreadable: Vec<Row>,
@@ -71,8 +72,8 @@ impl Server {
         })
     }
 
-    pub fn is_asked_by(&self, target: &str) -> bool {
-        self.names.contains(&names::asked(target))
+    pub fn is_asked_by(&self, id: &ServerId) -> bool {
+        self.names.contains(&names::asked(id))
     }
 
     fn key(&self) -> String {
@@ -80,7 +81,7 @@ impl Server {
     }
 }
 
-impl Shelf {
+impl Histories {
     /// The rows that must be read before a result with these names is recorded.
     pub fn keys_for(names: &Names, mut keys: Vec<String>) -> Vec<String> {
         // An old key does not tell whose it is.
@@ -89,26 +90,26 @@ impl Shelf {
                 names_in(key)
                     .into_iter()
                     .flatten()
-                    .any(|own| names.contains(own))
+                    .any(|name| names.contains(name))
             });
         }
         keys
     }
 
     pub fn open(rows: Vec<Row>) -> Self {
-        let mut shelf = Self::default();
+        let mut histories = Self::default();
         for row in rows {
             match Server::read(&row) {
-                Some(server) => _ = shelf.join(server),
-                None => shelf.unreadable.push(row),
+                Some(server) => _ = histories.join(server),
+                None => histories.unreadable.push(row),
             }
         }
-        shelf
+        histories
     }
 
     /// A result can show that several histories are those of one server.
     fn join(&mut self, mut server: Server) -> &mut Server {
-        let is_same = |other: &Server, own: &Server| !other.names.is_disjoint(&own.names);
+        let is_same = |other: &Server, one: &Server| !other.names.is_disjoint(&one.names);
         while let Some(index) = self
             .servers
             .iter()
@@ -125,7 +126,7 @@ impl Shelf {
     }
 
     /// Adds a result to its server's history, which may add a warning to it.
-    pub fn record(&mut self, report: &mut Report) -> History {
+    pub fn record(&mut self, report: &mut Report, fingerprint: Fingerprint) -> History {
         let server = self.join(Server {
             history: History::default(),
             names: names::of(report),
@@ -133,15 +134,17 @@ impl Shelf {
             is_changed: true,
         });
         server.history.record_or_renew(report);
+        server.history.set_fingerprint(fingerprint);
         server.history.clone()
     }
 
     /// Takes in what was imported, or deleted by mistake.
     pub fn add(&mut self, other: Self) {
         for row in other.unreadable {
-            if self.unreadable.iter().all(|own| own.text != row.text) {
+            if self.unreadable.iter().all(|known| known.text != row.text) {
                 // Its own key may be that of a readable row by now.
-                let is_taken = |key: &String| self.servers.iter().any(|own| own.keys.contains(key));
+                let is_taken =
+                    |key: &String| self.servers.iter().any(|server| server.keys.contains(key));
                 let key = self.free(row.key, &is_taken);
                 self.added_unreadable
                     .push((key.clone(), Some(row.text.clone())));
@@ -162,7 +165,7 @@ impl Shelf {
     pub fn take(mut self, pick: &Pick) -> (Self, Vec<Write>) {
         self.servers.retain(|server| match pick {
             Pick::All => true,
-            Pick::Server(target) => server.is_asked_by(target),
+            Pick::Server(id) => server.is_asked_by(id),
             Pick::Unreadable(_) => false,
         });
         self.unreadable.retain(|row| match pick {

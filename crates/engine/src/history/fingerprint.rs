@@ -2,8 +2,8 @@
 
 use std::collections::BTreeMap;
 
-use mcp_vet_engine::PackageRef;
-use mcp_vet_engine::facts::{
+use crate::PackageRef;
+use crate::facts::{
     Advisories, Advisory, Answer, Facts, Handshake, Outage, PackageFacts, Probe, RepositoryFacts,
     Source,
 };
@@ -11,33 +11,41 @@ use serde::{Deserialize, Serialize};
 use serde_json::{Value, json};
 use sha2::{Digest, Sha256};
 
-/// The name of the part that tells whether any file of the repository is served.
-pub(super) const PRESENCE: &str = "presence";
-
 /// What a check saw of a server.
 #[derive(Clone, Debug, Default, PartialEq, Eq, Serialize, Deserialize)]
 #[serde(default)]
-pub struct Signs {
+pub struct Fingerprint {
     /// A digest of each part. One that an outage hid is left out.
-    pub(super) parts: BTreeMap<String, String>,
-    pub(super) landmarks: Vec<String>,
-    pub(super) repository_exists: bool,
+    parts: BTreeMap<String, String>,
+    /// The files that led to its READMEs and parts.
+    pub landmarks: Vec<String>,
+    /// Whether the forge knew its repository.
+    pub repository_exists: bool,
     /// The versions that OSV was asked about, a package URL a line. As one text they take a third
     /// of the memory, and `serve` keeps hundreds for each of thousands of servers.
     asked: String,
     /// By id. None if an outage hid some.
-    pub(super) advisories: Option<BTreeMap<String, KnownAdvisory>>,
+    pub advisories: Option<BTreeMap<String, KnownAdvisory>>,
 }
 
+/// An advisory as a check saw it.
 #[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize)]
-pub(super) struct KnownAdvisory {
-    pub(super) modified: String,
+pub struct KnownAdvisory {
+    /// When it was last edited.
+    pub modified: String,
     /// None for one that does not count for this server.
-    pub(super) rating: Option<String>,
+    pub rating: Option<String>,
 }
 
-impl Signs {
-    /// Those of a finished check.
+impl KnownAdvisory {
+    /// Whether this record rates it as it was rated.
+    pub fn is_rated_like(&self, advisory: &Advisory) -> bool {
+        self.rating == Some(rating(advisory))
+    }
+}
+
+impl Fingerprint {
+    /// That of a finished check.
     pub fn of(facts: &Facts) -> Self {
         let searches = Vec::from_iter(facts.all_packages().map(|package| &package.advisories));
         let searches = || searches.iter().copied();
@@ -46,8 +54,8 @@ impl Signs {
         let seen = |(name, digest): (String, Result<_, _>)| Some((name, digest.ok()?));
         Self {
             parts: parts(facts).into_iter().filter_map(seen).collect(),
-            landmarks: repository.map_or_else(Vec::new, |own| own.landmarks.clone()),
-            repository_exists: repository.is_some_and(|own| own.record.found().is_some()),
+            landmarks: repository.map_or_else(Vec::new, |found| found.landmarks.clone()),
+            repository_exists: repository.is_some_and(|found| found.record.found().is_some()),
             asked: Vec::from_iter(asked.map(PackageRef::to_string)).join("\n"),
             advisories: searches()
                 .all(|search| search.outage.is_none())
@@ -55,8 +63,15 @@ impl Signs {
         }
     }
 
-    pub(super) fn asked(&self) -> impl Iterator<Item = &str> {
+    /// The versions that OSV was asked about, as package URLs.
+    pub fn asked(&self) -> impl Iterator<Item = &str> {
         self.asked.lines()
+    }
+
+    /// For each part that a look has found: whether it is as it was, or the outage that hides it.
+    pub fn matches(&self, looked_at: &Facts) -> Vec<Result<bool, Outage>> {
+        let is_same = |(name, seen): (String, Seen)| Ok(self.parts.get(&name) == Some(&seen?));
+        parts(looked_at).into_iter().map(is_same).collect()
     }
 }
 
@@ -64,14 +79,18 @@ fn known_advisories(search: &Advisories) -> impl Iterator<Item = (String, KnownA
     search.listed.iter().map(|(id, modified)| {
         let known = KnownAdvisory {
             modified: modified.clone(),
-            rating: search.found.iter().find(|own| own.id == *id).map(rating),
+            rating: search
+                .found
+                .iter()
+                .find(|advisory| advisory.id == *id)
+                .map(rating),
         };
         (id.clone(), known)
     })
 }
 
 /// A digest of what decides how serious an advisory is.
-pub(super) fn rating(advisory: &Advisory) -> String {
+fn rating(advisory: &Advisory) -> String {
     let Advisory {
         aliases,
         label,
@@ -89,22 +108,27 @@ fn digest(mut value: Value) -> String {
 }
 
 /// A part's digest, or the outage that hides it.
-pub(super) type Seen = Result<String, Outage>;
+type Seen = Result<String, Outage>;
 
 /// Each part that a look and a check both see, by name. They are apart so that one source's outage
 /// does not hide another's news.
-pub(super) fn parts(facts: &Facts) -> Vec<(String, Seen)> {
+fn parts(facts: &Facts) -> Vec<(String, Seen)> {
     let unless = |outage: &Option<Outage>, value| outage.clone().map_or(Ok(digest(value)), Err);
     let packages = Vec::from_iter(facts.all_packages().map(|package| &package.named));
     let endpoints = Vec::from_iter(facts.endpoints.iter().map(|endpoint| &endpoint.url));
-    let named = facts.repository.as_ref().map(|own| &own.named);
+    let named = facts.repository.as_ref().map(|found| &found.named);
     let unknown = &facts.unknown;
     let mut whole = vec![
         ("repository", unless(&unknown.repository, json!(named))),
         ("packages", unless(&unknown.packages, json!(packages))),
         ("endpoints", unless(&unknown.endpoints, json!(endpoints))),
     ];
-    whole.extend(facts.listing.iter().map(|own| ("listing", outcome(own))));
+    whole.extend(
+        facts
+            .listing
+            .iter()
+            .map(|status| ("listing", answer(status))),
+    );
     whole.extend(facts.repository.iter().flat_map(repository));
 
     let whole = whole
@@ -112,16 +136,16 @@ pub(super) fn parts(facts: &Facts) -> Vec<(String, Seen)> {
         .map(|(name, seen)| (name.to_owned(), seen));
     let packages = facts
         .all_packages()
-        .map(|own| (own.named.to_string(), package(own)));
+        .map(|found| (found.named.to_string(), package(found)));
     let endpoints = facts
         .endpoints
         .iter()
-        .map(|own| (own.url.clone(), endpoint(&own.probe)));
+        .map(|found| (found.url.clone(), endpoint(&found.probe)));
     whole.chain(packages).chain(endpoints).collect()
 }
 
-fn outcome(outcome: &Answer<impl Serialize>) -> Seen {
-    Ok(digest(json!(outcome.known().map_err(Clone::clone)?)))
+fn answer(answer: &Answer<impl Serialize>) -> Seen {
+    Ok(digest(json!(answer.known().map_err(Clone::clone)?)))
 }
 
 fn repository(repository: &RepositoryFacts) -> [(&'static str, Seen); 3] {
@@ -131,15 +155,15 @@ fn repository(repository: &RepositoryFacts) -> [(&'static str, Seen); 3] {
         None => Ok(digest(json!(repository.landmarks.is_empty()))),
     };
     [
-        (PRESENCE, presence),
-        ("readmes", outcome(readmes)),
-        ("declarations", outcome(declarations)),
+        ("presence", presence),
+        ("readmes", answer(readmes)),
+        ("declarations", answer(declarations)),
     ]
 }
 
 fn package(package: &PackageFacts) -> Seen {
     let release = package.release.known().map_err(Clone::clone)?;
-    let state = release.map(|own| (&own.package, &own.deprecated, &own.yanked));
+    let state = release.map(|release| (&release.package, &release.deprecated, &release.yanked));
     Ok(digest(json!(state)))
 }
 
@@ -147,7 +171,7 @@ fn endpoint(probe: &Probe) -> Seen {
     match probe {
         Probe::Answered(handshake) => match &handshake.cut {
             Some(cause) => Err(Outage::new(Source::Endpoint, cause.clone())),
-            None => Ok(answer(handshake)),
+            None => Ok(what_it_tells(handshake)),
         },
         Probe::Blocked(cause) => Err(Outage::new(Source::Endpoint, cause.clone())),
         other => Ok(digest(json!(other))),
@@ -155,7 +179,7 @@ fn endpoint(probe: &Probe) -> Seen {
 }
 
 /// All that the endpoint could tell a model, in whichever order.
-fn answer(handshake: &Handshake) -> String {
+fn what_it_tells(handshake: &Handshake) -> String {
     let tools = handshake.tools.iter().map(|tool| &tool.definition);
     let items = tools
         .chain(&handshake.other_items)
