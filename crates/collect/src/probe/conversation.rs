@@ -3,13 +3,12 @@
 use std::time::Duration;
 
 use jiff::Timestamp;
-use mcp_vet_engine::facts::Cause;
 use mcp_vet_engine::rules::ENDPOINT_MEGABYTES;
 use serde_json::{Map, Value, json};
 use url::Url;
 
+use super::failure::Failure;
 use super::replies::{self, Events};
-use crate::sources::http;
 use crate::transport::{Request, Response, Transport, TransportError, time_left, within};
 
 const MODERN_VERSION: &str = "2026-07-28";
@@ -21,90 +20,6 @@ const RESUMPTIONS: usize = 3;
 
 pub(super) type Object = Map<String, Value>;
 
-pub(super) enum Failure {
-    /// A reply that is no JSON-RPC answer. `bearer` is whether it has a Bearer challenge.
-    Http {
-        status: u16,
-        bearer: bool,
-    },
-    /// A JSON-RPC error, with the versions that it names.
-    Rpc {
-        status: u16,
-        code: i64,
-        supported: Vec<String>,
-    },
-    Transport(TransportError),
-    Timeout,
-    /// It began to answer and did not finish. A more patient client might read the rest.
-    Unfinished,
-    TooLarge,
-}
-
-impl Failure {
-    pub(super) fn not_mcp(status: u16) -> Self {
-        Self::Http {
-            status,
-            bearer: false,
-        }
-    }
-
-    pub(super) fn may_be_older_server(&self) -> bool {
-        match self {
-            // A gateway may refuse just the method that it does not know.
-            Self::Http { .. } => true,
-            Self::Rpc { code, .. } => !matches!(code, -32021 | -32020),
-            // A browser fails the preflight of the modern headers where it may pass the older ones.
-            Self::Transport(error) => matches!(
-                error,
-                TransportError::Unreachable | TransportError::Unreadable
-            ),
-            Self::Timeout => true,
-            Self::Unfinished | Self::TooLarge => false,
-        }
-    }
-
-    /// Whether the endpoint turned us away, or is in trouble, whatever we asked.
-    pub(super) fn is_refusal(&self) -> bool {
-        matches!(
-            self,
-            Self::Http {
-                status: 401 | 403 | 429 | 500..,
-                ..
-            } | Self::Rpc { status: 500.., .. }
-        )
-    }
-
-    pub(super) fn may_be_event_stream(&self) -> bool {
-        match self {
-            Self::Rpc {
-                code: -32022..=-32020,
-                ..
-            } => false,
-            Self::Http { status, .. } | Self::Rpc { status, .. } => {
-                matches!(status, 400 | 404 | 405)
-            }
-            _ => false,
-        }
-    }
-
-    pub(super) fn cause(&self) -> Cause {
-        match self {
-            Self::Http { status: 200, .. } | Self::Rpc { status: 200, .. } => Cause::BadReply,
-            Self::Http { status, .. } | Self::Rpc { status, .. } => Cause::Status(*status),
-            Self::Transport(error) => http::cause(*error),
-            Self::Timeout => Cause::Timeout,
-            Self::Unfinished => Cause::Pending,
-            Self::TooLarge => Cause::TooLarge,
-        }
-    }
-}
-
-impl From<TransportError> for Failure {
-    fn from(error: TransportError) -> Self {
-        Self::Transport(error)
-    }
-}
-
 enum Era {
     Modern,
     Streamable {
@@ -113,7 +28,6 @@ enum Era {
     /// Replies come on the stream, not to the request.
     EventStream {
         post_to: Url,
-        events: Box<Events>,
     },
 }
 
@@ -122,6 +36,8 @@ pub(super) struct Conversation<'a> {
     pub(super) url: Url,
     pub(super) version: Option<String>,
     era: Era,
+    /// The stream that replies come on when a request is only acknowledged.
+    standing: Option<Box<Events>>,
     deadline: Timestamp,
     bytes_left: usize,
     last_id: u64,
@@ -150,6 +66,7 @@ impl<'a> Conversation<'a> {
             url,
             version: None,
             era: Era::Modern,
+            standing: None,
             deadline,
             bytes_left: BYTES_READ,
             last_id: 0,
@@ -223,35 +140,32 @@ impl<'a> Conversation<'a> {
     pub(super) async fn open_event_stream(&mut self) -> Result<Object, Failure> {
         let (transport, patience) = (self.transport, self.patience());
         let open = async {
-            let request = self.bare(
-                "GET",
-                self.url.clone(),
-                vec![("Accept", "text/event-stream".to_owned())],
-            );
-            let response = replies::unless_refused(transport.send(request).await?)?;
-            if response.status != 200 || !response.headers.has_media_type("text/event-stream") {
-                return Err(Failure::not_mcp(response.status));
-            }
-            let (base, mut events) = (response.url, Events::new(response.body));
-            let first = events
-                .next(&mut self.bytes_left)
-                .await?
-                .filter(|event| event.event == "endpoint");
-            let post_to = first
-                .and_then(|event| base.join(event.data.trim()).ok())
-                .ok_or(Failure::not_mcp(200))?;
+            let (base, mut events) = self.listen(Vec::new()).await?;
+            let address = events.endpoint(&mut self.bytes_left).await?;
+            let post_to = base.join(&address).map_err(|_| Failure::not_mcp(200))?;
             if post_to.origin() != base.origin() {
                 return Err(TransportError::BadRedirect.into());
             }
-            Ok(Era::EventStream {
-                post_to,
-                events: Box::new(events),
-            })
+            Ok((Era::EventStream { post_to }, Some(Box::new(events))))
         };
-        self.era = within(transport, patience, open)
+        (self.era, self.standing) = within(transport, patience, open)
             .await
             .ok_or(Failure::Timeout)??;
         self.initialize().await
+    }
+
+    /// Opens the stream that a server sends on of its own accord.
+    async fn listen(
+        &mut self,
+        mut headers: Vec<(&'static str, String)>,
+    ) -> Result<(Url, Events), Failure> {
+        headers.push(("Accept", "text/event-stream".to_owned()));
+        let request = self.bare("GET", self.url.clone(), headers);
+        let response = replies::unless_refused(self.transport.send(request).await?)?;
+        if response.status != 200 || !response.headers.has_media_type("text/event-stream") {
+            return Err(Failure::not_mcp(response.status));
+        }
+        Ok((response.url, Events::new(response.body)))
     }
 
     pub(super) fn has_session(&self) -> bool {
@@ -292,11 +206,23 @@ impl<'a> Conversation<'a> {
         within(transport, patience, read).await?
     }
 
-    pub(super) async fn request(
-        &mut self,
-        method: &str,
-        mut params: Value,
-    ) -> Result<Object, Failure> {
+    pub(super) async fn request(&mut self, method: &str, params: Value) -> Result<Object, Failure> {
+        let result = self.ask(method, params.clone()).await;
+        let is_only_accepted = matches!(result, Err(Failure::Http { status: 202, .. }));
+        if !is_only_accepted
+            || !matches!(self.era, Era::Streamable { .. })
+            || self.version.is_none()
+        {
+            return result;
+        }
+        // It answers on the stream that the official client keeps open.
+        let (transport, patience) = (self.transport, self.patience());
+        let opened = within(transport, patience, self.listen(self.session_headers())).await;
+        self.standing = Some(Box::new(opened.ok_or(Failure::Timeout)??.1));
+        self.ask(method, params).await
+    }
+
+    async fn ask(&mut self, method: &str, mut params: Value) -> Result<Object, Failure> {
         if matches!(self.era, Era::Modern) {
             params["_meta"] = json!({
                 "io.modelcontextprotocol/protocolVersion": self.version,
@@ -341,19 +267,19 @@ impl<'a> Conversation<'a> {
     async fn read(&mut self, response: Response) -> Result<Object, Failure> {
         let (status, id) = (response.status, self.last_id);
         let succeeded = (200..300).contains(&status);
-        match &mut self.era {
-            Era::EventStream { events, .. } if succeeded => {
-                return events
-                    .answer(id, &mut self.bytes_left)
-                    .await?
-                    .ok_or(Failure::not_mcp(200));
-            }
-            Era::Streamable {
-                session: session @ None,
-            } if succeeded => {
-                *session = response.headers.get("mcp-session-id").map(str::to_owned);
-            }
-            _ => {}
+        let is_acknowledged = match self.era {
+            Era::EventStream { .. } => succeeded,
+            _ => status == 202,
+        };
+        if let Some(events) = self.standing.as_mut().filter(|_| is_acknowledged) {
+            let answer = events.answer(id, &mut self.bytes_left).await?;
+            return answer.ok_or(Failure::not_mcp(200));
+        }
+        if let Era::Streamable { session } = &mut self.era
+            && succeeded
+            && let Some(id) = response.headers.get("mcp-session-id")
+        {
+            *session = Some(id.to_owned());
         }
         if succeeded && response.headers.has_media_type("text/event-stream") {
             return self.follow_stream(response).await;
@@ -365,7 +291,7 @@ impl<'a> Conversation<'a> {
     /// A server may hang up after an event with an id, and expects the client to come back for the
     /// rest.
     async fn follow_stream(&mut self, response: Response) -> Result<Object, Failure> {
-        let mut events = Events::new(response.body);
+        let mut events = Events::of_post(response.body);
         for _ in 0..=RESUMPTIONS {
             if let Some(result) = events.answer(self.last_id, &mut self.bytes_left).await? {
                 return Ok(result);
@@ -378,12 +304,8 @@ impl<'a> Conversation<'a> {
             };
             self.transport.sleep(pause).await;
             let mut headers = self.session_headers();
-            headers.extend([
-                ("Accept", "text/event-stream".to_owned()),
-                ("Last-Event-ID", last_event),
-            ]);
-            let request = self.bare("GET", self.url.clone(), headers);
-            events = Events::new(self.transport.send(request).await?.body);
+            headers.push(("Last-Event-ID", last_event));
+            events = self.listen(headers).await?.1;
         }
         Err(Failure::not_mcp(200))
     }
@@ -418,7 +340,7 @@ impl<'a> Conversation<'a> {
                 message["method"].as_str().unwrap_or_default().to_owned(),
             ));
         }
-        let url = if let Era::EventStream { post_to, .. } = &self.era {
+        let url = if let Era::EventStream { post_to } = &self.era {
             post_to
         } else {
             &self.url

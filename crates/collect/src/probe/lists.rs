@@ -6,9 +6,11 @@ use mcp_vet_engine::facts::{Cause, Handshake, Tool};
 use mcp_vet_engine::rules::{LIST_ENTRIES, LIST_PAGES};
 use serde_json::{Value, json};
 
-use super::conversation::{Conversation, Failure, Object};
+use super::conversation::{Conversation, Object};
+use super::failure::Failure;
 
 const METHOD_NOT_FOUND: i64 = -32601;
+const INVALID_PARAMS: i64 = -32602;
 
 /// The capability that announces each list, its method, and its key in the result.
 const LISTS: [(&str, &str, &str); 4] = [
@@ -81,6 +83,11 @@ async fn list(
                     .map_err(|failure| failure.cause())?;
                 continue;
             }
+            // For this server, an empty cursor meant that there is no more.
+            Err(Failure::Rpc {
+                code: INVALID_PARAMS,
+                ..
+            }) if params["cursor"] == "" => return Ok(()),
             Err(failure) => return Err(failure.cause()),
         };
         let entries = match page.shift_remove(key) {
@@ -89,6 +96,15 @@ async fn list(
             Some(Value::Null) => Vec::new(),
             _ => return Err(Cause::BadReply),
         };
+        // Some servers end with an empty cursor, and take it for the start.
+        let follows_empty_cursor = params["cursor"] == "";
+        let is_known = |entry: &Value| entry.as_object().is_some_and(|own| items.contains(own));
+        if follows_empty_cursor && entries.iter().all(is_known) {
+            let next = page.get("nextCursor").filter(|next| !next.is_null());
+            if next.is_none_or(|next| cursors.contains(&next.to_string())) {
+                return Ok(());
+            }
+        }
         for entry in entries {
             match entry {
                 _ if items.len() == LIST_ENTRIES => return Err(Cause::TooLarge),
@@ -98,7 +114,6 @@ async fn list(
         }
         match page.shift_remove("nextCursor") {
             None | Some(Value::Null) => return Ok(()),
-            Some(cursor) if cursor == "" => return Ok(()),
             Some(cursor) if cursors.insert(cursor.to_string()) => {
                 params = json!({ "cursor": cursor })
             }

@@ -1,13 +1,15 @@
 //! The MCP handshake of each protocol era, then the lists. No tool is ever called.
 
 mod conversation;
+mod failure;
 mod lists;
 mod replies;
 mod sign_in;
 
 use std::time::Duration;
 
-use conversation::{Conversation, Failure};
+use conversation::Conversation;
+use failure::Failure;
 use mcp_vet_engine::facts::{Cause, Probe, Source};
 use url::Url;
 
@@ -118,15 +120,15 @@ fn without_token(probe: Probe, token: Option<&str>) -> Probe {
 async fn handshake(mut conversation: Conversation<'_>) -> Probe {
     let mut greeting = conversation.discover().await;
     if greeting.as_ref().is_err_and(Failure::may_be_older_server) {
-        let mut older = conversation.initialize().await;
-        if older.as_ref().is_err_and(Failure::may_be_event_stream) {
-            older = conversation.open_event_stream().await;
-        }
-        // A modern server that has turned us away also fails the older handshakes.
-        let refusal_stands = greeting.as_ref().is_err_and(Failure::is_refusal)
-            && older.as_ref().is_err_and(|failure| !failure.is_refusal());
-        if !refusal_stands {
-            greeting = older;
+        let older = conversation.initialize().await;
+        greeting = most_telling(greeting, older, |_| true);
+        if greeting.as_ref().is_err_and(Failure::may_be_event_stream) {
+            let oldest = conversation.open_event_stream().await;
+            // Most servers have no such stream, so a bare failure to open one says nothing.
+            let is_news = |failure: &Failure| {
+                matches!(failure, Failure::Transport(TransportError::BadRedirect))
+            };
+            greeting = most_telling(greeting, oldest, is_news);
         }
     }
     match greeting {
@@ -163,5 +165,21 @@ async fn handshake(mut conversation: Conversation<'_>) -> Probe {
         Err(Failure::Transport(TransportError::BadRedirect)) => Probe::Misleads,
         Err(Failure::Transport(TransportError::Unreadable)) => Probe::Blocked(Cause::Unreadable),
         Err(unread @ (Failure::Unfinished | Failure::TooLarge)) => Probe::Blocked(unread.cause()),
+    }
+}
+
+/// A modern server that has turned us away also fails the older handshakes, so that stands.
+fn most_telling<T>(
+    newer: Result<T, Failure>,
+    older: Result<T, Failure>,
+    is_news: fn(&Failure) -> bool,
+) -> Result<T, Failure> {
+    match (&newer, &older) {
+        (Err(first), Err(second))
+            if !second.is_sign_of_life() && (first.is_sign_of_life() || !is_news(second)) =>
+        {
+            newer
+        }
+        _ => older,
     }
 }

@@ -8,7 +8,8 @@ use serde::de::IgnoredAny;
 use serde_json::Value;
 use sse_core::{MessageEvent, SseDecoder, SseEvent};
 
-use super::conversation::{Failure, Object};
+use super::conversation::Object;
+use super::failure::Failure;
 use crate::transport::{Body, Bytes, Response, read_body};
 
 /// Half of what `serde_json` reads, so that the facts that wrap a reply can be saved and opened
@@ -76,6 +77,24 @@ fn parse(json: &[u8], budget: &mut usize) -> Result<Value, Failure> {
     }
 }
 
+/// An id as the official client reads it, which is with JavaScript's `Number`.
+fn number_in(id: &Value) -> Option<f64> {
+    let Some(text) = id.as_str().map(str::trim) else {
+        return id.as_f64();
+    };
+    let in_radix = |(prefix, radix)| u32::from_str_radix(text.strip_prefix(prefix)?, radix).ok();
+    let prefixed = [("0x", 16), ("0o", 8), ("0b", 2)]
+        .into_iter()
+        .find_map(in_radix);
+    prefixed.map(f64::from).or_else(|| text.parse().ok())
+}
+
+/// Whether the official client takes an event for a reply. It waits on for another if not.
+fn is_well_formed(event: &MessageEvent, message: &Value) -> bool {
+    let has_three_keys = message.as_object().is_some_and(|keys| keys.len() == 3);
+    event.event == "message" && message["jsonrpc"] == "2.0" && has_three_keys
+}
+
 /// The answer to our request, if this message or batch holds it. A server's own requests can have
 /// our id.
 pub(super) fn answer(body: Value, id: u64, status: u16) -> Option<Result<Object, Failure>> {
@@ -84,15 +103,17 @@ pub(super) fn answer(body: Value, id: u64, status: u16) -> Option<Result<Object,
     } else {
         vec![body]
     };
-    let is_ours =
-        |message: &Value| message["id"] == id || (status >= 400 && message["error"].is_object());
+    let is_ours = |message: &Value| {
+        number_in(&message["id"]) == Some(id as f64)
+            || (status >= 400 && message["error"].is_object())
+    };
     let mut message = messages
         .into_iter()
         .find(|message| message.get("method").is_none() && is_ours(message))?;
     if let Some(Value::Object(result)) = message.get_mut("result").map(Value::take) {
         let is_complete = result
             .get("resultType")
-            .is_none_or(|kind| kind == "complete");
+            .is_none_or(|kind| kind != "input_required");
         return Some(if is_complete && status < 400 {
             Ok(result)
         } else {
@@ -120,6 +141,8 @@ pub(super) struct Events {
     decoder: SseDecoder,
     unread: Bytes,
     retry: Duration,
+    /// Some HTTP+SSE servers open their stream for any method, and then never answer on it.
+    is_reply_to_post: bool,
 }
 
 impl Events {
@@ -130,14 +153,19 @@ impl Events {
             decoder: SseDecoder::with_limit(NonZeroUsize::MAX),
             unread: Bytes::new(),
             retry: Duration::from_millis(100),
+            is_reply_to_post: false,
+        }
+    }
+
+    pub(super) fn of_post(body: Body) -> Self {
+        Self {
+            is_reply_to_post: true,
+            ..Self::new(body)
         }
     }
 
     /// None at the end of the stream.
-    pub(super) async fn next(
-        &mut self,
-        budget: &mut usize,
-    ) -> Result<Option<MessageEvent>, Failure> {
+    async fn next(&mut self, budget: &mut usize) -> Result<Option<MessageEvent>, Failure> {
         loop {
             match self.decoder.next(&mut self.unread) {
                 Some(Ok(SseEvent::Message(event))) => return Ok(Some(event)),
@@ -162,12 +190,29 @@ impl Events {
         id: u64,
         budget: &mut usize,
     ) -> Result<Option<Object>, Failure> {
+        let mut ill_formed = None;
         while let Some(event) = self.next(budget).await? {
-            if let Some(result) = answer(parse(event.data.as_bytes(), budget)?, id, 200) {
-                return result.map(Some);
+            if event.event == "endpoint" && self.is_reply_to_post {
+                return Err(Failure::not_mcp(200));
+            }
+            let message = parse(event.data.as_bytes(), budget)?;
+            let is_final = is_well_formed(&event, &message) || message.is_array();
+            match answer(message, id, 200) {
+                Some(result) if is_final => return result.map(Some),
+                other => ill_formed = ill_formed.or(other),
             }
         }
-        Ok(None)
+        ill_formed.transpose()
+    }
+
+    /// The address that an HTTP+SSE server takes messages at. Other events may come first.
+    pub(super) async fn endpoint(&mut self, budget: &mut usize) -> Result<String, Failure> {
+        loop {
+            let event = self.next(budget).await?.ok_or(Failure::not_mcp(200))?;
+            if event.event == "endpoint" {
+                return Ok(event.data.trim().to_owned());
+            }
+        }
     }
 
     /// The last event's id, and how long to wait before asking for what follows it.
