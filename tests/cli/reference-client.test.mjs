@@ -92,6 +92,12 @@ const ENDPOINTS = [
         asJson(response, reply.error ? { ...reply, error: { code: -32020, message: "" } } : reply),
     }),
   ],
+  [
+    "a query that chooses the tools",
+    streamable({ list: (_, query) => page(query.get("server") ? "get_tides" : "other") }),
+    StreamableHTTPClientTransport,
+    "?server=tides",
+  ],
   ["other events before endpoint", eventStream({ before: event({}, "ping") }), SSEClientTransport],
   [
     "a stream opened by POST",

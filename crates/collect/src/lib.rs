@@ -16,6 +16,7 @@ mod manifest;
 #[cfg(feature = "native")]
 mod native;
 mod plan;
+mod platform;
 mod probe;
 pub mod proxy_protocol;
 mod settings;
@@ -36,6 +37,7 @@ pub use mcp_vet_targets::{Additions, Input, decode, decode_any, is_archive, reso
 #[cfg(feature = "native")]
 pub use native::NativeTransport;
 pub use plan::{Check, CheckRequest, Given, Plan, Refusal};
+pub use platform::Platform;
 pub use settings::Settings;
 pub use sources::{ListingPage, Sources, Suggestion};
 pub use transport::Transport;

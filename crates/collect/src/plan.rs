@@ -8,7 +8,7 @@ use mcp_vet_engine::{Message, PackageRef, say};
 use crate::gather::{Collected, Collector, identified};
 use crate::inspector::Material;
 use crate::{kinds, manifest, repository_url, server_json};
-use mcp_vet_targets::{Additions, Input, decode, is_archive, secrets, tools_in};
+use mcp_vet_targets::{Additions, Input, decode, is_archive, tools_in};
 
 /// One thing that the user gave.
 pub enum Given {
@@ -150,13 +150,12 @@ fn listed(tools: Vec<Tool>) -> Answer<Reading> {
 }
 
 fn shown_name(path: &str) -> String {
-    secrets::mask(
+    mcp_vet_targets::title(
         path.trim_end_matches(['/', '\\'])
             .rsplit(['/', '\\'])
             .next()
             .unwrap_or(path),
     )
-    .into_owned()
 }
 
 impl Collector {
@@ -255,7 +254,8 @@ impl Collector {
         Ok(())
     }
 
-    async fn read_own(&self, material: Material) -> Answer<Reading> {
+    /// Reads files of the user's own.
+    pub async fn read_own(&self, material: Material) -> Answer<Reading> {
         let reading = self.inspector.read(material).await;
         reading
             .map(Some)

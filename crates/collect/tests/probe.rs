@@ -192,12 +192,13 @@ fn params(request: &Request) -> Value {
 }
 
 #[tokio::test(start_paused = true)]
-async fn an_empty_cursor_ends_the_list_and_a_repeated_one_cuts_it() {
+async fn an_empty_cursor_is_followed_once_and_a_repeated_one_cuts_the_list() {
     let pages = |last| {
         [
             discovered(1),
             document(200, page(2, "a", Some("next"))),
             document(200, page(3, "b", last)),
+            document(200, page(4, "a", Some("next"))),
         ]
     };
     let (outcome, sent) = probe(pages(Some(""))).await;
@@ -272,7 +273,7 @@ async fn a_stream_that_hangs_up_is_resumed() {
 #[tokio::test(start_paused = true)]
 async fn the_answer_is_found_among_other_events_with_any_line_end() {
     let others = ": hello\n\ndata: {\"id\":3,\"method\":\"ping\"}\n\ndata: {\"method\":\"notifications/message\"}\n\n";
-    let ours = "event: message\ndata: {\"id\":3,\ndata: \"result\":{\"tools\":[{\"name\":\"Flüt 🌊\"}]}}\n\n";
+    let ours = "event: message\ndata: {\"jsonrpc\":\"2.0\",\"id\":3,\ndata: \"result\":{\"tools\":[{\"name\":\"Flüt 🌊\"}]}}\n\n";
     for line_end in ["\n", "\r\n", "\r"] {
         let reply = events(format!("{others}{ours}").replace('\n', line_end)).left_open();
         assert_eq!(
@@ -319,11 +320,11 @@ async fn a_refused_version_is_retried_once_or_leads_to_initialize() {
 }
 
 #[tokio::test(start_paused = true)]
-async fn a_modern_server_that_wants_more_gets_no_fallback() {
+async fn a_modern_server_that_wants_more_is_not_taken_for_a_silent_one() {
     let (outcome, sent) = probe([error(400, -32021, Value::Null)]).await;
     assert_eq!(
         (outcome, sent.len()),
-        (Probe::Blocked(Cause::Status(400)), 1)
+        (Probe::Blocked(Cause::Status(400)), 3)
     );
 }
 

@@ -132,7 +132,7 @@ impl Ecosystem {
             Self::Golang => Conventions {
                 aliases: &["go"],
                 deps_dev_system: Some("go"),
-                ..Conventions::on_deps_dev("golang", path_name)
+                ..Conventions::on_deps_dev("golang", module_name)
             },
             Self::Cargo => Conventions {
                 aliases: &["crate"],
@@ -204,6 +204,11 @@ fn word_name(name: &str) -> Option<String> {
 
 fn path_name(name: &str) -> Option<String> {
     (name.contains('/') && name.split('/').all(is_word)).then(|| name.to_owned())
+}
+
+/// A host alone can be a module, as `gocloud.dev` is.
+fn module_name(name: &str) -> Option<String> {
+    path_name(name).or_else(|| word_name(name).filter(|host| host.contains('.')))
 }
 
 /// `host/path`, where the host may have a port.

@@ -46,7 +46,7 @@ pub fn judge(facts: &Facts, strict: bool) -> Report {
             .iter()
             .any(|(reading, _)| reading.coverage.files_read > 0),
         releases: release_notes::of(facts),
-        pinned_line: setup_warnings::pinned_line(facts),
+        pinned_line: setup_warnings::pin(facts).map(|(_, pinned)| pinned),
         // The rest follows from the checks and the warnings.
         verdict: Verdict::Incomplete,
         outcome: Outcome::Incomplete,

@@ -51,4 +51,4 @@ pub use repository_ref::{Forge, RepositoryRef};
 pub use server_id::{ServerId, plain_part};
 pub use setup_warnings::warn_of_clashes;
 pub use source_files::{is_beside_the_server, language_of, likeliest_source_files};
-pub use subject::{Origin, Subject};
+pub use subject::{Origin, Subject, Unfollowed, UnfollowedKind};

@@ -100,6 +100,10 @@ impl Message {
         self.values.get("time").map(String::as_str)
     }
 
+    pub(crate) fn has_value(&self, key: &str) -> bool {
+        self.values.contains_key(key)
+    }
+
     /// Whether this release has a wording for its code.
     pub fn is_current(&self) -> bool {
         self.template().is_some()

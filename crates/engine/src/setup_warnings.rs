@@ -3,7 +3,7 @@
 use std::collections::HashMap;
 
 use crate::ecosystem::Naming;
-use crate::facts::{Facts, Setup};
+use crate::facts::Facts;
 use crate::report::{Report, Warning, WarningId};
 use crate::{Message, PackageRef, say};
 
@@ -22,7 +22,7 @@ pub(crate) fn about(facts: &Facts) -> Vec<Warning> {
         ),
         (
             WarningId::BroadAccess,
-            listed(&setup.broad_access).map(say::broad_access),
+            listed(&setup.access).map(say::broad_access),
         ),
         (
             WarningId::AutoApprove,
@@ -37,32 +37,20 @@ fn unpinned(facts: &Facts) -> Option<Message> {
     if facts.asked.revision.as_deref() == Some("HEAD") {
         return Some(say::unpinned_branch());
     }
-    pinned_line(facts).map(say::unpinned_version)
+    pin(facts).map(|(name, pinned)| say::unpinned_version(name, pinned))
 }
 
-/// If the entry runs whatever is newest: its launch line, with the version that was checked.
-pub(crate) fn pinned_line(facts: &Facts) -> Option<String> {
+/// If the entry runs whatever is newest: its word for the package, and the word to put there.
+pub(crate) fn pin(facts: &Facts) -> Option<(&str, String)> {
     let (setup, package) = (facts.setup.as_ref()?, facts.packages.first()?);
     let checked = &package.release.found()?.package;
     let version = checked
         .version()
         .filter(|_| !is_pinned(&package.named, checked))?;
     let sign = checked.ecosystem().conventions().pin_sign;
-    let Some(word) = setup
-        .package_word
-        .filter(|index| *index < setup.words.len())
-    else {
-        return Some(format!("{}{sign}{version}", checked.name()));
-    };
-    let mut words = setup.words.clone();
-    words[word] = format!("{}{sign}{version}", without_version(&words[word]));
-    Some(
-        Setup {
-            words,
-            ..Setup::default()
-        }
-        .line(),
-    )
+    let word = setup.package_word.and_then(|index| setup.launch.get(index));
+    let word = word.map_or(checked.name(), String::as_str);
+    Some((word, format!("{}{sign}{version}", without_version(word))))
 }
 
 fn is_pinned(named: &PackageRef, checked: &PackageRef) -> bool {

@@ -7,10 +7,10 @@ use serde::{Deserialize, Deserializer, Serialize, Serializer};
 use serde_json::Value;
 
 use crate::facts::Source;
-use crate::facts::{ArchiveProblem, Facts};
+use crate::facts::{ArchiveProblem, Facts, LEFT_OUT};
 use crate::history::{DirectoryEntry, Fingerprint};
 use crate::report::Status;
-use crate::report::{Outcome, Report, Verdict};
+use crate::report::{Outcome, Report, Verdict, WarningId};
 use crate::rules::CheckId;
 use crate::snapshot::ToolsSeen;
 use crate::{Message, say, score};
@@ -71,7 +71,24 @@ impl<'de> Deserialize<'de> for Report {
         report.meets_rule_set = score::verdict(&report.checks) == Verdict::Verified;
         let mut reasons = report.checks.iter().map(|check| check.reason.code());
         report.known_malware |= reasons.any(|code| code == "advisories_malware");
+        forget_values(&mut report);
         Ok(report)
+    }
+}
+
+/// Up to release 0.2, two warnings and the line to copy repeated the values of a launch line.
+fn forget_values(report: &mut Report) {
+    report.pinned_line.take_if(|line| line.contains(' '));
+    for warning in &mut report.warnings {
+        match warning.id {
+            WarningId::UnpinnedVersion if warning.message.has_value("line") => {
+                warning.message = say::unpinned_earlier();
+            }
+            WarningId::BroadAccess if warning.message.has_value("arguments") => {
+                warning.message = say::broad_access(LEFT_OUT);
+            }
+            _ => {}
+        }
     }
 }
 
@@ -97,6 +114,13 @@ pub(crate) fn facts<'de, D: Deserializer<'de>>(
             .into_iter()
             .chain(others.into_iter().flatten().cloned());
         facts["supplied"] = all.collect();
+    }
+    // Up to release 0.2, a setup held values. They stood under keys that are no longer read.
+    if let Some(setup) = facts
+        .get_mut("setup")
+        .filter(|setup| setup["broad_access"][0].is_string())
+    {
+        setup["access"] = [LEFT_OUT].into();
     }
     serde_json::from_value(Value::Object(facts)).map_err(D::Error::custom)
 }

@@ -1,7 +1,11 @@
 //! What gets checked: one server, and its parts.
 
+use std::collections::BTreeMap;
+
+use jiff::Timestamp;
 use serde::{Deserialize, Serialize};
 
+use crate::facts::{Private, Setup};
 use crate::{Message, PackageRef, RepositoryRef};
 
 /// One server: at most one repository, its packages and its endpoints.
@@ -19,15 +23,31 @@ pub struct Subject {
     /// The branch, tag or commit, if the repository itself is what gets installed.
     #[serde(skip_serializing_if = "Option::is_none")]
     pub revision: Option<String>,
+    /// The branch, tag or commit that its address names. Its source is read beside its packages.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub branch: Option<String>,
+    /// Whether the repository is cloned to be run, so that its source is read on any branch.
+    #[serde(skip_serializing_if = "std::ops::Not::not")]
+    pub is_cloned: bool,
     /// Its packages.
     pub packages: Vec<PackageRef>,
     /// Packages that run with it, such as wrappers. They can fail a check, and earn no points.
     #[cfg_attr(test, schemars(skip_serializing_if = "Vec::is_empty"))]
     pub companions: Vec<PackageRef>,
+    /// The extras that are asked for, by the name of their package.
+    #[serde(skip_serializing_if = "BTreeMap::is_empty")]
+    pub extras: BTreeMap<String, Vec<String>>,
+    /// Its launcher takes no version that was published after this time.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    #[cfg_attr(test, schemars(with = "Option<String>"))]
+    pub published_before: Option<Timestamp>,
+    /// What may change the code that runs, and was not followed.
+    #[serde(skip_serializing_if = "Vec::is_empty")]
+    pub unchecked_code: Vec<Unfollowed>,
     /// The origins of the registries that its launch line names.
     #[serde(skip_serializing_if = "Vec::is_empty")]
     pub registries: Vec<String>,
-    /// Its remote endpoints, without credentials or query.
+    /// Its remote endpoints, without credentials.
     pub endpoints: Vec<String>,
     /// Its name in the MCP Registry.
     pub listing: Option<String>,
@@ -38,7 +58,49 @@ pub struct Subject {
     pub origin: Origin,
     /// How the user's configuration starts it. It is their own affair, so no link holds it.
     #[serde(skip)]
-    pub setup: Option<crate::facts::Setup>,
+    pub setup: Option<Setup>,
+    /// The values that the user's configuration holds.
+    #[serde(skip)]
+    pub private: Private,
+}
+
+/// A part of a launch line or of an entry that was not followed.
+#[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize)]
+#[cfg_attr(test, derive(schemars::JsonSchema))]
+pub struct Unfollowed {
+    /// What sort of part it is.
+    pub kind: UnfollowedKind,
+    /// Its name, and never its value.
+    pub name: String,
+}
+
+/// The sorts of part that may change what runs.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
+#[serde(rename_all = "snake_case")]
+#[cfg_attr(test, derive(schemars::JsonSchema))]
+pub enum UnfollowedKind {
+    /// A program that no table knows.
+    Command,
+    /// A script, a program or a project on the user's computer.
+    LocalCode,
+    /// A launcher's flag.
+    Flag,
+    /// A variable that a launcher or a runtime reads.
+    Variable,
+    /// A key of the entry.
+    Key,
+    /// A part of an endpoint's query that was not sent.
+    Query,
+    /// A file that the line writes.
+    File,
+    /// The package whose version a variable decides.
+    Version,
+    /// A repository that is installed beside the server.
+    Source,
+    /// A branch or a tag that the repository lacks.
+    Branch,
+    /// A script that could not be read to its end.
+    Syntax,
 }
 
 /// How a subject's parts came to be named.
@@ -68,6 +130,24 @@ impl Subject {
             || self.listing.is_some()
             || !self.packages.is_empty()
             || !self.endpoints.is_empty()
+    }
+
+    /// Takes on what another launch line of the same server brings along.
+    pub fn add_surroundings(&mut self, other: Self) {
+        fn add_new<T: PartialEq>(known: &mut Vec<T>, more: Vec<T>) {
+            for item in more {
+                if !known.contains(&item) {
+                    known.push(item);
+                }
+            }
+        }
+        add_new(&mut self.companions, other.companions);
+        add_new(&mut self.registries, other.registries);
+        add_new(&mut self.unchecked_code, other.unchecked_code);
+        for (package, extras) in other.extras {
+            add_new(self.extras.entry(package).or_default(), extras);
+        }
+        self.published_before = self.published_before.or(other.published_before);
     }
 
     /// A target that resolves to this subject again. It holds no secret, so links and storage can

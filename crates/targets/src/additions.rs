@@ -4,7 +4,6 @@ use mcp_vet_engine::Subject;
 use mcp_vet_engine::{Message, Origin, say};
 use serde::Deserialize;
 
-use crate::repository_url;
 use crate::{endpoint, word};
 
 /// Parts that the user adds to a target, as typed.
@@ -27,24 +26,24 @@ impl Additions {
     /// otherwise refused.
     pub fn apply(&self, subject: &mut Subject) -> Result<(), Message> {
         if let Some(address) = &self.repository {
-            let (repository, subfolder) =
-                repository_url::parse(address).ok_or_else(say::input_bad_repository)?;
-            (subject.repository, subject.subfolder) = (Some(repository), subfolder);
+            let named = word::of_repository(address)?;
+            (subject.repository, subject.subfolder) = (named.repository, named.subfolder);
+            subject.branch = named.branch;
         }
         for package in &self.packages {
             let named = word::resolve(package)
                 .and_then(Result::ok)
                 .filter(|named| named.origin == Origin::User);
-            subject.packages.push(
-                named
-                    .and_then(|mut named| named.packages.pop())
-                    .ok_or_else(say::input_bad_package)?,
-            );
+            let named = named.filter(|named| !named.packages.is_empty());
+            let named = named.ok_or_else(say::input_bad_package)?;
+            subject.packages.extend(named.packages);
+            subject.extras.extend(named.extras);
         }
         for url in &self.endpoints {
-            subject
-                .endpoints
-                .push(endpoint::clean_private(url).ok_or_else(say::input_bad_endpoint)?);
+            endpoint::add(
+                subject,
+                endpoint::subject(url).ok_or_else(say::input_bad_endpoint)?,
+            );
         }
         Ok(())
     }

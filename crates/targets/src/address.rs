@@ -96,9 +96,14 @@ pub fn may_contact(url: &Url, allow_local: bool) -> bool {
 
 /// Without user info, query and fragment.
 pub fn without_secrets(mut url: Url) -> Url {
+    url.set_query(None);
+    without_user(url)
+}
+
+/// Without user info and fragment.
+pub fn without_user(mut url: Url) -> Url {
     let _ = url.set_username("");
     let _ = url.set_password(None);
-    url.set_query(None);
     url.set_fragment(None);
     url
 }

@@ -9,8 +9,11 @@ use serde_json::Value;
 use serde_saphyr::DuplicateKeyPolicy;
 
 use crate::lossless::Lossless;
-use crate::secrets::{self, pattern};
+use crate::pattern;
 use crate::text::straighten;
+
+/// A parsed value can take a hundred times the memory of its text.
+const VALUES_READ: usize = 1_000_000;
 
 #[derive(Clone, Copy)]
 enum Format {
@@ -45,6 +48,15 @@ static FIRST_LINE: LazyLock<RegexSet> =
     LazyLock::new(|| RegexSet::new(FIRST_LINES.map(|(_, shape)| shape)).expect("valid patterns"));
 /// The part of a parser's message that quotes the input.
 static QUOTATION: LazyLock<Regex> = LazyLock::new(|| pattern(r"(?s)( at line|[:`\n]).*"));
+
+/// Bounds the number of values in any format, without parsing it.
+pub(crate) fn refuse_if_dense(text: &str) -> Result<(), Message> {
+    let count = |signs: &[u8]| text.bytes().filter(|byte| signs.contains(byte)).count();
+    if text.len() > VALUES_READ && count(b",[{").max(count(b"\n")) > VALUES_READ {
+        return Err(say::input_too_dense(VALUES_READ));
+    }
+    Ok(())
+}
 
 /// The documents of a text. None if it is in none of these formats, and so is a list of targets.
 pub(crate) fn parse(text: &str) -> Option<Result<Vec<Value>, Message>> {
@@ -96,16 +108,12 @@ fn parse_events(text: &str) -> Result<Vec<Value>, Message> {
 
 /// A parser's complaint, without the text that it complains of.
 fn syntax_error(format: &str, line: usize, column: usize, complaint: &str) -> Message {
-    say::input_syntax(
-        format,
-        line,
-        column,
-        secrets::mask(&QUOTATION.replace(complaint, "")),
-    )
+    say::input_syntax(format, line, column, QUOTATION.replace(complaint, ""))
 }
 
 /// Strict but for comments, trailing commas, and the quoting of JavaScript.
 pub fn parse_json(text: &str) -> Result<Value, Message> {
+    refuse_if_dense(text)?;
     json_with_offset(text.trim_start_matches('\u{feff}'), 0)
 }
 
@@ -173,7 +181,9 @@ fn parse_fragment(members: &str) -> Result<Value, Message> {
     })
 }
 
-fn parse_toml(text: &str) -> Result<Value, Message> {
+/// A TOML document.
+pub fn parse_toml(text: &str) -> Result<Value, Message> {
+    refuse_if_dense(text)?;
     toml::from_str(text).or_else(|error: toml::de::Error| {
         toml::from_str(&straighten(text)).map_err(|_| {
             let before =
@@ -188,7 +198,8 @@ fn parse_toml(text: &str) -> Result<Value, Message> {
     })
 }
 
-fn parse_yaml(text: &str) -> Result<Vec<Value>, Message> {
+/// The documents of a YAML file.
+pub fn parse_yaml(text: &str) -> Result<Vec<Value>, Message> {
     let attempt = |text: &str| {
         let mut options = serde_saphyr::Options::default();
         options.duplicate_keys = DuplicateKeyPolicy::PassThrough;

@@ -5,7 +5,7 @@ use base64::prelude::BASE64_STANDARD_NO_PAD;
 use mcp_vet_engine::Subject;
 use percent_encoding::percent_decode_str;
 
-use crate::{config, parse_json};
+use crate::{config, entry, parse_json};
 
 /// None if it is no such link.
 pub(crate) fn servers(link: &str) -> Option<Vec<Subject>> {
@@ -32,13 +32,13 @@ pub(crate) fn servers(link: &str) -> Option<Vec<Subject>> {
         Ok(bytes) => String::from_utf8(bytes).ok()?,
         Err(_) => payload.into_owned(),
     };
-    let entry = parse_json(&json)
+    let document = parse_json(&json)
         .ok()
         .filter(serde_json::Value::is_object)?;
     let name = parameter("name");
-    let found = config::servers(&entry);
+    let found = config::servers(&document);
     (!found.is_empty()).then(|| match name {
-        Some(name) => config::named(Some(&name), found),
+        Some(name) => entry::named(Some(&name), found),
         None => found,
     })
 }

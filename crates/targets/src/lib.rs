@@ -1,26 +1,27 @@
 //! Understands whatever people paste, without any network.
 //!
-//! Pasted text holds live keys. Only what is plainly a name, a version or an address is taken out
-//! of it (see `secrets`); everything else is dropped here, and no error quotes it.
+//! Pasted text holds live keys. Names, versions and addresses are taken out of it. Values stay in
+//! a subject's `private` part, which is never shown or stored, and no error quotes them.
 
 mod additions;
 pub mod address;
-mod arguments;
-mod command;
+mod client_command;
 mod config;
 mod documents;
 mod endpoint;
-mod install;
+mod entry;
 mod install_link;
+mod keys;
 mod launch;
-mod launchers;
+mod lines;
+mod listed_launch;
 mod lossless;
 pub mod names;
 pub mod repository_url;
-pub mod secrets;
+mod risks;
 pub mod server_json;
 mod setup;
-mod shell;
+mod shown;
 mod text;
 mod tool_list;
 mod word;
@@ -29,15 +30,16 @@ use std::collections::HashSet;
 use std::sync::LazyLock;
 
 pub use additions::Additions;
-pub use documents::parse_json;
-use mcp_vet_engine::Subject;
+pub use documents::{parse_json, parse_toml, parse_yaml};
+pub use entry::launched_by_bundle;
+pub use keys::MASK;
 use mcp_vet_engine::facts::Tool;
 use mcp_vet_engine::report::SavedFile;
-use mcp_vet_engine::{Message, Origin, PackageRef, say};
+use mcp_vet_engine::{Message, Origin, PackageRef, Subject, say};
 use regex::Regex;
-pub use secrets::{MASK, pattern};
 use serde::Deserialize;
 use serde_json::Value;
+pub use shown::title;
 pub use text::{decode, decode_any, is_archive};
 pub use tool_list::tools_in;
 
@@ -45,11 +47,16 @@ const MEGABYTES_READ: usize = 64;
 
 /// A line of YAML or TOML that opens a list of servers.
 static SERVERS_KEY: LazyLock<Regex> = LazyLock::new(|| {
-    secrets::pattern(r#"(?m)^\[*(mcpServers|mcp_servers|context_servers|extensions)[.:\]]"#)
+    pattern(r#"(?m)^\[*(mcpServers|mcp_servers|context_servers|extensions)[.:\]]"#)
 });
 /// What a block that does not parse must mention, to be a broken configuration and no sample.
 static LAUNCH_KEY: LazyLock<Regex> =
-    LazyLock::new(|| secrets::pattern(r#"(?i)(servers|command|cmd|url)["']? *[:=.]"#));
+    LazyLock::new(|| pattern(r#"(?i)(servers|command|cmd|url)["']? *[:=.]"#));
+
+/// Compiles a pattern that is part of the program.
+pub fn pattern(source: &str) -> Regex {
+    Regex::new(source).expect("a valid pattern")
+}
 
 /// What a text turned out to be.
 #[derive(Debug)]
@@ -68,6 +75,7 @@ pub fn resolve(text: &str) -> Result<Input, Message> {
     if text.len() > MEGABYTES_READ << 20 {
         return Err(say::input_too_large(MEGABYTES_READ));
     }
+    documents::refuse_if_dense(text)?;
     let text = text::tidy(text);
     if !text::has_fence(&text) {
         return resolve_block(&text);
@@ -88,13 +96,13 @@ fn resolve_markdown(blocks: &[String]) -> Result<Input, Message> {
     }
     let (mut subjects, mut tools, mut error) = (Vec::new(), Vec::new(), None);
     for block in blocks {
+        if let Some(Err(broken)) = documents::parse(block).filter(|_| LAUNCH_KEY.is_match(block)) {
+            return Err(broken);
+        }
         match resolve_block(block) {
             Ok(Input::Subjects(found)) => subjects.extend(found),
             Ok(Input::Tools(found)) => tools.extend(found),
             Ok(Input::Saved(_)) => {}
-            Err(broken) if broken.code() == "input_syntax" && LAUNCH_KEY.is_match(block) => {
-                return Err(broken);
-            }
             Err(reason) => error = error.or(Some(reason)),
         }
     }
@@ -112,7 +120,7 @@ fn resolve_block(text: &str) -> Result<Input, Message> {
         return Err(say::input_empty());
     }
     let Some(documents) = documents::parse(text).transpose()? else {
-        return resolve_lines(text).map(|subjects| Input::Subjects(distinct(subjects)));
+        return lines::resolve(text).map(|subjects| Input::Subjects(distinct(subjects)));
     };
     if let [only] = documents.as_slice()
         && only["format"].is_u64()
@@ -144,45 +152,6 @@ fn servers_in(document: &Value) -> Result<Vec<Subject>, Message> {
     })
 }
 
-/// A target a line. Comments and blank lines are passed over.
-fn resolve_lines(text: &str) -> Result<Vec<Subject>, Message> {
-    let lines = text::logical_lines(text);
-    let mut surroundings = launch::Surroundings::default();
-    let mut subjects = Vec::new();
-    for (number, line) in &lines {
-        let found = resolve_line(line, &mut surroundings);
-        subjects.extend(found.map_err(|reason| match lines.len() {
-            1 => reason,
-            _ => say::input_line(number),
-        })?);
-    }
-    // What follows a clone builds and runs that very repository, and is no second server.
-    if lines.iter().any(|(_, line)| line.starts_with("git clone ")) {
-        subjects.retain(|subject| subject.is_checkable() || subject.name.is_some());
-    }
-    if subjects.is_empty() {
-        Err(say::input_unrecognised())
-    } else {
-        Ok(subjects)
-    }
-}
-
-fn resolve_line(
-    line: &str,
-    surroundings: &mut launch::Surroundings,
-) -> Result<Vec<Subject>, Message> {
-    if let Some(servers) = install_link::servers(word::unwrap(line)) {
-        return Ok(servers);
-    }
-    // `name==1.0` is a package, and `NAME=value` prepares a command.
-    let sets_variable = shell::assignment(line).is_some_and(|(_, value)| !value.starts_with('='));
-    match word::resolve(line).filter(|_| !sets_variable) {
-        Some(subject) => Ok(vec![subject?]),
-        None => command::resolve_line(line, surroundings)
-            .or_else(|reason| word::repositories_in(line).ok_or(reason)),
-    }
-}
-
 /// A subject that comes as JSON gets the cleaning that its parts would have got.
 fn from_link(mut subject: Subject) -> Subject {
     // A bare name's target names no other part, so it must have none: results are stored under
@@ -198,8 +167,14 @@ fn from_link(mut subject: Subject) -> Subject {
     subject
         .unsupported
         .retain(|reason| reason.is_current() && reason.code().starts_with("unsupported_"));
+    for part in &mut subject.unchecked_code {
+        part.name = shown::name(&part.name);
+    }
     without_secrets(Subject {
-        name: subject.name.as_deref().map(config::plain_name),
+        branch: subject
+            .branch
+            .filter(|branch| repository_url::is_revision(branch)),
+        name: subject.name.as_deref().map(shown::title),
         subfolder: subject
             .subfolder
             .as_deref()
@@ -223,25 +198,20 @@ fn without_secrets(mut subject: Subject) -> Subject {
     if subject.packages.len() + subject.companions.len() < named {
         subject.unsupported.push(say::unsupported_entry());
     }
-    let endpoints = subject
-        .endpoints
-        .iter()
-        .filter_map(|url| endpoint::clean_private(url));
-    let registries = subject
-        .registries
-        .iter()
-        .map(|origin| secrets::mask(origin).into_owned());
-    Subject {
-        endpoints: endpoints.collect(),
-        registries: registries.collect(),
-        ..subject
+    for url in std::mem::take(&mut subject.endpoints) {
+        endpoint::add(&mut subject, endpoint::subject(&url).unwrap_or_default());
     }
+    for registry in &mut subject.registries {
+        *registry = endpoint::origin(registry).unwrap_or(shown::LEFT_OUT.to_owned());
+    }
+    subject
 }
 
 fn distinct(mut subjects: Vec<Subject>) -> Vec<Subject> {
     let mut seen = HashSet::new();
     subjects.retain(|subject| {
-        seen.insert(serde_json::to_string(&(subject, &subject.setup)).unwrap_or_default())
+        let public = serde_json::to_string(&(subject, &subject.setup));
+        seen.insert((public.unwrap_or_default(), subject.private.clone()))
     });
     subjects
 }

@@ -4,8 +4,6 @@ use mcp_vet_engine::RepositoryRef;
 use mcp_vet_engine::Subject;
 use percent_encoding::percent_decode_str;
 
-use crate::secrets;
-
 /// How forges name the default branch, whatever it is called.
 pub const DEFAULT_BRANCH: &str = "HEAD";
 const SHORTHANDS: [(&str, &str); 4] = [
@@ -63,7 +61,9 @@ pub fn parse(address: &str) -> Option<(RepositoryRef, Option<String>)> {
         .collect();
     let mut host = host.trim_start_matches("www.");
     if host == "raw.githubusercontent.com" && segments.len() > 2 {
-        if segments.get(2..4) == Some(&["refs", "heads"]) {
+        if segments.get(2..4) == Some(&["refs", "heads"])
+            || segments.get(2..4) == Some(&["refs", "tags"])
+        {
             segments.drain(2..4);
         }
         segments.insert(2, "blob");
@@ -113,18 +113,59 @@ pub fn parse_at_revision(address: &str) -> Option<Subject> {
     })
 }
 
-/// Whether this can be a branch, a tag or a commit, and is no key.
+/// Whether this can be a branch, a tag or a commit.
 pub fn is_revision(text: &str) -> bool {
     let is_part = |part: &str| {
         !part.is_empty()
             && !part.starts_with('.')
             && part
                 .bytes()
-                .all(|byte| byte.is_ascii_alphanumeric() || b"._+-".contains(&byte))
+                .all(|byte| byte.is_ascii_alphanumeric() || b"._+-@".contains(&byte))
     };
-    let is_commit = text.len() == 40 && text.bytes().all(|byte| byte.is_ascii_hexdigit());
-    is_commit
-        || (text.len() <= 200 && text.split('/').all(is_part) && secrets::may_be_public_name(text))
+    text.len() <= 200 && text.split('/').all(is_part)
+}
+
+/// The branch, tag or commit that an address names. A branch with a slash shows only its start
+/// here, where a folder may follow it.
+pub fn branch_in(address: &str) -> Option<String> {
+    let address = address.trim();
+    let (repository, _) = parse(address)?;
+    let (place, fragment) = address.split_once('#').unwrap_or((address, ""));
+    let place = percent_decode_str(place.split('?').next()?).decode_utf8_lossy();
+    let (start, after_name) = place.split_once(repository.path())?;
+    let after_name = after_name.trim_start_matches(".git");
+    let page: Vec<_> = after_name
+        .split('/')
+        .filter(|own| !matches!(*own, "" | "-"))
+        .collect();
+    // On a web page, a fragment is a place in the text.
+    let is_page = start.contains('.') && !start.contains("git@") && !place.ends_with(".git");
+    let branch = match page[..] {
+        _ if after_name.starts_with('@') => after_name[1..].to_owned(),
+        [] if !is_page => fragment.to_owned(),
+        ["refs", _, branch, ..] | [branch, _, ..] if start.contains("raw.") => branch.to_owned(),
+        [
+            "tree" | "blob" | "raw",
+            "refs",
+            "heads" | "tags",
+            branch,
+            ..,
+        ]
+        | ["tree" | "blob" | "raw" | "commit", branch, ..]
+        | ["src", "branch" | "tag" | "commit", branch, ..]
+        | ["releases", "download", branch, ..] => branch.to_owned(),
+        ["releases", "tag", ref name @ ..] | ["commits" | "tags", ref name @ ..] => name.join("/"),
+        ["archive", "refs", _, ref file @ ..] | ["archive", ref file @ ..] => {
+            let file = file.join("/");
+            file.trim_end_matches(".zip")
+                .trim_end_matches(".tar.gz")
+                .to_owned()
+        }
+        ["pull" | "pulls", number, ..] => format!("refs/pull/{number}/head"),
+        ["merge_requests", number, ..] => format!("refs/merge-requests/{number}/head"),
+        _ => return None,
+    };
+    Some(branch).filter(|branch| branch != DEFAULT_BRANCH && is_revision(branch))
 }
 
 fn host_and_path(address: &str) -> Option<(String, &str)> {
@@ -157,7 +198,10 @@ fn host_and_path(address: &str) -> Option<(String, &str)> {
 /// The branch is taken to be one segment, since only the forge could tell otherwise.
 fn folder_of(page: &[&str]) -> Option<String> {
     let folder = match page.strip_prefix(&["-"]).unwrap_or(page) {
-        ["tree", _, folder @ ..] | ["blob" | "raw", _, folder @ .., _] => folder,
+        ["tree", "refs", "heads" | "tags", _, folder @ ..]
+        | ["blob" | "raw", "refs", "heads" | "tags", _, folder @ .., _]
+        | ["tree", _, folder @ ..]
+        | ["blob" | "raw", _, folder @ .., _] => folder,
         ["src", "branch" | "tag" | "commit", _, rest @ ..] => match rest {
             [folder @ .., file] if file.contains('.') => folder,
             folder => folder,

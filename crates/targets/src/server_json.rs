@@ -6,8 +6,8 @@ use mcp_vet_engine::{Message, Origin, PackageRef, say};
 use serde_json::Value;
 
 use crate::endpoint;
-use crate::names;
 use crate::repository_url;
+use crate::{listed_launch, names};
 
 /// Its name in a repository.
 pub const FILE: &str = "server.json";
@@ -76,7 +76,11 @@ fn note(subject: &mut Subject, reason: Message) {
 fn add_packages(subject: &mut Subject, declared: &[Value]) {
     let mut bundles = Vec::new();
     for entry in declared {
-        match package(entry) {
+        let named = package(entry);
+        if let Ok(Some(package)) = &named {
+            subject.add_surroundings(listed_launch::beside(package, entry));
+        }
+        match named {
             Ok(Some(bundle)) if bundle.ecosystem() == Ecosystem::Mcpb => bundles.push(bundle),
             Ok(Some(package)) if subject.packages.contains(&package) => {}
             Ok(Some(_)) if subject.packages.len() == PACKAGES_READ => {
@@ -87,17 +91,18 @@ fn add_packages(subject: &mut Subject, declared: &[Value]) {
             Err(_) => {}
         }
     }
-    // There is often one large bundle for each platform, with the same server in each.
-    if bundles.len() > 1 {
-        note(subject, say::unsupported_more_bundles(bundles.len() - 1));
+    if bundles.len() > PACKAGES_READ {
+        note(subject, say::unsupported_too_many(PACKAGES_READ));
     }
-    subject.packages.extend(bundles.into_iter().next());
+    subject
+        .packages
+        .extend(bundles.into_iter().take(PACKAGES_READ));
 }
 
 fn add_endpoints(subject: &mut Subject, remotes: &[Value]) {
     let (mut templates, mut probed) = (0, 0);
     for remote in remotes {
-        match remote["url"].as_str().and_then(endpoint::clean) {
+        match remote["url"].as_str().and_then(endpoint::published) {
             Some(url) if subject.endpoints.contains(&url) => {}
             Some(url) if url.contains(['{', '<']) => {
                 templates += 1;

@@ -1,174 +1,158 @@
-//! What an entry of the user's own configuration hands to its server, told without any secret.
+//! What an entry of the user's own configuration hands to its server, told by names alone.
 
+use std::collections::HashMap;
 use std::sync::LazyLock;
 
 use mcp_vet_engine::Subject;
 use mcp_vet_engine::facts::Setup;
-use mcp_vet_engine::say;
-use regex::{Captures, Regex};
+use regex::Regex;
 use serde_json::Value;
 
-use crate::launch;
-use crate::names;
-use crate::secrets::{self, MASK, pattern};
+use crate::launch::Started;
+use crate::shown::{self, LEFT_OUT};
+use crate::{keys, names, pattern, risks};
 
-/// Each gets a copy of the whole line.
-const SERVERS_OF_ONE_LINE: usize = 100;
+/// A flag's name, and any value that is joined to it.
+static FLAG: LazyLock<Regex> =
+    LazyLock::new(|| pattern(r"^(--[a-z][a-zA-Z0-9_.-]*|-[a-zA-Z]|-[a-z]{2})(=(?s:.*))?$"));
 
-/// The name of a variable, a header, a flag or a query key that holds a credential.
-static SECRET_NAME: LazyLock<Regex> = LazyLock::new(|| {
-    pattern(
-        r"(?i)(token|secret|passw(or)?d|pass|pwd|credentials?|authorization|auth|cookie|dsn|key|(^|[_-])(pat|otp))$",
-    )
-});
-/// A value that only points to a credential, stands in for one, or is a switch.
-static NO_CREDENTIAL: LazyLock<Regex> = LazyLock::new(|| {
-    pattern(
-        r"(?i)^.{0,5}$|\$\{|^\$|\{(env|file):|^%\w+%$|^op://|^<.*>$|your|xxx|\.\.\.|_here$|^[/~.]|^[a-z]:[/\\]",
-    )
-});
-/// `NAME=value` or `Name: value`, wherever it stands in a word, or a flag and its value in a script.
-static NAMED_VALUE: LazyLock<Regex> = LazyLock::new(|| {
-    pattern(
-        r#"(--[\w-]+ +|[\w-]+["']?(?:=|: *))(["']?(?i:(?:bearer|basic|token) +)?)([^\s"'&;,]+)"#,
-    )
-});
-/// The user and the password in an address of any scheme.
-static USER_INFO: LazyLock<Regex> = LazyLock::new(|| pattern(r"://([^\s/@:]*:)?(\S*)@"));
-static QUERY: LazyLock<Regex> = LazyLock::new(|| pattern(r"(://[^\s?#]*)[?#]\S*"));
-/// Variables that change what runs, or whom it talks to.
-static DECISIVE_VARIABLE: LazyLock<Regex> = LazyLock::new(|| {
-    pattern(
-        r"(?i)^(node_options|path|pythonpath|ld_\w+|dyld_\w+)$|registry|index|proxy|(url|host|endpoint)$",
-    )
-});
-/// The root, a home folder or Docker's socket: alone, as a flag's value, or as a mount's source.
-static BROAD_PLACE: LazyLock<Regex> = LazyLock::new(|| {
-    pattern(concat!(
-        r"(?i)(?:^|[=,])(/|~|\$HOME|\$\{(?:env:)?(?:user)?home\}|%USERPROFILE%|/root|/(?:home|Users)(?:/[^/:,]+)?",
-        r"|[a-z]:[/\\](?:Users(?:[/\\][^/\\:,]+)?)?|[^=,:]*/docker\.sock)[/\\]?(?:$|[:,])",
-    ))
-});
-const APPROVAL_KEYS: [&str; 5] = [
-    "autoApprove",
-    "alwaysAllow",
-    "auto_approve",
-    "trust",
-    "default_tools_approval_mode",
-];
+/// One entry of a configuration, or one command line.
+#[derive(Default)]
+pub(crate) struct Entry<'e> {
+    /// The command and its arguments, then any addresses.
+    pub(crate) words: Vec<String>,
+    /// Its variables and headers.
+    pub(crate) variables: Vec<(String, String)>,
+    /// Its other keys.
+    pub(crate) keys: Vec<(&'e str, &'e Value)>,
+}
 
-/// Notes on each server how this entry starts it. `variables` also has its headers.
-pub(crate) fn attach(
-    servers: &mut Vec<Subject>,
-    words: &[String],
-    variables: &[(String, String)],
-    entry: &Value,
-) {
-    *servers = crate::distinct(std::mem::take(servers));
-    if let Some(first_left_out) = servers.get(SERVERS_OF_ONE_LINE) {
-        let rest = Subject {
-            name: first_left_out.name.clone(),
-            ..launch::unsupported(say::unsupported_too_many(SERVERS_OF_ONE_LINE))
+impl Entry<'_> {
+    /// The servers that it starts, each with a note of how.
+    pub(crate) fn subjects(&self, started: &Started) -> Vec<Subject> {
+        let words = self.shown_words(started);
+        let mut variables: Vec<_> = self
+            .variables
+            .iter()
+            .map(|(name, _)| shown::name(name))
+            .collect();
+        variables.sort();
+        let setup = Setup {
+            launch: words,
+            package_word: None,
+            variable_names: variables,
+            secrets: risks::secrets(self, &started.variables),
+            access: risks::broad_access(self),
+            auto_approve: risks::auto_approve(self),
         };
-        servers.splice(SERVERS_OF_ONE_LINE.., [rest]);
-    }
-    let mut setup = Setup {
-        auto_approve: auto_approve(entry, words),
-        ..Setup::default()
-    };
-    let mut flag = "";
-    for word in words {
-        let shown = setup_value(&mut setup.secrets, flag, word);
-        if BROAD_PLACE.is_match(word) || word == "--privileged" {
-            setup.broad_access.push(shown.clone());
+        let mut subjects = started.subjects();
+        for subject in &mut subjects {
+            let spec = package_spec(subject, started);
+            let package_word = spec.and_then(|spec| {
+                let is_it = |word: &String| word == spec || flag_value(word) == Some(spec);
+                self.words.iter().position(is_it)
+            });
+            subject.private.values = self.values(&setup.launch, spec);
+            subject.private.words.clone_from(&self.words);
+            subject.private.variables.clone_from(&self.variables);
+            subject.setup = Some(Setup {
+                package_word,
+                ..setup.clone()
+            });
         }
-        setup.words.push(shown);
-        flag = if word.starts_with('-') && !word.contains('=') {
-            word
-        } else {
-            ""
+        subjects
+    }
+
+    /// The launchers' own words and the names of flags. Every other word is left out.
+    fn shown_words(&self, started: &Started) -> Vec<String> {
+        let public: HashMap<_, _> = started
+            .public
+            .iter()
+            .map(|(word, shown)| (&**word, shown))
+            .collect();
+        let show = |(before, word): (&str, &str)| match (public.get(word), FLAG.captures(word)) {
+            _ if before.starts_with('-') && !before.contains('=') && keys::names_secret(before) => {
+                LEFT_OUT.to_owned()
+            }
+            (Some(shown), _) => (*shown).clone(),
+            (None, Some(flag)) => match flag_value(word) {
+                Some(value) => {
+                    let value = public.get(value).map_or(LEFT_OUT, |shown| shown.as_str());
+                    format!("{}={value}", shown::name(&flag[1]))
+                }
+                None => shown::name(word),
+            },
+            _ if matches!(word, "--" | "&&") => word.to_owned(),
+            _ => LEFT_OUT.to_owned(),
         };
+        self.words_with_the_one_before().map(show).collect()
     }
-    for (name, value) in variables {
-        let shown = setup_value(&mut setup.secrets, name, value);
-        let name = secrets::mask(name);
-        setup.variables.push(if DECISIVE_VARIABLE.is_match(&name) {
-            format!("{name}={shown}")
-        } else {
-            name.into_owned()
-        });
+
+    pub(crate) fn words_with_the_one_before(&self) -> impl Iterator<Item = (&str, &str)> {
+        let words = self.words.iter().map(String::as_str);
+        [""].into_iter().chain(words.clone()).zip(words)
     }
-    setup.variables.sort();
-    setup.secrets.dedup();
-    for server in servers {
-        let mut own = setup.clone();
-        own.package_word = server.packages.first().and_then(|package| {
-            let names_it = |word: &String| {
-                let spec = word
-                    .split_once('=')
-                    .filter(|(flag, _)| flag.starts_with('-'))
-                    .map_or(word.as_str(), |(_, spec)| spec);
-                names::of(package.ecosystem()).parse(spec).as_ref() == Some(package)
+
+    /// All that the shown words leave out, for an approval. A credential's value may change, and
+    /// the server's version is compared by itself.
+    fn values(&self, shown: &[String], spec: Option<&str>) -> Vec<String> {
+        let mut values = Vec::new();
+        for (index, (before, word)) in self.words_with_the_one_before().enumerate() {
+            let (name, value) = match word.split_once(['=', ':']) {
+                Some((name, value)) if !keys::names_secret(before) => (name, value.trim_start()),
+                _ => (before, word),
             };
-            words.iter().position(names_it)
-        });
-        // A public name or a digest can look like a key.
-        if let Some(index) = own.package_word {
-            own.words[index].clone_from(&words[index]);
+            if keys::is_secret(name, value) {
+                values.extend(
+                    (!shown[index].starts_with(name) && name != before)
+                        .then(|| format!("{index} {name}")),
+                );
+            } else if shown[index] != word {
+                let word = spec.map_or_else(|| word.to_owned(), |spec| word.replace(spec, ""));
+                values.push(format!("{index} {}", without_secret_query(&word)));
+            }
         }
-        server.setup = Some(own);
+        let variables = self.variables.iter();
+        let variables = variables.filter(|(name, value)| !keys::is_secret(name, value));
+        let mut named: Vec<_> = variables
+            .map(|(name, value)| format!("${name}={value}"))
+            .collect();
+        named.extend(self.keys.iter().map(|(key, value)| {
+            let mut sorted = (*value).clone();
+            sorted.sort_all_objects();
+            format!(".{key}={sorted}")
+        }));
+        named.sort();
+        [values, named].concat()
     }
 }
 
-/// A value as it may be shown. If it holds a credential, `found` gets the name that it has.
-fn setup_value(found: &mut Vec<String>, name: &str, value: &str) -> String {
-    let mut note = |name: &str| {
-        found.push(secrets::mask(if name.is_empty() { "args" } else { name }).into_owned())
-    };
-    if is_credential(name, value) {
-        note(name);
-        return MASK.to_owned();
-    }
-    let without_users = USER_INFO.replace_all(value, |parts: &Captures<'_>| {
-        if parts.get(1).is_some() && !parts[2].starts_with(['$', '<']) {
-            note(name);
-        }
-        "://"
-    });
-    let without_named = NAMED_VALUE.replace_all(&without_users, |parts: &Captures<'_>| {
-        let inner_name = parts[1].trim_end_matches([' ', '=', ':', '"', '\'']);
-        // In an address, the next name may be that of a query's key.
-        if let Some((_, query)) = parts[3].split_once('?') {
-            let pairs = query.split('&').filter_map(|pair| pair.split_once('='));
-            pairs
-                .filter(|(key, value)| is_credential(key, value))
-                .for_each(|(key, _)| note(key));
-        }
-        if !is_credential(inner_name, &parts[3]) {
-            return parts[0].to_owned();
-        }
-        note(inner_name);
-        format!("{}{}{MASK}", &parts[1], &parts[2])
-    });
-    secrets::mask(&QUERY.replace_all(&without_named, "$1")).into_owned()
+fn flag_value(word: &str) -> Option<&str> {
+    let (flag, value) = word.split_once('=')?;
+    flag.starts_with('-').then_some(value)
 }
 
-fn is_credential(name: &str, value: &str) -> bool {
-    let token = value.rsplit(' ').next().unwrap_or(value);
-    !token.starts_with("--")
-        && !NO_CREDENTIAL.is_match(token)
-        && (SECRET_NAME.is_match(name) || secrets::is_issued_key(token))
-}
-
-fn auto_approve(entry: &Value, words: &[String]) -> Option<String> {
-    let is_on = |value: &Value| match value {
-        Value::Array(tools) => !tools.is_empty(),
-        other => *other == true || other == "approve",
+/// The word that names the server's package.
+fn package_spec<'s>(server: &Subject, started: &'s Started) -> Option<&'s str> {
+    let package = server.packages.first()?;
+    let names_it = |(word, shown): &&(String, String)| {
+        let named = names::of(package.ecosystem()).parse(word);
+        word == shown && named.is_some_and(|named| named.is_same_package(package))
     };
-    let key = APPROVAL_KEYS.into_iter().find(|key| is_on(&entry[key]));
-    key.or(words
+    started
+        .public
         .iter()
-        .any(|word| word == "--trust")
-        .then_some("--trust"))
-        .map(str::to_owned)
+        .find(names_it)
+        .map(|(word, _)| &**word)
+}
+
+fn without_secret_query(word: &str) -> String {
+    let Some((address, query)) = word.split_once('?').filter(|_| !word.contains([' ', ';'])) else {
+        return word.to_owned();
+    };
+    let pairs = query.split('&').map(|pair| match pair.split_once('=') {
+        Some((name, value)) if keys::is_secret(name, value) => name,
+        _ => pair,
+    });
+    format!("{address}?{}", pairs.collect::<Vec<_>>().join("&"))
 }

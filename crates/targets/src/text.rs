@@ -5,7 +5,7 @@ use std::sync::LazyLock;
 use mcp_vet_engine::{Message, say};
 use regex::Regex;
 
-use crate::secrets::pattern;
+use crate::pattern;
 
 const BLOCKS_READ: usize = 100;
 /// Where a tar file says that it is one.

@@ -9,6 +9,7 @@ use crate::{documents, text};
 
 /// The tools of a `tools/list` reply: whole, as its result alone, or as a bare list.
 pub fn tools_in(text: &str) -> Result<Vec<Tool>, Message> {
+    documents::refuse_if_dense(text)?;
     let text = text::tidy(text);
     let mut documents = Vec::new();
     match documents::parse(&text) {

@@ -8,7 +8,7 @@ use url::Url;
 
 use crate::names::{self, oci};
 use crate::{address, repository_url, server_json};
-use crate::{endpoint, secrets};
+use crate::{endpoint, keys};
 
 /// Tells a host, `mcp.acme.com/mcp`, from a registry name, `com.acme.mcp/tides`.
 const TOP_LEVEL: [&str; 12] = [
@@ -69,7 +69,7 @@ fn one_word(word: &str) -> Result<Subject, Message> {
         of_private_package(package.ok_or_else(say::input_bad_package)?)
     };
     if let Some(ecosystem) = Ecosystem::from_key(&scheme) {
-        return package(names::of(ecosystem).parse(rest));
+        return package(names::of(ecosystem).parse(rest)).map(|own| with_extras(own, rest));
     }
     match scheme.as_str() {
         "pkg" => match rest
@@ -178,15 +178,26 @@ fn bare_name(word: &str) -> Result<Subject, Message> {
     {
         return Err(say::input_unrecognised());
     }
-    Ok(Subject {
+    let subject = Subject {
         packages,
         origin,
         ..Subject::default()
-    })
+    };
+    Ok(with_extras(subject, word))
+}
+
+fn with_extras(mut subject: Subject, spec: &str) -> Subject {
+    for package in &subject.packages {
+        let extras = names::of(package.ecosystem()).extras(spec);
+        if !extras.is_empty() {
+            subject.extras.insert(package.name().to_owned(), extras);
+        }
+    }
+    subject
 }
 
 fn web_address(address: &str) -> Result<Subject, Message> {
-    let cleaned = endpoint::clean(address).ok_or_else(say::input_bad_endpoint)?;
+    let cleaned = endpoint::bare(address).ok_or_else(say::input_bad_endpoint)?;
     if let Ok(url) = Url::parse(&cleaned) {
         let host = url.host_str().unwrap_or_default();
         let path = percent_decode_str(url.path()).decode_utf8_lossy();
@@ -212,11 +223,7 @@ fn web_address(address: &str) -> Result<Subject, Message> {
             });
         }
     }
-    let endpoint = endpoint::clean_private(&cleaned).ok_or_else(say::input_bad_endpoint)?;
-    Ok(Subject {
-        endpoints: vec![endpoint],
-        ..Subject::default()
-    })
+    endpoint::subject(address).ok_or_else(say::input_bad_endpoint)
 }
 
 fn npm_package(spec: &str) -> Option<PackageRef> {
@@ -227,11 +234,14 @@ fn npm_package(spec: &str) -> Option<PackageRef> {
 pub(crate) fn of_private_package(package: PackageRef) -> Result<Subject, Message> {
     // A pre-release often ends in a commit's hash.
     let is_version = |version: &str| {
-        version.contains('.') || version.contains(':') || secrets::may_be_public_name(version)
+        version.contains('.') || version.contains(':') || keys::may_be_public_name(version)
     };
-    let is_public = (package.name().starts_with('@')
-        || secrets::may_be_public_name(package.name()))
-        && package.tag().is_none_or(is_version);
+    // An image's tag is no secret, and neither is its host.
+    let name = match package.ecosystem() {
+        Ecosystem::Oci => package.name().split_once('/').map_or("", |(_, path)| path),
+        _ => package.name(),
+    };
+    let is_public = name.starts_with('@') || keys::may_be_public_name(name);
     match is_public && package.version().is_none_or(is_version) {
         true => Ok(of_package(package)),
         false => Err(say::input_bad_package()),
@@ -251,6 +261,7 @@ pub(crate) fn of_repository(address: &str) -> Result<Subject, Message> {
     Ok(Subject {
         repository: Some(repository),
         subfolder,
+        branch: repository_url::branch_in(address),
         ..Subject::default()
     })
 }

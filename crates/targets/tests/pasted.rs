@@ -300,7 +300,8 @@ fn an_address_that_ends_like_a_program_is_still_an_address() {
 
 #[test]
 fn a_line_of_repeated_launchers_is_followed_only_so_far_and_says_so() {
-    let is_cut = |subject: &Subject| !subject.is_checkable() && !subject.unsupported.is_empty();
+    let is_cut =
+        |subject: &Subject| !subject.unchecked_code.is_empty() || !subject.unsupported.is_empty();
     for launcher in ["uv tool run ", "uv tool uvx ", "uvx ", "npx ", "env "] {
         let found = subjects(&format!("{}uvx kite-mcp", launcher.repeat(2000)));
         assert!(found.len() <= 2, "{launcher}");

@@ -1,6 +1,7 @@
 //! From the command line to a plan of checks.
 
 mod installed;
+mod local_script;
 mod working_copy;
 
 use std::collections::HashSet;
@@ -8,8 +9,8 @@ use std::path::{Path, PathBuf};
 
 use anyhow::{Context, Error, Result, anyhow, bail};
 use mcp_vet_collect::Additions;
-use mcp_vet_collect::{Check, CheckRequest, Collector, Given, Input, Plan, Refusal, resolve};
-use mcp_vet_engine::Subject;
+use mcp_vet_collect::{Check, CheckRequest, Collector, Given, Input, Material, Plan, Refusal, resolve};
+use mcp_vet_engine::{Subject, UnfollowedKind, say};
 
 use crate::{files, output};
 
@@ -39,6 +40,10 @@ pub(crate) struct Targets {
     /// The environment variable that holds a bearer token for the one endpoint named
     #[arg(long, value_name = "NAME")]
     pub(crate) token_env: Option<String>,
+    /// Send the key in an endpoint's address to that endpoint. Without this, one with a key in its
+    /// path is skipped
+    #[arg(long)]
+    send_key: bool,
 }
 
 /// A check, and the file that named its server.
@@ -98,8 +103,32 @@ impl Targets {
         if self.installed {
             jobs.extend(installed_jobs(collector).await?);
         }
+        for job in &mut jobs {
+            if self.send_key {
+                send_keys(&mut job.check.subject);
+            }
+            add_local_scripts(job, collector).await;
+        }
         Ok(jobs)
     }
+}
+
+fn send_keys(subject: &mut Subject) {
+    subject.private.sends_keys = true;
+    subject
+        .unchecked_code
+        .retain(|part| part.kind != UnfollowedKind::Query);
+}
+
+async fn add_local_scripts(Job { check, named_in }: &mut Job, collector: &Collector) {
+    let (files, is_whole) = local_script::read(&check.subject.private.scripts, named_in.as_deref());
+    let reasons = &mut check.subject.unsupported;
+    if !files.is_empty() {
+        check
+            .supplied
+            .push(collector.read_own(Material::Source(files)).await);
+    }
+    reasons.extend((!is_whole).then(say::unread_imports));
 }
 
 async fn plan(collector: &Collector, request: CheckRequest) -> Result<Vec<Check>, Option<Refusal>> {
@@ -185,9 +214,7 @@ async fn installed_jobs(collector: &Collector) -> Result<Vec<Job>> {
                 )
                 .await
             }
-            Err(error) => Err(Some(
-                mcp_vet_engine::say::file_damaged(error.root_cause()).into(),
-            )),
+            Err(error) => Err(Some(say::file_damaged(error.root_cause()).into())),
         };
         let checks = match planned {
             Ok(checks) => checks,
@@ -214,6 +241,7 @@ async fn installed_jobs(collector: &Collector) -> Result<Vec<Job>> {
             seen.insert((
                 check.subject.target(),
                 serde_json::to_string(&check.subject.setup).ok(),
+                check.subject.private.values.clone(),
             ))
         };
         jobs.extend(checks.into_iter().filter(is_new).map(|check| Job {

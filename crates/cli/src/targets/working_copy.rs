@@ -42,7 +42,7 @@ pub(super) fn read(folder: &Path) -> Result<Given> {
     })
 }
 
-fn within(root: &Path, path: &Path) -> String {
+pub(super) fn within(root: &Path, path: &Path) -> String {
     let parts = path
         .strip_prefix(root)
         .unwrap_or(path)

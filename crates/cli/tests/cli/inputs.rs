@@ -191,10 +191,7 @@ fn a_risky_entry_is_told_what_to_change() {
         report["warnings"][1]["message"]["values"]["keys"],
         "--password, DATABASE"
     );
-    assert_eq!(
-        report["pinned_line"],
-        "npx -y tides@1.4.0 /Users/someone --password {secret}"
-    );
+    assert_eq!(report["pinned_line"], "tides@1.4.0");
 }
 
 #[test]

@@ -4,5 +4,6 @@
 mod desk;
 mod gate;
 mod inputs;
+mod local_scripts;
 mod outputs;
 mod secrets;

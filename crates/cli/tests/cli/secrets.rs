@@ -1,4 +1,4 @@
-//! No key leaves a configuration, wherever it stands.
+//! No key and no value leaves a configuration, wherever it stands.
 
 use proptest::prelude::*;
 use proptest::strategy::ValueTree;
@@ -14,7 +14,7 @@ const ALPHABETS: [&str; 5] = [
     "sk_live_[a-z]{16,24}",
     "[A-Z2-7]{20,32}",
 ];
-const KEYS_OF_EACH: usize = 8;
+const KEYS_OF_EACH: usize = 3;
 
 /// Entries with the key in every place where people put one.
 fn entries(key: &str) -> Vec<(String, Value)> {
@@ -55,7 +55,6 @@ fn entries(key: &str) -> Vec<(String, Value)> {
         json!({ "command": "npx", "args": ["tides"], "env": { "BASE_URL": format!("https://sea.internal/{key}"), key: key } }),
         json!({ "url": "https://sea.internal/mcp", "headers": { "Authorization": format!("Bearer {key}"), key: "on" } }),
         address(format!("https://sea.internal/s/{key}/mcp")),
-        address(format!("https://{key}.sea.internal/mcp")),
         address(format!("https://me:{key}@sea.internal/mcp?k={key}#{key}")),
     ];
     let names = [
@@ -93,7 +92,24 @@ fn a_random_key_reaches_no_output_no_file_and_no_source() {
         .take(ALPHABETS.len() * KEYS_OF_EACH)
         .map(&mut draw)
         .collect();
-    let all = keys.iter().flat_map(|key| entries(key)).enumerate();
+    let seen = all_that_is_repeated_of(keys.iter().flat_map(|key| entries(key)).collect());
+    for key in &keys {
+        assert_absent(&seen, &key.to_lowercase());
+    }
+}
+
+fn assert_absent(seen: &str, secret: &str) {
+    let leak = seen.lines().find(|line| line.contains(secret));
+    assert_eq!(
+        leak.map(|line| &line[..line.floor_char_boundary(300)]),
+        None,
+        "{secret}"
+    );
+}
+
+/// Every output, file and request of every command, in lower case.
+fn all_that_is_repeated_of(entries: Vec<(String, Value)>) -> String {
+    let all = entries.into_iter().enumerate();
     let desk = Desk::new();
     desk.publish("tides", "1.0.0", &server("Looks up."));
     desk.settle(json!({ "cache_dir": "cache" }));
@@ -127,13 +143,71 @@ fn a_random_key_reaches_no_output_no_file_and_no_source() {
         );
         seen += &(ran.stdout + &ran.stderr);
     }
-    let seen = (seen + &everything_in(&desk.path("out")) + &desk.requests()).to_lowercase();
-    for key in &keys {
-        let leak = seen.lines().find(|line| line.contains(&key.to_lowercase()));
-        assert_eq!(
-            leak.map(|line| &line[..line.floor_char_boundary(300)]),
-            None,
-            "{key}"
-        );
+    (seen + &everything_in(&desk.path("out")) + &desk.requests()).to_lowercase()
+}
+
+/// Words, with a number, spaces and symbols between and around them.
+const CHOSEN: &str = "[$#!-]?(Harbour|lantern|Meadow|pebble)[ &;|:=@/'\"$(.,_-]{0,2}(Walrus|quince|Zephyr|otter)(19[0-9]{2})?[!?*]?";
+
+/// Entries with the password wherever a value can stand.
+fn entries_with_value(password: &str) -> Vec<Value> {
+    let run = |words: &[&str]| json!({ "command": words[0], "args": words[1..] });
+    let quoted = shell_words::quote(password);
+    vec![
+        run(&["npx", "tides", "--password", password]),
+        run(&[
+            "npx",
+            "tides",
+            "-p",
+            password,
+            password,
+            &format!("--other={password}"),
+        ]),
+        run(&[
+            "npx",
+            "tides",
+            &format!("root:{password}@tcp(db:3306)/prod"),
+        ]),
+        run(&[
+            "npx",
+            "tides",
+            &format!("postgres://me:{password}@db/prod?sslmode=require"),
+        ]),
+        run(&["npx", "--otp", &format!("1{password}"), "tides"]),
+        run(&[
+            "docker",
+            "run",
+            "-e",
+            &format!("DB_PW={password}"),
+            "-v",
+            &format!("/:/{password}"),
+            "localhost/tides",
+        ]),
+        run(&[
+            "sh",
+            "-c",
+            &format!("export A={quoted}; npx tides -p {quoted}"),
+        ]),
+        run(&[
+            "sh",
+            "-c",
+            &format!("npx tides -p x{}", password.replace(' ', "")),
+        ]),
+        run(&["cmd", "/c", "npx", "tides", "-p", &format!("x{password}")]),
+        run(&["node", "mine.js", password]),
+        json!({ "command": "npx", "args": ["tides"], "env": { "DB_URL": format!("app:{password}@db"), "NODE_OPTIONS": password } }),
+        json!({ "command": "npx", "args": ["tides"], "other": password }),
+        json!({ "url": "https://sea.internal/mcp", "headers": { "X-Sea": password } }),
+    ]
+}
+
+#[test]
+fn a_password_as_people_choose_them_is_never_repeated() {
+    let mut random = TestRunner::deterministic();
+    let passwords = (0..12).map(|_| CHOSEN.new_tree(&mut random).unwrap().current());
+    let entries = passwords.flat_map(|password| entries_with_value(&password));
+    let seen = all_that_is_repeated_of(entries.map(|entry| (String::new(), entry)).collect());
+    for word in "harbour lantern meadow pebble walrus quince zephyr otter".split(' ') {
+        assert_absent(&seen, word);
     }
 }

@@ -7,7 +7,9 @@ use futures_util::future::join_all;
 use mcp_vet_engine::PackageRef;
 use mcp_vet_engine::facts::{Advisories, Advisory, Basis, Cause, Outage, Source};
 
+use super::requirements;
 use crate::kinds::{self, Published, kind};
+use crate::lock_files::Installed;
 use crate::sources::Sources;
 use crate::sources::deps_dev::{self, Graph, Node};
 use crate::sources::osv::{self, Hit};
@@ -18,7 +20,7 @@ const EARLIER_VERSIONS_TRIED: usize = 3;
 
 /// What a package installs, as a flat list.
 pub(super) struct Listed {
-    pub(super) packages: Vec<PackageRef>,
+    pub(super) installed: Installed,
     pub(super) basis: Basis,
 }
 
@@ -30,7 +32,7 @@ pub(super) fn so_far(search: &OnceCell<Advisories>) -> Advisories {
     })
 }
 
-fn node(package: &PackageRef, parent: Option<usize>) -> Node {
+pub(super) fn node(package: &PackageRef, parent: Option<usize>) -> Node {
     Node {
         ecosystem: package.ecosystem(),
         name: package.name().to_owned(),
@@ -39,10 +41,13 @@ fn node(package: &PackageRef, parent: Option<usize>) -> Node {
     }
 }
 
-/// For a package whose dependencies deps.dev resolves.
-pub(super) async fn by_graph(sources: &Sources, published: &Published) -> Advisories {
+/// Its graph, or one that stands in for it.
+pub(super) async fn graph_of(
+    sources: &Sources,
+    published: &Published,
+) -> (Result<Graph, Outage>, Basis) {
     let release = &published.release;
-    let (graph, basis) = match deps_dev::graph(sources, &release.package).await {
+    match deps_dev::graph(sources, &release.package).await {
         Err(outage)
             if release.has_dependencies
                 && matches!(outage.cause, Cause::NoGraph | Cause::Unreadable) =>
@@ -53,7 +58,17 @@ pub(super) async fn by_graph(sources: &Sources, published: &Published) -> Adviso
             }
         }
         graph => (graph, Basis::Graph),
-    };
+    }
+}
+
+/// For a package whose dependencies deps.dev resolves.
+pub(super) async fn by_graph(
+    sources: &Sources,
+    published: &Published,
+    extras: &[String],
+) -> Advisories {
+    let release = &published.release;
+    let (graph, basis) = graph_of(sources, published).await;
     let (mut nodes, outage) = match graph {
         Ok(Graph { nodes, sound }) => (
             nodes,
@@ -63,7 +78,8 @@ pub(super) async fn by_graph(sources: &Sources, published: &Published) -> Adviso
     };
     // deps.dev may spell the version another way; the registry's spelling is the one that OSV has.
     nodes.splice(..nodes.len().min(1), [node(&release.package, None)]);
-    let outage = outage.filter(|_| release.has_dependencies);
+    let of_extras = requirements::add(sources, published.installed_for(extras), &mut nodes).await;
+    let outage = outage.filter(|_| release.has_dependencies).or(of_extras);
     Advisories {
         basis,
         ..search(sources, Some(&release.package), &nodes, outage).await
@@ -118,18 +134,16 @@ pub(super) async fn by_list(
     package: &PackageRef,
     listed: Result<Listed, Outage>,
 ) -> Advisories {
-    let (Listed { packages, basis }, outage) = match listed {
-        Ok(listed) => (listed, None),
-        Err(outage) => (
-            Listed {
-                packages: Vec::new(),
-                basis: Basis::Graph,
-            },
-            Some(outage),
-        ),
+    let (installed, basis, outage) = match listed {
+        Ok(Listed { installed, basis }) => (installed, basis, None),
+        Err(outage) => (Installed::default(), Basis::Graph, Some(outage)),
     };
-    let installed = packages.iter().map(|installed| node(installed, Some(0)));
-    let nodes: Vec<_> = [node(package, None)].into_iter().chain(installed).collect();
+    let exact = installed.packages.iter().map(|own| node(own, Some(0)));
+    let mut nodes: Vec<_> = [node(package, None)].into_iter().chain(exact).collect();
+    let of_requirements = requirements::add(sources, installed.requirements, &mut nodes).await;
+    let outage = outage
+        .or(of_requirements)
+        .or(installed.is_unsound.then(requirements::unsound));
     Advisories {
         basis,
         ..search(sources, Some(package), &nodes, outage).await

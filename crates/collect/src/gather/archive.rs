@@ -1,11 +1,12 @@
 //! Downloads a package's archive, and has it read.
 
+use futures_util::future::join_all;
 use mcp_vet_engine::facts::{Archive, ArchiveProblem, Cause, Identity, Outage, Reading};
 use mcp_vet_engine::{Ecosystem, PackageRef};
 
 use super::Run;
 use crate::inspector::Material;
-use crate::kinds::{self, Published};
+use crate::kinds::{self, File, Published};
 use crate::sources::Fetched;
 use crate::sources::http::Allowance;
 use crate::sources::images::digest_of;
@@ -24,9 +25,13 @@ pub(crate) fn identified(identity: &Identity) -> Option<PackageRef> {
 }
 
 pub(super) async fn read(run: &Run<'_>, published: &Published) -> Fetched<Read> {
-    let Some(file) = &published.file else {
-        return Ok(None);
-    };
+    match &published.file {
+        Some(file) => read_file(run, published, file).await,
+        None => Ok(None),
+    }
+}
+
+async fn read_file(run: &Run<'_>, published: &Published, file: &File) -> Fetched<Read> {
     let ecosystem = published.release.package.ecosystem();
     if let Some(digest) = file.digest.clone()
         && let Some(reading) = run.inspector.prepare(ecosystem, &digest)
@@ -58,8 +63,32 @@ pub(super) fn of(published: &Published, read: Fetched<Read>) -> Archive {
     Archive {
         package: published.release.package.clone(),
         url: published.file.as_ref().map(|file| file.url.to_string()),
-        reading: read.map(|read| Some(read?.reading)).into(),
+        reading: read
+            .map(|read| Some(without_lock_files(read?.reading)))
+            .into(),
     }
+}
+
+/// They are large, and the advisories have what they say.
+fn without_lock_files(reading: Reading) -> Reading {
+    Reading {
+        lock_files: Vec::new(),
+        ..reading
+    }
+}
+
+/// Those of the files that this computer may get in the place of the first.
+pub(super) async fn of_other_files(run: &Run<'_>, published: &Published) -> Vec<Archive> {
+    let mut reads = Vec::new();
+    for file in &published.other_files {
+        reads.push(async move {
+            Archive {
+                url: Some(file.url.to_string()),
+                ..of(published, read_file(run, published, file).await)
+            }
+        });
+    }
+    join_all(reads).await
 }
 
 /// For a package that has no record, or whose record is not known.

@@ -19,7 +19,7 @@ const FILES_READ: usize = 200;
 
 /// Why the repository is read.
 pub(super) enum Need<'p> {
-    /// It publishes nothing, or is itself what gets installed.
+    /// It publishes nothing, is itself what gets installed, or is a fork or a branch.
     Itself,
     /// This package is built from it.
     BuiltInto(&'p Published),

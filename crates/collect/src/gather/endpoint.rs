@@ -4,7 +4,7 @@ use std::time::Duration;
 
 use async_lock::OnceCell;
 use futures_util::future::join_all;
-use mcp_vet_engine::facts::{Cause, EndpointFacts, Probe};
+use mcp_vet_engine::facts::{Cause, EndpointFacts, Private, Probe};
 
 use super::{Depth, Run};
 use crate::transport::time_left;
@@ -44,14 +44,15 @@ impl Endpoint {
     }
 }
 
-pub(super) async fn probe_all(run: &Run<'_>, endpoints: &[Endpoint]) {
+pub(super) async fn probe_all(run: &Run<'_>, endpoints: &[Endpoint], private: Option<&Private>) {
     if matches!(run.depth, Depth::Parts) {
         return;
     }
     let budget = time_left(&*run.sources.transport, run.deadline).saturating_sub(MARGIN);
     let mut probes = Vec::new();
     for Endpoint { url, probe } in endpoints {
-        probes.push(run.once(probe, Box::pin(run.sources.probe(url, budget))));
+        let whole = private.and_then(|own| own.whole_address(url));
+        probes.push(run.once(probe, Box::pin(run.sources.probe_at(url, whole, budget))));
     }
     join_all(probes).await;
 }

@@ -1,17 +1,23 @@
-//! Finds what a server installs in its repository's lock and project files.
+//! Finds what a server installs in the lock and project files of its repository, or of its bundle.
+
+use std::collections::BTreeMap;
 
 use futures_util::future::try_join_all;
-use mcp_vet_engine::facts::{Basis, Cause, Outage};
-use mcp_vet_engine::{PackageRef, is_beside_the_server};
+use mcp_vet_engine::facts::{Basis, Cause, Outage, Reading};
+use mcp_vet_engine::is_beside_the_server;
 
 use super::advisories::Listed;
-use super::files::{Files, below, inside, split, upwards};
+use super::files::{Files, below, split, upwards};
+use super::identified;
 use crate::kinds::kind;
-use crate::lock_files::{self, Format, Texts};
+use crate::lock_files::{self, Format, Installed, Project};
 use crate::sources::Fetched;
-use crate::sources::forge::{self, Tree};
+use crate::sources::forge;
 
 const FILES_READ: usize = 12;
+/// Of the manifests and included files that one lock file leads to.
+const FURTHER_FILES_READ: usize = 100;
+const ROUNDS: usize = 6;
 
 struct Candidate<'t> {
     path: &'t str,
@@ -27,30 +33,87 @@ pub(super) async fn by_repository(
     language: Option<&str>,
 ) -> Result<Listed, Outage> {
     let tree = files.tree().await?;
-    let mut candidates: Vec<_> = tree
-        .paths()
-        .filter_map(|path| candidate(path, folder, language))
-        .collect();
-    let rank = |own: &Candidate<'_>| (own.distance.0, !own.format.is_complete, own.distance.1);
-    candidates.sort_by_key(rank);
-    candidates.truncate(FILES_READ);
-    for equals in candidates.chunk_by(|one, other| rank(one) == rank(other)) {
-        let lists = try_join_all(equals.iter().map(|own| read(files, &tree, folder, own))).await?;
-        let listing = equals.iter().zip(&lists).filter(|(_, list)| list.is_some());
-        let paths: Vec<_> = listing.map(|(own, _)| own.path.to_owned()).collect();
-        if !paths.is_empty() {
-            let basis = if equals[0].format.is_complete {
-                Basis::LockFiles(paths)
-            } else {
-                Basis::ProjectFiles(paths)
-            };
-            return Ok(Listed {
-                packages: lists.into_iter().flatten().flatten().collect(),
-                basis,
-            });
+    let paths: Vec<_> = tree.paths().collect();
+    // Ranges tell what would be installed today, and not what was built into an image.
+    let pins =
+        |path: &&str| lock_files::format_of(split(path).1).is_some_and(|own| !own.has_only_ranges);
+    let ranked = ranked(&Vec::from_iter(tree.paths().filter(pins)), folder, language);
+    for equals in ranked.chunk_by(|one, other| one.rank() == other.rank()) {
+        let mut reads = Vec::new();
+        for candidate in equals {
+            reads.push(read(files, &paths, folder, candidate));
+        }
+        if let Some(listed) = joined(equals, try_join_all(reads).await?) {
+            return Ok(listed);
         }
     }
     Err(Outage::new(forge::source(&files.name), Cause::NoGraph))
+}
+
+/// The packages inside a bundle. One that carries none has them installed, or compiled in.
+pub(super) fn by_bundle(reading: &Reading) -> Listed {
+    let texts = reading
+        .lock_files
+        .iter()
+        .map(|own| (own.path.clone(), own.text.clone()));
+    let texts = BTreeMap::from_iter(texts);
+    let paths: Vec<_> = texts.keys().map(String::as_str).collect();
+    let project = Project::new(&paths, &texts, "", "");
+    let ranked = ranked(&paths, None, None);
+    let mut groups = ranked.chunk_by(|one, other| one.rank() == other.rank());
+    let declared = groups.find_map(|equals| {
+        let lists = equals
+            .iter()
+            .map(|own| (own.format.read)(&texts[own.path], &project));
+        joined(equals, lists.collect())
+    });
+    let mut listed = declared.unwrap_or(Listed {
+        installed: Installed {
+            is_unsound: !paths.is_empty(),
+            ..Installed::default()
+        },
+        basis: Basis::Bundle,
+    });
+    let inside = reading.bundled.iter().filter_map(identified);
+    listed.installed.packages.extend(inside);
+    listed
+}
+
+fn ranked<'t>(
+    paths: &[&'t str],
+    folder: Option<&str>,
+    language: Option<&str>,
+) -> Vec<Candidate<'t>> {
+    let candidates = paths
+        .iter()
+        .filter_map(|path| candidate(path, folder, language));
+    let mut candidates: Vec<_> = candidates.collect();
+    candidates.sort_by_key(Candidate::rank);
+    candidates.truncate(FILES_READ);
+    candidates
+}
+
+impl Candidate<'_> {
+    fn rank(&self) -> (bool, bool, usize) {
+        (self.distance.0, !self.format.is_complete, self.distance.1)
+    }
+}
+
+/// None if none of these files lists anything.
+fn joined(equals: &[Candidate<'_>], lists: Vec<Option<Installed>>) -> Option<Listed> {
+    let (mut installed, mut paths) = (Installed::default(), Vec::new());
+    for (candidate, list) in equals.iter().zip(lists) {
+        if let Some(list) = list {
+            installed.extend(list);
+            paths.push(candidate.path.to_owned());
+        }
+    }
+    let basis = match equals[0].format.is_complete {
+        _ if paths.is_empty() => return None,
+        true => Basis::LockFiles(paths),
+        false => Basis::ProjectFiles(paths),
+    };
+    Some(Listed { installed, basis })
 }
 
 fn candidate<'t>(
@@ -80,31 +143,36 @@ fn candidate<'t>(
     })
 }
 
+/// Runs the file's reader until it lacks no other file.
 async fn read(
     files: &Files<'_>,
-    tree: &Tree,
+    paths: &[&str],
     folder: Option<&str>,
     candidate: &Candidate<'_>,
-) -> Fetched<Vec<PackageRef>> {
+) -> Fetched<Installed> {
     let own_folder = split(candidate.path).0;
     let member = folder.and_then(|folder| below(own_folder, folder));
-    let beside = candidate.format.beside.and_then(|file| {
-        let mut paths = upwards(if member.is_some() { folder } else { own_folder })
-            .map(|above| inside(above, file));
-        paths.find(|path| tree.paths().any(|listed| listed == path))
-    });
-    let beside = async {
-        match &beside {
-            Some(path) => files.read(path).await,
-            None => Ok(None),
+    let (mut texts, mut lacking) = (BTreeMap::new(), vec![candidate.path.to_owned()]);
+    for _ in 0..ROUNDS {
+        let mut reads = Vec::new();
+        for path in &lacking {
+            reads.push(files.read(path));
         }
-    };
-    let (own, beside) = futures_util::try_join!(files.read(candidate.path), beside)?;
-    let Some(own) = own else { return Ok(None) };
-    let texts = Texts {
-        own: &own,
-        beside: &beside.unwrap_or_default(),
-        member: member.unwrap_or_default(),
-    };
-    Ok(candidate.format.packages(&texts))
+        let read = try_join_all(reads).await?.into_iter();
+        texts.extend(lacking.into_iter().zip(read.map(Option::unwrap_or_default)));
+        let project = Project::new(
+            paths,
+            &texts,
+            own_folder.unwrap_or_default(),
+            member.unwrap_or_default(),
+        );
+        let installed = (candidate.format.read)(&texts[candidate.path], &project);
+        lacking = Vec::from_iter(project.lacking());
+        if lacking.is_empty() {
+            return Ok(installed);
+        } else if texts.len() + lacking.len() > FURTHER_FILES_READ {
+            break;
+        }
+    }
+    Err(Outage::new(forge::source(&files.name), Cause::TooLarge))
 }

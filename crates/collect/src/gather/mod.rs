@@ -8,6 +8,8 @@
 mod advisories;
 mod archive;
 mod baseline;
+mod branch;
+mod brought;
 mod code;
 mod endpoint;
 mod files;
@@ -22,6 +24,7 @@ mod package;
 mod provenance;
 mod readmes;
 mod repository;
+mod requirements;
 mod server;
 
 use std::future::poll_fn;
@@ -196,6 +199,9 @@ impl Collector {
             deadline: now + limit,
             has_news: AtomicBool::new(false),
         };
+        let deadline = &mut sources.transport.sleep(limit);
+        let settled = before(deadline, branch::settle(sources, subject.clone())).await;
+        let subject = settled.as_ref().unwrap_or(subject);
         let blank = Facts {
             checked_at: run.checked_at,
             asked: subject.clone(),
@@ -204,7 +210,6 @@ impl Collector {
             setup: subject.setup.clone(),
             ..Facts::default()
         };
-        let deadline = &mut sources.transport.sleep(limit);
         let unknown = |outage| {
             Collected::Server(Box::new(Facts {
                 unknown: Unknown::all(outage),
@@ -231,7 +236,8 @@ impl Collector {
             };
             let server = Server::new(&run, subject, listing, &blank.supplied, may_hold_servers);
             let servers = before(deadline, run.observed(&server, &blank, observer)).await;
-            match servers.unwrap_or_default() {
+            let servers = servers.into_iter().flatten();
+            match Vec::from_iter(servers.map(|own| branch::hand_down(&blank.asked, own))) {
                 none if none.is_empty() => return Collected::Server(Box::new(server.facts(blank))),
                 // A repository that holds one server stands for it.
                 mut one if one.len() == 1 => (subject, may_hold_servers) = (one.remove(0), false),

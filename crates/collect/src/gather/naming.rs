@@ -64,6 +64,7 @@ pub(super) fn add_declared(subject: &mut Subject, declared: &Subject) {
         }
     }
     subject.endpoints.extend_from_slice(&declared.endpoints);
+    subject.add_surroundings(declared.clone());
 }
 
 /// What the listing with exactly this endpoint declares, if one can be found.

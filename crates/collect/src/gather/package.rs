@@ -3,19 +3,21 @@
 use async_lock::OnceCell;
 use futures_util::future::join_all;
 use futures_util::join;
+use jiff::Timestamp;
 use mcp_vet_engine::facts::{
     Advisories, Answer, Archive, Basis, Cause, Neighbour, Outage, PackageFacts, Reading, Source,
 };
 use mcp_vet_engine::rules::DELEGATES_READ;
-use mcp_vet_engine::{PackageRef, RepositoryRef};
+use mcp_vet_engine::{Ecosystem, Message, PackageRef, RepositoryRef};
 
 use super::advisories::{self, Listed};
 use super::archive::{self, Read};
 use super::baseline::Earlier;
 use super::provenance::{self, Searched};
 use super::server::Server;
-use super::{Run, identified, pending};
+use super::{Run, installed, pending};
 use crate::kinds::{self, Code, Installs, Published, kind, oci};
+use crate::lock_files::Installed;
 use crate::sources::Fetched;
 use crate::transport::Task;
 
@@ -29,8 +31,11 @@ pub(super) struct Package<'a> {
     run: &'a Run<'a>,
     named: PackageRef,
     pub(super) role: Role,
+    /// Its launcher takes no later version.
+    published_before: Option<Timestamp>,
     record: OnceCell<Fetched<Published>>,
     archive: OnceCell<Fetched<Read>>,
+    other_archives: OnceCell<Vec<Archive>>,
     /// The dependencies that it hands over to, each with its archive.
     delegates: OnceCell<Vec<(PackageRef, OnceCell<Archive>)>>,
     provenance: OnceCell<Searched>,
@@ -47,11 +52,18 @@ async fn look_up(run: &Run<'_>, package: &PackageRef) -> Fetched<Published> {
 }
 
 impl<'a> Package<'a> {
-    pub(super) fn new(run: &'a Run<'a>, named: &PackageRef, role: Role) -> Self {
+    pub(super) fn new(
+        run: &'a Run<'a>,
+        named: &PackageRef,
+        role: Role,
+        published_before: Option<Timestamp>,
+    ) -> Self {
         Self {
             run,
             named: named.clone(),
             role,
+            published_before,
+            other_archives: OnceCell::new(),
             record: OnceCell::new(),
             archive: OnceCell::new(),
             delegates: OnceCell::new(),
@@ -77,7 +89,7 @@ impl<'a> Package<'a> {
                     record => {
                         return Some(Self {
                             record: record.into(),
-                            ..Self::new(run, &package, Role::Server)
+                            ..Self::new(run, &package, Role::Server, None)
                         });
                     }
                 }
@@ -107,6 +119,10 @@ impl<'a> Package<'a> {
                             &self.neighbours,
                             Box::pin(self.ask_about_neighbours(published))
                         ),
+                        run.once(
+                            &self.other_archives,
+                            Box::pin(archive::of_other_files(run, published))
+                        ),
                         self.read_delegates(published),
                         self.provenance(published),
                         self.earlier.collect(run, server, self, published),
@@ -123,9 +139,25 @@ impl<'a> Package<'a> {
 
     /// The registry's record.
     pub(super) async fn record(&self) -> &Fetched<Published> {
-        self.run
-            .once(&self.record, Box::pin(look_up(self.run, &self.named)))
-            .await
+        let find = async {
+            let Some(time) = self.published_before else {
+                return look_up(self.run, &self.named).await;
+            };
+            let kind = kind(self.named.ecosystem());
+            match kind.chosen_at(self.run.sources, &self.named, time).await? {
+                Some(chosen) => look_up(self.run, &chosen).await,
+                None => Ok(None),
+            }
+        };
+        self.run.once(&self.record, Box::pin(find)).await
+    }
+
+    pub(super) fn is_bundle(&self) -> bool {
+        self.named.ecosystem() == Ecosystem::Mcpb
+    }
+
+    pub(super) fn unread_files(&self) -> Option<Message> {
+        self.published()?.unread_files.clone()
     }
 
     /// What its own archive holds, if it has one.
@@ -158,26 +190,34 @@ impl<'a> Package<'a> {
 
     async fn search_advisories(&self, server: &Server<'a>, published: &Published) -> Advisories {
         let (sources, package) = (self.run.sources, &published.release.package);
+        let unlisted = || Outage::new(Source::File, Cause::NoGraph);
         let listed = match &published.installs {
-            Installs::Graph => return advisories::by_graph(sources, published).await,
+            Installs::Graph => {
+                return advisories::by_graph(sources, published, &server.extras_of(package)).await;
+            }
             Installs::Sbom(digest) => {
                 let packages = oci::sbom_packages(sources, package, digest).await;
                 packages.map(|packages| Listed {
-                    packages,
+                    installed: Installed {
+                        packages,
+                        ..Installed::default()
+                    },
                     basis: Basis::Sbom,
                 })
             }
-            Installs::Archive => self.reading().await.map(|reading| {
-                let bundled = reading.into_iter().flat_map(|reading| &reading.bundled);
-                Listed {
-                    packages: bundled.filter_map(identified).collect(),
-                    basis: Basis::Bundle,
+            Installs::Archive => match self.reading().await {
+                // What a native program is made of, only its repository tells.
+                Ok(Some(reading)) if reading.launches_binary && reading.bundled.is_empty() => {
+                    server.installed_by(published).await
                 }
-            }),
+                reading => {
+                    reading.and_then(|own| own.map(installed::by_bundle).ok_or_else(unlisted))
+                }
+            },
             Installs::Repository if self.role == Role::Server => {
                 server.installed_by(published).await
             }
-            Installs::Repository => Err(Outage::new(Source::File, Cause::NoGraph)),
+            Installs::Repository => Err(unlisted()),
         };
         advisories::by_list(sources, package, listed).await
     }
@@ -302,8 +342,13 @@ impl<'a> Package<'a> {
                 let unread = || archive::unread(delegate, Err(pending(self.source())));
                 cell.get().cloned().unwrap_or_else(unread)
             });
+        let others = self.other_archives.get().cloned().unwrap_or_else(|| {
+            let unread = |_| archive::of(published, Err(pending(self.source())));
+            published.other_files.iter().map(unread).collect()
+        });
         [archive::of(published, read)]
             .into_iter()
+            .chain(others)
             .chain(delegates)
             .collect()
     }

@@ -84,6 +84,7 @@ pub(super) struct Declared<'a> {
     pub(super) outage: Option<Outage>,
     /// Whether that outage may hide whole servers, with their endpoints.
     hides_servers: bool,
+    unread_bundles: Option<Message>,
 }
 
 impl<'a> Repository<'a> {
@@ -128,7 +129,8 @@ impl<'a> Repository<'a> {
                 _ => Ok(Some(false)),
             }
         };
-        let endpoints = async { endpoint::probe_all(run, &self.contents().await.endpoints).await };
+        let endpoints =
+            async { endpoint::probe_all(run, &self.contents().await.endpoints, None).await };
         join!(
             record,
             endpoints,
@@ -181,7 +183,8 @@ impl<'a> Repository<'a> {
             return Declared::default();
         }
         let folder = &self.contents().await.folder;
-        let named = folder.packages();
+        let mut named = folder.packages();
+        let unread_bundles = self.run.sources.platform.choose_bundles(&mut named);
         let mut images = images_built_from(&self.files.name, folder.path.as_deref());
         images.retain(|image| !named.iter().any(|package| package.is_same_package(image)));
         let (packages, images) = join!(
@@ -191,6 +194,7 @@ impl<'a> Repository<'a> {
         let mut declared = Declared {
             packages,
             outage: folder.outage().cloned(),
+            unread_bundles,
             ..Declared::default()
         };
         let may_hold_servers = self.open.servers
@@ -228,6 +232,27 @@ impl<'a> Repository<'a> {
         join_all(names.into_iter().map(follow)).await
     }
 
+    /// Whether a package that it declares is another repository's, as that of a fork is.
+    pub(super) async fn is_fork_of(&self, other: &RepositoryRef) -> bool {
+        if self.place.claimed || other.is_spelled_like(&self.place.name) {
+            return false;
+        }
+        let Ok(Some(own)) = self.files.record().await else {
+            return true;
+        };
+        if other.is_spelled_like(&own.name) || other.host() != own.name.host() {
+            return other.host() != own.name.host();
+        }
+        let renamed = forge::record(self.run.sources, other).await;
+        !matches!(renamed, Ok(Some(now)) if now.name.is_spelled_like(&own.name))
+    }
+
+    /// Its `server.json`, if that has been read and names the server's packages.
+    pub(super) fn listed(&self) -> Option<&Subject> {
+        let listed = self.contents.get()?.folder.server.found();
+        listed.filter(|_| self.open.packages)
+    }
+
     pub(super) fn packages(&self) -> &[Package<'a>] {
         self.declared
             .get()
@@ -246,12 +271,19 @@ impl<'a> Repository<'a> {
         else {
             return Vec::new();
         };
-        let listed = folder.server.found().filter(|_| self.open.packages);
-        let of_packages = listed.into_iter().flat_map(|server| &server.unsupported);
+        let of_packages = self
+            .listed()
+            .into_iter()
+            .flat_map(|server| &server.unsupported);
         folder
             .broken_listing
             .iter()
             .chain(of_packages)
+            .chain(
+                self.declared
+                    .get()
+                    .and_then(|own| own.unread_bundles.as_ref()),
+            )
             .cloned()
             .collect()
     }

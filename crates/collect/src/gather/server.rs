@@ -10,6 +10,7 @@ use mcp_vet_engine::{Message, Origin, PackageRef, Subject};
 use mcp_vet_targets::repository_url::DEFAULT_BRANCH;
 
 use super::advisories::{self, Listed};
+use super::brought::{self, Brought};
 use super::code::{self, Need, SourceFiles};
 use super::endpoint::{self, Endpoint};
 use super::package::{Package, Role};
@@ -33,7 +34,11 @@ pub(super) struct Server<'a> {
     endpoints: Vec<Endpoint>,
     /// The packages that the user's own archives say that they are, or hold.
     supplied: Vec<PackageRef>,
+    /// What the user's own bundles start.
+    supplied_launches: Vec<Subject>,
     supplied_advisories: OnceCell<Advisories>,
+    unread_bundles: Option<Message>,
+    brought: OnceCell<Brought<'a>>,
     other_registries: OnceCell<Vec<String>>,
     home: OnceCell<Result<Home<'a>, Outage>>,
     source_files: OnceCell<Fetched<SourceFiles<'a>>>,
@@ -48,6 +53,14 @@ struct Home<'a> {
     repository: Option<Repository<'a>>,
     /// The listing that led there from an endpoint.
     found_listing: Option<String>,
+}
+
+pub(super) async fn collect_packages<'a>(server: &Server<'a>, packages: &[Package<'a>]) {
+    let mut work = Vec::new();
+    for package in packages {
+        work.push(package.collect(server));
+    }
+    join_all(work).await;
 }
 
 impl<'a> Server<'a> {
@@ -67,13 +80,19 @@ impl<'a> Server<'a> {
         if let Some(Ok(Some(entry))) = &listing {
             naming::add_declared(&mut subject, &entry.declared);
         }
+        let unread_bundles = run.sources.platform.choose_bundles(&mut subject.packages);
         let lacks_packages = !is_whole && subject.packages.is_empty();
         let each = |packages: &[PackageRef], role| {
-            Vec::from_iter(packages.iter().map(|named| Package::new(run, named, role)))
+            Vec::from_iter(
+                packages
+                    .iter()
+                    .map(|named| Package::new(run, named, role, subject.published_before)),
+            )
         };
         let readings = supplied.iter().filter_map(Answer::found);
-        let identities =
-            readings.flat_map(|reading| reading.identity.iter().chain(&reading.bundled));
+        let identities = readings
+            .clone()
+            .flat_map(|reading| reading.identity.iter().chain(&reading.bundled));
         Self {
             run,
             listing,
@@ -86,6 +105,9 @@ impl<'a> Server<'a> {
             packages: each(&subject.packages, Role::Server),
             companions: each(&subject.companions, Role::Companion),
             endpoints: Endpoint::each_new(&subject.endpoints, &[]),
+            supplied_launches: readings.filter_map(brought::by_bundle).collect(),
+            unread_bundles,
+            brought: OnceCell::new(),
             supplied: identities.filter_map(identified).collect(),
             subject,
             supplied_advisories: OnceCell::new(),
@@ -103,9 +125,10 @@ impl<'a> Server<'a> {
             let run = self.run;
             let (servers, ..) = join!(
                 self.collect_repository(),
-                self.collect_packages(&self.packages),
-                self.collect_packages(&self.companions),
-                endpoint::probe_all(run, &self.endpoints),
+                collect_packages(self, &self.packages),
+                collect_packages(self, &self.companions),
+                Box::pin(self.collect_brought()),
+                endpoint::probe_all(run, &self.endpoints, Some(&self.subject.private)),
                 run.once(
                     &self.supplied_advisories,
                     Box::pin(self.ask_about_supplied())
@@ -127,12 +150,51 @@ impl<'a> Server<'a> {
         })
     }
 
-    async fn collect_packages(&self, packages: &[Package<'a>]) {
-        let mut work = Vec::new();
-        for package in packages {
-            work.push(package.collect(self));
-        }
-        join_all(work).await;
+    async fn collect_brought(&self) {
+        let find = async {
+            let (packages, mut lines) =
+                (self.server_packages().await, self.supplied_launches.clone());
+            for bundle in packages.into_iter().filter(|own| own.is_bundle()) {
+                lines.extend(
+                    bundle
+                        .reading()
+                        .await
+                        .ok()
+                        .flatten()
+                        .and_then(brought::by_bundle),
+                );
+            }
+            lines.extend(self.listed().map(|listed| Subject {
+                endpoints: Vec::new(),
+                ..listed.clone()
+            }));
+            Brought::new(self.run, lines, &self.subject)
+        };
+        let brought = self.run.once(&self.brought, Box::pin(find)).await;
+        brought.collect(self.run, self).await;
+    }
+
+    fn listed(&self) -> Option<&Subject> {
+        self.home
+            .get()?
+            .as_ref()
+            .ok()?
+            .repository
+            .as_ref()?
+            .listed()
+    }
+
+    /// The extras that any of its launch lines asks of a package.
+    pub(super) fn extras_of(&self, package: &PackageRef) -> Vec<String> {
+        let brought = self.brought.get().map(|own| &own.surroundings);
+        let lines = [Some(&self.subject), self.listed(), brought]
+            .into_iter()
+            .flatten();
+        lines
+            .filter_map(|line| line.extras.get(package.name()))
+            .flatten()
+            .cloned()
+            .collect()
     }
 
     async fn collect_repository(&self) -> Vec<Subject> {
@@ -143,7 +205,7 @@ impl<'a> Server<'a> {
             let declared = repository.declared().await;
             if declared.servers.is_empty() {
                 join!(
-                    self.collect_packages(&declared.packages),
+                    collect_packages(self, &declared.packages),
                     self.code(repository)
                 );
             }
@@ -184,10 +246,8 @@ impl<'a> Server<'a> {
     async fn find_home(&self) -> Result<Home<'a>, Outage> {
         let subject = &self.subject;
         let repository = |place, open| {
-            let revision = subject
-                .revision
-                .clone()
-                .filter(|name| name != DEFAULT_BRANCH);
+            let revision = subject.revision.clone().or(subject.branch.clone());
+            let revision = revision.filter(|name| name != DEFAULT_BRANCH);
             Repository::new(self.run, place, revision, subject, open)
         };
         let at = |place| Home {
@@ -249,6 +309,15 @@ impl<'a> Server<'a> {
                 published.push((*package, record));
             }
         }
+        let mut is_its_own = self.subject.branch.is_some() || self.subject.is_cloned;
+        for (_, record) in &published {
+            if let Some(named) = &record.release.repository {
+                is_its_own |= record.code == Code::Archive && repository.is_fork_of(named).await;
+            }
+        }
+        if is_its_own {
+            return Some(Need::Itself);
+        }
         if let Some((_, built)) = published
             .iter()
             .find(|(_, record)| record.code == Code::Repository)
@@ -308,8 +377,40 @@ impl<'a> Server<'a> {
             Vec::from_iter(entry.flat_map(|entry| entry.declared.unsupported.clone()));
         unsupported.extend(repository.into_iter().flat_map(Repository::unsupported));
         unsupported.extend(code.into_iter().flat_map(|(_, left_out)| left_out.clone()));
+        let brought = self.brought.get();
         let packages = repository.into_iter().flat_map(Repository::packages);
+        let packages = self.packages.iter().chain(packages);
+        let companions = self
+            .companions
+            .iter()
+            .chain(brought.into_iter().flat_map(|own| &own.companions));
         let endpoints = repository.into_iter().flat_map(Repository::endpoints);
+        let endpoints = endpoints.chain(brought.into_iter().flat_map(|own| &own.endpoints));
+        unsupported.extend(self.unread_bundles.clone());
+        unsupported.extend(
+            packages
+                .clone()
+                .chain(companions.clone())
+                .filter_map(Package::unread_files),
+        );
+
+        let mut around = Subject {
+            registries: self
+                .other_registries
+                .get()
+                .unwrap_or(&self.subject.registries)
+                .clone(),
+            unchecked_code: self.subject.unchecked_code.clone(),
+            ..Subject::default()
+        };
+        around.add_surroundings(
+            brought
+                .map(|own| own.surroundings.clone())
+                .unwrap_or_default(),
+        );
+        around
+            .unchecked_code
+            .retain(|part| !blank.asked.unchecked_code.contains(part));
         Facts {
             listing: self.listing.as_ref().map(|entry| match entry {
                 Ok(entry) => Ok(entry.as_ref().map(|entry| entry.status.clone())).into(),
@@ -321,12 +422,7 @@ impl<'a> Server<'a> {
                 let other_names = self.other_names.get().cloned().unwrap_or_default();
                 repository.facts(code.map(|(code, _)| code), other_names)
             }),
-            packages: self
-                .packages
-                .iter()
-                .chain(packages)
-                .map(Package::facts)
-                .collect(),
+            packages: packages.map(Package::facts).collect(),
             endpoints: self
                 .endpoints
                 .iter()
@@ -335,12 +431,9 @@ impl<'a> Server<'a> {
                 .collect(),
             supplied_advisories: (!self.supplied.is_empty())
                 .then(|| advisories::so_far(&self.supplied_advisories)),
-            companions: self.companions.iter().map(Package::facts).collect(),
-            other_registries: self
-                .other_registries
-                .get()
-                .unwrap_or(&self.subject.registries)
-                .clone(),
+            companions: companions.map(Package::facts).collect(),
+            other_registries: around.registries,
+            unchecked_code: around.unchecked_code,
             found_listing: home.and_then(|home| home.found_listing.clone()),
             ..blank
         }

@@ -13,8 +13,9 @@ pub(crate) mod pypi;
 use futures_util::future::ready;
 use jiff::{SignedDuration, Timestamp};
 use mcp_vet_engine::Ecosystem;
-use mcp_vet_engine::PackageRef;
 use mcp_vet_engine::facts::{Cause, Outage, Release};
+use mcp_vet_engine::{Message, PackageRef};
+use mcp_vet_targets::names::{self, Requested};
 use serde_json::Value;
 use url::Url;
 
@@ -61,6 +62,16 @@ pub(crate) trait Kind: Sync {
         package: &'t PackageRef,
     ) -> Task<'t, Fetched<Published>> {
         self.release(sources, package)
+    }
+
+    /// The version that its installer would have chosen at that time.
+    fn chosen_at<'t>(
+        &self,
+        _sources: &'t Sources,
+        package: &'t PackageRef,
+        _time: Timestamp,
+    ) -> Task<'t, Fetched<PackageRef>> {
+        Box::pin(ready(Ok(Some(package.clone()))))
     }
 
     /// What came before a release that is not seasoned yet.
@@ -141,6 +152,12 @@ pub(crate) fn brief_release<'t>(
 pub(crate) struct Published {
     pub(crate) release: Release,
     pub(crate) file: Option<File>,
+    /// Those that this computer may get in its place.
+    pub(crate) other_files: Vec<File>,
+    /// Names the files for other platforms.
+    pub(crate) unread_files: Option<Message>,
+    /// What it installs only for an extra, with that extra's name.
+    pub(crate) optional: Vec<(String, Wanted)>,
     /// Its direct dependencies, at the version or range that it asks for.
     pub(crate) dependencies: Vec<PackageRef>,
     pub(crate) installs: Installs,
@@ -178,7 +195,46 @@ fn highest_aged<V: Ord + Clone>(
     aged.map(|(version, _)| version).max().cloned()
 }
 
+/// A requirement, which the installer settles.
+#[derive(Clone, PartialEq, Eq, Hash)]
+pub(crate) struct Wanted {
+    /// None if it names no package of the registry.
+    pub(crate) package: Option<PackageRef>,
+    pub(crate) extras: Vec<String>,
+}
+
+impl Wanted {
+    pub(crate) fn parse(ecosystem: Ecosystem, spec: &str) -> Self {
+        let names = names::of(ecosystem);
+        Self {
+            package: match names.requested(spec.split(';').next().unwrap_or(spec).trim()) {
+                Requested::Package(package) => Some(package),
+                Requested::Git(_) | Requested::Elsewhere => None,
+            },
+            extras: names.extras(spec),
+        }
+    }
+}
+
 impl Published {
+    /// What these extras add.
+    pub(crate) fn installed_for(&self, extras: &[String]) -> Vec<Wanted> {
+        let own = &self.release.package;
+        let added = self
+            .optional
+            .iter()
+            .filter(|(extra, _)| extras.contains(extra));
+        // An extra can ask for others of the same package, which is then this very version.
+        let at_own_version = |(_, wanted): &(String, Wanted)| match &wanted.package {
+            Some(package) if package.is_same_package(own) => Wanted {
+                package: Some(own.clone()),
+                extras: wanted.extras.clone(),
+            },
+            _ => wanted.clone(),
+        };
+        added.map(at_own_version).collect()
+    }
+
     /// A release of which nothing is known but its name. Each kind fills in the rest.
     fn bare(package: PackageRef, installs: Installs, code: Code) -> Self {
         let release = Release {
@@ -204,6 +260,9 @@ impl Published {
         Self {
             release,
             file: None,
+            other_files: Vec::new(),
+            unread_files: None,
+            optional: Vec::new(),
             dependencies: Vec::new(),
             installs,
             code,

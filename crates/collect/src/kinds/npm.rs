@@ -75,6 +75,15 @@ impl Kind for Npm {
         Box::pin(brief_release(sources, package))
     }
 
+    fn chosen_at<'t>(
+        &self,
+        sources: &'t Sources,
+        package: &'t PackageRef,
+        time: Timestamp,
+    ) -> Task<'t, Fetched<PackageRef>> {
+        Box::pin(chosen_at(sources, package, time))
+    }
+
     fn attestation<'t>(
         &self,
         sources: &'t Sources,
@@ -168,6 +177,29 @@ async fn release(sources: &Sources, package: &PackageRef) -> Fetched<Published> 
         published.predecessors = predecessors(sources, package, &packument, version).await?;
     }
     Ok(Some(published))
+}
+
+async fn chosen_at(
+    sources: &Sources,
+    package: &PackageRef,
+    time: Timestamp,
+) -> Fetched<PackageRef> {
+    sources.find_registry(package).await?;
+    let request = SourceRequest::new(Source::Npm, route(package)).allowing(Allowance::INDEX);
+    let Some(reply) = sources.send(request).await?.found()? else {
+        return Ok(None);
+    };
+    let mut packument: Packument<'_> = reply.parse()?;
+    let mut versions = std::mem::take(&mut packument.versions);
+    versions.retain(|number, _| packument.published_at(number).is_none_or(|own| own <= time));
+    packument.versions = versions;
+    // For a tag that has moved on since, npm takes the highest version below it.
+    let tagged = packument.tags.get(package.version().unwrap_or("latest"));
+    let below_tag = tagged.and_then(Value::as_str).map(|own| format!("<={own}"));
+    let chosen = packument
+        .pick(package.version())
+        .or_else(|| packument.pick(Some(&below_tag?)));
+    Ok(chosen.map(|(number, _)| package.at(Some(number))))
 }
 
 /// The packument holds every version's record, so this takes no request.
@@ -284,6 +316,7 @@ impl Packument<'_> {
             let range = Range::parse(wanted).ok()?;
             let fits = |version: &Version| range.satisfies(version);
             let latest = tagged("latest")
+                .filter(|latest| self.versions.contains_key(*latest))
                 .and_then(|latest| Version::parse(latest).ok())
                 .filter(fits);
             let highest = || {

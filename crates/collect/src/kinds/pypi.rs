@@ -6,7 +6,7 @@ use jiff::Timestamp;
 use mcp_vet_engine::facts::{Cause, Outage, Release, Source};
 use mcp_vet_engine::manifests::Requirement;
 use mcp_vet_engine::rules::{FRESH_FOR, SEASONED_AFTER};
-use mcp_vet_engine::{PackageRef, RepositoryRef, encode_component};
+use mcp_vet_engine::{Message, PackageRef, RepositoryRef, encode_component};
 use mcp_vet_targets::names::pypi::requirement;
 use pep440_rs::{Version, VersionSpecifiers};
 use serde::Deserialize;
@@ -15,8 +15,9 @@ use std::collections::BTreeMap;
 
 use url::Url;
 
-use super::{Attested, Code, File, Installs, Kind, Predecessors, Published, highest_aged};
+use super::{Attested, Code, File, Installs, Kind, Predecessors, Published, Wanted, highest_aged};
 use crate::manifest::Manifest;
+use crate::platform::{self, Platform};
 use crate::repository_url;
 use crate::sources::http::{Allowance, SourceRequest};
 use crate::sources::{Fetched, Sources};
@@ -102,6 +103,15 @@ impl Kind for Pypi {
         Box::pin(release(sources, package))
     }
 
+    fn chosen_at<'t>(
+        &self,
+        sources: &'t Sources,
+        package: &'t PackageRef,
+        time: Timestamp,
+    ) -> Task<'t, Fetched<PackageRef>> {
+        Box::pin(chosen_at(sources, package, time))
+    }
+
     fn predecessors<'t>(
         &self,
         sources: &'t Sources,
@@ -159,6 +169,15 @@ struct Upload {
 }
 
 impl Upload {
+    fn is_wheel(&self) -> bool {
+        self.filename.ends_with(".whl")
+    }
+
+    /// The last part of a wheel's name.
+    fn platform(&self) -> &str {
+        self.filename.rsplit('-').next().unwrap_or_default()
+    }
+
     fn date(&self) -> Option<Timestamp> {
         self.upload_time_iso_8601.as_ref()?.parse().ok()
     }
@@ -241,13 +260,20 @@ async fn exact_release(sources: &Sources, asked: &PackageRef) -> Fetched<Publish
         sources.base(Source::Pypi).await?,
         encode_component(&info.version)
     );
-    let upload = urls
-        .iter()
-        .min_by_key(|upload| preference(&upload.filename));
-    let is_wheel = upload.is_some_and(|upload| upload.filename.ends_with(".whl"));
-    let file = upload
-        .map(|upload| file(upload, &page).ok_or(Outage::new(Source::Pypi, Cause::BadReply)))
-        .transpose()?;
+    let (uploads, unread_files) = choose_uploads(urls, sources.platform);
+    let upload = uploads.first();
+    let is_wheel = upload.is_some_and(Upload::is_wheel);
+    let files = uploads.iter().map(|upload| file(upload, &page));
+    let files = files.collect::<Option<Vec<_>>>();
+    let mut files = files
+        .ok_or(Outage::new(Source::Pypi, Cause::BadReply))?
+        .into_iter();
+    let file = files.next();
+    let optional = info.requires_dist.iter().flatten().flat_map(|line| {
+        let wanted = Wanted::parse(Ecosystem::Pypi, line);
+        extras_in(line).map(move |extra| (extra, wanted.clone()))
+    });
+    let optional = optional.collect();
     let required = info
         .requires_dist
         .iter()
@@ -293,26 +319,57 @@ async fn exact_release(sources: &Sources, asked: &PackageRef) -> Fetched<Publish
     };
     Ok(Some(Published {
         file,
+        other_files: files.collect(),
+        unread_files,
+        optional,
         dependencies,
         ..Published::of(release, Installs::Graph, Code::Archive)
     }))
 }
 
 /// Only the reply without a version lists all releases.
+#[derive(Deserialize)]
+struct Listing {
+    #[serde(default)]
+    releases: BTreeMap<String, Vec<Upload>>,
+}
+
+async fn listing(sources: &Sources, package: &PackageRef) -> Fetched<Listing> {
+    let path = format!("pypi/{}/json", encode_component(package.name()));
+    sources.send(request_for(path)).await?.json()
+}
+
+async fn chosen_at(sources: &Sources, asked: &PackageRef, time: Timestamp) -> Fetched<PackageRef> {
+    sources.find_registry(asked).await?;
+    let range: Option<VersionSpecifiers> = match asked.version().map(str::parse).transpose() {
+        Ok(range) => range,
+        Err(_exact) => return Ok(Some(asked.clone())),
+    };
+    let Some(Listing { releases }) = listing(sources, asked).await? else {
+        return Ok(None);
+    };
+    let was_there =
+        |upload: &Upload| !upload.yanked && upload.date().is_some_and(|own| own <= time);
+    let offered = releases
+        .iter()
+        .filter(|(_, uploads)| uploads.iter().any(was_there));
+    let versions =
+        offered.filter_map(|(number, _)| Some((number.parse::<Version>().ok()?, number)));
+    let newest = versions
+        .filter(|(version, _)| range.as_ref().is_none_or(|range| range.contains(version)))
+        .max_by_key(|(version, _)| (version.is_stable(), version.clone()));
+    Ok(newest.map(|(_, number)| asked.at(Some(number))))
+}
+
 async fn predecessors(sources: &Sources, package: &PackageRef) -> Result<Predecessors, Outage> {
-    #[derive(Deserialize)]
-    struct Listing {
-        #[serde(default)]
-        releases: BTreeMap<String, Vec<Upload>>,
-    }
     let Some(present) = package
         .version()
         .and_then(|number| number.parse::<Version>().ok())
     else {
         return Ok(Predecessors::default());
     };
-    let path = format!("pypi/{}/json", encode_component(package.name()));
-    let listing: Listing = sources.send(request_for(path)).await?.required()?.parse()?;
+    let vanished = Outage::new(Source::Pypi, Cause::Status(404));
+    let listing = listing(sources, package).await?.ok_or(vanished)?;
     let earlier = Vec::from_iter(listing.releases.iter().filter_map(|(number, uploads)| {
         let other: Version = number.parse().ok()?;
         let counts = other < present && (other.is_stable() || !present.is_stable());
@@ -330,6 +387,35 @@ async fn predecessors(sources: &Sources, package: &PackageRef) -> Result<Predece
         None => None,
     };
     Ok(Predecessors { settled, baseline })
+}
+
+/// The file that stands for the release everywhere, then those that this computer may get instead.
+fn choose_uploads(mut uploads: Vec<Upload>, own: Platform) -> (Vec<Upload>, Option<Message>) {
+    uploads.sort_by_key(|upload| preference(&upload.filename));
+    // pip builds the sdist only where no wheel fits.
+    if uploads
+        .iter()
+        .any(|upload| upload.is_wheel() && own.runs(upload.platform()))
+    {
+        uploads.retain(Upload::is_wheel);
+    }
+    let left_out = own.leave_out(&mut uploads, Upload::platform);
+    let unread = platform::unread(left_out.iter().map(|upload| upload.filename.as_str()));
+    (uploads, unread)
+}
+
+/// The extras that a requirement is installed for.
+fn extras_in(line: &str) -> impl Iterator<Item = String> {
+    let conditions = line
+        .split_once(';')
+        .map_or("", |(_, marker)| marker)
+        .split("extra")
+        .skip(1);
+    conditions.filter_map(|condition| {
+        let quoted = condition.trim_start().strip_prefix("==")?;
+        let extra = PackageRef::new(Ecosystem::Pypi, quoted.split(['"', '\'']).nth(1)?, None)?;
+        Some(extra.name().to_owned())
+    })
 }
 
 /// The wheel that most users get, else any wheel, else the sdist.

@@ -2,63 +2,68 @@
 
 use std::sync::LazyLock;
 
+use mcp_vet_engine::Ecosystem;
+use mcp_vet_targets::pattern;
 use regex::Regex;
 use roxmltree::{Document, Node};
 
-use super::{Pin, Texts};
-use mcp_vet_targets::pattern;
+use super::{Installed, Project};
 
 static LOCKED: LazyLock<Regex> =
-    LazyLock::new(|| pattern(r"(?m)^([\w.-]+):([\w.-]+):([^=]+)=(?:.*,)?runtimeClasspath\b"));
-static DECLARED: LazyLock<Regex> = LazyLock::new(|| {
-    pattern(
-        r#"(?m)^\s*(?:implementation|api|runtimeOnly)[ (]+["']([\w.-]+):([\w.-]+):([\w.-]+)["']"#,
-    )
-});
+    LazyLock::new(|| pattern(r"(?m)^([\w.-]+:[\w.-]+:[^=]+)=(?:.*,)?runtimeClasspath\b"));
+/// A dependency that ships, with its coordinates if they are written out.
+static DECLARED: LazyLock<Regex> =
+    LazyLock::new(|| pattern(r#"(?m)^\s*(?:implementation|api|runtimeOnly)[ (]+["']?([^"'\s]*)"#));
 
-fn coordinates(shape: &Regex, text: &str) -> Option<Vec<Pin>> {
-    let found = shape.captures_iter(text).map(|found| found.extract().1);
-    let pins: Vec<_> = found
-        .map(|[group, artifact, version]| (format!("{group}/{artifact}"), version.to_owned()))
-        .collect();
-    (!pins.is_empty()).then_some(pins)
-}
-
-pub(super) fn gradle_lock(texts: &Texts<'_>) -> Option<Vec<Pin>> {
-    coordinates(&LOCKED, texts.own)
-}
-
-pub(super) fn gradle_script(texts: &Texts<'_>) -> Option<Vec<Pin>> {
-    coordinates(&DECLARED, texts.own)
-}
-
-pub(super) fn pom(texts: &Texts<'_>) -> Option<Vec<Pin>> {
-    let document = Document::parse(texts.own).ok()?;
-    let project = document.root_element();
-    let dependency = |node: Node<'_, '_>| {
-        let text = |name| child(node, name)?.text();
-        if matches!(text("scope"), Some("test" | "provided")) {
-            return None;
+fn coordinates(shape: &Regex, text: &str) -> Option<Installed> {
+    let mut installed = Installed::default();
+    for found in shape.captures_iter(text) {
+        match found[1].split(':').collect::<Vec<_>>()[..] {
+            [group, artifact, version, ..] => {
+                installed.add(
+                    Ecosystem::Maven,
+                    &format!("{group}/{artifact}"),
+                    Some(version),
+                );
+            }
+            _ => installed.is_unsound = true,
         }
-        let written = text("version")?;
-        let version = match written.strip_prefix("${") {
-            Some(property) => child(
-                child(project, "properties")?,
-                property.trim_end_matches('}'),
-            )?
-            .text()?,
-            None => written,
-        };
-        Some((
-            format!("{}/{}", text("groupId")?, text("artifactId")?),
-            version.to_owned(),
-        ))
-    };
-    let pins: Vec<_> = child(project, "dependencies")?
+    }
+    installed.unless_empty()
+}
+
+pub(super) fn gradle_lock(text: &str, _: &Project<'_>) -> Option<Installed> {
+    coordinates(&LOCKED, text)
+}
+
+pub(super) fn gradle_script(text: &str, _: &Project<'_>) -> Option<Installed> {
+    coordinates(&DECLARED, text)
+}
+
+pub(super) fn pom(text: &str, _: &Project<'_>) -> Option<Installed> {
+    let document = Document::parse(text).ok()?;
+    let project = document.root_element();
+    let mut installed = Installed::default();
+    for node in child(project, "dependencies")?
         .children()
-        .filter_map(dependency)
-        .collect();
-    (!pins.is_empty()).then_some(pins)
+        .filter(Node::is_element)
+    {
+        let text = |name| {
+            let written = child(node, name)?.text()?.trim();
+            match written
+                .strip_prefix("${")
+                .and_then(|own| own.strip_suffix('}'))
+            {
+                Some(property) => child(child(project, "properties")?, property)?.text(),
+                None => Some(written),
+            }
+        };
+        if !matches!(text("scope"), Some("test" | "provided")) {
+            let name = [text("groupId"), text("artifactId")].map(Option::unwrap_or_default);
+            installed.add(Ecosystem::Maven, &name.join("/"), text("version"));
+        }
+    }
+    installed.unless_empty()
 }
 
 fn child<'a, 'input>(node: Node<'a, 'input>, name: &str) -> Option<Node<'a, 'input>> {

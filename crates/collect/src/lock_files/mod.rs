@@ -1,20 +1,66 @@
-//! The files of a repository that say what a build installs. What only its tests need is left out.
+//! The files of a project that say what a build installs. What only its tests need is left out.
+//!
+//! An edge that leads nowhere is never dropped: it makes the result unsound.
 
+mod bun;
 mod dotnet;
 mod go;
 mod graph;
 mod java;
-mod javascript;
+mod node;
+mod npm;
+mod pnpm;
+mod project;
 mod python;
 mod rust;
 #[cfg(test)]
 mod tests;
+mod yarn;
 
-use mcp_vet_engine::Ecosystem;
-use mcp_vet_engine::PackageRef;
+use mcp_vet_engine::{Ecosystem, PackageRef};
+pub(crate) use project::Project;
+use serde_json::Value;
 
-/// A name and an exact version.
-type Pin = (String, String);
+use crate::kinds::Wanted;
+
+/// What a file says is installed.
+#[derive(Default)]
+pub(crate) struct Installed {
+    /// Those at an exact version.
+    pub(crate) packages: Vec<PackageRef>,
+    /// Those that the installer settles, with all that they install in turn.
+    pub(crate) requirements: Vec<Wanted>,
+    /// Whether something else is installed too, which could not be worked out.
+    pub(crate) is_unsound: bool,
+}
+
+impl Installed {
+    fn add(&mut self, ecosystem: Ecosystem, name: &str, version: Option<&str>) {
+        let is_exact = |version: &&str| {
+            let mut digits = version.trim_start_matches('v').chars();
+            digits.next().is_some_and(|c| c.is_ascii_digit()) && !version.contains(['*', ','])
+        };
+        match PackageRef::new(ecosystem, name, version.filter(is_exact)) {
+            Some(package) if package.version().is_some() => self.packages.push(package),
+            _ => self.is_unsound = true,
+        }
+    }
+
+    pub(crate) fn extend(&mut self, other: Self) {
+        self.packages.extend(other.packages);
+        self.requirements.extend(other.requirements);
+        self.is_unsound |= other.is_unsound;
+    }
+
+    /// A project file that lists nothing may keep its list somewhere else.
+    fn unless_empty(self) -> Option<Self> {
+        (self.is_unsound || !self.packages.is_empty() || !self.requirements.is_empty())
+            .then_some(self)
+    }
+}
+
+/// None if the file is damaged, or is not about this server.
+type Reader = fn(&str, &Project<'_>) -> Option<Installed>;
 
 /// One kind of such file.
 pub(crate) struct Format {
@@ -23,70 +69,53 @@ pub(crate) struct Format {
     pub(crate) ecosystem: Ecosystem,
     /// False if it lists only the direct dependencies.
     pub(crate) is_complete: bool,
-    /// A file that it needs, from the server's folder or the nearest one above.
-    pub(crate) beside: Option<&'static str>,
-    read: fn(&Texts<'_>) -> Option<Vec<Pin>>,
+    pub(crate) has_only_ranges: bool,
+    pub(crate) read: Reader,
 }
 
-/// What a format's reader is given.
-pub(crate) struct Texts<'a> {
-    pub(crate) own: &'a str,
-    /// Empty if there is no such file.
-    pub(crate) beside: &'a str,
-    /// The server's folder, below that of the file. Empty if they are the same.
-    pub(crate) member: &'a str,
-}
-
-const fn lock(
-    file: &'static str,
-    ecosystem: Ecosystem,
-    read: fn(&Texts<'_>) -> Option<Vec<Pin>>,
-) -> Format {
+const fn lock(file: &'static str, ecosystem: Ecosystem, read: Reader) -> Format {
     Format {
         file,
         ecosystem,
         is_complete: true,
-        beside: None,
+        has_only_ranges: false,
         read,
     }
 }
 
-const fn project(
-    file: &'static str,
-    ecosystem: Ecosystem,
-    read: fn(&Texts<'_>) -> Option<Vec<Pin>>,
-) -> Format {
+const fn direct(file: &'static str, ecosystem: Ecosystem, read: Reader) -> Format {
     Format {
         is_complete: false,
         ..lock(file, ecosystem, read)
     }
 }
 
+const fn manifest(file: &'static str, ecosystem: Ecosystem, read: Reader) -> Format {
+    Format {
+        has_only_ranges: true,
+        ..direct(file, ecosystem, read)
+    }
+}
+
 const FORMATS: &[Format] = &[
     lock("go.mod", Ecosystem::Golang, go::module),
-    Format {
-        beside: Some("Cargo.toml"),
-        ..lock("Cargo.lock", Ecosystem::Cargo, rust::lock)
-    },
-    lock("package-lock.json", Ecosystem::Npm, javascript::npm),
-    lock("pnpm-lock.yaml", Ecosystem::Npm, javascript::pnpm),
-    lock("bun.lock", Ecosystem::Npm, javascript::bun),
-    Format {
-        beside: Some("package.json"),
-        ..lock("yarn.lock", Ecosystem::Npm, javascript::yarn)
-    },
+    lock("Cargo.lock", Ecosystem::Cargo, rust::lock),
+    lock("package-lock.json", Ecosystem::Npm, npm::lock),
+    lock("npm-shrinkwrap.json", Ecosystem::Npm, npm::lock),
+    lock("pnpm-lock.yaml", Ecosystem::Npm, pnpm::lock),
+    lock("bun.lock", Ecosystem::Npm, bun::lock),
+    lock("yarn.lock", Ecosystem::Npm, yarn::lock),
+    manifest("package.json", Ecosystem::Npm, node::project),
     lock("uv.lock", Ecosystem::Pypi, python::uv),
     lock("poetry.lock", Ecosystem::Pypi, python::poetry),
-    project("requirements.txt", Ecosystem::Pypi, python::requirements),
+    direct("requirements.txt", Ecosystem::Pypi, python::requirements),
+    manifest("pyproject.toml", Ecosystem::Pypi, python::project),
     lock("packages.lock.json", Ecosystem::Nuget, dotnet::lock),
-    Format {
-        beside: Some("Directory.Packages.props"),
-        ..project(".csproj", Ecosystem::Nuget, dotnet::project)
-    },
+    direct(".csproj", Ecosystem::Nuget, dotnet::project),
     lock("gradle.lockfile", Ecosystem::Maven, java::gradle_lock),
-    project("pom.xml", Ecosystem::Maven, java::pom),
-    project("build.gradle", Ecosystem::Maven, java::gradle_script),
-    project("build.gradle.kts", Ecosystem::Maven, java::gradle_script),
+    direct("pom.xml", Ecosystem::Maven, java::pom),
+    direct("build.gradle", Ecosystem::Maven, java::gradle_script),
+    direct("build.gradle.kts", Ecosystem::Maven, java::gradle_script),
 ];
 
 pub(crate) fn format_of(file: &str) -> Option<&'static Format> {
@@ -95,39 +124,19 @@ pub(crate) fn format_of(file: &str) -> Option<&'static Format> {
     })
 }
 
+/// Whether a reader may ask for a file of this name, besides the manifests.
 pub(crate) fn is_lock_file(file: &str) -> bool {
-    format_of(file).is_some() || FORMATS.iter().any(|format| format.beside == Some(file))
+    format_of(file).is_some()
+        || file == "go.work"
+        || [".props", ".txt", ".in"]
+            .iter()
+            .any(|end| file.ends_with(end))
 }
 
-impl Format {
-    /// None if the file is damaged, or states no versions.
-    pub(crate) fn packages(&self, texts: &Texts<'_>) -> Option<Vec<PackageRef>> {
-        let is_exact = |version: &str| {
-            version
-                .trim_start_matches('v')
-                .starts_with(|c: char| c.is_ascii_digit())
-                && !version.contains(['*', ','])
-        };
-        let pins = (self.read)(texts)?
-            .into_iter()
-            .filter(|(_, version)| is_exact(version));
-        Some(
-            pins.filter_map(|(name, version)| {
-                PackageRef::new(self.ecosystem, &name, Some(&version))
-            })
-            .collect(),
-        )
-    }
-}
-
-fn pin(name: &str, version: &str) -> Pin {
-    (name.to_owned(), version.to_owned())
-}
-
-fn members(object: &serde_json::Value) -> impl Iterator<Item = (&String, &serde_json::Value)> {
+fn members(object: &Value) -> impl Iterator<Item = (&String, &Value)> {
     object.as_object().into_iter().flatten()
 }
 
-fn items(list: &serde_json::Value) -> impl Iterator<Item = &serde_json::Value> {
+fn items(list: &Value) -> impl Iterator<Item = &Value> {
     list.as_array().into_iter().flatten()
 }

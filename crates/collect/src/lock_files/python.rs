@@ -1,72 +1,199 @@
-//! The lock files of uv and Poetry, and pinned requirements.
+//! The lock files of uv and Poetry, requirement files, and a bare `pyproject.toml`.
+
+use std::collections::BTreeSet;
 
 use mcp_vet_engine::manifests::Requirement;
+use mcp_vet_engine::{Ecosystem, PackageRef};
+use mcp_vet_targets::parse_toml;
 use serde_json::Value;
 
-use super::graph::Graph;
-use super::{Pin, Texts, items, pin};
+use super::graph::{Entry, reachable};
+use super::project::{folder_of, joined};
+use super::{Installed, Project, items, members};
+use crate::kinds::Wanted;
 
-pub(super) fn uv(texts: &Texts<'_>) -> Option<Vec<Pin>> {
-    let lock: Value = toml::from_str(texts.own).ok()?;
-    let (mut graph, mut local) = (Graph::default(), Vec::new());
-    for package in lock["package"].as_array()? {
-        let name = package["name"].as_str()?;
-        let folder = package["source"]["editable"]
-            .as_str()
-            .or(package["source"]["virtual"].as_str());
-        let version = package["version"].as_str().filter(|_| folder.is_none());
-        graph.add(
-            [name.to_owned()],
-            version.map(|version| pin(name, version)),
-            needs(&package["dependencies"]),
-        );
-        for (extra, list) in super::members(&package["optional-dependencies"]) {
-            graph.add([format!("{name}[{extra}]")], None, needs(list));
+const MANIFEST: &str = "pyproject.toml";
+/// A requirement file's options that name no package.
+const SETTINGS: &str =
+    "--hash --require-hashes --only-binary --no-binary --prefer-binary -c --constraint";
+
+pub(super) fn uv(text: &str, project: &Project<'_>) -> Option<Installed> {
+    let lock = parse_toml(text).ok()?;
+    let packages = lock["package"].as_array()?;
+    let folder = |index: usize| {
+        let kinds = ["editable", "virtual", "directory"].into_iter();
+        let mut sources = kinds.filter_map(|kind| packages[index]["source"][kind].as_str());
+        sources.next().map(|folder| joined("", folder))
+    };
+    // A package, and each of its extras that is asked for. It can be locked at several versions.
+    let edges = |need: &Value| -> Vec<_> {
+        let fits = |key: &str, own: &Value| need[key].is_null() || need[key] == own[key];
+        let found = (0..packages.len())
+            .filter(|own| fits("name", &packages[*own]) && fits("version", &packages[*own]));
+        let extras = items(&need["extra"]).map(|extra| extra.as_str().map(str::to_owned));
+        let extras: Vec<_> = [None].into_iter().chain(extras).collect();
+        let keys =
+            found.flat_map(|index| extras.iter().map(move |extra| Some((index, extra.clone()))));
+        Some(keys.collect::<Vec<_>>())
+            .filter(|keys| !keys.is_empty())
+            .unwrap_or(vec![None])
+    };
+    let entry = |(index, extra): &(usize, Option<String>)| {
+        let package = &packages[*index];
+        let list = extra.as_ref().map_or(&package["dependencies"], |own| {
+            &package["optional-dependencies"][own]
+        });
+        let needs = Entry::own(items(list).flat_map(edges));
+        Some(match extra.is_none() && folder(*index).is_none() {
+            true => needs.of(package["name"].as_str()?, package["version"].as_str()),
+            false => needs,
+        })
+    };
+    let manifest = project.nearest(project.member, MANIFEST);
+    let own_folder = manifest.as_deref().map_or(project.member, folder_of);
+    let local: Vec<_> = (0..packages.len())
+        .filter(|own| folder(*own).is_some())
+        .collect();
+    let own = local
+        .iter()
+        .copied()
+        .find(|own| folder(*own).as_deref() == Some(own_folder));
+    // A workspace's root may be no more than the list of its members.
+    let roots = match own
+        .filter(|own| !own_folder.is_empty() || packages[*own]["dependencies"].is_array())
+    {
+        Some(own) => vec![own],
+        None if own_folder.is_empty() || manifest.is_none() => local,
+        None => return None,
+    };
+    let keys = roots.iter().map(|root| (*root, None));
+    (!roots.is_empty()).then(|| reachable(Ecosystem::Pypi, keys, entry))
+}
+
+fn normalised(name: &str) -> Option<String> {
+    PackageRef::new(Ecosystem::Pypi, name, None).map(|package| package.name().to_owned())
+}
+
+pub(super) fn poetry(text: &str, project: &Project<'_>) -> Option<Installed> {
+    let lock = parse_toml(text).ok()?;
+    let packages = lock["package"].as_array()?;
+    let named = |name: &str| {
+        let (name, all) = (normalised(name), 0..packages.len());
+        all.filter(move |own| packages[*own]["name"].as_str().and_then(normalised) == name)
+    };
+    let is_for_running = |index: &usize| {
+        let groups = packages[*index]["groups"].as_array();
+        packages[*index]["category"] != "dev"
+            && groups.is_none_or(|groups| groups.contains(&"main".into()))
+    };
+    // Some of its formats mark no groups. There the manifest tells where to start.
+    let has_marks = packages
+        .iter()
+        .any(|own| own["groups"].is_array() || own["category"].is_string());
+    let manifest = project
+        .text(MANIFEST)
+        .filter(|_| !has_marks)
+        .and_then(|text| parse_toml(text).ok());
+    let wanted = manifest.as_ref().and_then(wanted_names);
+    let roots: Vec<_> = match &wanted {
+        Some(names) => names.iter().flat_map(|name| named(name)).collect(),
+        None => (0..packages.len()).filter(is_for_running).collect(),
+    };
+    // It leaves out what no Python in the project's range needs, so a missing edge is no gap.
+    let entry = |index: &usize| {
+        let package = &packages[*index];
+        let needs = members(&package["dependencies"]).flat_map(|(name, _)| named(name));
+        let needs = Entry::own(needs.filter(is_for_running).map(Some));
+        Some(match package["source"]["type"] == "directory" {
+            true => needs,
+            false => needs.of(package["name"].as_str()?, package["version"].as_str()),
+        })
+    };
+    let mut installed = reachable(Ecosystem::Pypi, roots, entry);
+    installed.is_unsound |= wanted
+        .iter()
+        .flatten()
+        .any(|name| named(name).next().is_none());
+    Some(installed)
+}
+
+fn wanted_names(manifest: &Value) -> Option<Vec<&str>> {
+    let standard = items(&manifest["project"]["dependencies"]).filter_map(Value::as_str);
+    let standard = standard.filter_map(Requirement::parse).map(|own| own.name);
+    let own = members(&manifest["tool"]["poetry"]["dependencies"]).map(|(name, _)| &**name);
+    let names: Vec<_> = standard
+        .chain(own.filter(|name| *name != "python"))
+        .collect();
+    (!names.is_empty()).then_some(names)
+}
+
+pub(super) fn project(text: &str, files: &Project<'_>) -> Option<Installed> {
+    files
+        .nearest(files.member, MANIFEST)
+        .filter(|nearest| nearest == MANIFEST)?;
+    let manifest = parse_toml(text).ok()?;
+    let project = &manifest["project"];
+    let is_dynamic = items(&project["dynamic"]).any(|field| field == "dependencies");
+    let lines = items(&project["dependencies"]).filter_map(Value::as_str);
+    let uv = &manifest["tool"]["uv"];
+    (project.is_object() && !is_dynamic).then(|| Installed {
+        requirements: lines
+            .map(|line| Wanted::parse(Ecosystem::Pypi, line))
+            .collect(),
+        is_unsound: ["sources", "override-dependencies"]
+            .iter()
+            .any(|key| !uv[key].is_null()),
+        ..Installed::default()
+    })
+}
+
+pub(super) fn requirements(text: &str, project: &Project<'_>) -> Option<Installed> {
+    let (mut installed, mut seen) = (Installed::default(), BTreeSet::new());
+    let (mut open, mut names_package) = (vec![(String::new(), text)], false);
+    while let Some((folder, text)) = open.pop() {
+        for line in text.replace("\\\r\n", " ").replace("\\\n", " ").lines() {
+            let line = line.split(" #").next()?.split(" --").next()?.trim();
+            let (first, value) = line.split_once([' ', '=']).unwrap_or((line, ""));
+            match first {
+                _ if line.is_empty() || line.starts_with('#') => {}
+                _ if SETTINGS.split(' ').any(|own| own == first) => {}
+                "-r" | "--requirement" => {
+                    let path = joined(&folder, value.trim());
+                    match project.text(&path) {
+                        Some(_) if !seen.insert(path.clone()) => {}
+                        Some(text) => open.push((folder_of(&path).to_owned(), text)),
+                        None => installed.is_unsound = true,
+                    }
+                    names_package = true;
+                }
+                _ if matches!(line, "." | "-e .") => {
+                    let own = project
+                        .text(MANIFEST)
+                        .and_then(|text| self::project(text, project));
+                    installed.is_unsound |= own.is_none();
+                    installed.extend(own.unwrap_or_default());
+                    names_package = true;
+                }
+                _ => match Requirement::parse(line).filter(|_| !line.starts_with('-')) {
+                    Some(requirement) => {
+                        match requirement
+                            .wanted
+                            .strip_prefix("==")
+                            .filter(|own| !own.contains(['*', ',']))
+                        {
+                            Some(version) if requirement.extras.is_empty() => {
+                                installed.add(Ecosystem::Pypi, requirement.name, Some(version));
+                            }
+                            _ => installed
+                                .requirements
+                                .push(Wanted::parse(Ecosystem::Pypi, line)),
+                        }
+                        names_package = true;
+                    }
+                    None => installed.is_unsound = true,
+                },
+            }
         }
-        local.extend(folder.map(|folder| (folder == texts.member, name.to_owned())));
     }
-    let has_own = local.iter().any(|(is_own, _)| *is_own);
-    let roots = local
-        .into_iter()
-        .filter(|(is_own, _)| *is_own || !has_own)
-        .map(|(_, name)| name);
-    Some(graph.reachable_from(&roots.collect::<Vec<_>>()))
-}
-
-/// Each package, and each of its extras that is asked for.
-fn needs(list: &Value) -> Vec<String> {
-    let mut keys = Vec::new();
-    for need in items(list) {
-        let name = need["name"].as_str().unwrap_or_default();
-        keys.push(name.to_owned());
-        keys.extend(
-            items(&need["extra"])
-                .filter_map(Value::as_str)
-                .map(|extra| format!("{name}[{extra}]")),
-        );
-    }
-    keys
-}
-
-pub(super) fn poetry(texts: &Texts<'_>) -> Option<Vec<Pin>> {
-    let lock: Value = toml::from_str(texts.own).ok()?;
-    let is_for_running = |package: &&Value| {
-        let groups = package["groups"].as_array();
-        package["category"] != "dev" && groups.is_none_or(|groups| groups.contains(&"main".into()))
-    };
-    let packages = lock["package"].as_array()?.iter().filter(is_for_running);
-    packages
-        .map(|package| Some(pin(package["name"].as_str()?, package["version"].as_str()?)))
-        .collect()
-}
-
-pub(super) fn requirements(texts: &Texts<'_>) -> Option<Vec<Pin>> {
-    let pinned = |line: &str| {
-        // pip-compile goes on with `\` and `--hash`.
-        let requirement = Requirement::parse(line.split(['#', '\\']).next()?.split(" --").next()?)?;
-        let version = requirement.wanted.strip_prefix("==")?;
-        Some(pin(requirement.name, version))
-    };
-    let pins: Vec<_> = texts.own.lines().filter_map(pinned).collect();
-    (!pins.is_empty()).then_some(pins)
+    names_package.then_some(installed)
 }

@@ -146,7 +146,7 @@ impl<'a> Conversation<'a> {
             if post_to.origin() != base.origin() {
                 return Err(TransportError::BadRedirect.into());
             }
-            Ok((Era::EventStream { post_to }, Some(Box::new(events))))
+            Ok::<_, Failure>((Era::EventStream { post_to }, Some(Box::new(events))))
         };
         (self.era, self.standing) = within(transport, patience, open)
             .await

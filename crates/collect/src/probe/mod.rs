@@ -21,15 +21,30 @@ use mcp_vet_targets::MASK;
 
 /// With less time than this, silence would be our fault and not the endpoint's.
 const FAIR_WAIT: Duration = Duration::from_secs(2);
+/// Taking a shorter text out of a reply would change its words.
+const SHORTEST_KEY: usize = 7;
 
 impl Sources {
     /// Probes an endpoint, and ends within the budget. A browser asks its proxy when it cannot find
     /// out itself.
     pub async fn probe(&self, endpoint: &str, budget: Duration) -> Probe {
-        if endpoint.contains(['{', '<']) {
+        self.probe_at(endpoint, None, budget).await
+    }
+
+    /// `whole` is the address with its key. That goes to the endpoint alone, so never to a proxy.
+    pub(crate) async fn probe_at(
+        &self,
+        endpoint: &str,
+        whole: Option<&str>,
+        budget: Duration,
+    ) -> Probe {
+        let address = whole.unwrap_or(endpoint);
+        if address.replace(MASK, "").contains(['{', '<']) {
             return Probe::HasVariables;
+        } else if address.contains(MASK) {
+            return Probe::HasKey;
         }
-        let Ok(url) = Url::parse(endpoint).map(address::without_secrets) else {
+        let Ok(url) = Url::parse(address).map(address::without_user) else {
             return Probe::Silent;
         };
         if !address::may_contact(&url, self.settings.allow_local) {
@@ -46,7 +61,14 @@ impl Sources {
             .filter(|(own, _)| own == endpoint)
             .map(|(_, token)| token.as_str());
         let conversation = Conversation::new(&*self.transport, url.clone(), token, deadline);
-        let direct = match without_token(handshake(conversation).await, token) {
+        let pieces = whole
+            .into_iter()
+            .flat_map(|whole| whole.split(['/', '?', '&', '=']));
+        let keys = pieces.filter(|piece| piece.len() >= SHORTEST_KEY && !endpoint.contains(piece));
+        let direct = match keys
+            .chain(token)
+            .fold(handshake(conversation).await, without_key)
+        {
             Probe::Silent if budget < FAIR_WAIT => Probe::Blocked(Cause::Pending),
             direct => direct,
         };
@@ -57,7 +79,7 @@ impl Sources {
             other => matches!(other, Probe::SignIn | Probe::Silent | Probe::Misleads),
         };
         match &self.settings.proxy {
-            Some(proxy) if !is_final => {
+            Some(proxy) if !is_final && whole.is_none() => {
                 match self
                     .probe_through(proxy, &url, time_left(&*self.transport, deadline))
                     .await
@@ -109,11 +131,10 @@ impl Sources {
     }
 }
 
-/// A server may repeat the token in what it lists, which gets stored.
-fn without_token(probe: Probe, token: Option<&str>) -> Probe {
-    let Some(token) = token else { return probe };
+/// A server may repeat a key in what it lists, which gets stored.
+fn without_key(probe: Probe, key: &str) -> Probe {
     let json = serde_json::to_string(&probe).unwrap_or_default();
-    serde_json::from_str(&json.replace(token, MASK)).unwrap_or(Probe::Blocked(Cause::BadReply))
+    serde_json::from_str(&json.replace(key, MASK)).unwrap_or(Probe::Blocked(Cause::BadReply))
 }
 
 /// Tries the eras from the newest to the oldest.

@@ -83,8 +83,12 @@ pub(crate) async fn listing_of(sources: &Sources, endpoint: &Url) -> Fetched<Sub
             ),
         )
     };
-    let is_this =
-        |url: &String| url.trim_end_matches('/') == endpoint.as_str().trim_end_matches('/');
+    let bare = |url: &str| {
+        url.split('?')
+            .next()
+            .map(|own| own.trim_end_matches('/').to_owned())
+    };
+    let is_this = |url: &String| bare(url) == bare(endpoint.as_str());
     // The domain's own namespace goes first, since only its owner can publish there.
     for page in join_all([search(&domain), search(owner)]).await {
         let page = page?.unwrap_or_default();

@@ -26,7 +26,7 @@ pub use mcp_registry::{ListingPage, Suggestion};
 use mcp_vet_engine::facts::{Outage, Source};
 
 use crate::expiring_cache::ExpiringCache;
-use crate::{Settings, Transport};
+use crate::{Platform, Settings, Transport};
 
 /// How many requests one source gets at a time, however many servers are being checked.
 const REQUESTS_AT_ONCE: usize = 16;
@@ -46,6 +46,8 @@ pub struct Sources {
     tokens: HashMap<Source, String>,
     /// An endpoint's address, and the bearer token that goes to it alone.
     pub(crate) endpoint_token: Option<(String, String)>,
+    /// Whose files are read, where a release has some for each platform.
+    pub(crate) platform: Platform,
     /// Until when the raw host is left alone, after it has said that we ask too much.
     raw_host_pause: Mutex<Option<Timestamp>>,
     images: images::Caches,
@@ -69,6 +71,7 @@ impl Sources {
             settings,
             tokens: HashMap::new(),
             endpoint_token: None,
+            platform: Platform::native(),
             raw_host_pause: Mutex::default(),
             images: images::Caches::default(),
             gates: std::array::from_fn(|source| {
@@ -110,6 +113,11 @@ impl Sources {
     pub fn with_endpoint_token(mut self, endpoint: String, token: String) -> Self {
         self.endpoint_token = Some((endpoint, token));
         self
+    }
+
+    /// Sets the user's platform, which a page cannot tell from its own build.
+    pub fn with_platform(self, platform: Platform) -> Self {
+        Self { platform, ..self }
     }
 
     /// The present time, by the transport's clock.

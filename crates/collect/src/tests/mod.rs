@@ -6,6 +6,7 @@ mod kinds;
 mod planning;
 mod releases;
 mod services;
+mod what_runs;
 
 use std::sync::{Arc, Mutex};
 use std::time::Duration;

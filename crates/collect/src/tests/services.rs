@@ -44,7 +44,7 @@ fn has_evidence(report: &Report, id: CheckId, code: &str) -> bool {
 
 #[tokio::test(start_paused = true)]
 async fn neither_older_versions_nor_a_refusal_of_discover_hide_the_tools() {
-    let list = json!({ "tools": [{ "name": "fly" }], "nextCursor": "" });
+    let list = json!({ "tools": [{ "name": "fly" }] });
     let older = answer(
         1,
         &json!({ "supportedVersions": ["2025-11-25"], "capabilities": {} }),

@@ -47,7 +47,7 @@ impl State {
     /// For an entry that cannot be checked, such as a local script. Its launch line is all there is.
     pub fn unchecked(subject: &Subject) -> Self {
         let setup = subject.setup.clone().unwrap_or(Setup {
-            words: subject.parts(),
+            launch: subject.parts(),
             ..Setup::default()
         });
         let mut any_version = setup.clone();
@@ -56,7 +56,7 @@ impl State {
             .is_none()
             .then_some(0)
             .filter(|_| subject.repository.is_none() && !subject.packages.is_empty()));
-        if let Some(word) = package_word.and_then(|index| any_version.words.get_mut(index)) {
+        if let Some(word) = package_word.and_then(|index| any_version.launch.get_mut(index)) {
             *word = without_version(word).to_owned();
         }
         let packages = subject
@@ -81,7 +81,7 @@ impl State {
             },
             launch: reveal(&setup.line()),
             variables: setup
-                .variables
+                .variable_names
                 .iter()
                 .map(|variable| reveal(variable))
                 .collect(),

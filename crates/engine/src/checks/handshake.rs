@@ -58,6 +58,9 @@ fn one_endpoint(EndpointFacts { url, probe }: &EndpointFacts) -> Judgement {
             say::endpoint_has_variables(url),
             say::remedy_name_endpoint(),
         ),
+        Probe::HasKey => {
+            Judgement::skipped(say::endpoint_has_key(url), say::remedy_name_endpoint())
+        }
         Probe::Blocked(cause) => {
             Judgement::unavailable(&Outage::new(Source::Endpoint, cause.clone()))
         }

@@ -141,6 +141,8 @@ pub enum Cause {
     Refused,
     /// The dependency graph is missing or broken.
     NoGraph,
+    /// One of the listed dependencies could not be worked out.
+    Unresolved,
     /// The attestation is of an unknown kind.
     UnknownAttestation,
     /// The code that reads archives and attestations did not load or did not finish.
@@ -184,6 +186,7 @@ impl Outage {
             Cause::Refused => say::source_refused(source),
             Cause::NoGraph if self.source == Source::DepsDev => say::graph_missing(),
             Cause::NoGraph => say::dependencies_unlisted(),
+            Cause::Unresolved => say::dependency_unresolved(),
             Cause::UnknownAttestation => say::attestation_unknown(),
             Cause::Reader => say::reader_failed(),
             Cause::Archive(problem) => match problem {
@@ -219,7 +222,7 @@ impl Outage {
             (Cause::NoGraph, Source::DepsDev) | (Cause::UnknownAttestation, _) => {
                 say::retry_tomorrow()
             }
-            (Cause::NoGraph, _) => say::retry_after_change(),
+            (Cause::NoGraph | Cause::Unresolved, _) => say::retry_after_change(),
             (Cause::Archive(_) | Cause::TooLarge | Cause::Refused, _) => say::retry_after_change(),
             (Cause::Status(401 | 403), Source::Endpoint) => say::remedy_show_tools(),
             _ => say::retry_soon(),

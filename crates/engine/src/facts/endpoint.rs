@@ -31,6 +31,8 @@ pub enum Probe {
     Local,
     /// Its URL has unfilled variables.
     HasVariables,
+    /// Its URL holds a key, which is not sent unasked.
+    HasKey,
     /// We could not find out.
     Blocked(Cause),
 }

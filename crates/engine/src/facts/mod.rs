@@ -32,7 +32,7 @@ pub use repository::{
     SourceCode,
 };
 use serde::{Deserialize, Serialize};
-pub use setup::Setup;
+pub use setup::{LEFT_OUT, Private, Setup};
 pub use tool::{Hint, Location, Tool};
 
 use crate::Subject;
@@ -53,6 +53,9 @@ pub struct Facts {
     pub unknown: Unknown,
     /// Parts that a listing declares and that cannot be checked.
     pub unsupported: Vec<crate::Message>,
+    /// What its listing or its bundle starts, or its address names, that was not followed.
+    #[serde(skip_serializing_if = "Vec::is_empty")]
+    pub unchecked_code: Vec<crate::Unfollowed>,
     /// Its repository.
     pub repository: Option<RepositoryFacts>,
     /// Its packages.
@@ -141,7 +144,13 @@ impl Facts {
                 .map(|companion| companion.resolved().clone())
                 .collect(),
             registries: self.other_registries.clone(),
+            branch: self.asked.branch.clone(),
+            is_cloned: self.asked.is_cloned,
+            extras: self.asked.extras.clone(),
+            published_before: self.asked.published_before,
+            unchecked_code: [&*self.asked.unchecked_code, &self.unchecked_code].concat(),
             setup: None,
+            private: Private::default(),
             unsupported: self
                 .asked
                 .unsupported

@@ -38,6 +38,12 @@ pub struct Reading {
     /// The packages that a bundle carries inside it.
     #[serde(skip_serializing_if = "Vec::is_empty")]
     pub bundled: Vec<Identity>,
+    /// A bundle's `mcp_config`, which says how a client starts it.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub launch: Option<serde_json::Value>,
+    /// The files that say what a bundle needs, where it does not carry that inside.
+    #[serde(skip_serializing_if = "Vec::is_empty")]
+    pub lock_files: Vec<Document>,
     /// What the server's own code was seen to do.
     #[serde(skip_serializing_if = "Vec::is_empty")]
     pub capabilities: Vec<Capability>,

@@ -92,7 +92,7 @@ pub struct Report {
     /// The release of each package and companion.
     #[serde(default)]
     pub releases: Vec<ReleaseNote>,
-    /// The launch line with the checked version, if the user's own pins none.
+    /// The package at the checked version, as the launch line would name it, if that pins none.
     #[serde(default, skip_serializing_if = "Option::is_none")]
     pub pinned_line: Option<String>,
     /// What later results are compared by.

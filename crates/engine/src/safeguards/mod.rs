@@ -5,6 +5,7 @@ mod hosts;
 mod malicious_code;
 mod other_registry;
 mod risky_release;
+mod unchecked_code;
 
 use crate::facts::{Facts, Outage};
 use crate::report::{Warning, WarningId};
@@ -22,5 +23,6 @@ pub(crate) fn run(facts: &Facts) -> Findings {
     risky_release::check(facts, &mut findings);
     malicious_code::check(facts, &mut findings);
     other_registry::check(facts, &mut findings);
+    unchecked_code::check(facts, &mut findings);
     findings
 }

@@ -7,6 +7,7 @@ mod changes;
 mod code;
 mod headline;
 mod input;
+mod launch;
 mod origin;
 mod outages;
 mod release;
@@ -18,6 +19,7 @@ pub use changes::*;
 pub(crate) use code::*;
 pub(crate) use headline::*;
 pub use input::*;
+pub use launch::*;
 pub(crate) use origin::*;
 pub use outages::*;
 pub(crate) use release::*;
@@ -37,6 +39,7 @@ pub(crate) fn templates() -> impl Iterator<Item = &'static Template> {
         changes::TEMPLATES,
         code::TEMPLATES,
         input::TEMPLATES,
+        launch::TEMPLATES,
         headline::TEMPLATES,
         setup::TEMPLATES,
     ]

@@ -1,9 +1,12 @@
 //! Warnings about the user's own configuration.
 
 crate::message::messages! {
-    pub(crate) unpinned_version(line)
-        "This runs whatever is newest, not the version that was checked. Pin it: {line}"
-        "So läuft stets das Neueste, nicht die geprüfte Version. Festlegen: {line}";
+    pub(crate) unpinned_version(name, pinned)
+        "This runs whatever is newest, not the version that was checked. Change {name} to {pinned}"
+        "So läuft stets das Neueste, nicht die geprüfte Version. Ändern Sie {name} in {pinned}";
+    pub(crate) unpinned_earlier()
+        "This ran whatever was newest, not the version that was checked."
+        "So lief stets das Neueste, nicht die geprüfte Version.";
     pub(crate) unpinned_branch()
         "This runs whatever is on the default branch. Name a commit or a tag."
         "So läuft stets der neueste Stand des Hauptzweigs. Einen Commit oder ein Tag angeben.";
@@ -12,10 +15,10 @@ crate::message::messages! {
          variable instead."
         "Ihre Konfiguration enthält in {keys} den Wert eines Zugangsschlüssels. Besser auf eine \
          Umgebungsvariable verweisen.";
-    pub(crate) broad_access(arguments)
-        "Your configuration hands it much of this computer ({arguments}). Give it only the folder \
+    pub(crate) broad_access(places)
+        "Your configuration hands it much of this computer ({places}). Give it only the folder \
          that it needs."
-        "Ihre Konfiguration überlässt ihm große Teile dieses Rechners ({arguments}). Geben Sie \
+        "Ihre Konfiguration überlässt ihm große Teile dieses Rechners ({places}). Geben Sie \
          ihm nur den nötigen Ordner.";
     pub(crate) auto_approve(key)
         "Your configuration lets its tools run without asking you ({key})."

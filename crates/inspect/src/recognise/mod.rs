@@ -84,9 +84,10 @@ fn unread_files<'p>(program: &'p Program) -> impl Iterator<Item = Unread> + 'p {
 /// get more from a dependency.
 fn add_what_else_runs(reading: &mut Reading, program: &Program, manifest: &Manifest) {
     let declared = manifest.declared.as_ref();
-    if let Some(package) = declared.and_then(Declared::launched_package) {
-        return reading.delegates = vec![package.to_owned()];
-    }
+    reading.launch = declared.and_then(Declared::launch);
+    reading.lock_files = declared
+        .map(|own| own.lock_files.clone())
+        .unwrap_or_default();
     if declared.is_some_and(Declared::is_binary) {
         return reading.launches_binary = true;
     }

@@ -76,7 +76,7 @@ fn a_signature_may_follow_the_zip_file_or_be_its_comment() {
 fn a_bundle_may_run_something_else() {
     let of = |server| read(&wheel(&[("manifest.json", manifest(server))])).unwrap();
     let launch = json!({"mcp_config": {"command": "npx", "args": ["-y", "@a/tides@2"]}});
-    assert_eq!(of(launch).delegates, ["@a/tides"]);
+    assert_eq!(of(launch.clone()).launch.unwrap(), launch["mcp_config"]);
     assert!(of(json!({"type": "binary"})).launches_binary);
 }
 

@@ -11,7 +11,7 @@ pub(super) struct Mcpb;
 
 impl Names for Mcpb {
     fn parse(&self, spec: &str) -> Option<PackageRef> {
-        PackageRef::new(Ecosystem::Mcpb, &endpoint::clean(spec)?, None)
+        PackageRef::new(Ecosystem::Mcpb, &endpoint::bare(spec)?, None)
     }
 
     fn parse_page(&self, page: &Url, segments: &[&str]) -> Option<Option<PackageRef>> {

@@ -22,6 +22,11 @@ pub trait Names: Sync {
             .map_or(Requested::Elsewhere, Requested::Package)
     }
 
+    /// The optional parts that this word asks for.
+    fn extras(&self, _spec: &str) -> Vec<String> {
+        Vec::new()
+    }
+
     /// Reads the address of a package's web page. The outer none means that it is no such page.
     fn parse_page(&self, _page: &Url, _segments: &[&str]) -> Option<Option<PackageRef>> {
         None

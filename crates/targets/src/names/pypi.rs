@@ -26,6 +26,14 @@ impl Names for Pypi {
         }
     }
 
+    fn extras(&self, spec: &str) -> Vec<String> {
+        let list = Requirement::parse(spec).map_or("", |own| own.extras);
+        let extras = list
+            .split(',')
+            .filter_map(|extra| PackageRef::new(Ecosystem::Pypi, extra.trim(), None));
+        extras.map(|extra| extra.name().to_owned()).collect()
+    }
+
     fn parse_page(&self, page: &Url, segments: &[&str]) -> Option<Option<PackageRef>> {
         let ["project" | "p" | "pypi" | "simple", name, rest @ ..] = segments else {
             return None;

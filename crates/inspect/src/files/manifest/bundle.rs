@@ -1,6 +1,6 @@
 //! The `manifest.json` of a bundle (`.mcpb`, formerly `.dxt`), and the packages inside it.
 
-use mcp_vet_engine::facts::{ArchiveProblem, Identity, InstallKind};
+use mcp_vet_engine::facts::{ArchiveProblem, Document, Identity, InstallKind};
 use mcp_vet_engine::manifests::PackageJson;
 use serde::Deserialize;
 use serde_json::{Map, Value};
@@ -10,8 +10,19 @@ use crate::files::unpack::damaged;
 use crate::files::{Files, paths};
 
 const PATH: &str = "manifest.json";
-/// Commands that fetch the package which is named after them.
-const PACKAGE_RUNNERS: &[&str] = &["npx", "bunx", "pnpx", "uvx"];
+const PYTHON_LOCK_FILES: &[&str] = &[
+    "uv.lock",
+    "poetry.lock",
+    "pyproject.toml",
+    "requirements.txt",
+];
+const NODE_LOCK_FILES: &[&str] = &[
+    "package-lock.json",
+    "pnpm-lock.yaml",
+    "bun.lock",
+    "yarn.lock",
+    "package.json",
+];
 
 /// What the manifest tells the client. None of it is tied to the code.
 #[derive(Deserialize)]
@@ -21,6 +32,8 @@ pub(crate) struct Declared {
     #[serde(default)]
     pub(crate) prompts: Vec<Map<String, Value>>,
     server: Server,
+    #[serde(skip)]
+    pub(crate) lock_files: Vec<Document>,
 }
 
 #[derive(Deserialize)]
@@ -29,14 +42,7 @@ struct Server {
     kind: Option<String>,
     entry_point: Option<String>,
     #[serde(default)]
-    mcp_config: Launch,
-}
-
-#[derive(Default, Deserialize)]
-#[serde(default)]
-struct Launch {
-    command: String,
-    args: Vec<String>,
+    mcp_config: Value,
 }
 
 impl Declared {
@@ -44,13 +50,8 @@ impl Declared {
         self.server.kind.as_deref() == Some("binary")
     }
 
-    /// The package that runs instead of the bundle's own code, without its version.
-    pub(crate) fn launched_package(&self) -> Option<&str> {
-        let Launch { command, args } = &self.server.mcp_config;
-        let package = args.iter().find(|argument| !argument.starts_with('-'))?;
-        let version = package.match_indices(['@', '=']).find(|&(at, _)| at > 0);
-        let name = version.map_or(package.as_str(), |(at, _)| &package[..at]);
-        PACKAGE_RUNNERS.contains(&command.as_str()).then_some(name)
+    pub(crate) fn launch(&self) -> Option<Value> {
+        Some(self.server.mcp_config.clone()).filter(Value::is_object)
     }
 }
 
@@ -68,7 +69,7 @@ pub(super) fn read_into(manifest: &mut Manifest, files: &Files) -> Result<(), Ar
         .source(PATH)?
         .ok_or_else(|| broken(&"it is not text"))?;
     let json: Value = serde_json::from_str(text).map_err(|error| broken(&error))?;
-    let declared = Declared::deserialize(&json).map_err(|error| broken(&error))?;
+    let mut declared = Declared::deserialize(&json).map_err(|error| broken(&error))?;
     let identity =
         npm::identity("mcpb", PackageJson(&json)).ok_or_else(|| broken(&"missing field `name`"))?;
 
@@ -77,7 +78,11 @@ pub(super) fn read_into(manifest: &mut Manifest, files: &Files) -> Result<(), Ar
         mcp_config,
         ..
     } = &declared.server;
-    let arguments = mcp_config.args.iter();
+    let arguments = mcp_config["args"]
+        .as_array()
+        .into_iter()
+        .flatten()
+        .filter_map(Value::as_str);
     let launched = arguments.filter_map(|argument| argument.strip_prefix("${__dirname}/"));
     let entry_points = entry_point.as_deref().into_iter().chain(launched);
     manifest.entry_points = entry_points.map(|path| format!("./{path}")).collect();
@@ -91,6 +96,20 @@ pub(super) fn read_into(manifest: &mut Manifest, files: &Files) -> Result<(), Ar
     manifest.path = PATH.to_owned();
     manifest.identity = Some(identity);
     manifest.bundled = packages_inside(files);
+    let names = match declared.server.kind.as_deref() {
+        // uv installs the project's dependencies, whatever the bundle carries.
+        Some("uv") => PYTHON_LOCK_FILES,
+        _ if !manifest.bundled.is_empty() => &[],
+        Some("python") => PYTHON_LOCK_FILES,
+        _ => NODE_LOCK_FILES,
+    };
+    let document = |path: &&str| {
+        Some(Document {
+            path: (*path).to_owned(),
+            text: files.text(path)?.to_owned(),
+        })
+    };
+    declared.lock_files = names.iter().filter_map(document).collect();
     manifest.declared = Some(declared);
     Ok(())
 }

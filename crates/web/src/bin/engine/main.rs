@@ -11,7 +11,7 @@ use futures_util::future::{AbortHandle, abortable};
 use js_sys::{Array, Function, Uint8Array};
 use mcp_vet_collect::Collector;
 use mcp_vet_collect::transport::Url;
-use mcp_vet_collect::{Settings, Sources, demo};
+use mcp_vet_collect::{Platform, Settings, Sources, demo};
 use mcp_vet_engine::render::markdown;
 use mcp_vet_engine::{Language, Message, say};
 use mcp_vet_web::protocol::{Event, Job, Site};
@@ -96,7 +96,9 @@ async fn work(
         let emit = emit.clone();
         let transport = Fetch::new(move |host| emit(Event::Contacted(host)));
         Ok::<_, Message>(
-            Sources::new(transport, settings).with_github_token(site.github_token.clone()),
+            Sources::new(transport, settings)
+                .with_platform(USER_AGENT.with(|agent| Platform::named_in(&String::from(agent))))
+                .with_github_token(site.github_token.clone()),
         )
     };
     let collector = || sources().map(|sources| Collector::new(sources, Readers));
@@ -129,4 +131,10 @@ async fn work(
         }
     }
     Ok(())
+}
+
+#[wasm_bindgen]
+extern "C" {
+    #[wasm_bindgen(thread_local_v2, js_namespace = navigator, js_name = userAgent)]
+    static USER_AGENT: js_sys::JsString;
 }

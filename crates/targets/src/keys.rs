@@ -1,4 +1,5 @@
-//! Tells names from keys. Pasted text keeps only what plainly reads as a name, a word or a version.
+//! Tells a key from a name, in the few places where a word has to be used: an address, and where a
+//! name belongs. Everywhere else, values are simply not repeated.
 //!
 //! Keys have no shape to look for, but words have: their letters follow each other in usual ways.
 //! So each character is charged for how surprising it is, and a stretch that runs up too large a
@@ -8,6 +9,8 @@ use std::borrow::Cow;
 use std::sync::LazyLock;
 
 use regex::{Captures, Regex};
+
+use crate::pattern;
 
 /// What stands in the place of a key. In a URL it is an unfilled variable, so nothing is sent.
 pub const MASK: &str = "{secret}";
@@ -71,18 +74,63 @@ static ISSUED_KEY: LazyLock<Regex> = LazyLock::new(|| {
 static ALTERNATION: LazyLock<Regex> =
     LazyLock::new(|| pattern("(?i)[0-9][a-z]+[0-9]+[a-z]|[a-z][0-9]+[a-z]{1,2}[0-9]"));
 
-/// Whether a value is a key of an issuer that marks them.
-pub(crate) fn is_issued_key(value: &str) -> bool {
+/// A long number, or a word with a year as people choose passwords.
+static NUMBER: LazyLock<Regex> = LazyLock::new(|| pattern("[0-9]{7}|[A-Z][a-z]+[0-9]{4}"));
+/// The name of a password, a token or a key.
+static SECRET_NAME: LazyLock<Regex> = LazyLock::new(|| {
+    pattern(concat!(
+        r"(?i)(token|secret|passw(or)?d|passphrase|pass|pwd|credentials?|authorization|cookie|key",
+        r"|(^|[_-])(pat|otp|pw|pin|sig|signature))$",
+    ))
+});
+/// These may hold one too, or else say how to sign in.
+static SIGN_IN_NAME: LazyLock<Regex> = LazyLock::new(|| pattern(r"(?i)(auth|dsn|^code)$"));
+/// A value that only points to a credential, stands in for one, or is a switch.
+static NO_CREDENTIAL: LazyLock<Regex> = LazyLock::new(|| {
+    pattern(concat!(
+        r"(?i)^.{0,5}$|^--|\$\{|^\$(?-i:[A-Z_][A-Z0-9_]*$|\()|\{(env|file):|^%\w+%$|^op://|^<.*>$",
+        r"|your|xxx|\.\.\.|_here$|^[/~.]|^[a-z]:[/\\]",
+    ))
+});
+
+fn is_issued_key(value: &str) -> bool {
     ISSUED_KEY.is_match(value)
 }
 
-/// Compiles a pattern that is part of the program.
-pub fn pattern(source: &str) -> Regex {
-    Regex::new(source).expect("a valid pattern")
+pub(crate) fn names_secret(name: &str) -> bool {
+    SECRET_NAME.is_match(name)
 }
 
-/// The text, with everything that could be a key masked.
-pub fn mask(text: &str) -> Cow<'_, str> {
+pub(crate) fn names_credential(name: &str) -> bool {
+    names_secret(name) || SIGN_IN_NAME.is_match(name)
+}
+
+/// Without a scheme such as `Bearer`.
+fn token_in(value: &str) -> &str {
+    let is_scheme = |word: &str| matches!(&*word.to_lowercase(), "bearer" | "basic" | "token");
+    let parts = value.split_once(' ').filter(|(first, _)| is_scheme(first));
+    parts.map_or(value, |(_, token)| token)
+}
+
+/// Whether it is the literal value of a password, a token or a key.
+pub(crate) fn is_secret(name: &str, value: &str) -> bool {
+    names_secret(name) && !NO_CREDENTIAL.is_match(token_in(value))
+}
+
+/// Whether it is, or may well be, the literal value of a credential.
+pub(crate) fn is_credential(name: &str, value: &str) -> bool {
+    let token = token_in(value);
+    !NO_CREDENTIAL.is_match(token) && (names_credential(name) || is_issued_key(token))
+}
+
+pub(crate) fn holds_key(text: &str) -> bool {
+    STRETCH
+        .find_iter(text)
+        .any(|own| could_be_key(own.as_str()))
+}
+
+/// The text, with [`MASK`] for everything that could be a key.
+pub(crate) fn without(text: &str) -> Cow<'_, str> {
     STRETCH.replace_all(text, |stretch: &Captures<'_>| match &stretch[0] {
         key if could_be_key(key) => MASK.to_owned(),
         plain => plain.to_owned(),
@@ -112,6 +160,7 @@ fn could_be_key(stretch: &str) -> bool {
         .split(['-', '_'])
         .filter(|run| run.len() >= LONG_RUN);
     is_issued_key(stretch)
+        || NUMBER.is_match(stretch)
         || ALTERNATION.is_match(stretch)
         || greatest_excess(stretch) > EXCESS_OF_NAMES
         || long_runs.any(|run| greatest_excess(run) > EXCESS_OF_LONG_RUNS)
@@ -159,7 +208,7 @@ mod tests {
         let names = "mcp sse v1beta1 oauth2 2025-06-18 k8s-mcp n8n context7 streamable-http myGitHubServer \
             modelcontextprotocol sequentialthinking awslabs.dynamodb-mcp-server ${API_TOKEN} 天气";
         for name in names.split_whitespace() {
-            assert_eq!(mask(name), name);
+            assert_eq!(without(name), name);
         }
     }
 
@@ -183,10 +232,14 @@ mod tests {
 
     #[test]
     fn keys_of_any_alphabet_are_masked() {
-        let keys = "Qm7vX2pL Qm7vX2pL-9aRt4NwB_3cYhTz8HsDe1Uf 9f86d081884c7d65 4111111111111111 \
+        let keys = "Qm7vX2pL Qm7vX2pL-9aRt4NwB_3cYhTz8HsDe1Uf 9f86d081884c7d65 4111111111111111 8305517246 Summer2024 \
             qzjxwvkhgfdpbnmt sk_live_onlylowercase 123e4567-e89b-12d3-a456-426614174000";
         for key in keys.split_whitespace() {
-            assert_eq!(mask(&format!("/s/{key}/mcp")), "/s/{secret}/mcp", "{key}");
+            assert_eq!(
+                without(&format!("/s/{key}/mcp")),
+                "/s/{secret}/mcp",
+                "{key}"
+            );
         }
     }
 }
