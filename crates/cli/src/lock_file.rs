@@ -49,7 +49,10 @@ impl Arguments {
     }
 
     pub(crate) fn write(&self, lock: &Lock) -> Result<()> {
-        let text = format!("{HEADER}{}", toml::to_string_pretty(lock)?);
+        let text = format!(
+            "{HEADER}{}",
+            toml::to_string_pretty(&lock.clone().sealed())?
+        );
         files::write_atomically(&self.lock, text.as_bytes())
     }
 

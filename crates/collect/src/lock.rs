@@ -20,6 +20,6 @@ pub fn read_lock(text: &str) -> Result<Lock, Message> {
     };
     match toml::from_str(text).map_err(damaged)? {
         Header { format } if format > Lock::FORMAT => Err(say::file_too_new(format)),
-        _ => toml::from_str(text).map_err(damaged),
+        _ => toml::from_str(text).map(Lock::opened).map_err(damaged),
     }
 }

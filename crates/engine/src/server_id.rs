@@ -124,11 +124,14 @@ impl ServerId {
     pub fn name(&self) -> String {
         let mut parts = BTreeSet::from_iter(self.parts().iter().map(|part| plain_part(part)));
         // A repository that runs from its source is not the package that is built from it.
-        let revision = self
-            .subject
-            .as_ref()
-            .and_then(|subject| subject.revision.as_ref());
-        parts.extend(revision.map(|_| "source".to_owned()));
+        let is_source =
+            |own: &&Subject| own.revision.is_some() || own.branch.is_some() || own.is_cloned;
+        parts.extend(
+            self.subject
+                .as_deref()
+                .filter(is_source)
+                .map(|_| "source".to_owned()),
+        );
         Vec::from_iter(parts).join(" ")
     }
 }

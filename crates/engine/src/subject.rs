@@ -154,8 +154,14 @@ impl Subject {
     /// use it.
     pub fn target(&self) -> String {
         let mut parts = self.parts();
-        let is_only_named =
-            self.revision.is_none() && self.companions.is_empty() && self.registries.is_empty();
+        let is_only_named = self.revision.is_none()
+            && self.companions.is_empty()
+            && self.registries.is_empty()
+            && self.branch.is_none()
+            && !self.is_cloned
+            && self.extras.is_empty()
+            && self.published_before.is_none()
+            && self.unchecked_code.is_empty();
         match self.origin {
             Origin::User if parts.len() == 1 && is_only_named => parts.remove(0),
             Origin::BareName if !self.packages.is_empty() => self.packages[0].label(),

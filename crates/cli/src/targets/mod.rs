@@ -9,7 +9,9 @@ use std::path::{Path, PathBuf};
 
 use anyhow::{Context, Error, Result, anyhow, bail};
 use mcp_vet_collect::Additions;
-use mcp_vet_collect::{Check, CheckRequest, Collector, Given, Input, Material, Plan, Refusal, resolve};
+use mcp_vet_collect::{
+    Check, CheckRequest, Collector, Given, Input, Material, Plan, Refusal, resolve,
+};
 use mcp_vet_engine::{Subject, UnfollowedKind, say};
 
 use crate::{files, output};
@@ -122,6 +124,8 @@ fn send_keys(subject: &mut Subject) {
 
 async fn add_local_scripts(Job { check, named_in }: &mut Job, collector: &Collector) {
     let (files, is_whole) = local_script::read(&check.subject.private.scripts, named_in.as_deref());
+    let contents = files.iter().map(|file| file.text.clone());
+    check.subject.private.values.extend(contents);
     let reasons = &mut check.subject.unsupported;
     if !files.is_empty() {
         check

@@ -151,7 +151,7 @@ fn only_prune_drops_a_server_that_left() {
 fn a_damaged_or_newer_lock_file_is_left_alone() {
     let desk = approved("");
     for (text, reason) in [
-        ("format = 2\n[new]\n", "needs a newer mcp-vet"),
+        ("format = 3\n[new]\n", "needs a newer mcp-vet"),
         ("format = 1\n<<<<<<< HEAD\n", "line 2"),
     ] {
         desk.write(LOCK, text);

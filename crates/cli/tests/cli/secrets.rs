@@ -211,3 +211,111 @@ fn a_password_as_people_choose_them_is_never_repeated() {
         assert_absent(&seen, word);
     }
 }
+
+fn with_arguments(arguments: &[&str], base: &str) -> Value {
+    let arguments = [&["-y", "tides"], arguments].concat();
+    json!({ "command": "npx", "args": arguments, "env": { "BASE_URL": base } })
+}
+
+#[test]
+fn the_gate_minds_every_value_but_a_credential_s() {
+    let desk = Desk::new();
+    desk.publish("tides", "1.0.0", &server("Looks up."));
+    let configure = |folder, token, base| {
+        desk.configure(json!({ "a": with_arguments(&[folder, "--token", token], base) }));
+    };
+    configure("/data", "first-one", "one");
+    desk.expect(0, "approve mcp.json");
+    configure("/data", "second-one", "one");
+    desk.expect(0, "gate mcp.json");
+    for (folder, base) in [("/other", "one"), ("/data", "two")] {
+        configure(folder, "first-one", base);
+        assert!(
+            desk.expect(1, "gate mcp.json")
+                .stdout
+                .contains("another value")
+        );
+    }
+}
+
+#[test]
+fn a_lock_file_of_format_1_gates_as_it_did_and_loses_its_values_when_it_is_written() {
+    let desk = Desk::new();
+    desk.publish("tides", "1.0.0", &server("Looks up."));
+    let configure = |password, folder, base| {
+        let arguments = ["-p", password, folder, "https://me:pw@db.example/a?b=c"];
+        desk.configure(
+            json!({ "a": with_arguments(&arguments, base), "b": with_arguments(&[], "") }),
+        );
+    };
+    configure("Summer2024!", "/data/Qm7vX2pL/in", "app:horse@db");
+    desk.expect(0, "approve mcp.json --only a");
+    let as_format_1 = |line: &str| {
+        match line.split(' ').next() {
+            Some("format") => "format = 1",
+            Some("launch") => {
+                r#"launch = "npx -y tides -p 'Summer2024!' /data/{secret}/in https://db.example/a""#
+            }
+            Some("variables") => r#"variables = ["BASE_URL=app:horse@db"]"#,
+            Some("values") => "",
+            _ => line,
+        }
+        .to_owned()
+    };
+    let lines: Vec<_> = desk.read("mcp-vet.lock").lines().map(as_format_1).collect();
+    desk.write("mcp-vet.lock", lines.join("\n"));
+
+    for is_rewritten in [false, true] {
+        for (code, password, folder, base) in [
+            (1, "Winter2024!", "/data/Qm7vX2pL/in", "app:horse@db"),
+            (1, "Summer2024!", "/etc/Qm7vX2pL/in", "app:horse@db"),
+            (1, "Summer2024!", "/data/Qm7vX2pL/in", "other"),
+            (0, "Summer2024!", "/data/9aRt4NwB/in", "app:horse@db"),
+        ] {
+            configure(password, folder, base);
+            desk.expect(code, "gate mcp.json --only a");
+        }
+        let lock = desk.read("mcp-vet.lock");
+        assert_eq!(
+            lock.contains("Summer") || lock.contains("horse"),
+            !is_rewritten,
+            "{lock}"
+        );
+        desk.expect(0, "approve mcp.json --only b");
+    }
+}
+
+#[test]
+fn values_that_an_earlier_release_stored_are_gone_once_its_data_is_written_again() {
+    let desk = Desk::new();
+    desk.publish("tides", "1.0.0", &server("Looks up."));
+    desk.configure(json!({ "a": with_arguments(&["/"], "") }));
+    desk.expect(0, "check mcp.json --save saved.json");
+    desk.expect(0, "watch mcp.json --out out");
+    let folders = std::fs::read_dir(desk.path("out")).unwrap().flatten();
+    let folder = folders
+        .map(|own| own.path())
+        .find(|own| own.is_dir())
+        .unwrap();
+    let history = folder.join("history.json").display().to_string();
+    for (file, list) in [("saved.json", "reports"), (&history, "results")] {
+        let mut stored: Value = serde_json::from_str(&desk.read(file)).unwrap();
+        let report = &mut stored[list][0];
+        report["pinned_line"] = "npx tides@1.0.0 horse".into();
+        let message = |code: &str, key: &str| json!({ "code": code, "values": { key: "horse" }, "text": "horse" });
+        report["warnings"] = json!([
+            { "id": "unpinned_version", "message": message("unpinned_version", "line") },
+            { "id": "broad_access", "message": message("broad_access", "arguments") },
+        ]);
+        if report["facts"].is_object() {
+            report["facts"]["setup"] = json!({ "words": ["npx", "tides", "horse"], "package_word": 1,
+                "variables": ["BASE_URL=horse"], "broad_access": ["/:/horse"] });
+        }
+        desk.write(file, stored.to_string());
+    }
+    let replayed = desk.expect(0, "replay saved.json --format json").stdout;
+    assert!(replayed.contains("broad_access"));
+    desk.publish("tides", "1.1.0", &server("Looks up more."));
+    desk.expect(0, "watch mcp.json --out out --force");
+    assert_absent(&(replayed + &everything_in(&desk.path("out"))), "horse");
+}

@@ -70,6 +70,13 @@ impl State {
         }
     }
 
+    fn has_values_of(&self, approval: &Approval) -> bool {
+        match &approval.earlier {
+            Some(earlier) => earlier.fits(approval, self),
+            None => approval.values == *self.values(),
+        }
+    }
+
     fn uncovered(&self, approval: &Approval, today: Date) -> impl Iterator<Item = &Failure> {
         let is_covered = move |failure: &Failure| {
             approval
@@ -122,6 +129,7 @@ impl Lock {
                 approval.server != state.now.server,
                 approval.launch != *state.launch(approval.any_version),
                 approval.variables != state.now.variables,
+                !state.has_values_of(approval),
             )
         };
         self.servers
@@ -167,6 +175,7 @@ impl Lock {
         };
         let approval = Approval {
             launch: state.launch(any_version).clone(),
+            values: state.values().clone(),
             any_version,
             waivers: state.failures.iter().filter_map(waiver).collect(),
             ..state.now.clone()
@@ -181,10 +190,16 @@ fn differences(approval: &Approval, state: &State, today: Date) -> Vec<Change> {
     let now = &state.now;
     let mut found = Vec::new();
     let launch = state.launch(approval.any_version);
-    if approval.launch != *launch {
-        found.push(say::gate_launch(&approval.launch, launch));
-    } else if approval.server != now.server {
-        found.push(say::gate_launch(&approval.server, &now.server));
+    let has_values = state.has_values_of(approval);
+    // Format 1 wrote a line in another way, so there only the digest can tell.
+    if approval.earlier.is_none() || !has_values {
+        if approval.launch != *launch {
+            found.push(say::gate_launch(&approval.launch, launch));
+        } else if approval.server != now.server {
+            found.push(say::gate_launch(&approval.server, &now.server));
+        } else if !has_values {
+            found.push(say::gate_values());
+        }
     }
     if approval.variables != now.variables {
         found.push(say::gate_variables(

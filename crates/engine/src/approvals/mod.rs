@@ -2,6 +2,8 @@
 
 mod gate;
 mod state;
+mod stored;
+mod values;
 
 pub use gate::{Decision, Ruling};
 use jiff::civil::Date;
@@ -30,7 +32,11 @@ pub struct Approval {
     name: String,
     /// Which server it is, at no version. One entry can start several.
     server: String,
+    /// By its names alone.
     launch: String,
+    /// The digest of the values that the line and the variables leave out.
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    values: Option<String>,
     #[serde(default, skip_serializing_if = "Vec::is_empty")]
     variables: Vec<String>,
     #[serde(default, skip_serializing_if = "std::ops::Not::not")]
@@ -49,6 +55,8 @@ pub struct Approval {
     /// no waiver.
     #[serde(default, skip_serializing_if = "Vec::is_empty")]
     warnings: Vec<WarningId>,
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    earlier: Option<stored::Earlier>,
     #[serde(default, rename = "waiver", skip_serializing_if = "Vec::is_empty")]
     waivers: Vec<Waiver>,
     #[serde(default, rename = "tool", skip_serializing_if = "Vec::is_empty")]
@@ -80,7 +88,28 @@ impl Default for Lock {
 
 impl Lock {
     /// The newest format that can be read.
-    pub const FORMAT: u32 = 1;
+    pub const FORMAT: u32 = 2;
+
+    /// A file that was just read, in today's format.
+    #[must_use]
+    pub fn opened(mut self) -> Self {
+        if self.format == 1 {
+            self.servers.iter_mut().for_each(Approval::open_format_1);
+        }
+        Self {
+            format: Self::FORMAT,
+            ..self
+        }
+    }
+
+    /// The file as it is written.
+    #[must_use]
+    pub fn sealed(mut self) -> Self {
+        self.servers
+            .iter_mut()
+            .for_each(Approval::seal_earlier_values);
+        self
+    }
 
     /// Puts these in the place of whatever had their names, and leaves the others as they are.
     pub fn replace(&mut self, approved: Vec<Approval>) {

@@ -1,13 +1,14 @@
 //! A server as it is now, in the terms of an approval.
 
 use std::collections::BTreeSet;
+use std::sync::OnceLock;
 
 use mcp_vet_detect::{Severity, reveal};
 
-use super::Approval;
+use super::{Approval, values};
 use crate::Subject;
 use crate::checks::texts::Texts;
-use crate::facts::{Facts, Setup};
+use crate::facts::{Facts, Private, Setup};
 use crate::full_texts::{self, sha256};
 use crate::report::{CheckOrWarning, CheckResult, Report, Status, Verdict, WarningId};
 use crate::rules::CheckId;
@@ -31,6 +32,9 @@ pub struct State {
     pub(super) now: Approval,
     /// The launch line as it would stand in an approval of any version.
     pub(super) launch_of_any_version: String,
+    pub(super) package_word: Option<usize>,
+    pub(super) private: Private,
+    values: OnceLock<Option<String>>,
     pub(super) failures: Vec<Failure>,
     pub(super) knows_versions: bool,
     pub(super) tools_seen: ToolsSeen,
@@ -44,7 +48,14 @@ impl State {
         &self.now.name
     }
 
-    /// For an entry that cannot be checked, such as a local script. Its launch line is all there is.
+    /// The digest of its values, which is only worked out when it is needed.
+    pub(super) fn values(&self) -> &Option<String> {
+        let salt = format!("{} {}", self.now.server, self.launch_of_any_version);
+        self.values
+            .get_or_init(|| values::digest(&self.private.values, &salt))
+    }
+
+    /// For an entry that cannot be checked, such as a local program. Its launch line is all there is.
     pub fn unchecked(subject: &Subject) -> Self {
         let setup = subject.setup.clone().unwrap_or(Setup {
             launch: subject.parts(),
@@ -87,9 +98,18 @@ impl State {
                 .collect(),
             ..Approval::default()
         };
+        let mut private = subject.private.clone();
+        if subject.setup.is_none() {
+            private.words = setup.launch;
+            private
+                .values
+                .extend(private.addresses.iter().map(|(_, whole)| whole.clone()));
+        }
         Self {
             now,
             launch_of_any_version: reveal(&any_version.line()),
+            package_word,
+            private,
             knows_versions: true,
             tools_seen: ToolsSeen::All,
             ..Self::default()
@@ -156,6 +176,9 @@ impl State {
         Self {
             now,
             launch_of_any_version: bare.launch_of_any_version,
+            package_word: bare.package_word,
+            private: bare.private,
+            values: bare.values,
             failures: failed()
                 .map(|check| Failure {
                     of: CheckOrWarning::Check(check.id),

@@ -46,6 +46,11 @@ crate::message::messages! {
         "Its lock or project file, or an extra, names a dependency that could not be worked out."
         "Seine Lock- oder Projektdatei oder ein Extra nennt eine Abhängigkeit, die sich nicht \
          auflösen ließ.";
+    pub(crate) gate_values()
+        "An argument, a variable or another value of its entry has changed, or its local script. \
+         Values are not shown: see the change in the configuration."
+        "Ein Argument, eine Variable oder ein anderer Wert seines Eintrags hat sich geändert, oder \
+         sein lokales Skript. Werte werden nicht gezeigt: siehe die Änderung in der Konfiguration.";
     pub unread_platforms(count, files)
         "Files for other platforms or interpreters were not read ({count}): {files}"
         "Dateien für andere Plattformen oder Interpreter wurden nicht gelesen ({count}): {files}";
