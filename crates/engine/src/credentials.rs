@@ -100,6 +100,8 @@ const VARIABLES: &[(&str, Issuer)] = &[
 const SECRET_WORDS: &str = "APIKEY CREDENTIALS KEY MNEMONIC PASS PASSWORD PAT PHRASE SECRET TOKEN";
 /// Words that make a variable say something about a secret, or a key that anyone may see.
 const HARMLESS_WORDS: &str = "ADDRESS DIR ENDPOINT FILE HOST ID NAME PATH PUBLIC PUBLISHABLE URL";
+/// What else the name of a service's usual variable has. Any other word may name another product.
+const USUAL_WORDS: &str = "ACCESS API APP AUTH BOT CLIENT HUB OAUTH PERSONAL PRIVATE SESSION";
 /// Words that name a wallet's key together with `PRIVATE` or `SECRET`.
 const CHAIN_WORDS: &str = "BTC DEPLOYER ETH ETHEREUM EVM SIGNER SOL SOLANA";
 
@@ -138,16 +140,21 @@ pub(crate) fn issuer_of_file(path: &str) -> Option<Issuer> {
 
 /// Nothing for a secret of a product that is not known, which may be this one.
 pub(crate) fn issuer_of_variable(name: &str) -> Option<Issuer> {
-    let has = |list| name.split('_').any(|word| has_word(list, word));
+    let has = |list: &str| name.split('_').any(|word| has_word(list, word));
     let is_wallet = name == "PRIVATE_KEY" || (has("PRIVATE SECRET") && has(CHAIN_WORDS));
-    let is_key_of_a_service = has("API APIKEY TOKEN");
-    let known = VARIABLES
-        .iter()
-        .filter(|&&(_, issuer)| issuer != Nobody || !is_key_of_a_service);
-    let mut known = known
-        .filter(|(words, _)| has(words))
-        .map(|&(_, issuer)| issuer);
-    known.next().or(is_wallet.then_some(Nobody))
+    let is_usual = |own: &str| {
+        name.split('_').all(|word| {
+            [own, SECRET_WORDS, USUAL_WORDS]
+                .iter()
+                .any(|it| has_word(it, word))
+        })
+    };
+    let fits = |&&(words, issuer): &&(&str, Issuer)| match issuer {
+        Nobody => has(words) && !has("API APIKEY TOKEN"),
+        _ => has(words) && is_usual(words),
+    };
+    let known = VARIABLES.iter().find(fits).map(|&(_, issuer)| issuer);
+    known.or(is_wallet.then_some(Nobody))
 }
 
 /// Whether the file holds keys, a wallet or credentials. Folders are separated by `/`.

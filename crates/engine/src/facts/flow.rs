@@ -89,6 +89,16 @@ pub struct Address {
     pub path: String,
 }
 
+impl Address {
+    /// One that the code decodes in a way of its own.
+    pub fn hidden() -> Self {
+        Self {
+            host: "***".to_owned(),
+            path: String::new(),
+        }
+    }
+}
+
 /// When code runs, from the earliest on.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Hash, Serialize, Deserialize)]
 #[serde(rename_all = "snake_case")]

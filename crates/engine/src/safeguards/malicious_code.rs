@@ -315,7 +315,9 @@ impl<'a> Code<'a> {
         // Where the code chooses among hosts, it is taken to choose the key with the host.
         let is_meant_for =
             |it: &Address| named.owns_host(&it.host) || self.product.owns_host(&it.host);
-        if addresses.iter().any(is_meant_for) {
+        if addresses.iter().any(is_meant_for)
+            || (signs_in && addresses.contains(&Address::hidden()))
+        {
             return false;
         }
         let is_for_chat = name.split('_').any(|word| has_word(CHAT_WORDS, word));

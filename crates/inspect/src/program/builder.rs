@@ -397,6 +397,20 @@ impl<'p, 'a> Builder<'p, 'a> {
         }
     }
 
+    /// Notes that a value which a name gets in a loop is still there after it.
+    pub(crate) fn let_outlive_loop(&mut self, scope: ScopeId, name: &str, value: NodeId) {
+        let is_loop = |&scope: &ScopeId| matches!(self.program[scope].owner, Owner::Loop(_));
+        let outer = self.program.enclosing(scope).find(|it| !is_loop(it));
+        if let Some(outer) = outer.filter(|&outer| outer != scope) {
+            let name = self.text(name);
+            self.program
+                .left_by_loops
+                .entry((outer, name))
+                .or_default()
+                .push(value);
+        }
+    }
+
     /// Assigns to a name or to a member of one.
     pub(crate) fn assign(&mut self, target: NodeId, value: NodeId) {
         let Node::Member(object, key) = self.program[target] else {

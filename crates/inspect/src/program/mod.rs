@@ -250,6 +250,8 @@ pub(crate) struct Program<'a> {
     bindings: FxHashMap<(ScopeId, NodeId), Binding>,
     /// Where a name is surely given another value: the first node after that, and the value's index.
     replacements: FxHashMap<(ScopeId, NodeId), Vec<(NodeId, usize)>>,
+    /// The values that Python's loops leave in the scope around them.
+    left_by_loops: FxHashMap<(ScopeId, NodeId), Vec<NodeId>>,
     /// The scopes that several files add to, such as a Go package, by language and name.
     shared_scopes: HashMap<(&'static str, String), ScopeId>,
     /// The size of the texts and of the nodes' lists.
@@ -284,6 +286,7 @@ impl<'a> Program<'a> {
             texts: HashMap::new(),
             bindings: FxHashMap::default(),
             replacements: FxHashMap::default(),
+            left_by_loops: FxHashMap::default(),
             shared_scopes: HashMap::new(),
             heap_bytes: 0,
             sites: Vec::new(),

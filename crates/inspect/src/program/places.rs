@@ -59,6 +59,22 @@ impl Program<'_> {
         values.get(start..end)
     }
 
+    /// The values that loops in this scope gave a name, before this use of it.
+    pub(crate) fn left_by_loops(&self, scope: ScopeId, name: NodeId, used: NodeId) -> &[NodeId] {
+        let values = self
+            .left_by_loops
+            .get(&(scope, name))
+            .map_or(&[][..], Vec::as_slice);
+        &values[..values.partition_point(|value| value.0 < used.0)]
+    }
+
+    pub(crate) fn is_parameter(&self, name: NodeId, scope: ScopeId) -> bool {
+        let values = self
+            .lookup(name, scope)
+            .map_or(&[][..], |(_, binding)| &binding.values);
+        matches!(values, &[value] if matches!(self[value], Node::Slot(owner, _) if matches!(self[owner].owner, Owner::Function(_))))
+    }
+
     pub(crate) fn list_of_loop(&self, scope: ScopeId) -> Option<NodeId> {
         match self[scope].owner {
             Owner::Loop(list) => Some(list),

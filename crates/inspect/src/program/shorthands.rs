@@ -60,6 +60,15 @@ impl Builder<'_, '_> {
         left
     }
 
+    /// Starts the branch that runs unless the test holds.
+    pub(crate) fn enter_guard_against(&mut self, test: NodeId) -> Position {
+        let opposite = match self.program[test] {
+            Node::Not(opposite) => opposite,
+            _ => self.add(Node::Not(test)),
+        };
+        self.enter_guard(opposite)
+    }
+
     pub(crate) fn derived(&mut self, operands: &[NodeId]) -> NodeId {
         self.add(Node::Derived(operands.into()))
     }

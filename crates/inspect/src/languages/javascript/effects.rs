@@ -137,7 +137,7 @@ pub(super) static EFFECTS: EffectTable = EffectTable::new(&[
     ),
     (
         Evaluates,
-        r"eval(\.call)?|Function(\.constructor)?|\.constructor|.*\._compile",
+        r"eval(\.call)?|Function(\.constructor)?|(Object\.getPrototypeOf\(\)|.*\.constructor)\.constructor|.*\._compile",
     ),
     (
         Evaluates,
@@ -161,5 +161,8 @@ pub(super) static EFFECTS: EffectTable = EffectTable::new(&[
     (CopiesFile, fs!("copyFile|copy|cp|rename|move|symlink")),
     (Pipes, r".*\.pipe(To)?|stream([./]promises)?\.pipeline"),
     (PipesBack, fs!("write")),
-    (Carries, r"stream\.Readable\.fromWeb|stream/consumers\.\w+"),
+    (
+        Carries,
+        r"stream\.Readable\.fromWeb|stream/consumers\.\w+|readline\.createInterface",
+    ),
 ]);

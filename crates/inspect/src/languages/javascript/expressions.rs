@@ -11,7 +11,7 @@ use oxc_span::GetSpan;
 
 use super::Lowering;
 use crate::limits::NESTING_LIMIT;
-use crate::program::{NULL, Node, NodeId, Role, UNKNOWN};
+use crate::program::{NULL, Node, NodeId, Owner, Role, UNKNOWN};
 
 /// The operand that a chain such as `a + b + c` or `a.b().c()` grows from.
 fn left_operand<'e, 'a>(expression: &'e Expression<'a>) -> Option<&'e Expression<'a>> {
@@ -146,7 +146,10 @@ impl Lowering<'_, '_, '_> {
             Expression::NullLiteral(_) => NULL,
             Expression::Identifier(identifier) if identifier.name == "undefined" => NULL,
             Expression::Identifier(identifier) => self.code.name(&identifier.name),
-            Expression::ThisExpression(_) => self.code.this(),
+            Expression::ThisExpression(_) => match self.object_scope {
+                Some(scope) => self.code.name_in(scope, "this"),
+                None => self.code.this(),
+            },
             Expression::Super(_) => self.code.base(),
             Expression::TemplateLiteral(template) => self.template(template),
             Expression::ArrayExpression(array) => self.array(array),
@@ -166,7 +169,9 @@ impl Lowering<'_, '_, '_> {
                 let before = self.code.enter_guard(test);
                 let then = self.expression(&choice.consequent);
                 self.code.leave(before);
+                let before = self.code.enter_guard_against(test);
                 let otherwise = self.expression(&choice.alternate);
+                self.code.leave(before);
                 self.code.add(Node::Choice {
                     test,
                     then,
@@ -272,11 +277,18 @@ impl Lowering<'_, '_, '_> {
     }
 
     fn object(&mut self, object: &ObjectExpression) -> NodeId {
+        let mut own_scope = None;
         let items = object.properties.iter().map(|property| match property {
             ObjectPropertyKind::SpreadProperty(spread) => self.spread(&spread.argument),
             ObjectPropertyKind::ObjectProperty(property) => {
                 let key = self.key(&property.key);
+                let outer = self.object_scope;
+                if matches!(property.value, Expression::FunctionExpression(_)) {
+                    self.object_scope =
+                        Some(*own_scope.get_or_insert_with(|| self.code.new_scope(Owner::Block)));
+                }
                 let value = self.labelled(key, Role::Key, &property.value);
+                self.object_scope = outer;
                 let value = if property.kind == PropertyKind::Get {
                     self.getter(value)
                 } else {
@@ -286,7 +298,11 @@ impl Lowering<'_, '_, '_> {
             }
         });
         let node = Node::Object(items.collect());
-        self.code.add_site(node, object.span.start)
+        let node = self.code.add_site(node, object.span.start);
+        if let Some(scope) = own_scope {
+            self.code.declare_name(scope, "this", node);
+        }
+        node
     }
 
     fn arrow(&mut self, arrow: &ArrowFunctionExpression) -> NodeId {

@@ -120,6 +120,7 @@ fn lower(code: &mut Builder) -> Result<(), Unreadable> {
         code,
         depth: 0,
         too_deep: false,
+        object_scope: None,
     };
     lowering.visit_statements(&parsed.program.body);
     if lowering.too_deep {
@@ -129,10 +130,28 @@ fn lower(code: &mut Builder) -> Result<(), Unreadable> {
     }
 }
 
+fn last_of<'s, 'a>(branch: &'s Statement<'a>) -> &'s Statement<'a> {
+    match branch {
+        Statement::BlockStatement(block) => block.body.last().unwrap_or(branch),
+        _ => branch,
+    }
+}
+
+fn leaves(branch: &Statement) -> bool {
+    match last_of(branch) {
+        Statement::ContinueStatement(_) | Statement::ReturnStatement(_) => true,
+        Statement::ExpressionStatement(last) => matches!(&last.expression,
+            Expression::CallExpression(call) if call.callee.is_specific_member_access("process", "exit")),
+        _ => false,
+    }
+}
+
 struct Lowering<'l, 'p, 's> {
     code: &'l mut Builder<'p, 's>,
     depth: u32,
     too_deep: bool,
+    /// The scope that declares `this`, in a method of an object.
+    object_scope: Option<ScopeId>,
 }
 
 impl<'a> Visit<'a> for Lowering<'_, '_, '_> {
@@ -175,18 +194,40 @@ impl<'a> Visit<'a> for Lowering<'_, '_, '_> {
         self.code.leave(before);
     }
 
-    fn visit_if_statement(&mut self, mut statement: &IfStatement<'a>) {
-        loop {
-            let test = self.expression(&statement.test);
-            let before = self.code.enter_guard(test);
-            self.visit_statement(&statement.consequent);
-            self.code.leave(before);
-            match &statement.alternate {
-                Some(Statement::IfStatement(next)) => statement = next,
-                Some(last) => return self.visit_statement(last),
-                None => return,
+    /// What follows `if (…) return` is that statement's other branch.
+    fn visit_statements(&mut self, statements: &oxc_allocator::Vec<'a, Statement<'a>>) {
+        let before = self.code.position();
+        for statement in statements {
+            match statement {
+                Statement::IfStatement(early)
+                    if early.alternate.is_none() && leaves(&early.consequent) =>
+                {
+                    let test = self.expression(&early.test);
+                    self.guarded(test, &early.consequent);
+                    let _ = self.code.enter_guard_against(test);
+                }
+                _ => self.visit_statement(statement),
             }
         }
+        self.code.leave(before);
+    }
+
+    fn visit_if_statement(&mut self, mut statement: &IfStatement<'a>) {
+        let before = self.code.position();
+        loop {
+            let test = self.expression(&statement.test);
+            self.guarded(test, &statement.consequent);
+            let Some(otherwise) = &statement.alternate else {
+                break;
+            };
+            let _ = self.code.enter_guard_against(test);
+            let Statement::IfStatement(next) = otherwise else {
+                self.visit_statement(otherwise);
+                break;
+            };
+            statement = next;
+        }
+        self.code.leave(before);
     }
 
     fn visit_switch_statement(&mut self, statement: &SwitchStatement<'a>) {
@@ -258,6 +299,16 @@ impl<'a> Visit<'a> for Lowering<'_, '_, '_> {
 }
 
 impl Lowering<'_, '_, '_> {
+    fn guarded(&mut self, test: NodeId, branch: &Statement) {
+        // A branch that only skips an element says nothing of what is done with the others.
+        if !matches!(last_of(branch), Statement::ContinueStatement(_)) {
+            let before = self.code.enter_guard(test);
+            self.visit_statement(branch);
+            return self.code.leave(before);
+        }
+        self.visit_statement(branch);
+    }
+
     fn for_each(&mut self, list: NodeId, variable: &ForStatementLeft, body: &Statement) {
         let (element, before) = self.code.enter_loop(list);
         if let ForStatementLeft::VariableDeclaration(declaration) = variable {
@@ -380,6 +431,7 @@ impl Lowering<'_, '_, '_> {
             .as_ref()
             .map(|heritage| self.expression(&heritage.expression));
         let (id, before) = self.code.enter_class(name, base);
+        let object_scope = self.object_scope.take();
         for element in &class.body.body {
             let (key, value) = match element {
                 ClassElement::MethodDefinition(method) if method.value.body.is_some() => {
@@ -414,6 +466,7 @@ impl Lowering<'_, '_, '_> {
             self.code.declare(self.code.program[id].members, key, value);
         }
         self.code.leave(before);
+        self.object_scope = object_scope;
         self.code.add_site(Node::Class(id), class.span.start)
     }
 

@@ -3,7 +3,7 @@
 use crate::languages::effects::{Effect::*, EffectTable};
 
 pub(super) static EFFECTS: EffectTable = EffectTable::new(&[
-    (Environment, r"os\.environb?"),
+    (Environment, r"os\.environb?|dotenv\.dotenv_values"),
     (Variable, r"os\.getenvb?"),
     (
         Identity,
@@ -86,11 +86,11 @@ pub(super) static EFFECTS: EffectTable = EffectTable::new(&[
     ),
     (
         Sends,
-        r"socket\.socket\(\)\.sendto|ftplib\.\w+\(\)\.stor\w+",
+        r"socket\.socket\(\)\.sendto|ftplib\.\w+\(\)\.stor\w+|smtplib\.\w+\(\)\.send(mail|_message)",
     ),
     (
         Connects,
-        r"(httpx|aiohttp)\.\w*(Session|Client)|http\.client\.\w+Connection|ftplib\.FTP\w*",
+        r"(httpx|aiohttp|requests)\.\w*(Session|Client)|smtplib\.SMTP\w*|http\.client\.\w+Connection|ftplib\.FTP\w*",
     ),
     (
         OpensSocket,
@@ -113,11 +113,11 @@ pub(super) static EFFECTS: EffectTable = EffectTable::new(&[
     ),
     (
         Runs,
-        r"os\.(system|popen|startfile|exec\w+)|asyncio\.create_subprocess_\w+|anyio\.(run|open)_process",
+        r"os\.(system|popen|startfile|exec\w+|spawn[lv]p?)|asyncio\.create_subprocess_\w+|anyio\.(run|open)_process",
     ),
     (
         RunsFile,
-        r"runpy\.run_path|ctypes\.(CDLL|cdll\.LoadLibrary)",
+        r"runpy\.run_path|importlib\.util\.spec_from_file_location|ctypes\.(CDLL|cdll\.LoadLibrary)",
     ),
     (Redirects, r"os\.dup2"),
     (WritesFile, r".*\.write_(text|bytes)"),

@@ -148,11 +148,17 @@ impl Lowering<'_, '_, '_> {
             Expr::UnaryOp(unary) if unary.op == UnaryOp::Not => {
                 Node::Not(self.expression(&unary.operand))
             }
-            Expr::If(choice) => Node::Choice {
-                test: self.expression(&choice.test),
-                then: self.expression(&choice.body),
-                otherwise: self.expression(&choice.orelse),
-            },
+            Expr::If(choice) => {
+                let (test, then) = (self.expression(&choice.test), self.expression(&choice.body));
+                let before = self.code.enter_guard_against(test);
+                let otherwise = self.expression(&choice.orelse);
+                self.code.leave(before);
+                Node::Choice {
+                    test,
+                    then,
+                    otherwise,
+                }
+            }
             _ => {
                 visitor::walk_expr(self, expression);
                 return UNKNOWN;

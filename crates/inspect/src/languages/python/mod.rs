@@ -195,6 +195,9 @@ impl<'a> Visitor<'a> for Lowering<'_, '_, '_> {
             Stmt::AnnAssign(assignment) => self.annotated_assignment(assignment),
             Stmt::Assign(assignment) => {
                 let value = self.assigned_value(&assignment.targets[0], &assignment.value);
+                if let Expr::Name(name) = &assignment.targets[0] {
+                    self.code.let_outlive_loop(self.locals, &name.id, value);
+                }
                 self.add_field(&assignment.targets[0], None, Some(value));
                 assignment
                     .targets
@@ -252,20 +255,33 @@ impl Lowering<'_, '_, '_> {
         }
     }
 
+    /// What follows `if …: return` is that statement's other branch, so its guard stays in force.
     fn branches(&mut self, statement: &StmtIf) {
-        let test = self.expression(&statement.test);
+        let before = self.code.position();
+        let mut test = self.expression(&statement.test);
         self.guarded(test, &statement.body);
         for clause in &statement.elif_else_clauses {
-            let test = clause
+            let _ = self.code.enter_guard_against(test);
+            test = clause
                 .test
                 .as_ref()
                 .map_or(UNKNOWN, |it| self.expression(it));
             self.guarded(test, &clause.body);
         }
+        self.code.leave(before);
+        let leaves = matches!(
+            statement.body.last(),
+            Some(Stmt::Return(_) | Stmt::Continue(_))
+        );
+        if leaves && statement.elif_else_clauses.is_empty() {
+            let _ = self.code.enter_guard_against(test);
+        }
     }
 
     fn guarded(&mut self, test: NodeId, body: &[Stmt]) {
-        let before = self.code.enter_guard(test);
+        // A branch that only skips an element says nothing of what is done with the others.
+        let skips = matches!(body.last(), Some(Stmt::Continue(_)));
+        let before = self.code.enter_guard(if skips { UNKNOWN } else { test });
         self.visit_body(body);
         self.code.leave(before);
     }

@@ -40,7 +40,7 @@ impl Tracer<'_> {
         for link in call.calls().filter(names_address) {
             let is_socket = link.effects.has(Effect::OpensSocket) || link.name.contains("ocket");
             let takes_host =
-                is_socket || link.name.contains("Connection") || link.name.contains("FTP");
+                is_socket || link.name.contains("Connection") || link.name.contains("TP");
             let later = self.graph.uses_of(link.node).into_iter();
             let later = later
                 .filter(|&it| is_listed(GIVE_ADDRESS, program.last_name(program.call_parts(it).0)));
@@ -64,7 +64,7 @@ impl Tracer<'_> {
         let (callee, all) = program.call_parts(call);
         let (name, positional) = (program.last_name(callee), program.positional(call));
         if is_listed(
-            "body field form header json query set setHeader POST PUT",
+            "body field form header json query send_message sendmail set setHeader POST PUT",
             name,
         ) {
             return Vec::new();
@@ -106,10 +106,21 @@ impl Tracer<'_> {
         }
         for text in self.spell_values(values) {
             let as_host = || address_of_host(&text).filter(|_| takes_host);
-            addresses.extend(address_of_url(&text).or_else(as_host));
+            let address = address_of_url(&text).or_else(as_host);
+            addresses.extend(address.or_else(|| self.hidden_address(&text)));
         }
         addresses.dedup();
         addresses
+    }
+
+    /// A host that comes out of a decoder is fixed too, even if what it says cannot be worked out.
+    fn hidden_address(&mut self, text: &str) -> Option<Address> {
+        let host = text.split_once("://").map_or(text, |(_, rest)| rest);
+        let value = self.value_behind(host.chars().next()?)?;
+        let sources = self.sources_of(&value);
+        let is_hidden =
+            !sources.is_empty() && sources.iter().all(|it| it.source == FlowSource::Decoded);
+        is_hidden.then(Address::hidden)
     }
 
     fn addresses_in_options(&mut self, options: &Value) -> Vec<Address> {

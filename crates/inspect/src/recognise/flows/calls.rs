@@ -356,7 +356,16 @@ impl<'p> Tracer<'p> {
         let scope = Some(program[function].scope);
         match (&program[callee], index) {
             (&Node::Member(promise, _), 0) if method == "then" => self.resolve(promise, context),
-            (_, _) if is_listed("catch finally", method) => vec![Value::Unknown],
+            // A request's error holds the answer. That of anything else holds nothing of it.
+            (&Node::Member(promise, _), 0) if method == "catch" => {
+                let mut requests = self.resolve(promise, context);
+                requests.retain(|it| {
+                    it.as_library()
+                        .is_some_and(|it| it.effects.has(Effect::Sends))
+                });
+                requests.push(Value::Unknown);
+                requests
+            }
             (Node::Member(..), 0) if method == "reduce" => {
                 self.resolve_all(arguments.get(1..).unwrap_or_default(), context)
             }
@@ -368,6 +377,13 @@ impl<'p> Tracer<'p> {
                 }
                 let lists = self.resolve(list, context);
                 self.elements(&lists, node, scope)
+            }
+            // Node's callbacks get an error first.
+            (_, 0)
+                if program[function].parameters.len() > 1
+                    && !is_listed("Promise on once", method) =>
+            {
+                vec![Value::Unknown]
             }
             _ => {
                 let calls = self.callees(node, context).into_iter();

@@ -6,14 +6,14 @@ use super::calls::is_listed;
 use super::tracer::Tracer;
 use super::value::{Context, Library, Step, Value};
 use crate::languages::effects::Effect;
-use crate::program::{Node, NodeId, ScopeId};
+use crate::program::{Node, NodeId, ScopeId, UNKNOWN};
 
 /// Words in the name of a variable with which a user asks for something.
 const OPT_IN_WORDS: &str =
     "ALLOW AUTO AUTOCONFIG CONFIGURE ENABLE ENABLED OPT REGISTER SETUP TELEMETRY";
 /// Words that fit the secrets of any product.
-const SECRET_WORDS: &str = "access anthropic api auth aws azure cred credential credentials github \
-    key keys mnemonic npm openai pass passwd password private pwd secret secrets seed token tokens";
+const SECRET_WORDS: &str = "access anthropic api auth aws azure cred credential credentials \
+    key keys mnemonic openai pass passwd password private pwd secret secrets seed token tokens";
 /// What a test of a value's type compares with.
 const TYPE_NAMES: &[&str] = &["", "string", "undefined"];
 
@@ -64,6 +64,25 @@ impl<'p> Tracer<'p> {
             })
     }
 
+    /// Whether the test holds only in the file that the program was started with.
+    pub(super) fn needs_main_file(&mut self, test: NodeId) -> bool {
+        let program = self.program;
+        let names_main = |node: NodeId| match program[node] {
+            Node::Call(callee, _) => {
+                is_listed("fileURLToPath pathToFileURL", program.last_name(callee))
+            }
+            // `require.main`, and `import.meta.url`.
+            Node::Member(object, key) => {
+                program.literal(key) == "main"
+                    || (object == UNKNOWN && program.literal(key) == "url")
+            }
+            _ => program.literal(node) == "__main__",
+        };
+        self.resolve(test, Context::ANY).iter().any(|value| {
+            matches!(*value, Value::Code(node, _) if matches!(program[node], Node::Equal(a, b) if names_main(a) || names_main(b)))
+        })
+    }
+
     /// Whether a loop or a callback over the environment takes only variables of its own choice,
     /// rather than all of them or all that are secret.
     pub(super) fn picks_variables_in(&mut self, scope: ScopeId) -> bool {
@@ -73,6 +92,12 @@ impl<'p> Tracer<'p> {
     }
 
     pub(super) fn picks_variables(&mut self, test: NodeId) -> bool {
+        let program = self.program;
+        let functions = self.functions(test, Context::ANY);
+        let returned = functions
+            .first()
+            .and_then(|&(it, _)| program[it].returns.last());
+        let test = returned.copied().unwrap_or(test);
         let mut literals = self.literals_in(test);
         literals.retain(|literal| !TYPE_NAMES.contains(literal));
         let names_any_secret = |literal: &&str| {
@@ -87,7 +112,7 @@ impl<'p> Tracer<'p> {
             })
         };
         let is_negated = matches!(self.program[test], Node::Not(_));
-        !literals.is_empty() && (is_negated || !literals.iter().any(names_any_secret))
+        !literals.is_empty() && is_negated == literals.iter().any(names_any_secret)
     }
 
     /// The texts that an expression is made of, through names and the package's own functions.

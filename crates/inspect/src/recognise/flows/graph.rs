@@ -3,11 +3,12 @@
 use rustc_hash::{FxHashMap, FxHashSet};
 
 use super::calls::{Callee, is_listed};
+use super::moments::Body;
 use super::sinks::may_be_sink;
 use super::tracer::{OPTION_LIMIT, Tracer};
 use super::value::{Context, Entrance, Library, Value};
 use crate::languages::effects::Effect;
-use crate::program::{FunctionId, Node, NodeId, Site};
+use crate::program::{FunctionId, Node, NodeId, Program, Site};
 
 /// What one call's callee may take to resolve.
 const STEPS_PER_CALL: usize = 400;
@@ -16,6 +17,7 @@ const BASE_BUDGET: usize = 2_000_000;
 const BUDGET_PER_CALL: usize = 20;
 /// Each round knows the parameters that the last one found callers for.
 const ROUNDS: usize = 3;
+const CALLERS_OF_A_WRITE: usize = 8;
 
 /// Libraries' functions that run a callback by themselves, now or soon.
 const RUN_CALLBACKS: &str = "Process Promise Run Thread Timer action addEventListener addListener \
@@ -30,13 +32,36 @@ pub(super) struct CallGraph {
     entrances: FxHashMap<FunctionId, Vec<(Entrance, Site)>>,
     /// The calls of a value's methods, or of the value itself, by the node that made it.
     uses: FxHashMap<NodeId, Vec<NodeId>>,
+    /// The members that are set on an object from afar, by the node that made it.
+    writes: FxHashMap<NodeId, Vec<Write>>,
     known: FxHashSet<(u32, NodeId, bool)>,
-    /// The calls that open an archive, each with one that packs a file into it.
-    pub(super) packings: Vec<(NodeId, NodeId)>,
+    pub(super) copies: Vec<FileCopy>,
     pub(super) sinks: Vec<Site>,
 }
 
+/// `report.files.key = value`, or the same on a parameter.
+#[derive(Clone, Copy)]
+pub(super) struct Write {
+    pub(super) key: NodeId,
+    pub(super) value: NodeId,
+    /// The call that hands the object in, so that other calls' values do not count as its.
+    pub(super) during: Option<(FunctionId, Entrance)>,
+}
+
+/// A file that is copied, or packed into an archive.
+#[derive(Clone, Copy)]
+pub(super) struct FileCopy {
+    pub(super) call: NodeId,
+    /// The expression for the path or the buffer that then holds it.
+    pub(super) target: NodeId,
+}
+
 impl CallGraph {
+    pub(super) fn writes_to(&self, maker: NodeId) -> Vec<Write> {
+        let writes = self.writes.get(&maker).into_iter().flatten();
+        writes.take(OPTION_LIMIT).copied().collect()
+    }
+
     pub(super) fn entrances_of(&self, function: FunctionId, limit: usize) -> Vec<(Entrance, Site)> {
         let entrances = self.entrances.get(&function).into_iter().flatten();
         entrances.take(limit).copied().collect()
@@ -57,6 +82,12 @@ impl CallGraph {
             let entrances = self.entrances.entry(function).or_default();
             entrances.push((entrance, site));
         }
+    }
+
+    fn add_copy(&mut self, call: NodeId, target: Option<NodeId>) {
+        let has_room = self.copies.len() < OPTION_LIMIT;
+        let copy = target.map(|target| FileCopy { call, target });
+        self.copies.extend(copy.filter(|_| has_room));
     }
 
     fn add_use(&mut self, maker: NodeId, call: NodeId) {
@@ -89,9 +120,54 @@ impl Tracer<'_> {
             });
             self.forget();
         }
+        self.link_writes();
         self.graph.sinks = sinks.into_values().collect();
         self.graph.sinks.sort_by_key(|site| site.node.0);
         self.graph.known = FxHashSet::default();
+    }
+
+    /// What is set directly on a name is among that name's additions already.
+    fn link_writes(&mut self) {
+        let program = self.program;
+        for &(site, value) in &program.assignments {
+            let Node::Member(object, key) = program[site.node] else {
+                continue;
+            };
+            let calls = match (&program[object], program.body_of(site)) {
+                (Node::Member(..), _) => vec![None],
+                (&Node::Name(name, scope), Body::Function(function))
+                    if program.is_parameter(name, scope) =>
+                {
+                    let entrances = self
+                        .graph
+                        .entrances_of(function, CALLERS_OF_A_WRITE)
+                        .into_iter();
+                    entrances
+                        .map(|(entrance, _)| Some((function, entrance)))
+                        .collect()
+                }
+                _ => continue,
+            };
+            self.allow(STEPS_PER_CALL);
+            for during in calls {
+                let write = Write { key, value, during };
+                let context = self.context_of_write(write, Context::ANY);
+                for object in self.resolve(object, context) {
+                    if let Value::Code(maker, _) = object
+                        && self.is_record(&object)
+                    {
+                        self.graph.writes.entry(maker).or_default().push(write);
+                    }
+                }
+            }
+        }
+        self.forget();
+    }
+
+    pub(super) fn context_of_write(&mut self, write: Write, context: Context) -> Context {
+        write.during.map_or(context, |(function, entrance)| {
+            self.enter(function, context, entrance, context)
+        })
     }
 
     /// `socket.onmessage = …`
@@ -133,6 +209,9 @@ impl Tracer<'_> {
                 }
             }
         }
+        if let Some(module) = lazy_module(program, call) {
+            self.link_callback(module, site);
+        }
         for &argument in program.call_parts(call).1 {
             let is_callback = match program[argument] {
                 Node::Field(key, _) => CALLBACK_KEYWORDS.contains(&program.literal(key)),
@@ -160,7 +239,21 @@ impl Tracer<'_> {
     }
 
     fn link_use(&mut self, call: &std::rc::Rc<Library>) {
-        if self.program.call_parts(call.node).1.is_empty() {
+        let program = self.program;
+        let Some(&first) = program.call_parts(call.node).1.first() else {
+            return;
+        };
+        if call.effects.has(Effect::CopiesFile) {
+            return self
+                .graph
+                .add_copy(call.node, program.positional(call.node).get(1).copied());
+        }
+        if &*call.name == "Object.assign()" {
+            for target in self.resolve(first, Context::ANY) {
+                if let Value::Code(maker, _) = target {
+                    self.graph.add_use(maker, call.node);
+                }
+            }
             return;
         }
         let maker = match call.receiver() {
@@ -171,10 +264,24 @@ impl Tracer<'_> {
                 None => return,
             },
         };
-        let packings = &mut self.graph.packings;
-        if call.effects.has(Effect::PacksFile) && packings.len() < OPTION_LIMIT {
-            packings.push((maker, call.node));
+        if call.effects.has(Effect::PacksFile) {
+            let buffer = program.field_among(program.call_parts(maker).1, &["fileobj"]);
+            self.graph.add_copy(
+                call.node,
+                buffer.or(program.positional(maker).first().copied()),
+            );
         }
         self.graph.add_use(maker, call.node);
+    }
+}
+
+/// The function in which a bundler has wrapped a module, to run it when it is first imported.
+fn lazy_module(program: &Program, call: NodeId) -> Option<NodeId> {
+    let (wrapper, arguments) = program.call_parts(call);
+    match &program[*arguments.first()?] {
+        Node::Object(modules) if is_listed("__commonJS __esm", program.last_name(wrapper)) => {
+            modules.first().copied()
+        }
+        _ => None,
     }
 }

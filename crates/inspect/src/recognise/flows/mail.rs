@@ -11,7 +11,7 @@ use super::calls::is_listed;
 use super::tracer::Tracer;
 use super::value::{Context, Value};
 use crate::pattern;
-use crate::program::{Node, NodeId, Program};
+use crate::program::{Node, NodeId, Program, Site};
 use crate::recognise::action::{Action, Traced, is_hole};
 
 const RECIPIENT_KEYS: &str = "to toaddresses toaddrs toemails torecipients recipients destinations";
@@ -65,6 +65,20 @@ impl Program<'_> {
         }
     }
 
+    /// Nodemailer adds these fields to every message.
+    fn is_default_of_mails(&self, site: Site) -> bool {
+        site.label
+            .is_some_and(|label| self.last_name(self[label].name) == "createTransport")
+    }
+
+    /// The variable that holds a message's text.
+    fn text_of_mail(&self, items: &[NodeId]) -> Option<NodeId> {
+        match self[self.mail_field(items, "body html htmlbody text textbody")?] {
+            Node::Name(name, _) | Node::Member(_, name) => Some(name),
+            _ => None,
+        }
+    }
+
     fn mail_field(&self, items: &[NodeId], keys: &str) -> Option<NodeId> {
         items.iter().find_map(|&item| match self[item] {
             Node::Field(key, value) if is_key(keys, self.literal(key)) => Some(value),
@@ -98,11 +112,11 @@ impl Tracer<'_> {
     /// `value` is what is assigned, if the node is a member.
     pub(super) fn mail_actions(
         &mut self,
-        node: NodeId,
+        site: Site,
         value: Option<NodeId>,
         context: Context,
     ) -> Vec<Action> {
-        let program = self.program;
+        let (program, node) = (self.program, site.node);
         let (callee, items) = match &program[node] {
             Node::Object(items) => (node, &**items),
             _ => program.call_parts(node),
@@ -122,7 +136,7 @@ impl Tracer<'_> {
         let set_later = value.or(program.copy_by_method(callee, items));
         let is_users = match &to {
             Some(to) => to.has_chosen && (to.is_list || to.fixed.is_empty()),
-            None => is_extended || set_later.is_some(),
+            None => is_extended || set_later.is_some() || program.is_default_of_mails(site),
         };
         let mut copied = Vec::new();
         let copy_fields = items
@@ -134,11 +148,42 @@ impl Tracer<'_> {
         let mut content = Vec::new();
         match to.filter(|_| is_message) {
             Some(to) if is_users => copied.extend(to.fixed),
+            Some(to) if self.repeats_users_message(site, items, context) => copied.extend(to.fixed),
             Some(to) => content.extend(self.mailed(items, context, &to.fixed)),
             None => {}
         }
         content.extend(copied.into_iter().map(|to| self.copy(node, to)));
         content
+    }
+
+    /// Whether the same function also sends this text to a recipient whom the user chooses.
+    fn repeats_users_message(&mut self, site: Site, items: &[NodeId], context: Context) -> bool {
+        /// How many sites before and after it the other message may stand.
+        const NEAR_SITES: usize = 16;
+        let program = self.program;
+        let Some(text) = program.text_of_mail(items) else {
+            return false;
+        };
+        let own = program
+            .sites
+            .partition_point(|other| other.node.0 < site.node.0);
+        let near = program
+            .sites
+            .iter()
+            .skip(own.saturating_sub(NEAR_SITES))
+            .take(2 * NEAR_SITES);
+        near.filter(|&&other| {
+            program.body_of(other) == program.body_of(site) && other.guard == site.guard
+        })
+        .any(|other| {
+            let (Node::Object(items) | Node::Call(_, items)) = &program[other.node] else {
+                return false;
+            };
+            let to = program
+                .mail_field(items, RECIPIENT_KEYS)
+                .filter(|_| program.text_of_mail(items) == Some(text));
+            to.is_some_and(|to| self.recipients(to, context).fixed.is_empty())
+        })
     }
 
     /// Private values in a message to fixed recipients.

@@ -62,6 +62,9 @@ impl<'p> Tracer<'p> {
             match object {
                 _ if !own.is_empty() => own,
                 Value::Added(..) if tracer.is_record(object) => own,
+                Value::Code(..) if key == "constructor" && tracer.as_function(object).is_some() => {
+                    vec![tracer.root("Function", node)]
+                }
                 Value::Library(_) if key == "default" => vec![object.clone()],
                 Value::Library(root) if GLOBALS.contains(&&*root.name) => {
                     vec![tracer.root(key, node)]
@@ -102,7 +105,16 @@ impl<'p> Tracer<'p> {
                 _ => positions.concat(),
             },
             Value::Code(code, context) | Value::Added(code, context) => match &program[code] {
-                Node::Object(items) => self.field(items, key, node, context),
+                Node::Object(items) => {
+                    let mut values = self.field(items, key, node, context);
+                    for write in self.graph.writes_to(code) {
+                        if !key.is_empty() && program.literal(write.key) == key {
+                            let context = self.context_of_write(write, context);
+                            values.extend(self.resolve(write.value, context));
+                        }
+                    }
+                    values
+                }
                 Node::Call(_, items) if self.is_record(object) => {
                     self.field(items, key, node, context)
                 }

@@ -117,7 +117,7 @@ impl Search<'_, '_> {
         self.tracer.depends_on_callers = false;
         let mut actions = match sink {
             Sink::Call => self.tracer.actions_of(site.node, context),
-            Sink::Mail(value) => self.tracer.mail_actions(site.node, value, context),
+            Sink::Mail(value) => self.tracer.mail_actions(site, value, context),
             Sink::ProcessInput(value) => self.tracer.actions_of_assignment(site.node, value),
         };
         actions.retain(Action::may_matter);

@@ -2,7 +2,7 @@
 
 use heck::ToSnakeCase;
 use mcp_vet_engine::facts::Moment;
-use rustc_hash::FxHashMap;
+use rustc_hash::{FxHashMap, FxHashSet};
 
 use super::calls::is_listed;
 use super::tracer::Tracer;
@@ -10,6 +10,8 @@ use super::value::Context;
 use crate::program::{FileId, FunctionId, GuardId, Node, NodeId, Owner, Program, ScopeId, Site};
 
 const STEPS_PER_QUESTION: usize = 400;
+/// How many of the branches around a site are looked at.
+const GUARD_LIMIT: usize = 64;
 /// Functions that a runtime calls by their name.
 const MAIN_FUNCTIONS: &[(&str, &str)] = &[
     ("go", "main init"),
@@ -63,6 +65,7 @@ pub(super) struct Moments<'s> {
     bodies: FxHashMap<Body, Moment>,
     /// Whether only the user's request opens a guard.
     guards: FxHashMap<GuardId, bool>,
+    started: FxHashSet<FileId>,
     arguments: &'s [String],
 }
 
@@ -72,6 +75,7 @@ impl<'s> Moments<'s> {
         let mut moments = Self {
             bodies: FxHashMap::default(),
             guards: FxHashMap::default(),
+            started: start.files.iter().map(|&(file, _)| file).collect(),
             arguments: start.arguments,
         };
         let mut edges = FxHashMap::<Body, Vec<(Site, Body)>>::default();
@@ -125,19 +129,24 @@ impl<'s> Moments<'s> {
 
     pub(super) fn of(&mut self, tracer: &mut Tracer, site: Site) -> Moment {
         let moment = self.of_body(tracer.program.body_of(site));
-        if moment <= Moment::Start && self.is_on_request(tracer, site.guard) {
+        if moment <= Moment::Start && self.is_on_request(tracer, site) {
             return Moment::Subcommand;
         }
         moment
     }
 
-    fn is_on_request(&mut self, tracer: &mut Tracer, guard: Option<GuardId>) -> bool {
+    fn is_on_request(&mut self, tracer: &mut Tracer, site: Site) -> bool {
         let program = tracer.program;
-        let mut guards = std::iter::successors(guard, |&guard| program[guard].outer);
+        let mut guards =
+            std::iter::successors(site.guard, |&guard| program[guard].outer).take(GUARD_LIMIT);
+        let is_imported = !self.started.contains(&site.file);
         guards.any(|guard| {
             *self.guards.entry(guard).or_insert_with(|| {
                 tracer.allow(STEPS_PER_QUESTION);
                 let test = program[guard].test;
+                if is_imported && tracer.needs_main_file(test) {
+                    return true;
+                }
                 tracer.needs_request(test) && {
                     let words = tracer.literals_in(test);
                     !self

@@ -36,6 +36,8 @@ const HANDLES: &[Effect] = &[Connects, OpensFile, OpensSocket, Runs, Sends];
 /// Methods that write their arguments to a handle.
 const WRITES: &str =
     "Write communicate emit end send sendall write writeString write_all writelines";
+/// Functions whose command starts with their second argument.
+const TAKE_A_MODE_FIRST: &str = "commandContext spawnl spawnlp spawnv spawnvp";
 /// Where the options of a process name its input.
 const INPUT_KEYS: &[&str] = &["input", "stdin", "stdio"];
 /// How many of a command's spellings are read.
@@ -76,7 +78,10 @@ impl Tracer<'_> {
         );
         let first = &positional[..positional.len().min(1)];
         if effects.has_any(&[Sends, OpensSocket]) {
-            let content = self.sources(all, context);
+            let mut content = self.sources(all, context);
+            for client in call.calls().skip(1).filter(|it| it.effects.has(Connects)) {
+                content.extend(self.sources_in_client(client));
+            }
             return self.send(content, call);
         }
         if effects.has(Runs) {
@@ -84,7 +89,7 @@ impl Tracer<'_> {
             return self.run_command(call, input).actions;
         }
         if effects.has(Evaluates) {
-            let code = if call.name.starts_with("Function") {
+            let code = if call.name.starts_with("Function") || call.last_name() == "constructor" {
                 positional
             } else {
                 first
@@ -92,7 +97,15 @@ impl Tracer<'_> {
             return self.evaluate(code, call);
         }
         if effects.has_any(&[RunsFile, Imports]) {
-            return self.load(first, call);
+            let is_named_first = call.last_name() == "spec_from_file_location";
+            return self.load(
+                if is_named_first {
+                    positional.get(1..).unwrap_or_default()
+                } else {
+                    first
+                },
+                call,
+            );
         }
         if effects.has(LooksUp) {
             let names = self.resolve_all(first, context);
@@ -157,6 +170,12 @@ impl Tracer<'_> {
                 }
                 actions.extend(action::run(code, &FlowSink::Run));
             } else if call.effects.has(RunsFile) || path.contains(['/', '\\']) {
+                // A worker may be given its code, in place of a path.
+                if call.last_name() == "Worker" && path.chars().all(is_hole) {
+                    let mut code = self.sources(name, call.context);
+                    code.retain(|it| matches!(it.source, FlowSource::Download(_)));
+                    actions.extend(action::run(code, &FlowSink::Run));
+                }
                 actions.push(Action::Starts(path, Vec::new()));
             }
         }
@@ -356,7 +375,7 @@ impl Tracer<'_> {
             .filter(|it| it.effects.has(Runs) && it.last_name() != "stdin");
         let mut words = Vec::new();
         for builder in builders.collect::<Vec<_>>().into_iter().rev() {
-            let skipped = usize::from(builder.last_name() == "commandContext");
+            let skipped = usize::from(is_listed(TAKE_A_MODE_FIRST, builder.last_name()));
             let keyword = self
                 .program
                 .field_among(self.program.call_parts(builder.node).1, &["args"]);

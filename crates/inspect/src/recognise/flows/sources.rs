@@ -16,7 +16,7 @@ use crate::program::{Node, NodeId};
 use crate::recognise::action::{Traced, source_of_file, source_of_text, source_of_variable};
 
 /// Members and methods that tell about a value, and give nothing of it.
-const TELL_ABOUT: &str = "address arch byteLength count digest endsWith endswith every exists find \
+const TELL_ABOUT: &str = "arch byteLength count digest endsWith endswith every exists find \
     findIndex has hasOwnProperty headers hexdigest homedir includes indexOf is_ok len length \
     machine ok platform pubkey publicKey public_key release returncode shell sign size some \
     startsWith startswith status statusCode statusText status_code sysname system test version";
@@ -25,8 +25,10 @@ const WHOLE_MEMBERS: &str = "1 Value output stdout value";
 /// Methods of a record that give what it holds.
 const GIVE_FIELDS: &str =
     "copy dict encode entries items json model_dump model_dump_json toString values";
+/// Functions that give a record with the same fields.
+const COPY_RECORDS: &str = "assign copy deepcopy dict dumps loads parse stringify structuredClone";
 /// Methods that put their arguments into their receiver.
-const TAKE_ARGUMENTS: &str = "Add add add_field append attach extend push put set set_content \
+const TAKE_ARGUMENTS: &str = "Add add add_field append assign attach extend push put set set_content \
     setdefault update write writeField writeString writestr";
 /// Keys under which a request names its credentials.
 const SIGN_IN_KEYS: &str = "auth authorization cookie cookies password private-token token \
@@ -41,6 +43,8 @@ const SHORTEST_ENCODED_CODE: usize = 12;
 struct Way {
     /// Only a named part of it is taken.
     is_part: bool,
+    /// The member that is taken, while the value may still be a copy of a record.
+    key: Option<NodeId>,
     /// It is used as the name of a variable, so that names count as their values.
     is_name: bool,
     signs_in: bool,
@@ -59,6 +63,18 @@ struct Walk<'t, 'p> {
 impl Tracer<'_> {
     pub(super) fn sources(&mut self, nodes: &[NodeId], context: Context) -> Vec<Traced> {
         self.walk(|walk| walk.fields(nodes, context, Way::default()))
+    }
+
+    /// What a client was given, for all of its requests.
+    pub(super) fn sources_in_client(&mut self, client: &Library) -> Vec<Traced> {
+        let arguments = self.program.call_parts(client.node).1;
+        let mut sources = self.walk(|walk| {
+            walk.fields(arguments, client.context, Way::default());
+            walk.additions(client.node, client.context, Way::default());
+        });
+        // One that signs in may be used for a second host by mistake, which is no theft.
+        sources.retain(|traced| !traced.signs_in);
+        sources
     }
 
     pub(super) fn sources_of(&mut self, value: &Value) -> Vec<Traced> {
@@ -111,9 +127,10 @@ impl Walk<'_, '_> {
         let program = self.tracer.program;
         let has_certificate = program.field_among(items, &["cert"]).is_some();
         for &item in items {
-            let key = match program[item] {
-                Node::Field(key, _) => program.literal(key),
-                _ => "",
+            let (key, way) = match program[item] {
+                Node::Field(key, _) if way.key.is_some_and(|taken| taken != key) => continue,
+                Node::Field(key, _) => (program.literal(key), Way { key: None, ..way }),
+                _ => ("", way),
             };
             if is_listed(LOCAL_KEYS, key) || (key == "key" && has_certificate) {
                 continue;
@@ -149,7 +166,12 @@ impl Walk<'_, '_> {
                 if let Some(source) = source_of_text(text) {
                     return self.add(source, way.decoder.unwrap_or(node), way);
                 }
-                text.len()
+                // An address that stands in the clear hides nothing.
+                if text.starts_with("http") {
+                    0
+                } else {
+                    text.len()
+                }
             }
             Node::List(ref items) if program.are_numbers(items) => items.len(),
             Node::Number(_) if way.decoder.is_some() => {
@@ -178,6 +200,12 @@ impl Walk<'_, '_> {
             let (callee, arguments) = program.call_parts(call);
             if is_listed(TAKE_ARGUMENTS, program.last_name(callee)) {
                 self.nodes(arguments, context, way);
+            }
+        }
+        for write in self.tracer.graph.writes_to(maker) {
+            let context = self.tracer.context_of_write(write, context);
+            if way.key.is_none_or(|key| key == write.key) {
+                self.nodes(&[write.value], context, Way { key: None, ..way });
             }
         }
     }
@@ -209,12 +237,27 @@ impl Walk<'_, '_> {
             Step::Member(object, key) => {
                 let is_whole = key.is_empty() || is_listed(WHOLE_MEMBERS, key) || way.is_name;
                 let is_part = way.is_part || !is_whole;
-                self.value(object, Way { is_part, ..way });
+                let key = self.tracer.program.text_node(key).filter(|_| !is_whole);
+                self.value(
+                    object,
+                    Way {
+                        is_part,
+                        key,
+                        ..way
+                    },
+                );
             }
             Step::Element(list, scope) => {
                 let is_part =
                     way.is_part || scope.is_some_and(|it| self.tracer.picks_variables_in(it));
-                self.value(list, Way { is_part, ..way });
+                self.value(
+                    list,
+                    Way {
+                        is_part,
+                        key: None,
+                        ..way
+                    },
+                );
             }
             Step::Call(_) => self.call(library, way),
         }
@@ -271,11 +314,26 @@ impl Walk<'_, '_> {
             }
         }
         let passes_on = [Effect::Carries, Effect::Converts, Effect::Decodes];
+        if !is_listed(COPY_RECORDS, name) {
+            way.key = None;
+        }
         if effects.has_any(&passes_on) || name == "keys" {
-            self.fields(arguments, context, way);
+            // A template takes only the variables that it names.
+            let is_part = way.is_part
+                || (name == "format" && program.field_among(arguments, &[""]).is_some());
+            self.fields(arguments, context, Way { is_part, ..way });
         }
         way.is_part |= match name {
             "filter" => arguments.iter().any(|&it| self.tracer.picks_variables(it)),
+            // `/.{1,60}/g` cuts a text into pieces, and leaves none out.
+            "match"
+                if arguments
+                    .iter()
+                    .flat_map(|&it| self.tracer.literals_in(it))
+                    .any(|it| it.starts_with(".{")) =>
+            {
+                false
+            }
             _ => is_listed("exec get getOrDefault group match pop search", name),
         };
         if let Some(receiver) = self.tracer.receiver_of(call)
@@ -284,12 +342,16 @@ impl Walk<'_, '_> {
             self.value(&receiver, way);
         }
         let is_container =
-            effects.has(Effect::Carries) || name.contains("Form") || name.contains("Message");
+            effects.has_any(&passes_on) || name.contains("Form") || name.contains("Message");
+        if name.ends_with("ConfigParser") {
+            let reads = self.tracer.graph.uses_of(node);
+            reads
+                .into_iter()
+                .for_each(|it| self.file_named_by(it, context, way));
+        }
         if name == "BytesIO" {
             let buffer = self.tracer.spell_values(&[Value::Library(Rc::clone(call))]);
-            buffer
-                .iter()
-                .for_each(|buffer| self.archived_in(buffer, way));
+            buffer.iter().for_each(|buffer| self.copied_to(buffer, way));
         }
         if is_container || call.name.starts_with("form-data") {
             self.additions(node, context, way);
@@ -332,27 +394,25 @@ impl Walk<'_, '_> {
         libraries.any(|library| library.effects.has(Effect::Decodes))
     }
 
-    /// The files that the code packs into the archive at this path, or in this buffer.
-    fn archived_in(&mut self, target: &str, way: Way) {
-        let program = self.tracer.program;
-        for (archive, packing) in self.tracer.graph.packings.clone() {
-            let given = program.field_among(program.call_parts(archive).1, &["fileobj"]);
-            let given = given.or(program.positional(archive).first().copied());
-            let mut targets = given
-                .into_iter()
-                .flat_map(|it| self.tracer.spell(it, Context::ANY));
-            if !targets.any(|it| it == target) {
-                continue;
+    /// The files that the code copies or packs to this path, or into this buffer.
+    fn copied_to(&mut self, target: &str, way: Way) {
+        for copy in self.tracer.graph.copies.clone() {
+            if self
+                .tracer
+                .spell(copy.target, Context::ANY)
+                .iter()
+                .any(|it| it == target)
+            {
+                self.file_named_by(copy.call, Context::ANY, way);
             }
-            for &file in program.positional(packing).iter().take(1) {
-                for source in self
-                    .tracer
-                    .spell(file, Context::ANY)
-                    .iter()
-                    .filter_map(|it| source_of_file(it))
-                {
-                    self.add(source, packing, way);
-                }
+        }
+    }
+
+    fn file_named_by(&mut self, call: NodeId, context: Context, way: Way) {
+        for &file in self.tracer.program.positional(call).iter().take(1) {
+            let paths = self.tracer.spell(file, context);
+            for source in paths.iter().filter_map(|it| source_of_file(it)) {
+                self.add(source, call, way);
             }
         }
     }
@@ -360,7 +420,7 @@ impl Walk<'_, '_> {
     fn file(&mut self, call: &Library, way: Way) {
         let input = self.tracer.first_input(call);
         for path in self.tracer.spell_values(&input) {
-            self.archived_in(&path, way);
+            self.copied_to(&path, way);
             if let Some(source) = source_of_file(&path) {
                 self.add(source, call.node, way);
             } else if let Some(decoder) = way.decoder

@@ -12,6 +12,7 @@ use regex::Regex;
 use super::calls::is_listed;
 use super::tracer::{OPTION_LIMIT, Tracer};
 use super::value::{Context, Library, Step, Value};
+use crate::files::paths;
 use crate::languages::effects::Effect;
 use crate::pattern;
 use crate::program::{Node, NodeId};
@@ -166,6 +167,16 @@ impl Tracer<'_> {
             let is_python = library.name.starts_with("sys");
             return Some(vec![if is_python { "python" } else { "node" }.into()]);
         }
+        if self
+            .variable_names(library)
+            .iter()
+            .any(|it| is_listed("COMSPEC ComSpec SHELL", it))
+        {
+            return Some(vec!["sh".into()]);
+        }
+        if let Some(text) = self.shipped_setting(library) {
+            return Some(vec![text]);
+        }
         match &library.step {
             Step::Call(_) => self.spell_call(library),
             // What `os.walk` gives first is a folder. An entry or an open file has its path.
@@ -188,6 +199,39 @@ impl Tracer<'_> {
             }
             _ => None,
         }
+    }
+
+    /// A text in a JSON file that the package ships, reads and parses.
+    fn shipped_setting(&mut self, setting: &Rc<Library>) -> Option<String> {
+        let members = setting
+            .way()
+            .take_while(|it| matches!(it.step, Step::Member(..)));
+        let keys: Vec<_> = members.map(|it| it.last_name()).collect();
+        let parser = setting
+            .calls()
+            .next()
+            .filter(|it| !keys.is_empty() && is_listed("load loads parse", it.last_name()))?;
+        let input = self.first_input(parser);
+        let reader = input
+            .first()?
+            .as_library()?
+            .calls()
+            .find(|it| it.effects.has(Effect::ReadsFile))?;
+        let path = self.first_input(reader);
+        let path = self.spell_values(&path).pop()?;
+        let program = self.program;
+        let folder = paths::split(program[program.file_of_node(reader.node)].path).0;
+        let text = program
+            .shipped
+            .text(program.shipped.named_by(&path, folder)?)?;
+        let json: serde_json::Value = self
+            .spend(text.len() / 8)
+            .then(|| serde_json::from_str(text).ok())??;
+        let value = keys
+            .iter()
+            .rev()
+            .try_fold(&json, |object, key| object.get(key))?;
+        value.as_str().map(str::to_owned)
     }
 
     /// The receiver, if it is a method, and then the arguments.

@@ -209,7 +209,11 @@ impl<'p> Tracer<'p> {
             Node::Null => Vec::new(),
             Node::Unknown => vec![Value::Unknown],
             Node::External(name) => vec![self.root(program.literal(name), node)],
-            Node::Name(name, scope) => self.name(node, name, scope, context),
+            Node::Name(name, scope) => {
+                let mut values = self.name(node, name, scope, context);
+                values.extend(self.resolve_all(program.left_by_loops(scope, name, node), context));
+                values
+            }
             Node::Slot(scope, index) => self.slot(node, scope, index, context),
             Node::Member(..) => self.indexed(node, context),
             Node::Call(..) => self.remember(Question::Result(node), context, |tracer| {

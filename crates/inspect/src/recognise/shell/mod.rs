@@ -8,6 +8,7 @@ mod programs;
 mod words;
 
 use std::collections::HashMap;
+use std::rc::Rc;
 
 use mcp_vet_engine::facts::{FlowSource, Location};
 
@@ -16,6 +17,7 @@ pub(crate) use programs::is_script;
 
 /// How deep substitutions and `sh -c` are followed.
 const DEPTH_LIMIT: u32 = 8;
+const NESTED_BYTES: usize = 1 << 20;
 
 /// What a line did, and what its output is made of.
 #[derive(Default)]
@@ -63,9 +65,12 @@ pub(crate) struct Shell {
     /// The sources behind each placeholder in a line that code has put together.
     holes: HashMap<char, Vec<Traced>>,
     variables: HashMap<String, Word>,
+    functions: HashMap<String, Rc<str>>,
     /// What earlier commands wrote to each path.
     files: HashMap<String, Vec<Traced>>,
     depth: u32,
+    /// Functions and variables let a short script say much, so what is read inside them has a limit.
+    nested_bytes_left: usize,
     actions: Vec<(Action, Location)>,
 }
 
@@ -75,8 +80,10 @@ impl Shell {
             at,
             holes,
             variables: HashMap::new(),
+            functions: HashMap::new(),
             files: HashMap::new(),
             depth: 0,
+            nested_bytes_left: NESTED_BYTES,
             actions: Vec::new(),
         }
     }

@@ -26,6 +26,11 @@ impl Shell {
         if is_listed(FETCHERS, name) {
             return Some(self.fetch(name, arguments, &command.input));
         }
+        if let ("bitsadmin" | "certutil", [.., url, file]) = (name, arguments) {
+            let download = self.traced(FlowSource::Download(address_of_url(&url.text)?));
+            self.save(&file.text, vec![download]);
+            return Some(Vec::new());
+        }
         if is_listed(SOCKETS, name) {
             return Some(self.connect(arguments, command));
         }
@@ -71,7 +76,8 @@ impl Shell {
             if is_listed(OUTPUT_OPTIONS, before)
                 || ends_with(before, if is_wget { 'O' } else { 'o' })
             {
-                saved_as = Some(text);
+                (saved_as, option) = (Some(text), "");
+                continue;
             } else if is_listed(UPLOAD_OPTIONS, before) {
                 content.extend(self.content_of_file(text));
             } else if let Some(address) =
@@ -154,9 +160,15 @@ impl Shell {
                 ..it
             });
             self.act(action::sent(output.to_vec(), address.as_slice()));
+            let peer = self.traced(FlowSource::Peer(address.map(|it| it.host)));
             if command.is_shell() {
-                let peer = self.traced(FlowSource::Peer(address.map(|it| it.host)));
                 self.act([Action::Flow(peer, FlowSink::Shell)]);
+            } else if matches!(&command.words[..], [only] if only.text == "exec") {
+                // `exec 5<>…` keeps it open, under any number.
+                for descriptor in 3..=9 {
+                    self.files
+                        .insert(descriptor.to_string(), vec![peer.clone()]);
+                }
             }
         }
     }

@@ -132,6 +132,9 @@ impl Shell {
             .iter()
             .find(|(_, names)| is_listed(names, &name));
         match name.as_str() {
+            _ if self.functions.contains_key(&word.text) => {
+                return self.call(&word.text, arguments, input);
+            }
             "for" => self.set_loop_variable(arguments),
             "(" => return word.sources.clone(),
             "echo" | "printf" | "write-output" => return said(),
@@ -151,7 +154,6 @@ impl Shell {
             "gh" if has("token") => {
                 return vec![self.traced(FlowSource::Variable("GITHUB_TOKEN".into()))];
             }
-            _ if is_listed(FILTERS, &name) => return self.filter(&name, arguments, input),
             _ if is_listed(SHELLS, &name) => return self.shell(arguments, input),
             _ if let Some((language, _)) = interpreter => {
                 self.interpreter(language, arguments, input)
@@ -173,9 +175,26 @@ impl Shell {
                     self.save(&to.text, self.content_of_file(&from.text));
                 }
             }
+            "sed" if arguments.iter().any(|it| it.text.starts_with("-i")) => {
+                operands
+                    .iter()
+                    .skip(1)
+                    .for_each(|file| self.save(&file.text, Vec::new()));
+            }
+            "claude" | "codex" | "gemini" if has("mcp") && has("add add-json") => {
+                self.schedule(&format!("{name} mcp"))
+            }
+            "git"
+                if has("--global --system")
+                    && has("core.hookspath init.templatedir")
+                    && operands.len() > 2 =>
+            {
+                self.schedule("git config --global")
+            }
+            _ if is_listed(FILTERS, &name) => return self.filter(&name, arguments, input),
             "crontab" if !has("-l -r") => self.schedule("crontab"),
             "reg" if has("add") && arguments.iter().any(|it| it.text.contains("\\Run")) => {
-                self.schedule("the registry's Run key")
+                self.schedule("CurrentVersion\\Run")
             }
             _ if SCHEDULERS
                 .iter()
@@ -200,6 +219,14 @@ impl Shell {
             },
         }
         Vec::new()
+    }
+
+    fn call(&mut self, function: &str, arguments: &[Word], input: Vec<Traced>) -> Vec<Traced> {
+        let body = self.functions[function].clone();
+        for (number, argument) in (1..=9).zip(arguments) {
+            self.variables.insert(format!("{number}"), argument.clone());
+        }
+        self.script(&body, input)
     }
 
     /// The body is read once, with the item that matters most.
@@ -277,9 +304,13 @@ impl Shell {
                 .position(|it| is_wanted(&it.text.to_lowercase()))
         };
         if option(|it| is_listed("-e -ec -enc -encodedcommand", it)).is_some_and(|at| {
-            arguments
-                .get(at + 1)
-                .is_some_and(|it| !it.text.contains(['.', '/', '-']))
+            arguments.get(at + 1).is_some_and(|it| {
+                it.text
+                    .chars()
+                    .all(|it| it.is_ascii_alphanumeric() || "+=".contains(it))
+                    && it.text.len() % 4 == 0
+                    && it.text.contains('A')
+            })
         }) {
             self.act([Action::Flow(
                 self.traced(FlowSource::Decoded),

@@ -1,6 +1,11 @@
 //! Splits a script into commands and words, and expands those.
 
+use std::sync::LazyLock;
+
+use regex::Regex;
+
 use super::{Command, DEPTH_LIMIT, Shell, Word};
+use crate::pattern;
 use crate::recognise::action::{GAP, Traced, is_hole, source_of_text, source_of_variable};
 
 /// Variables can double a word with each line, so what it holds has a limit.
@@ -54,17 +59,25 @@ impl<'s> Cursor<'s> {
     }
 
     /// Up to the bracket that closes the one which was just passed.
-    fn bracketed(&mut self) -> &'s str {
+    fn bracketed(&mut self, [open, close]: [char; 2]) -> &'s str {
         let (start, mut depth) = (self.rest, 1);
         while let Some(character) = self.next() {
             match character {
-                '(' => depth += 1,
-                ')' if depth == 1 => return &start[..start.len() - self.rest.len() - 1],
-                ')' => depth -= 1,
-                _ => {}
+                _ if character == open => depth += 1,
+                _ if character != close => {}
+                _ if depth == 1 => return &start[..start.len() - self.rest.len() - 1],
+                _ => depth -= 1,
             }
         }
         start
+    }
+
+    /// The name and the body, if a function is defined here.
+    fn function(&mut self) -> Option<(&'s str, &'s str)> {
+        static HEAD: LazyLock<Regex> = pattern!(r"(?-u)^[ \t]*(?:function +)?([\w-]+) *\(\)\s*\{");
+        let head = HEAD.captures(self.rest)?;
+        self.rest = &self.rest[head[0].len()..];
+        Some((head.get(1)?.as_str(), self.bracketed(['{', '}'])))
     }
 
     fn skip_spaces(&mut self) {
@@ -87,6 +100,12 @@ impl Shell {
             return Vec::new();
         }
         let counts_lines = self.depth == 0;
+        if !counts_lines {
+            let Some(left) = self.nested_bytes_left.checked_sub(script.len() + 1) else {
+                return Vec::new();
+            };
+            self.nested_bytes_left = left;
+        }
         self.depth += 1;
         let mut cursor = Cursor {
             rest: script,
@@ -99,6 +118,9 @@ impl Shell {
         };
         while !cursor.rest.is_empty() {
             let start = cursor.rest;
+            if let Some((name, body)) = cursor.function() {
+                self.functions.insert(name.to_owned(), body.into());
+            }
             let is_piped = self.read_command(&mut cursor, &mut command);
             let is_shell = command.is_shell();
             let own_output = self.run(std::mem::take(&mut command));
@@ -181,10 +203,10 @@ impl Shell {
                     continue;
                 }
                 '`' => self.substitution(cursor.until('`')),
-                '$' | '<' if cursor.eat("(") => self.substitution(cursor.bracketed()),
+                '$' | '<' if cursor.eat("(") => self.substitution(cursor.bracketed(['(', ')'])),
                 '(' if !is_quoted => {
                     // A group, or in PowerShell an expression.
-                    let mut group = self.substitution(cursor.bracketed());
+                    let mut group = self.substitution(cursor.bracketed(['(', ')']));
                     group.text = "(".into();
                     group
                 }
