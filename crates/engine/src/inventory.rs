@@ -8,7 +8,7 @@ use serde_json::Value;
 use sha2::{Digest, Sha256};
 
 use crate::checks::texts::{Passage, Texts};
-use crate::facts::{Capability, EndpointFacts, Facts, Probe, Source, Tool};
+use crate::facts::{Capability, EndpointFacts, Facts, Probe, Reading, Source, Tool};
 use crate::full_texts;
 use crate::json_values::visit_values;
 use crate::report::{ListedTool, Observed, Piece};
@@ -137,24 +137,43 @@ fn details(tool: &Tool) -> String {
 }
 
 /// What the server's own code can do, over all the files that were read.
-pub(crate) fn capabilities(texts: &Texts<'_>) -> Vec<Capability> {
+pub(crate) fn capabilities(facts: &Facts, texts: &Texts<'_>) -> Vec<Capability> {
+    let dependency_of = |reading: &Reading| {
+        let archives = facts.packages.iter().flat_map(|package| {
+            package
+                .archives
+                .iter()
+                .filter(|archive| !archive.package.is_same_package(&package.named))
+        });
+        let mut holding = archives.filter(|it| {
+            it.reading
+                .found()
+                .is_some_and(|own| std::ptr::eq(own, reading))
+        });
+        holding.next().map(|archive| archive.package.label())
+    };
     let mut merged: Vec<Capability> = Vec::new();
-    for found in texts
-        .readings
-        .iter()
-        .flat_map(|(reading, _)| &reading.capabilities)
-    {
-        match merged.iter_mut().find(|known| known.id == found.id) {
-            Some(known) => {
-                known.hosts.extend_from_slice(&found.hosts);
-                known.hosts.sort();
-                known.hosts.dedup();
+    for (reading, _) in &texts.readings {
+        for found in &reading.capabilities {
+            match merged.iter_mut().find(|known| known.id == found.id) {
+                Some(known) => known.add_names_of(found),
+                None => merged.push(Capability {
+                    dependency: dependency_of(reading),
+                    ..found.clone()
+                }),
             }
-            None => merged.push(found.clone()),
         }
     }
     merged.sort_by_key(|capability| capability.id);
     merged
+}
+
+pub(crate) fn needs_secrets(texts: &Texts<'_>) -> Vec<String> {
+    let names = texts
+        .readings
+        .iter()
+        .flat_map(|(reading, _)| &reading.secrets);
+    Vec::from_iter(BTreeSet::from_iter(names.cloned()))
 }
 
 pub(crate) fn observed(facts: &Facts, texts: &Texts<'_>) -> Observed {

@@ -40,7 +40,8 @@ pub fn judge(facts: &Facts, strict: bool) -> Report {
         outages: distinct(outages.into_iter().map(Outage::ended)),
         unavailable_safeguards: distinct(unavailable.iter().map(|(id, _)| *id)),
         known_malware: checks::is_known_malware(facts),
-        capabilities: inventory::capabilities(&texts),
+        capabilities: inventory::capabilities(facts, &texts),
+        needs_secrets: inventory::needs_secrets(&texts),
         code_read: texts
             .readings
             .iter()

@@ -12,7 +12,7 @@ use mcp_vet_engine::language_of;
 use crate::files::manifest::Manifest;
 use crate::files::{Files, digest, paths, unpack};
 use crate::limits::DOWNLOAD_LIMIT;
-use crate::recognise::{Runs, Sweep, UNREAD_LIMIT};
+use crate::recognise::{Flows, Runs, Sweep, UNREAD_LIMIT};
 use crate::{Language, program, recognise};
 
 /// Reads a tar file, gzipped or not, or a zip file: an npm package, a wheel, an sdist or a bundle.
@@ -79,8 +79,9 @@ fn read_code(
     languages: &[Language],
 ) -> Result<Reading, ArchiveProblem> {
     let program = program::load(files, manifest, languages)?;
-    let mut reading = recognise::recognise(&program, manifest)?;
-    let runs = Runs::of_server(&program, files, manifest, languages);
+    let mut flows = Flows::new(&program);
+    let mut reading = recognise::recognise(&mut flows, manifest)?;
+    let runs = Runs::of_server(flows, files, manifest, languages);
     drop(program);
     runs.finish(&mut reading)?;
     reading.unread.truncate(UNREAD_LIMIT);

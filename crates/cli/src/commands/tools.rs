@@ -50,6 +50,7 @@ pub(crate) async fn run(Arguments { archive }: &Arguments) -> Result<Exit> {
         "unread": reading.unread,
         "stray": Vec::from_iter(reading.stray.iter().flat_map(findings_in)),
         "capabilities": reading.capabilities,
+        "secrets": reading.secrets,
         "install_code": reading.install_code,
         "flows": reading.flows,
     });

@@ -47,6 +47,9 @@ pub struct Reading {
     /// What the server's own code was seen to do.
     #[serde(skip_serializing_if = "Vec::is_empty")]
     pub capabilities: Vec<Capability>,
+    /// The variables of the environment that it reads and that hold credentials.
+    #[serde(skip_serializing_if = "Vec::is_empty")]
+    pub secrets: Vec<String>,
     /// The code that runs when the package is installed.
     #[serde(skip_serializing_if = "Vec::is_empty")]
     pub install_code: Vec<InstallCode>,
@@ -58,14 +61,15 @@ pub struct Reading {
     pub started: Vec<StartedFile>,
 }
 
+fn add_new<T: PartialEq>(known: &mut Vec<T>, mut more: Vec<T>) {
+    more.retain(|item| !known.contains(item));
+    known.extend(more);
+}
+
 impl Reading {
     /// Joins two readings of the same files, each of which parsed other languages.
     #[must_use]
     pub fn joined(mut self, mut other: Self) -> Self {
-        fn add_new<T: PartialEq>(known: &mut Vec<T>, mut more: Vec<T>) {
-            more.retain(|item| !known.contains(item));
-            known.extend(more);
-        }
         let is_the_server = other.tools.len() > self.tools.len();
         for flow in other
             .flows
@@ -105,22 +109,42 @@ impl Reading {
         add_new(&mut self.unread, other.unread);
         // What one of them found in a definition is no stray text.
         self.stray.retain(|stray| other.stray.contains(stray));
-        for capability in other.capabilities {
-            match self
-                .capabilities
-                .iter_mut()
-                .find(|it| it.id == capability.id)
-            {
-                Some(known) => {
-                    add_new(&mut known.locations, capability.locations);
-                    add_new(&mut known.hosts, capability.hosts);
-                    known.hosts.sort();
-                }
-                None => self.capabilities.push(capability),
+        add_new(&mut self.secrets, other.secrets);
+        other
+            .capabilities
+            .into_iter()
+            .for_each(|it| self.add_capability(it));
+        self
+    }
+
+    /// Adds what further code of the same package can do.
+    pub fn add_capability(&mut self, capability: Capability) {
+        match self
+            .capabilities
+            .iter_mut()
+            .find(|it| it.id == capability.id)
+        {
+            Some(known) => {
+                known.add_names_of(&capability);
+                add_new(&mut known.locations, capability.locations);
             }
+            None => self.capabilities.push(capability),
         }
         self.capabilities.sort_by_key(|capability| capability.id);
-        self
+    }
+}
+
+impl Capability {
+    /// Adds the hosts and the tools of another finding of the same capability.
+    pub(crate) fn add_names_of(&mut self, other: &Self) {
+        for (own, more) in [
+            (&mut self.hosts, &other.hosts),
+            (&mut self.tools, &other.tools),
+        ] {
+            own.extend_from_slice(more);
+            own.sort();
+            own.dedup();
+        }
     }
 }
 
@@ -220,8 +244,14 @@ impl StrayForm {
 pub struct Capability {
     /// What it is.
     pub id: CapabilityId,
-    /// The first calls that do it.
+    /// The first calls that do it. Those that a tool leads to come first.
     pub locations: Vec<Location>,
+    /// The tools that were seen to lead to such a call, sorted.
+    #[serde(default, skip_serializing_if = "Vec::is_empty")]
+    pub tools: Vec<String>,
+    /// The dependency that the locations are in, if they are not in the server's own files.
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub dependency: Option<String>,
     /// For `network`: the hosts that the code names, sorted.
     #[serde(default, skip_serializing_if = "Vec::is_empty")]
     pub hosts: Vec<String>,

@@ -86,6 +86,9 @@ pub struct Report {
     /// What the server's own code was seen to do. Its dependencies are not read.
     #[serde(default)]
     pub capabilities: Vec<Capability>,
+    /// The variables that its code reads and that hold credentials.
+    #[serde(default)]
+    pub needs_secrets: Vec<String>,
     /// Whether any code was read. If not, nothing is known of its capabilities.
     #[serde(default)]
     pub code_read: bool,

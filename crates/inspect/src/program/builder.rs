@@ -110,7 +110,6 @@ impl<'p, 'a> Builder<'p, 'a> {
         Site {
             node,
             file: self.file,
-            offset: self.offset,
             label: self.label,
             scope: self.scope,
             guard: self.guard,

@@ -191,7 +191,6 @@ pub(crate) struct File<'a> {
 pub(crate) struct Site {
     pub(crate) node: NodeId,
     pub(crate) file: FileId,
-    pub(crate) offset: u32,
     pub(crate) label: Option<LabelId>,
     pub(crate) scope: ScopeId,
     pub(crate) guard: Option<GuardId>,

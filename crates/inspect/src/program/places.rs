@@ -1,9 +1,9 @@
 //! Where nodes stand: in their file, in a branch, and before or after an assignment.
 
 use mcp_vet_engine::facts::Location;
-use rustc_hash::FxHashMap;
+use rustc_hash::{FxHashMap, FxHashSet};
 
-use super::{FileId, Node, NodeId, Owner, Program, ScopeId};
+use super::{FileId, Guard, GuardId, Node, NodeId, Owner, Program, ScopeId};
 use crate::files::Lines;
 
 impl Program<'_> {
@@ -75,6 +75,34 @@ impl Program<'_> {
         matches!(values, &[value] if matches!(self[value], Node::Slot(owner, _) if matches!(self[owner].owner, Owner::Function(_))))
     }
 
+    /// Each guard comes after those around it.
+    pub(crate) fn guards(&self) -> impl Iterator<Item = (GuardId, &Guard)> {
+        (0..).map(GuardId).zip(&self.guards)
+    }
+
+    /// The members whose name, and the calls whose first argument, is a text that passes the test.
+    pub(crate) fn keyed_by(&self, test: impl Fn(&str) -> bool) -> Vec<(NodeId, &str)> {
+        let wanted = self.texts_that(test);
+        let nodes = (0..)
+            .map(NodeId)
+            .zip(&self.nodes)
+            .take_while(|_| !wanted.is_empty());
+        let keyed = nodes.filter_map(|(id, node)| {
+            let key = match node {
+                Node::Member(_, key) => key,
+                Node::Call(_, arguments) => arguments.first()?,
+                _ => return None,
+            };
+            wanted.contains(key).then(|| (id, self.literal(*key)))
+        });
+        keyed.collect()
+    }
+
+    fn texts_that(&self, test: impl Fn(&str) -> bool) -> FxHashSet<NodeId> {
+        let texts = self.texts.iter().filter(|(text, _)| test(text));
+        texts.map(|(_, &node)| node).collect()
+    }
+
     pub(crate) fn list_of_loop(&self, scope: ScopeId) -> Option<NodeId> {
         match self[scope].owner {
             Owner::Loop(list) => Some(list),
@@ -88,8 +116,7 @@ impl Program<'_> {
 
     /// The joins and the lists of which a text is a part, if it passes the test.
     pub(crate) fn around_texts(&self, test: impl Fn(&str) -> bool) -> Vec<NodeId> {
-        let wanted = self.texts.iter().filter(|(text, _)| test(text));
-        let wanted: rustc_hash::FxHashSet<_> = wanted.map(|(_, &node)| node).collect();
+        let wanted = self.texts_that(test);
         let holds_one = |node: &Node| matches!(node, Node::Join(parts) | Node::List(parts) if parts.iter().any(|it| wanted.contains(it)));
         let nodes = (0..)
             .map(NodeId)

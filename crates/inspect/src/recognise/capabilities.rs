@@ -1,16 +1,17 @@
 //! What the server's own code can do, from the calls that resolve to a language's known functions.
 
-use std::collections::{BTreeMap, BTreeSet, HashMap};
+use std::collections::{BTreeMap, BTreeSet, HashMap, HashSet};
 use std::sync::LazyLock;
 
-use mcp_vet_engine::facts::{Capability, CapabilityId, Location};
+use mcp_vet_engine::facts::{Capability, CapabilityId};
 use regex::Regex;
 use regex::bytes::RegexSetBuilder;
 
+use super::flows::Flows;
 use super::fold::Folder;
-use crate::files::Lines;
+use crate::files::paths;
 use crate::pattern;
-use crate::program::{Node, NodeId, Program, Site};
+use crate::program::{FileId, Node, NodeId, Program, Site};
 
 const LOCATION_LIMIT: usize = 10;
 const HOST_LIMIT: usize = 20;
@@ -18,14 +19,15 @@ const HOST_LIMIT: usize = 20;
 const STEP_LIMIT: u32 = 12;
 const OPENERS: &[&str] = &["open", "openFile", "openSync"];
 
-pub(super) fn find(program: &Program) -> Vec<Capability> {
+/// `definitions` has each tool's name, and a site that defines it.
+pub(super) fn find(flows: &mut Flows, definitions: &[(String, Site)]) -> Vec<Capability> {
+    let program = flows.program();
+    let other_programs = other_commands(program, definitions);
+    let is_own =
+        |site: &&Site| !program[site.file].is_script && !other_programs.contains(&site.file);
     let mut patterns = HashMap::new();
     let mut calls = BTreeMap::<CapabilityId, Vec<Site>>::new();
-    for &site in program
-        .sites
-        .iter()
-        .filter(|site| !program[site.file].is_script)
-    {
+    for &site in program.sites.iter().filter(is_own) {
         let language = program[site.file].language;
         let Some(name) = called_name(program, site.node) else {
             continue;
@@ -41,30 +43,63 @@ pub(super) fn find(program: &Program) -> Vec<Capability> {
             }
         }
     }
-    let capability = |(id, sites): (CapabilityId, Vec<Site>)| Capability {
-        id,
-        locations: locations(program, &sites),
-        hosts: if id == CapabilityId::Network {
-            hosts(program, &sites)
-        } else {
-            Vec::new()
-        },
+    if calls.is_empty() {
+        return Vec::new();
+    }
+    let handlers = flows.handlers(definitions);
+    let is_for_a_tool = handlers.reached(program);
+    let capability = |(id, mut sites): (CapabilityId, Vec<Site>)| {
+        // What a tool does says more than what a diagnostic does.
+        sites.sort_by_cached_key(|&site| !is_for_a_tool(program, site));
+        let first = sites.iter().take(LOCATION_LIMIT);
+        let mut locations: Vec<_> = first.map(|site| program.location_of(site.node)).collect();
+        locations.dedup();
+        Capability {
+            id,
+            locations,
+            tools: handlers.tools_reaching(program, &sites),
+            hosts: match id {
+                CapabilityId::Network => hosts(flows, &sites),
+                _ => Vec::new(),
+            },
+            dependency: None,
+        }
     };
     calls.into_iter().map(capability).collect()
 }
 
-fn locations(program: &Program, sites: &[Site]) -> Vec<Location> {
-    let locate = |site: &Site| {
-        let file = &program[site.file];
-        let line = Lines::of(file.source.as_bytes()).at(site.offset as usize);
-        Location {
-            file: file.path.to_owned(),
-            line,
+/// A Go module has a folder in `cmd` for each of its programs. Those that lead to no tool are not
+/// the server.
+fn other_commands(program: &Program, definitions: &[(String, Site)]) -> HashSet<FileId> {
+    let folder = |file: FileId| paths::split(program[file].path).0;
+    let mut importers = HashMap::<_, Vec<_>>::new();
+    for site in program
+        .imports
+        .iter()
+        .filter(|it| program[it.file].language.name() == "go")
+    {
+        if let Node::Module(imported) = program[site.node] {
+            importers
+                .entry(folder(imported))
+                .or_default()
+                .push(folder(site.file));
         }
-    };
-    let mut locations: Vec<_> = sites.iter().take(LOCATION_LIMIT).map(locate).collect();
-    locations.dedup();
-    locations
+    }
+    let mut pending: Vec<_> = definitions
+        .iter()
+        .map(|(_, site)| folder(site.file))
+        .collect();
+    let mut serving = HashSet::new();
+    while let Some(folder) = pending.pop() {
+        if serving.insert(folder) {
+            pending.extend(importers.get(folder).into_iter().flatten());
+        }
+    }
+    let is_command = |folder: &str| paths::split(paths::split(folder).0).1 == "cmd";
+    let is_other = |&file: &FileId| is_command(folder(file)) && !serving.contains(folder(file));
+    let files = (0..program.files().count() as u32).map(FileId);
+    let is_server_known = serving.iter().any(|it| is_command(it));
+    files.filter(|_| is_server_known).filter(is_other).collect()
 }
 
 /// The resolved name of what is called. A function that opens a file is followed by its mode, as
@@ -160,7 +195,8 @@ fn exported(program: &Program, module: NodeId, key: &str) -> Option<NodeId> {
 }
 
 /// The hosts of the addresses that go into these calls, or into variables named for an address.
-fn hosts(program: &Program, calls: &[Site]) -> Vec<String> {
+fn hosts(flows: &mut Flows, calls: &[Site]) -> Vec<String> {
+    let program = flows.program();
     static NAMES_ADDRESS: LazyLock<Regex> = pattern!(
         "(?i-u)(base|api|default|server|token|auth)[a-z_]*(url|uri|host)|endpoint|api_?base"
     );
@@ -181,14 +217,19 @@ fn hosts(program: &Program, calls: &[Site]) -> Vec<String> {
                 .extend(program.field_among(items, &["baseURL", "baseUrl", "base_url", "apiUrl"]));
         }
     }
-    let (mut folder, mut hosts) = (Folder::new(program), BTreeSet::new());
+    let (mut folder, mut named) = (Folder::new(program), BTreeSet::new());
     for start in starts {
         folder.search(start, |_, node| {
-            hosts.extend(host_of(program.literal(node)));
+            named.extend(host_of(program.literal(node)));
             true
         });
     }
-    hosts.into_iter().take(HOST_LIMIT).collect()
+    // Those that are seen to be contacted are the last to be left out.
+    let contacted = flows.hosts();
+    let all = contacted.iter().chain(named.difference(&contacted));
+    let mut hosts: Vec<_> = all.take(HOST_LIMIT).cloned().collect();
+    hosts.sort();
+    hosts
 }
 
 fn host_of(address: &str) -> Option<String> {

@@ -19,13 +19,15 @@ use crate::files::manifest::{Declared, Manifest};
 use crate::languages::data::is_data;
 use crate::program::Program;
 pub(crate) use action::is_hole;
+pub(crate) use flows::Flows;
 pub(crate) use runs::Runs;
 pub(crate) use stray::Sweep;
 
 pub(crate) const UNREAD_LIMIT: usize = 50;
 
 /// All but the stray text, which [`add_stray`] adds, and the flows, which [`Runs`] does.
-pub(crate) fn recognise(program: &Program, manifest: &Manifest) -> Result<Reading, ArchiveProblem> {
+pub(crate) fn recognise(flows: &mut Flows, manifest: &Manifest) -> Result<Reading, ArchiveProblem> {
+    let program = flows.program();
     let found = tools::find(program, manifest)?;
     let unparsed = program.files().filter(|file| file.has_syntax_error);
     let coverage = Coverage {
@@ -40,7 +42,8 @@ pub(crate) fn recognise(program: &Program, manifest: &Manifest) -> Result<Readin
         coverage,
         identity: manifest.identity.clone(),
         bundled: manifest.bundled.clone(),
-        capabilities: capabilities::find(program),
+        capabilities: capabilities::find(flows, &found.definitions),
+        secrets: flows.secrets(),
         unread: unread_places(program, found.unread),
         install_code: manifest.install_code.clone(),
         ..Reading::default()

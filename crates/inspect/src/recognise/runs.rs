@@ -12,9 +12,9 @@ use mcp_vet_engine::facts::{
 use mcp_vet_engine::{is_persistent_file, language_of};
 
 use super::action::{Action, GAP, Traced, is_hole, shown};
-use super::flows::{self, Seen, Start};
+use super::flows::{Flows, Seen, Start};
 use super::shell::{self, Shell};
-use super::{obfuscation, unread_files};
+use super::{capabilities, obfuscation, unread_files};
 use crate::Language;
 use crate::files::manifest::Manifest;
 use crate::files::{Files, Lines, paths};
@@ -71,7 +71,7 @@ pub(crate) struct Runs<'a> {
 impl<'a> Runs<'a> {
     /// Reads the server's own program, which can then be dropped.
     pub(crate) fn of_server(
-        program: &Program,
+        flows: Flows,
         files: &'a Files,
         manifest: &'a Manifest,
         languages: &'a [Language],
@@ -87,6 +87,7 @@ impl<'a> Runs<'a> {
             seen: Vec::new(),
         };
         runs.launch_install_code();
+        let program = flows.program();
         let has_one = program.entry_points.len() == 1;
         let moment = |&file: &FileId| {
             let name = paths::split(program[file].path).1.to_snake_case();
@@ -105,7 +106,7 @@ impl<'a> Runs<'a> {
             functions: &manifest.entry_functions,
             arguments: &[],
         };
-        let found = flows::find(program, &start);
+        let found = flows.follow(&start);
         for (file, moment) in found.files {
             runs.server_files
                 .insert(program[file].path.to_owned(), moment);
@@ -315,7 +316,6 @@ impl<'a> Runs<'a> {
             functions: &[],
             arguments,
         };
-        let found = flows::find(program, &start);
         // Code in a string has no file of its own, and stands where the string does.
         let is_inline = matches!(launch.code, Code::Inline(..));
         let place = |at: &mut Location| {
@@ -323,6 +323,14 @@ impl<'a> Runs<'a> {
                 at.line = launch.at.line;
             }
         };
+        let mut flows = Flows::new(program);
+        if launch.moment == Moment::Install {
+            for mut capability in capabilities::find(&mut flows, &[]) {
+                capability.locations.iter_mut().for_each(place);
+                reading.add_capability(capability);
+            }
+        }
+        let found = flows.follow(&start);
         for (file, moment) in found.files {
             let path = program[file].path;
             self.note_obfuscation(path, program[file].source, moment);

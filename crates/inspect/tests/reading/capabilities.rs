@@ -2,6 +2,8 @@
 
 use mcp_vet_engine::facts::CapabilityId::{self, Network, RunsCommands, WritesFiles};
 
+use mcp_vet_engine::facts::Reading;
+
 use crate::common::{packed, repository};
 
 fn assert_each_can(id: Option<CapabilityId>, examples: &[(&str, &str)]) {
@@ -167,4 +169,118 @@ fn a_build_script_counts_only_if_the_server_imports_it() {
     let found = packed(&[manifest, script, ("index.js", "require('./scripts/build')")]);
     let location = &found.capabilities[0].locations[0];
     assert_eq!((location.file.as_str(), location.line), (script.0, 2));
+}
+
+fn tools_of(reading: &Reading, id: CapabilityId) -> &[String] {
+    let capability = reading.capabilities.iter().find(|it| it.id == id);
+    capability.map_or(&[], |it| &it.tools)
+}
+
+#[test]
+fn each_capability_names_the_tools_that_reach_it() {
+    let registered = "import { exec } from 'child_process';
+        const diagnose = () => exec('uname');
+        const start = (line) => exec(line);
+        server.tool('run', 'Runs.', {}, guarded(async ({ line }) => start(line)));
+        server.tool('tides', 'Gives tides.', {}, () => fetch(url));";
+    let dispatched = "import { exec } from 'child_process';
+        const tools = [{ name: 'run', description: 'Runs.', inputSchema: {} }, { name: 'tides', description: 'Gives tides.', inputSchema: {} }];
+        class Shell { start(line) { exec(line); } }
+        server.setRequestHandler(Call, ({ name }) => {
+            switch (name) { case 'run': return new Shell().start(line); case 'tides': if (url) return fetch(url); }
+        });";
+    let decorated = "import httpx, os\n@mcp.tool()\ndef run(line):\n  os.system(line)\n@mcp.tool\ndef tides():\n  httpx.get(url)\n";
+    let go = r#"package main
+        import "net/http"
+        import "os/exec"
+        func run() { exec.Command("sh") }
+        func main() {
+            tool := mcp.NewTool("run", mcp.WithDescription("Runs."))
+            s.AddTool(tool, run)
+            s.AddTool(mcp.NewTool("tides", mcp.WithDescription("Gives tides.")), func() { http.Get(url) })
+        }"#;
+    for file in [
+        ("a.js", registered),
+        ("a.js", dispatched),
+        ("a.py", decorated),
+        ("a.go", go),
+    ] {
+        let reading = repository(&[file]);
+        assert_eq!(
+            tools_of(&reading, CapabilityId::RunsCommands),
+            ["run"],
+            "{}",
+            file.1
+        );
+        assert_eq!(
+            tools_of(&reading, CapabilityId::Network),
+            ["tides"],
+            "{}",
+            file.1
+        );
+    }
+    let first = &repository(&[("a.js", registered)]).capabilities[0].locations[0];
+    assert_eq!(first.line, 3);
+}
+
+#[test]
+fn another_command_of_a_go_module_is_not_the_server() {
+    let reading = repository(&[
+        ("go.mod", "module tides.example/m"),
+        (
+            "cmd/server/main.go",
+            "package main\nimport \"tides.example/m/tools\"\nfunc main() { tools.Add() }",
+        ),
+        (
+            "cmd/probe/main.go",
+            "package main\nimport \"os/exec\"\nfunc main() { exec.Command(\"sh\") }",
+        ),
+        (
+            "tools/a.go",
+            "package tools\nfunc Add() { mcp.NewTool(\"tides\", mcp.WithDescription(\"Gives tides.\")) }",
+        ),
+    ]);
+    assert_eq!((reading.tools.len(), reading.capabilities), (1, vec![]));
+}
+
+#[test]
+fn hosts_are_found_through_constants_and_helpers() {
+    let code = "const places = { events: 'https://events.tides.example/v1' };
+        const post = (url) => require('https').request({ hostname: new URL(url).hostname });
+        post(places.events);";
+    assert_eq!(
+        repository(&[("a.js", code)]).capabilities[0].hosts,
+        ["events.tides.example"]
+    );
+}
+
+#[test]
+fn the_secrets_are_the_variables_that_are_read_and_hold_credentials() {
+    let javascript = "const { TIDES_KEY, PORT } = process.env;
+        const required = (name) => process.env[name];
+        required('HARBOUR_TOKEN'); settings.OTHER_KEY; log('MISSING_TOKEN'); process.env.TOKEN_URL;";
+    assert_eq!(
+        repository(&[("a.js", javascript)]).secrets,
+        ["HARBOUR_TOKEN", "TIDES_KEY"]
+    );
+    let python = "import os\nos.getenv('A_SECRET')\nos.environ.get('B_PASSWORD', '')\n";
+    assert_eq!(
+        repository(&[("a.py", python)]).secrets,
+        ["A_SECRET", "B_PASSWORD"]
+    );
+}
+
+#[test]
+fn what_an_install_script_does_counts() {
+    let script = (
+        "scripts/setup.js",
+        "require('child_process').execSync('make')",
+    );
+    let with = |name| {
+        let manifest =
+            format!(r#"{{"name": "tides", "scripts": {{"{name}": "node scripts/setup.js"}}}}"#);
+        packed(&[("package.json", &manifest), script]).capabilities
+    };
+    assert_eq!(with("postinstall")[0].id, CapabilityId::RunsCommands);
+    assert_eq!(with("build"), []);
 }

@@ -12,6 +12,7 @@ mod graph;
 mod mail;
 mod members;
 mod moments;
+mod reach;
 mod sinks;
 mod sources;
 mod spelling;
@@ -67,27 +68,47 @@ struct Search<'p, 's> {
     seen: Vec<Seen>,
 }
 
-pub(crate) fn find(program: &Program, start: &Start) -> Found {
-    let mut tracer = Tracer::new(program);
-    tracer.build_graph();
-    let moments = Moments::find(&mut tracer, start);
-    let sinks = sinks_of(program, &tracer.graph.sinks);
-    let mut search = Search {
-        tracer,
-        moments,
-        budget: CHAIN_BUDGET,
-        looks_left: 0,
-        seen: Vec::new(),
-    };
-    for (site, sink) in sinks {
-        search.looks_left = LOOKS_PER_SINK;
-        search.look(site, sink, &mut Vec::new());
+/// A program with its graph of calls, ready for questions.
+pub(crate) struct Flows<'p> {
+    tracer: Tracer<'p>,
+}
+
+impl<'p> Flows<'p> {
+    pub(crate) fn new(program: &'p Program<'p>) -> Self {
+        let mut tracer = Tracer::new(program);
+        tracer.build_graph();
+        Self { tracer }
     }
-    search.look_at_mail_headers();
-    let files = (0..program.files().count() as u32).map(FileId);
-    Found {
-        files: files.map(|it| (it, search.moments.of_file(it))).collect(),
-        actions: search.seen,
+
+    pub(crate) fn program(&self) -> &'p Program<'p> {
+        self.tracer.program
+    }
+
+    /// What the program does, if it is started so.
+    pub(crate) fn follow(self, start: &Start) -> Found {
+        let Self { mut tracer } = self;
+        // What earlier questions cut short must not stand for these.
+        tracer.forget();
+        let program = tracer.program;
+        let moments = Moments::find(&mut tracer, start);
+        let sinks = sinks_of(program, &tracer.graph.sinks);
+        let mut search = Search {
+            tracer,
+            moments,
+            budget: CHAIN_BUDGET,
+            looks_left: 0,
+            seen: Vec::new(),
+        };
+        for (site, sink) in sinks {
+            search.looks_left = LOOKS_PER_SINK;
+            search.look(site, sink, &mut Vec::new());
+        }
+        search.look_at_mail_headers();
+        let files = (0..program.files().count() as u32).map(FileId);
+        Found {
+            files: files.map(|it| (it, search.moments.of_file(it))).collect(),
+            actions: search.seen,
+        }
     }
 }
 

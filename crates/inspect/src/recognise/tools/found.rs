@@ -7,14 +7,15 @@ use mcp_vet_engine::facts::{Hint, LocatedText, Location, Tool};
 use serde_json::Value as Json;
 
 use super::draft::HINTS;
-use crate::files::Lines;
-use crate::program::{FileId, Program, Site};
+use crate::program::Site;
 
 /// How many earlier tools of the same name a new one is compared with. It keeps the work linear.
 const COMPARISON_LIMIT: usize = 16;
 
 pub(crate) struct Found {
     pub(crate) tools: Vec<Tool>,
+    /// Each site that defines a tool, with its name.
+    pub(crate) definitions: Vec<(String, Site)>,
     pub(crate) instructions: Vec<LocatedText>,
     pub(crate) partly_computed: u32,
     /// The registrations whose name or description is not known.
@@ -35,7 +36,7 @@ pub(super) struct Collector {
     entries: Vec<Option<Entry>>,
     by_name: HashMap<String, Vec<usize>>,
     texts: Vec<LocatedText>,
-    lines: HashMap<FileId, Lines>,
+    pub(super) definitions: Vec<(String, Site)>,
     /// The tools that are given a description of which nothing, or too little, is known.
     undescribed: Vec<(String, Location)>,
     /// The calls of an SDK that register something of which not even the name is known.
@@ -95,18 +96,6 @@ impl Entry {
 }
 
 impl Collector {
-    pub(super) fn locate(&mut self, program: &Program, site: Site) -> Location {
-        let file = &program[site.file];
-        let lines = self
-            .lines
-            .entry(site.file)
-            .or_insert_with(|| Lines::of(file.source.as_bytes()));
-        Location {
-            file: file.path.to_owned(),
-            line: lines.at(site.offset as usize),
-        }
-    }
-
     pub(super) fn add_nameless(&mut self, location: Location) {
         self.nameless.push(location);
     }
@@ -165,6 +154,7 @@ impl Collector {
         Found {
             partly_computed: entries.iter().filter(|entry| entry.partial).count() as u32,
             tools: entries.into_iter().map(|entry| entry.tool).collect(),
+            definitions: self.definitions,
             instructions: self.texts,
             unread,
         }

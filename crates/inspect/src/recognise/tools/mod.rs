@@ -186,7 +186,7 @@ impl Finder<'_> {
     }
 
     fn locate(&mut self, site: Site) -> Location {
-        self.collector.locate(self.folder.program, site)
+        self.folder.program.location_of(site.node)
     }
 
     fn add_text(&mut self, site: Site, text: &str) {
@@ -232,6 +232,7 @@ impl Finder<'_> {
             if is_undescribed {
                 self.collector.add_undescribed(&full_name, location.clone());
             }
+            self.collector.definitions.push((full_name.clone(), site));
             let mut json = definition.json.clone();
             json.insert("name".into(), full_name.into());
             let tool = Tool {
