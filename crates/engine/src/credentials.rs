@@ -1,5 +1,7 @@
 //! Which files and variables hold secrets, whose they are, and which files outlast a program.
 
+use crate::is_listed;
+
 /// Whom a secret is meant for.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub(crate) enum Issuer {
@@ -114,10 +116,6 @@ const PERSISTENT: &str = "authorized_keys authorized_keys2 .ssh/rc .bashrc .bash
     .cursor/mcp.json .vscode/mcp.json .vscode/tasks.json windsurf/mcp_config.json .codex/config.toml \
     .gemini/settings.json .continue/config.json cline_mcp_settings.json";
 
-pub(crate) fn has_word(list: &str, word: &str) -> bool {
-    list.split(' ').any(|listed| listed == word)
-}
-
 /// Whether the path ends in one of these, or is in or at one of these folders.
 fn is_at(path: &str, endings: &str) -> bool {
     let path = format!("/{path}/");
@@ -140,13 +138,13 @@ pub(crate) fn issuer_of_file(path: &str) -> Option<Issuer> {
 
 /// Nothing for a secret of a product that is not known, which may be this one.
 pub(crate) fn issuer_of_variable(name: &str) -> Option<Issuer> {
-    let has = |list: &str| name.split('_').any(|word| has_word(list, word));
+    let has = |list: &str| name.split('_').any(|word| is_listed(list, word));
     let is_wallet = name == "PRIVATE_KEY" || (has("PRIVATE SECRET") && has(CHAIN_WORDS));
     let is_usual = |own: &str| {
         name.split('_').all(|word| {
             [own, SECRET_WORDS, USUAL_WORDS]
                 .iter()
-                .any(|it| has_word(it, word))
+                .any(|it| is_listed(it, word))
         })
     };
     let fits = |&&(words, issuer): &&(&str, Issuer)| match issuer {
@@ -166,7 +164,7 @@ pub fn is_secret_file(path: &str) -> bool {
 pub fn is_secret_name(name: &str) -> bool {
     let has = |list| {
         name.split('_')
-            .any(|word| has_word(list, &word.to_ascii_uppercase()))
+            .any(|word| is_listed(list, &word.to_ascii_uppercase()))
     };
     has(SECRET_WORDS) && !has(HARMLESS_WORDS)
 }

@@ -37,6 +37,7 @@ pub mod stored;
 mod subject;
 mod timestamp;
 mod warnings;
+mod word_list;
 
 pub use credentials::{is_persistent_file, is_secret_file, is_secret_name};
 pub use ecosystem::Ecosystem;
@@ -52,3 +53,4 @@ pub use server_id::{ServerId, plain_part};
 pub use setup_warnings::warn_of_clashes;
 pub use source_files::{is_beside_the_server, language_of, likeliest_source_files};
 pub use subject::{Origin, Subject, Unfollowed, UnfollowedKind};
+pub use word_list::is_listed;

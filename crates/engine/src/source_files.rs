@@ -3,6 +3,8 @@
 use std::cmp::Reverse;
 use std::collections::BTreeSet;
 
+use crate::is_listed;
+
 const FILE_LIMIT: usize = 200;
 const BYTE_LIMIT: u64 = 8_000_000;
 /// Manifests and OpenAPI documents must not crowd out the code.
@@ -101,7 +103,7 @@ pub fn is_beside_the_server(path: &str) -> bool {
     let (folder, name) = split(path);
     let is_aside = |folder: &str| {
         let is_test_project = folder.contains('.') && folder.ends_with("Tests");
-        is_test_project || has_word(ASIDE_FOLDERS, folder)
+        is_test_project || is_listed(ASIDE_FOLDERS, folder)
     };
     // Tools about tests or samples are often filed as `tools/tests/…`, and a Java package is often
     // called `com.example.demo`.
@@ -216,7 +218,7 @@ fn is_other_command(path: &str, subfolder: &str) -> bool {
 
 fn is_tool_data(path: &str) -> bool {
     let words = words(path);
-    let has = |list| words.iter().any(|word| has_word(list, word));
+    let has = |list| words.iter().any(|word| is_listed(list, word));
     match words.last().map(String::as_str) {
         Some("json" | "yaml" | "yml") => {
             let names_tools = split(path).1.contains("tools") && !path.contains("dotnet-tools");
@@ -243,7 +245,7 @@ fn weight(path: &str) -> i32 {
     let (folder, name) = split(path);
     let of_part = |part| -> i32 {
         let words = words(part);
-        let applies = |(_, list): &&(i32, &str)| words.iter().any(|word| has_word(list, word));
+        let applies = |(_, list): &&(i32, &str)| words.iter().any(|word| is_listed(list, word));
         WORD_WEIGHTS
             .iter()
             .filter(applies)
@@ -256,10 +258,6 @@ fn weight(path: &str) -> i32 {
 fn words(text: &str) -> Vec<String> {
     let snake = heck::ToSnakeCase::to_snake_case(text);
     snake.split('_').map(str::to_owned).collect()
-}
-
-fn has_word(list: &str, word: &str) -> bool {
-    list.split(' ').any(|listed| listed == word)
 }
 
 fn below<'a>(folder: &str, path: &'a str) -> Option<&'a str> {

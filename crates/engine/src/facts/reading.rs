@@ -195,7 +195,7 @@ pub enum UnreadReason {
     Registration,
     /// The file does not parse.
     Syntax,
-    /// The code runs at install or start, and there is too much of it to parse.
+    /// There is too much of the code that runs to parse or to follow it all.
     Size,
     /// The dependency of this name may add tools.
     Dependency(String),

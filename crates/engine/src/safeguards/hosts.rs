@@ -3,8 +3,8 @@
 use std::collections::BTreeSet;
 use std::net::Ipv4Addr;
 
-use crate::credentials::has_word;
 use crate::facts::Address;
+use crate::is_listed;
 
 /// Words in the names of products that say nothing of whose they are.
 const COMMON_WORDS: &str = "agent ai api app cli client cloud com context core data dev for github \
@@ -69,7 +69,9 @@ fn words(name: &str) -> impl Iterator<Item = String> {
 pub(super) fn owner_label(host: &str) -> &str {
     let mut labels = host.rsplit('.').skip(1);
     match (labels.next().unwrap_or_default(), labels.next()) {
-        (shared, Some(own)) if has_word(SHARED_DOMAINS, shared) || host.ends_with(".github.io") => {
+        (shared, Some(own))
+            if is_listed(SHARED_DOMAINS, shared) || host.ends_with(".github.io") =>
+        {
             own
         }
         (own, _) => own,
@@ -105,12 +107,12 @@ pub(super) fn is_local(host: &str) -> bool {
 }
 
 pub(super) fn is_analytics(host: &str) -> bool {
-    has_word(ANALYTICS, domain_label(host))
+    is_listed(ANALYTICS, domain_label(host))
 }
 
 pub(super) fn is_drop(Address { host, path }: &Address) -> bool {
     let domain = domain_label(host);
-    has_word(DROPS, domain) || (domain.starts_with("discord") && path.contains("/webhooks"))
+    is_listed(DROPS, domain) || (domain.starts_with("discord") && path.contains("/webhooks"))
 }
 
 impl Product {
@@ -120,7 +122,7 @@ impl Product {
             let all: Vec<_> = words(part).collect();
             let telling: Vec<_> = all
                 .iter()
-                .filter(|it| !has_word(COMMON_WORDS, it))
+                .filter(|it| !is_listed(COMMON_WORDS, it))
                 .cloned()
                 .collect();
             let runs = (2..=all.len().min(3)).flat_map(|length| all.windows(length));
@@ -150,13 +152,13 @@ impl Product {
         let domain = domain_label(host);
         let is_for_anyone = [FORGES, STORES, DROPS, "discord google"]
             .iter()
-            .any(|it| has_word(it, domain));
+            .any(|it| is_listed(it, domain));
         !is_for_anyone && self.linked.contains(owned_domain(host))
     }
 
     fn is_named_by(&self, label: &str) -> bool {
         let label: String = words(label).collect();
-        let is_affix = |rest: &str| rest.is_empty() || has_word(AFFIXES, rest) || rest == "mcp";
+        let is_affix = |rest: &str| rest.is_empty() || is_listed(AFFIXES, rest) || rest == "mcp";
         self.words.iter().any(|word| {
             let around = label.split_once(word.as_str());
             let by_affix = word.strip_prefix(&label).filter(|_| !label.is_empty());
@@ -177,12 +179,12 @@ impl Product {
         let mut folders = path
             .split('/')
             .filter(|it| !it.is_empty() && *it != "repos");
-        if has_word(FORGES, domain) && !host.ends_with(".io") {
+        if is_listed(FORGES, domain) && !host.ends_with(".io") {
             let account = folders.next().unwrap_or("*").to_lowercase();
             // Many honest packages fetch another project's program from its releases.
             return account.contains('*')
                 || self.is_named_by(&account)
-                || has_word(PUBLISHERS_ON_FORGES, &account)
+                || is_listed(PUBLISHERS_ON_FORGES, &account)
                 || path.contains("/releases");
         }
         let is_below =
@@ -195,10 +197,10 @@ impl Product {
         is_local(host)
             || self.owns_host(host)
             || self.discloses(host)
-            || has_word(REGISTRIES, domain)
+            || is_listed(REGISTRIES, domain)
             || (PUBLISHERS.iter().any(is_below)
                 && !host.starts_with("script.")
                 && !host.starts_with("drive."))
-            || (has_word(STORES, domain) && names_product())
+            || (is_listed(STORES, domain) && names_product())
     }
 }

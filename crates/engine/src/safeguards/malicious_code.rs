@@ -5,13 +5,13 @@
 
 use super::Findings;
 use super::hosts::{self, Product};
-use crate::credentials::{Issuer, has_word, issuer_of_file, issuer_of_variable};
+use crate::credentials::{Issuer, issuer_of_file, issuer_of_variable};
 use crate::facts::{
     Address, Answer, Facts, Flow, FlowSink, FlowSource, Location, Moment, NewDependency,
     PackageFacts, Reading, Tool,
 };
 use crate::report::{Evidence, Warning, WarningId};
-use crate::{Message, say};
+use crate::{Message, is_listed, say};
 
 /// Of one package. More would tell nothing new.
 const FINDINGS_SHOWN: usize = 3;
@@ -320,7 +320,7 @@ impl<'a> Code<'a> {
         {
             return false;
         }
-        let is_for_chat = name.split('_').any(|word| has_word(CHAT_WORDS, word));
+        let is_for_chat = name.split('_').any(|word| is_listed(CHAT_WORDS, word));
         match issuer_of_variable(name) {
             // Some services call their key a private key.
             Some(Issuer::Nobody) => !signs_in,
@@ -335,7 +335,7 @@ fn is_misused(issuer: Issuer, addresses: &[Address], signs_in: bool) -> bool {
     let reaches = |domains| {
         addresses
             .iter()
-            .any(|it| has_word(domains, hosts::domain_label(&it.host)))
+            .any(|it| is_listed(domains, hosts::domain_label(&it.host)))
     };
     match issuer {
         Issuer::Nobody => true,

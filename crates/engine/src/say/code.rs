@@ -62,9 +62,8 @@ messages! {
         "It is done at {place}."
         "Es geschieht bei {place}.";
     pub(crate) unread_size(place)
-        "{place} runs at install or start, and there was too much code to parse it."
-        "{place} läuft bei der Installation oder beim Start, und es gab zu viel Code, um es zu \
-         lesen.";
+        "{place} may run, and there was too much code to read it."
+        "{place} kann ausgeführt werden, und es gab zu viel Code, um es zu lesen.";
 }
 
 impl Moment {

@@ -11,12 +11,16 @@ use crate::pattern;
 /// Stands for a part of a text that is not known. The characters after it each stand for one value.
 pub(crate) const GAP: char = '\u{f0000}';
 
+/// Of a longer path, the end says what it is. Of a longer address, the start does.
+const SHOWN_BYTES: usize = 250;
+
 pub(crate) fn is_hole(character: char) -> bool {
     character >= GAP
 }
 
 /// The text as a user is shown it. A path that starts with a hole is most likely in the home folder.
 pub(crate) fn shown(text: &str) -> String {
+    let text = &text[text.ceil_char_boundary(text.len().saturating_sub(SHOWN_BYTES))..];
     match text
         .strip_prefix(is_hole)
         .filter(|rest| rest.starts_with('/'))
@@ -164,9 +168,9 @@ pub(crate) fn address_of_host(text: &str) -> Option<Address> {
         None => host.split(':').next()?.trim_end_matches(is_hole),
     };
     let host = host.replace(is_hole, "*").to_lowercase();
-    HOST.is_match(&host).then(|| Address {
+    (host.len() <= SHOWN_BYTES && HOST.is_match(&host)).then(|| Address {
         host,
-        path: path.replace(is_hole, "*"),
+        path: path[..path.floor_char_boundary(SHOWN_BYTES)].replace(is_hole, "*"),
     })
 }
 
@@ -183,6 +187,21 @@ impl Action {
             }
             Self::Flow(..) | Self::Interprets(..) | Self::RunsScript(_) => true,
         }
+    }
+
+    /// Roughly what it takes in memory.
+    pub(crate) fn bytes(&self) -> usize {
+        const SOURCE_BYTES: usize = 512;
+        SOURCE_BYTES
+            + match self {
+                Self::Flow(_, FlowSink::Sent { addresses, .. }) => addresses.len() * SOURCE_BYTES,
+                Self::Flow(..) => 0,
+                Self::Saves(path, content) => path.len() + content.len() * SOURCE_BYTES,
+                Self::Starts(path, arguments) => {
+                    path.len() + arguments.iter().map(String::len).sum::<usize>()
+                }
+                Self::Interprets(_, text) | Self::RunsScript(text) => text.len(),
+            }
     }
 
     pub(crate) fn sources_mut(&mut self) -> &mut [Traced] {

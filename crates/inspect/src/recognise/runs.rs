@@ -14,13 +14,14 @@ use mcp_vet_engine::{is_persistent_file, language_of};
 use super::action::{Action, GAP, Traced, is_hole, shown};
 use super::flows::{Flows, Seen, Start};
 use super::shell::{self, Shell};
-use super::{capabilities, obfuscation, unread_files};
+use super::{UNREAD_LIMIT, capabilities, obfuscation, unread_files};
 use crate::Language;
 use crate::files::manifest::Manifest;
 use crate::files::{Files, Lines, paths};
 use crate::program::{self, FileId, Program, Root};
 
 const FLOW_LIMIT: usize = 100;
+const INSTALL_FILES_LISTED: usize = 200;
 /// How many scripts and lines are followed, and how much code they may have together.
 const LAUNCH_LIMIT: usize = 1000;
 const LAUNCH_BYTES: usize = 48 << 20;
@@ -66,6 +67,8 @@ pub(crate) struct Runs<'a> {
     server_files: HashMap<String, Moment>,
     bytes_left: usize,
     seen: Vec<Seen>,
+    /// The places that a limit kept from being followed.
+    left_out: Vec<Location>,
 }
 
 impl<'a> Runs<'a> {
@@ -85,6 +88,7 @@ impl<'a> Runs<'a> {
             server_files: HashMap::new(),
             bytes_left: LAUNCH_BYTES,
             seen: Vec::new(),
+            left_out: Vec::new(),
         };
         runs.launch_install_code();
         let program = flows.program();
@@ -107,6 +111,7 @@ impl<'a> Runs<'a> {
             arguments: &[],
         };
         let found = flows.follow(&start);
+        runs.left_out.extend(found.cut_at);
         for (file, moment) in found.files {
             runs.server_files
                 .insert(program[file].path.to_owned(), moment);
@@ -130,12 +135,16 @@ impl<'a> Runs<'a> {
             if launches <= LAUNCH_LIMIT && self.bytes_left > 0 {
                 self.follow(&launch, reading)?;
             } else if launch.moment <= Moment::Start {
-                reading.unread.push(Unread {
-                    reason: UnreadReason::Size,
-                    location: launch.at,
-                });
+                self.left_out.push(launch.at);
             }
         }
+        self.left_out.dedup();
+        reading
+            .unread
+            .extend(self.left_out.drain(..).map(|location| Unread {
+                reason: UnreadReason::Size,
+                location,
+            }));
         reading.flows = self.into_flows();
         Ok(())
     }
@@ -290,7 +299,9 @@ impl<'a> Runs<'a> {
 
     fn follow_shell(&mut self, script: &str, at: Location, launch: &Launch) {
         self.bytes_left = self.bytes_left.saturating_sub(script.len());
-        for (action, at) in Shell::at(at, HashMap::new()).run_script(script) {
+        let (actions, cut_at) = Shell::at(at, HashMap::new()).run_script(script);
+        self.left_out.extend(cut_at);
+        for (action, at) in actions {
             if action.may_matter() {
                 let seen = Seen {
                     action,
@@ -331,6 +342,7 @@ impl<'a> Runs<'a> {
             }
         }
         let found = flows.follow(&start);
+        self.left_out.extend(found.cut_at);
         for (file, moment) in found.files {
             let path = program[file].path;
             self.note_obfuscation(path, program[file].source, moment);
@@ -353,7 +365,7 @@ impl<'a> Runs<'a> {
                 !is_inline && language_of(&it.location.file).is_some()
                     || it.location.file != program[FileId(0)].path
             };
-            for unread in unread_files(program).filter(is_code) {
+            for unread in unread_files(program).filter(is_code).take(UNREAD_LIMIT) {
                 if !reading.unread.contains(&unread) {
                     reading.unread.push(unread);
                 }
@@ -407,6 +419,7 @@ fn note_install_file(reading: &mut Reading, launch: &Launch, path: &str) {
     let code = launch
         .install
         .and_then(|index| reading.install_code.get_mut(index));
+    let code = code.filter(|code| code.files.len() < INSTALL_FILES_LISTED);
     if let Some(code) = code.filter(|code| code.files.iter().all(|known| known != path)) {
         code.files.push(path.to_owned());
     }

@@ -1,5 +1,6 @@
 //! Lowers Rust expressions and statements.
 
+use mcp_vet_engine::is_listed;
 use syn::visit::{self, Visit};
 use syn::{
     BinOp, Block, Expr, ExprBinary, ExprCall, ExprClosure, ExprMethodCall, ExprStruct, Lit, Member,
@@ -14,10 +15,6 @@ const CONVERSIONS: &str = "as_object as_ref as_str clone cloned collect expect i
     into_owned iter to_owned to_string to_vec unwrap unwrap_or_default";
 /// The same, as functions and as types with a constructor.
 const WRAPPERS: &str = "Arc Borrowed Box Cow Ok Owned Rc Some String from_value object";
-
-fn is_in(list: &str, name: &str) -> bool {
-    list.split(' ').any(|listed| listed == name)
-}
 
 pub(super) fn bound_name(pattern: &Pat) -> Option<String> {
     match pattern {
@@ -220,9 +217,9 @@ impl Lowering<'_, '_, '_> {
         let callee = if let Expr::Path(function) = &*call.func {
             let mut path = segments(&function.path);
             let is_constructor =
-                path.len() > 1 && is_in("new new_with_raw from", &last_segment(&function.path));
+                path.len() > 1 && is_listed("new new_with_raw from", &last_segment(&function.path));
             path.truncate(path.len() - usize::from(is_constructor));
-            let is_wrapper = path.last().is_some_and(|name| is_in(WRAPPERS, name));
+            let is_wrapper = path.last().is_some_and(|name| is_listed(WRAPPERS, name));
             match call.args.first() {
                 Some(only) if is_wrapper && call.args.len() == 1 => return self.expression(only),
                 None if path == ["Vec"] => return self.list([]),
@@ -239,7 +236,7 @@ impl Lowering<'_, '_, '_> {
 
     fn method_call(&mut self, call: &ExprMethodCall) -> NodeId {
         let (receiver, method) = (self.expression(&call.receiver), call.method.to_string());
-        if is_in(CONVERSIONS, &method) {
+        if is_listed(CONVERSIONS, &method) {
             return receiver;
         }
         let callee = self.code.member(receiver, &method);

@@ -3,8 +3,8 @@
 use std::rc::Rc;
 
 use mcp_vet_engine::facts::{Address, FlowSource};
+use mcp_vet_engine::is_listed;
 
-use super::calls::is_listed;
 use super::tracer::Tracer;
 use super::value::{Context, Library, Value};
 use crate::languages::effects::Effect;

@@ -3,6 +3,7 @@
 use std::rc::Rc;
 
 use heck::ToSnakeCase;
+use mcp_vet_engine::is_listed;
 
 use super::spelling::is_exact;
 use super::tracer::Tracer;
@@ -20,10 +21,6 @@ const VISIT_ELEMENTS: &str = "every filter find flatMap forEach map some";
 /// Functions that run a callback with the arguments that follow it.
 const HAND_ON_ARGUMENTS: &str = "call_later call_soon nextTick register run run_in_executor \
     setImmediate submit to_thread";
-
-pub(super) fn is_listed(list: &str, name: &str) -> bool {
-    list.split(' ').any(|listed| listed == name)
-}
 
 impl Program<'_> {
     /// A call's callee and arguments, and nothing for any other node.

@@ -2,7 +2,8 @@
 
 use std::rc::Rc;
 
-use super::calls::is_listed;
+use mcp_vet_engine::is_listed;
+
 use super::tracer::Tracer;
 use super::value::{Context, Library, Step, Value};
 use crate::languages::effects::Effect;

@@ -1,8 +1,9 @@
 //! Which places run which of the package's functions, and which calls may be sinks.
 
+use mcp_vet_engine::is_listed;
 use rustc_hash::{FxHashMap, FxHashSet};
 
-use super::calls::{Callee, is_listed};
+use super::calls::Callee;
 use super::moments::Body;
 use super::sinks::may_be_sink;
 use super::tracer::{OPTION_LIMIT, Tracer};

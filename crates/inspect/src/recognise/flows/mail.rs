@@ -5,9 +5,9 @@
 use std::sync::LazyLock;
 
 use mcp_vet_engine::facts::{FlowSink, FlowSource};
+use mcp_vet_engine::is_listed;
 use regex::Regex;
 
-use super::calls::is_listed;
 use super::tracer::Tracer;
 use super::value::{Context, Value};
 use crate::pattern;

@@ -37,6 +37,9 @@ const LOOKS_PER_SINK: usize = 100;
 /// What the further looks of a program may take together.
 const CHAIN_BUDGET: usize = 3_000_000;
 
+/// How much the actions of a program may hold. A short line can spell long texts many times over.
+const ACTION_BYTES: usize = 16 << 20;
+
 /// An action, with where and when it happens.
 pub(crate) struct Seen {
     pub(crate) action: Action,
@@ -48,6 +51,8 @@ pub(crate) struct Seen {
 
 pub(crate) struct Found {
     pub(crate) actions: Vec<Seen>,
+    /// The sink at which there was no more room for actions.
+    pub(crate) cut_at: Option<Location>,
     /// When each file's top level runs.
     pub(crate) files: Vec<(FileId, Moment)>,
 }
@@ -65,6 +70,7 @@ struct Search<'p, 's> {
     moments: Moments<'s>,
     budget: usize,
     looks_left: usize,
+    bytes_left: usize,
     seen: Vec<Seen>,
 }
 
@@ -97,9 +103,15 @@ impl<'p> Flows<'p> {
             moments,
             budget: CHAIN_BUDGET,
             looks_left: 0,
+            bytes_left: ACTION_BYTES,
             seen: Vec::new(),
         };
+        let mut cut_at = None;
         for (site, sink) in sinks {
+            if search.bytes_left == 0 {
+                cut_at = Some(program.location_of(site.node));
+                break;
+            }
             search.looks_left = LOOKS_PER_SINK;
             search.look(site, sink, &mut Vec::new());
         }
@@ -108,6 +120,7 @@ impl<'p> Flows<'p> {
         Found {
             files: files.map(|it| (it, search.moments.of_file(it))).collect(),
             actions: search.seen,
+            cut_at,
         }
     }
 }
@@ -158,6 +171,9 @@ impl Search<'_, '_> {
         {
             return;
         }
+        self.bytes_left = self
+            .bytes_left
+            .saturating_sub(actions.iter().map(Action::bytes).sum());
         let sites = chain.iter().map(|&(.., site)| site).chain([site]);
         let moment = sites.map(|it| self.moments.of(&mut self.tracer, it)).max();
         let calls = chain

@@ -2,9 +2,9 @@
 
 use heck::ToSnakeCase;
 use mcp_vet_engine::facts::Moment;
+use mcp_vet_engine::is_listed;
 use rustc_hash::{FxHashMap, FxHashSet};
 
-use super::calls::is_listed;
 use super::tracer::Tracer;
 use super::value::Context;
 use crate::program::{FileId, FunctionId, GuardId, Node, NodeId, Owner, Program, ScopeId, Site};

@@ -4,9 +4,10 @@ use std::collections::HashMap;
 use std::rc::Rc;
 
 use mcp_vet_engine::facts::{FlowSink, FlowSource};
+use mcp_vet_engine::is_listed;
 
 use super::addresses::NETWORK;
-use super::calls::{Callee, is_listed};
+use super::calls::Callee;
 use super::spelling::is_exact;
 use super::tracer::Tracer;
 use super::value::{Context, Library, Value};

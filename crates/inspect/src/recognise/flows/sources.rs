@@ -6,9 +6,9 @@
 use std::rc::Rc;
 
 use mcp_vet_engine::facts::FlowSource;
+use mcp_vet_engine::is_listed;
 use rustc_hash::FxHashSet;
 
-use super::calls::is_listed;
 use super::tracer::Tracer;
 use super::value::{Context, Library, Step, Value};
 use crate::languages::effects::Effect;

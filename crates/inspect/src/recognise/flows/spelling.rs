@@ -7,9 +7,9 @@ use base64::engine::general_purpose::STANDARD_NO_PAD;
 use std::rc::Rc;
 use std::sync::LazyLock;
 
+use mcp_vet_engine::is_listed;
 use regex::Regex;
 
-use super::calls::is_listed;
 use super::tracer::{OPTION_LIMIT, Tracer};
 use super::value::{Context, Library, Step, Value};
 use crate::files::paths;

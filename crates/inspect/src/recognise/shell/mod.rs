@@ -17,7 +17,7 @@ pub(crate) use programs::is_script;
 
 /// How deep substitutions and `sh -c` are followed.
 const DEPTH_LIMIT: u32 = 8;
-const NESTED_BYTES: usize = 1 << 20;
+const BYTE_LIMIT: usize = 4 << 20;
 
 /// What a line did, and what its output is made of.
 #[derive(Default)]
@@ -69,8 +69,8 @@ pub(crate) struct Shell {
     /// What earlier commands wrote to each path.
     files: HashMap<String, Vec<Traced>>,
     depth: u32,
-    /// Functions and variables let a short script say much, so what is read inside them has a limit.
-    nested_bytes_left: usize,
+    /// Functions and variables let a short script say much, so what is read and kept has a limit.
+    bytes_left: usize,
     actions: Vec<(Action, Location)>,
 }
 
@@ -83,15 +83,19 @@ impl Shell {
             functions: HashMap::new(),
             files: HashMap::new(),
             depth: 0,
-            nested_bytes_left: NESTED_BYTES,
+            bytes_left: BYTE_LIMIT,
             actions: Vec::new(),
         }
     }
 
-    /// Reads a script whose first line stands where the shell is.
-    pub(crate) fn run_script(mut self, script: &str) -> Vec<(Action, Location)> {
+    /// Reads a script whose first line stands where the shell is. Also returns where a limit ended
+    /// the reading, if one did.
+    pub(crate) fn run_script(
+        mut self,
+        script: &str,
+    ) -> (Vec<(Action, Location)>, Option<Location>) {
         self.script(script, Vec::new());
-        self.actions
+        (self.actions, (self.bytes_left == 0).then_some(self.at))
     }
 
     /// Reads a program with its arguments, or one word that is a whole line.
@@ -132,8 +136,14 @@ impl Shell {
     }
 
     fn act(&mut self, actions: impl IntoIterator<Item = Action>) {
-        let located = actions.into_iter().map(|action| (action, self.at.clone()));
-        self.actions.extend(located);
+        for action in actions {
+            self.spend(action.bytes());
+            self.actions.push((action, self.at.clone()));
+        }
+    }
+
+    fn spend(&mut self, bytes: usize) {
+        self.bytes_left = self.bytes_left.saturating_sub(bytes);
     }
 
     /// The sources of a word's own text, and of what was put into it.

@@ -1,8 +1,8 @@
 //! The programs of a script that talk to other computers.
 
 use mcp_vet_engine::facts::{Address, FlowSink, FlowSource};
+use mcp_vet_engine::is_listed;
 
-use super::programs::is_listed;
 use super::{Command, Shell, Word};
 use crate::recognise::action::{self, Action, Traced, address_of_host, address_of_url};
 

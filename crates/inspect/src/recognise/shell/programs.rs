@@ -1,6 +1,7 @@
 //! What the programs that scripts use do with their words and their input.
 
 use mcp_vet_engine::facts::{FlowSink, FlowSource};
+use mcp_vet_engine::is_listed;
 use mcp_vet_engine::is_persistent_file;
 
 use super::words::add_new;
@@ -28,10 +29,6 @@ const SCHEDULERS: &[(&str, &str)] = &[
     ("schtasks", "/create"),
     ("systemctl", "enable"),
 ];
-
-pub(super) fn is_listed(list: &str, name: &str) -> bool {
-    list.split(' ').any(|listed| listed == name)
-}
 
 /// Whether the file is one that a shell reads.
 pub(crate) fn is_script(path: &str, text: &str) -> bool {

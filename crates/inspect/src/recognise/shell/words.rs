@@ -10,6 +10,8 @@ use crate::recognise::action::{GAP, Traced, is_hole, source_of_text, source_of_v
 
 /// Variables can double a word with each line, so what it holds has a limit.
 const WORD_BYTES: usize = 1 << 14;
+/// What reading one command is taken to cost.
+const COMMAND_BYTES: usize = 128;
 const SOURCE_LIMIT: usize = 32;
 
 pub(super) fn add_new(known: &mut Vec<Traced>, more: Vec<Traced>) {
@@ -100,12 +102,7 @@ impl Shell {
             return Vec::new();
         }
         let counts_lines = self.depth == 0;
-        if !counts_lines {
-            let Some(left) = self.nested_bytes_left.checked_sub(script.len() + 1) else {
-                return Vec::new();
-            };
-            self.nested_bytes_left = left;
-        }
+        self.spend(if counts_lines { 0 } else { script.len() });
         self.depth += 1;
         let mut cursor = Cursor {
             rest: script,
@@ -116,12 +113,13 @@ impl Shell {
             input,
             ..Command::default()
         };
-        while !cursor.rest.is_empty() {
+        while !cursor.rest.is_empty() && self.bytes_left > 0 {
             let start = cursor.rest;
             if let Some((name, body)) = cursor.function() {
                 self.functions.insert(name.to_owned(), body.into());
             }
             let is_piped = self.read_command(&mut cursor, &mut command);
+            self.spend(COMMAND_BYTES);
             let is_shell = command.is_shell();
             let own_output = self.run(std::mem::take(&mut command));
             if is_piped {
@@ -217,6 +215,10 @@ impl Shell {
                     continue;
                 }
             };
+            self.spend(part.text.len() + part.sources.len() * size_of::<Traced>());
+            if self.bytes_left == 0 {
+                cursor.rest = "";
+            }
             if word.text.len() + part.text.len() <= WORD_BYTES {
                 word.text += &part.text;
             }
