@@ -25,6 +25,7 @@ pub(crate) fn settings(file: Option<&Path>) -> Result<Settings> {
         }
     }
     settings.cache_dir = settings.cache_dir.map(with_home_folder);
+    settings.is_personal = true;
     Ok(settings.with_environment(variable)?)
 }
 
@@ -47,7 +48,11 @@ pub(crate) fn usual_cache_dir() -> Option<String> {
 pub(crate) fn sources(mut settings: Settings) -> Sources {
     // The proxy makes up for what a browser cannot do.
     settings.proxy = None;
-    Sources::new(NativeTransport::new(settings.allow_local), settings)
+    let mut transport = NativeTransport::new(settings.allow_local);
+    if settings.is_personal {
+        transport = transport.on_own_network();
+    }
+    Sources::new(transport, settings)
         .with_github_token(variable("GITHUB_TOKEN").or_else(|| variable("GH_TOKEN")))
         .with_gitlab_token(variable("GITLAB_TOKEN"))
 }

@@ -2,8 +2,10 @@
 
 use std::collections::BTreeMap;
 
+use base64::prelude::{BASE64_STANDARD, Engine};
 use mcp_vet_engine::facts::Source;
 use mcp_vet_engine::{Message, say};
+use percent_encoding::percent_decode_str;
 use serde::{Deserialize, Serialize};
 use serde_json::Value;
 use url::Url;
@@ -40,6 +42,12 @@ pub struct Settings {
     /// The seconds within which a whole check ends.
     #[serde(skip_serializing_if = "Option::is_none")]
     pub deadline_seconds: Option<u16>,
+    /// Whether only the user can ask, so that their proxy and their mirrors' credentials are used.
+    #[serde(skip)]
+    pub is_personal: bool,
+    /// A mirror's origin, and the header that signs in to it.
+    #[serde(skip)]
+    sign_ins: Vec<(String, String)>,
     #[serde(flatten, skip_serializing)]
     unknown: BTreeMap<String, Value>,
 }
@@ -169,13 +177,23 @@ impl Settings {
             if let Some(address) = variable(name).filter(|address| is_unset && !address.is_empty())
             {
                 let invalid = || say::settings_bad_address(name);
-                self.sources.insert(
-                    key.to_owned(),
-                    Some(base_url(key, &address).ok_or_else(invalid)?),
-                );
+                // It is where the user installs from, even if that is plain HTTP.
+                let url = Url::parse(address.trim())
+                    .ok()
+                    .filter(|url| matches!(url.scheme(), "http" | "https"));
+                let url = url.ok_or_else(invalid)?;
+                self.sign_ins.extend(sign_in(&url));
+                self.sources.insert(key.to_owned(), Some(base_of(key, url)));
             }
         }
         Ok(self)
+    }
+
+    /// The `Authorization` header for a request to this address, if it is the user's mirror's.
+    pub(crate) fn mirror_sign_in(&self, url: &Url) -> Option<&str> {
+        let is_it = |(origin, _): &&(String, String)| *origin == url.origin().ascii_serialization();
+        let (_, header) = self.sign_ins.iter().find(is_it)?;
+        self.is_personal.then_some(header)
     }
 
     /// A source's base URL without a final slash, unless it is a registry that has yet to be found.
@@ -187,14 +205,26 @@ impl Settings {
 
 /// Without credentials, since bases show up in reports and in the page's settings.
 pub(crate) fn base_url(key: &str, address: &str) -> Option<String> {
-    let url = address::without_secrets(Url::parse(address.trim()).ok()?);
+    let url = Url::parse(address.trim()).ok()?;
     let allowed = url.scheme() == "https" || (url.scheme() == "http" && address::is_loopback(&url));
+    allowed.then(|| base_of(key, url))
+}
+
+fn base_of(key: &str, url: Url) -> String {
+    let url = address::without_secrets(url);
     let base = url.as_str().trim_end_matches('/');
-    allowed.then(|| {
-        base.strip_suffix("/simple")
-            .filter(|_| key == "pypi")
-            .unwrap_or(base)
-            .to_owned()
+    let without_index = base.strip_suffix("/simple").filter(|_| key == "pypi");
+    without_index.unwrap_or(base).to_owned()
+}
+
+fn sign_in(url: &Url) -> Option<(String, String)> {
+    let pair = format!("{}:{}", url.username(), url.password().unwrap_or_default());
+    let encoded = BASE64_STANDARD.encode(Vec::from_iter(percent_decode_str(&pair)));
+    (pair != ":").then(|| {
+        (
+            url.origin().ascii_serialization(),
+            format!("Basic {encoded}"),
+        )
     })
 }
 
@@ -203,7 +233,7 @@ mod tests {
     use super::*;
 
     #[test]
-    fn the_file_wins_over_the_environment_and_credentials_are_dropped() {
+    fn the_file_wins_over_the_environment_and_credentials_go_to_their_mirror_alone() {
         let environment = |name: &str| match name {
             "NPM_CONFIG_REGISTRY" => Some("https://other.example/".to_owned()),
             "PIP_INDEX_URL" => Some("https://me:secret@pypi.example/mirror/simple/".to_owned()),
@@ -220,6 +250,22 @@ mod tests {
             Some("https://pypi.example/mirror")
         );
         assert_eq!(settings.base(Source::Osv), Some("https://api.osv.dev"));
+
+        let sign_in = |is_personal, address: &str| {
+            let settings = Settings {
+                is_personal,
+                ..settings.clone()
+            };
+            settings
+                .mirror_sign_in(&address.parse().unwrap())
+                .map(str::to_owned)
+        };
+        assert_eq!(
+            sign_in(true, "https://pypi.example/files/a").unwrap(),
+            "Basic bWU6c2VjcmV0"
+        );
+        assert_eq!(sign_in(true, "https://other.example/"), None);
+        assert_eq!(sign_in(false, "https://pypi.example/files/a"), None);
     }
 
     #[test]

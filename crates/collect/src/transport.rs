@@ -103,6 +103,10 @@ impl Headers {
 pub enum TransportError {
     /// No connection, or a broken one.
     Unreachable,
+    /// The certificate is not one that this computer trusts.
+    Certificate,
+    /// The user's own proxy gave no connection.
+    OwnProxy,
     /// A browser gave no reply. It does not tell a missing CORS header from a dead host.
     Unreadable,
     /// The address is not public.

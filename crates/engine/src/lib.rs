@@ -7,6 +7,7 @@
 pub mod approvals;
 mod checks;
 mod credentials;
+mod decode;
 mod ecosystem;
 mod encode;
 pub mod facts;
@@ -40,6 +41,7 @@ mod warnings;
 mod word_list;
 
 pub use credentials::{is_persistent_file, is_secret_file, is_secret_name};
+pub use decode::decode_text;
 pub use ecosystem::Ecosystem;
 pub use encode::encode_component;
 pub use judge::{judge, preview, replay};

@@ -6,11 +6,11 @@ use jsonc_parser::ParseOptions;
 use mcp_vet_engine::{Message, say};
 use regex::{Regex, RegexSet};
 use serde_json::Value;
-use serde_saphyr::DuplicateKeyPolicy;
 
 use crate::lossless::Lossless;
 use crate::pattern;
 use crate::text::straighten;
+use crate::yaml;
 
 /// A parsed value can take a hundred times the memory of its text.
 const VALUES_READ: usize = 1_000_000;
@@ -200,33 +200,18 @@ pub fn parse_toml(text: &str) -> Result<Value, Message> {
 
 /// The documents of a YAML file.
 pub fn parse_yaml(text: &str) -> Result<Vec<Value>, Message> {
-    let attempt = |text: &str| {
-        let mut options = serde_saphyr::Options::default();
-        options.duplicate_keys = DuplicateKeyPolicy::PassThrough;
-        options.strict_booleans = true;
-        options.with_snippet = false;
-        serde_saphyr::from_str_multiple_with_options::<Lossless, Vec<_>>(text, options)
-    };
+    refuse_if_dense(text)?;
     // Curly quotes are only straightened when they have to be, since they can be a tool's own text.
     let has_curly_quoting = [": “", "[“", "- “", ": ‘", "[‘", "- ‘", "\u{a0}"]
         .iter()
         .any(|mark| text.contains(mark));
     let straightened = has_curly_quoting
-        .then(|| attempt(&straighten(text)).ok())
+        .then(|| yaml::documents(&straighten(text)).ok())
         .flatten();
-    let documents = straightened
-        .map_or_else(|| attempt(text), Ok)
+    straightened
+        .map_or_else(|| yaml::documents(text), Ok)
         .map_err(|error| {
-            let place = error
-                .location()
-                .map_or((1, 1), |at| (at.line() as usize, at.column() as usize));
-            let complaint = match error.to_string() {
-                text if text.contains("budget") || text.contains("limit") => {
-                    "it is too large or nests too deeply".to_owned()
-                }
-                text => text,
-            };
-            syntax_error("YAML", place.0, place.1, &complaint)
-        })?;
-    Ok(documents.into_iter().map(|Lossless(value)| value).collect())
+            let place = error.marker();
+            syntax_error("YAML", place.line(), place.col() + 1, &error.info())
+        })
 }

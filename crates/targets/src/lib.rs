@@ -25,6 +25,7 @@ mod shown;
 mod text;
 mod tool_list;
 mod word;
+mod yaml;
 
 use std::collections::HashSet;
 use std::sync::LazyLock;

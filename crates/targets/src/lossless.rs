@@ -17,6 +17,13 @@ pub(crate) fn original_key(key: &str) -> &str {
     key.split(REPEATED).next().unwrap_or(key)
 }
 
+pub(crate) fn add_member(object: &mut Map<String, Value>, key: String, value: Value) {
+    let holds_objects = |value: &Value| value.is_object() || value[0].is_object();
+    if let Some(earlier) = object.insert(key.clone(), value).filter(holds_objects) {
+        object.insert(format!("{key}{REPEATED}{})", object.len()), earlier);
+    }
+}
+
 impl<'de> Deserialize<'de> for Lossless {
     fn deserialize<D: Deserializer<'de>>(deserializer: D) -> Result<Self, D::Error> {
         deserializer.deserialize_any(AnyValue).map(Self)
@@ -59,12 +66,9 @@ impl<'de> Visitor<'de> for AnyValue {
     }
 
     fn visit_map<A: MapAccess<'de>>(self, mut members: A) -> Result<Value, A::Error> {
-        let holds_objects = |value: &Value| value.is_object() || value[0].is_object();
         let mut object = Map::new();
         while let Some((key, Lossless(value))) = members.next_entry::<String, _>()? {
-            if let Some(earlier) = object.insert(key.clone(), value).filter(holds_objects) {
-                object.insert(format!("{key}{REPEATED}{})", object.len()), earlier);
-            }
+            add_member(&mut object, key, value);
         }
         Ok(object.into())
     }

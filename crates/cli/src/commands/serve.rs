@@ -52,6 +52,8 @@ async fn serve(arguments: Arguments, settings: Settings, background: &Handle) ->
         badges,
         policy,
     } = arguments;
+    let mut settings = settings;
+    settings.is_personal = false;
     let mut for_page = settings.clone();
     (for_page.proxy, for_page.cache_dir) = (Some(".".to_owned()), None);
     let gate = Gate::new(policy);

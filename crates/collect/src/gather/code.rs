@@ -1,6 +1,6 @@
 //! Reads a repository's code, for the servers whose tools are in no published archive.
 
-use futures_util::future::try_join_all;
+use futures_util::future::{join_all, try_join_all};
 use mcp_vet_engine::facts::{Cause, Document, Outage, Source, SourceCode};
 use mcp_vet_engine::{Message, language_of, likeliest_source_files, say};
 use mcp_vet_targets::repository_url::{DEFAULT_BRANCH, is_revision};
@@ -137,10 +137,17 @@ async fn read_code(run: &Run<'_>, files: &Files<'_>, paths: &[String]) -> Fetche
             })
         });
     }
-    let material = Material::Source(try_join_all(reads).await?);
+    let read = join_all(reads).await;
+    let cut = read.iter().find_map(|own| own.as_ref().err()).cloned();
+    let documents = Vec::from_iter(read.into_iter().flatten());
+    if let Some(outage) = cut.clone().filter(|_| documents.is_empty()) {
+        return Err(outage);
+    }
+    let material = Material::Source(documents);
     let reading = run.inspector.read(material).await;
     Ok(Some(SourceCode {
         revision,
+        cut,
         reading: reading.map_err(|cause| Outage::new(Source::File, cause))?,
     }))
 }

@@ -156,8 +156,8 @@ pub(crate) struct Published {
     pub(crate) other_files: Vec<File>,
     /// Names the files for other platforms.
     pub(crate) unread_files: Option<Message>,
-    /// What it installs only for an extra, with that extra's name.
-    pub(crate) optional: Vec<(String, Wanted)>,
+    /// What it installs only for an extra, with that extra's name. None if that is not known.
+    pub(crate) optional: Option<Vec<(String, Wanted)>>,
     /// Its direct dependencies, at the version or range that it asks for.
     pub(crate) dependencies: Vec<PackageRef>,
     pub(crate) installs: Installs,
@@ -220,10 +220,14 @@ impl Published {
     /// What these extras add.
     pub(crate) fn installed_for(&self, extras: &[String]) -> Vec<Wanted> {
         let own = &self.release.package;
-        let added = self
-            .optional
-            .iter()
-            .filter(|(extra, _)| extras.contains(extra));
+        let Some(optional) = &self.optional else {
+            let unknown = Wanted {
+                package: None,
+                extras: Vec::new(),
+            };
+            return Vec::from_iter((!extras.is_empty()).then_some(unknown));
+        };
+        let added = optional.iter().filter(|(extra, _)| extras.contains(extra));
         // An extra can ask for others of the same package, which is then this very version.
         let at_own_version = |(_, wanted): &(String, Wanted)| match &wanted.package {
             Some(package) if package.is_same_package(own) => Wanted {
@@ -262,7 +266,7 @@ impl Published {
             file: None,
             other_files: Vec::new(),
             unread_files: None,
-            optional: Vec::new(),
+            optional: None,
             dependencies: Vec::new(),
             installs,
             code,

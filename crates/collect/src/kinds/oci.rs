@@ -19,6 +19,7 @@ use crate::sources::{Fetched, Sources};
 use crate::transport::Task;
 
 const SPDX: &str = "https://spdx.dev/Document";
+const EMPTY: &str = "application/vnd.oci.empty.v1+json";
 const SIGSTORE_BUNDLE: &str = "application/vnd.dev.sigstore.bundle";
 
 pub(super) struct Oci;
@@ -268,6 +269,9 @@ pub(crate) async fn sbom_packages(
     struct Entry {
         #[serde(default, rename = "externalRefs")]
         references: Vec<Locator>,
+        /// Ends in the path where it was found.
+        #[serde(default, rename = "sourceInfo")]
+        found_in: String,
     }
     #[derive(Deserialize)]
     struct Locator {
@@ -286,10 +290,27 @@ pub(crate) async fn sbom_packages(
         .predicate
         .packages
         .into_iter()
+        .filter(|entry| !is_base_tool(&entry.found_in))
         .flat_map(|entry| entry.references);
     Ok(locators
         .filter_map(|locator| PackageRef::try_from(locator.text).ok())
         .collect())
+}
+
+/// Whether a package is only part of the base image's own npm, Yarn or pip, which never runs.
+fn is_base_tool(found_in: &str) -> bool {
+    let tools = [
+        "/lib/node_modules/npm/",
+        "/lib/node_modules/corepack/",
+        "/opt/yarn-",
+        "-packages/pip/",
+        "-packages/pip-",
+    ];
+    let mut paths = found_in
+        .split([' ', ','])
+        .filter(|word| word.starts_with('/'))
+        .peekable();
+    paths.peek().is_some() && paths.all(|path| tools.iter().any(|tool| path.contains(tool)))
 }
 
 /// The Sigstore bundle that refers to the image. A registry without that API keeps it under a tag.
@@ -300,7 +321,7 @@ async fn signed_provenance(image: Image<'_>, digest: &str) -> Fetched<Vec<u8>> {
         Ok(Some(index)) => Some(index),
         Ok(None)
         | Err(Outage {
-            cause: Cause::BadReply | Cause::Status(400..=499),
+            cause: Cause::BadReply | Cause::Status(400..=499) | Cause::RateLimited(_),
             ..
         }) => document(format!("manifests/{}", digest.replace(':', "-"))).await?,
         Err(outage) => return Err(outage),
@@ -310,10 +331,10 @@ async fn signed_provenance(image: Image<'_>, digest: &str) -> Fetched<Vec<u8>> {
     };
     let is_provenance = |entry: &Descriptor| {
         let predicate = entry.annotation("dev.sigstore.bundle.predicateType");
-        entry
-            .artifact_type
-            .as_ref()
-            .is_some_and(|kind| kind.starts_with(SIGSTORE_BUNDLE))
+        // GitHub's registry lists cosign's bundles by the type of their empty configuration.
+        let is_bundle =
+            |kind: &str| kind.starts_with(SIGSTORE_BUNDLE) || kind == EMPTY && predicate.is_some();
+        entry.artifact_type.as_deref().is_some_and(is_bundle)
             && predicate.is_none_or(|predicate| predicate.contains("slsa.dev/provenance"))
     };
     let mut entries = parse::<Manifest>(&referrers)?

@@ -1,14 +1,20 @@
 //! The system's resolver, and HTTP through reqwest.
 
+use std::error::Error;
+use std::io;
 use std::net::{IpAddr, SocketAddr};
 use std::sync::{Arc, LazyLock};
 use std::time::Duration;
 
 use futures_util::TryStreamExt;
+use hyper_util::client::proxy::matcher::Matcher;
 use jiff::Timestamp;
 use reqwest::Client;
-use rustls::ClientConfig;
-use rustls_platform_verifier::BuilderVerifierExt;
+use rustls::pki_types::CertificateDer;
+use rustls::pki_types::pem::PemObject;
+use rustls::{ClientConfig, RootCertStore};
+use rustls_platform_verifier::Verifier;
+use url::Url;
 
 use super::guard::{Connector, Resolver};
 use crate::address;
@@ -38,16 +44,67 @@ static TLS: LazyLock<Option<ClientConfig>> = LazyLock::new(|| {
         reason = "ring lacks post-quantum key exchange, but the alternative adds minutes to every install"
     )]
     let provider = rustls::crypto::ring::default_provider();
-    let builder = ClientConfig::builder_with_provider(Arc::new(provider));
+    let provider = Arc::new(provider);
+    let builder = ClientConfig::builder_with_provider(provider.clone());
     let builder = builder.with_safe_default_protocol_versions().ok()?;
-    // A system without certificates can still reach loopback sources.
-    let verifying = builder.clone().with_platform_verifier();
-    Some(
-        verifying
-            .unwrap_or_else(|_| builder.with_root_certificates(rustls::RootCertStore::empty()))
-            .with_no_client_auth(),
-    )
+    let verifying = match Verifier::new_with_extra_roots(own_authorities(), provider) {
+        Ok(verifier) => builder
+            .dangerous()
+            .with_custom_certificate_verifier(Arc::new(verifier)),
+        // A system without certificates can still reach loopback sources.
+        Err(_) => builder.with_root_certificates(RootCertStore::empty()),
+    };
+    Some(verifying.with_no_client_auth())
 });
+
+/// Those that npm and curl are told to trust. One that is no certificate is passed over, as there.
+fn own_authorities() -> Vec<CertificateDer<'static>> {
+    let files = ["NODE_EXTRA_CA_CERTS", "CURL_CA_BUNDLE"].map(std::env::var_os);
+    let files = files
+        .into_iter()
+        .flatten()
+        .flat_map(CertificateDer::pem_file_iter);
+    let is_usable = |own: &CertificateDer<'_>| RootCertStore::empty().add(own.clone()).is_ok();
+    files.flatten().flatten().filter(is_usable).collect()
+}
+
+static PROXIES: LazyLock<Matcher> = LazyLock::new(Matcher::from_system);
+
+/// Whether `HTTPS_PROXY` sends this address through a proxy.
+pub(super) fn has_proxy(url: &Url) -> bool {
+    let proxy = url
+        .as_str()
+        .parse()
+        .ok()
+        .and_then(|uri| PROXIES.intercept(&uri));
+    proxy.is_some() && !address::is_loopback(url)
+}
+
+fn failure(error: &reqwest::Error, is_proxied: bool) -> TransportError {
+    // An `io::Error` hides the error inside it from `source`.
+    fn cause<'e>(error: &&'e (dyn Error + 'static)) -> Option<&'e (dyn Error + 'static)> {
+        match error
+            .downcast_ref::<io::Error>()
+            .and_then(io::Error::get_ref)
+        {
+            Some(inner) => Some(inner),
+            None => (*error).source(),
+        }
+    }
+    let mut causes = std::iter::successors(Some(error as &dyn Error), cause);
+    if causes.any(|own| {
+        matches!(
+            own.downcast_ref(),
+            Some(rustls::Error::InvalidCertificate(_))
+        )
+    }) {
+        TransportError::Certificate
+    } else if is_proxied && error.is_connect() {
+        TransportError::OwnProxy
+    } else {
+        TransportError::Unreachable
+    }
+}
 
 #[derive(Clone, PartialEq, Eq, Hash)]
 enum Route {
@@ -122,7 +179,7 @@ impl Connector for Sockets {
             let response = builder
                 .send()
                 .await
-                .map_err(|_| TransportError::Unreachable)?;
+                .map_err(|error| failure(&error, route == Route::System && has_proxy(&url)))?;
             let headers = response.headers().iter();
             let headers = headers.map(|(name, value)| {
                 (

@@ -2,7 +2,7 @@
 
 use std::net::IpAddr;
 
-use url::Host;
+use url::{Host, Url};
 
 use crate::address;
 use crate::transport::{Request, Response, Task, TransportError};
@@ -27,6 +27,8 @@ pub(super) struct Guard<R, C> {
     pub(super) resolver: R,
     pub(super) connector: C,
     pub(super) allow_local: bool,
+    /// Set where only its own user can ask. It tells whether an address goes through their proxy.
+    pub(super) own_network: Option<fn(&Url) -> bool>,
 }
 
 impl<R: Resolver, C: Connector> Guard<R, C> {
@@ -71,20 +73,35 @@ impl<R: Resolver, C: Connector> Guard<R, C> {
         if !address::may_contact(&request.url, self.allow_local) {
             return Err(TransportError::NotPublic);
         }
+        // Behind a proxy, it is often only the proxy that can resolve a public name.
+        if self
+            .own_network
+            .is_some_and(|has_proxy| has_proxy(&request.url))
+        {
+            return Ok(None);
+        }
         let addresses = match request.url.host().ok_or(TransportError::NotPublic)? {
             Host::Ipv4(address) => vec![address.into()],
             Host::Ipv6(address) => vec![address.into()],
             Host::Domain(name) => self.resolver.resolve(name).await.unwrap_or_default(),
         };
-        if addresses.is_empty() {
-            return Err(TransportError::Unreachable);
-        }
-        let allowed =
-            self.allow_local || addresses.iter().all(|address| address::is_public(*address));
-        if allowed {
-            Ok(Some(addresses))
-        } else {
+        let is_name = request.url.domain().is_some();
+        let is_allowed = |address: &IpAddr| {
+            self.allow_local
+                || address::is_public(*address)
+                || is_name && self.own_network.is_some() && is_stand_in(*address)
+        };
+        if !addresses.iter().all(is_allowed) {
             Err(TransportError::NotPublic)
+        } else if addresses.is_empty() {
+            Err(TransportError::Unreachable)
+        } else {
+            Ok(Some(addresses))
         }
     }
+}
+
+/// Some VPNs resolve every name into 198.18.0.0/15, and connect to the real host themselves.
+fn is_stand_in(address: IpAddr) -> bool {
+    matches!(address, IpAddr::V4(own) if matches!(own.octets(), [198, 18 | 19, ..]))
 }

@@ -23,7 +23,16 @@ impl NativeTransport {
             resolver: SystemResolver,
             connector: Sockets::default(),
             allow_local,
+            own_network: None,
         })
+    }
+
+    /// Goes the way that the user's other programs go: through their proxy, or their VPN. It is not
+    /// for a service that strangers can ask, since a proxy resolves names out of our sight.
+    #[must_use]
+    pub fn on_own_network(mut self) -> Self {
+        self.0.own_network = Some(connector::has_proxy);
+        self
     }
 }
 

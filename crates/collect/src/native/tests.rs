@@ -23,6 +23,7 @@ impl Resolver for Names {
     fn resolve<'a>(&'a self, name: &'a str) -> Task<'a, Option<Vec<IpAddr>>> {
         let addresses = match name {
             "inside.example" => "10.0.0.5",
+            "vpn.example" => "198.18.0.7",
             "mixed.example" => "11.0.0.1 127.0.0.1",
             "mapped.example" => "::ffff:169.254.169.254",
             "turning.example" if self.has_turned.swap(true, Ordering::Relaxed) => "127.0.0.1",
@@ -98,6 +99,7 @@ impl Recorder {
             resolver: Names::default(),
             connector: self.clone(),
             allow_local,
+            own_network: None,
         }
     }
 
@@ -292,5 +294,39 @@ async fn the_relay_does_not_follow_a_source_to_a_private_address() {
             (Some(Cause::Refused), 1),
             "{url}"
         );
+    }
+}
+
+#[tokio::test]
+async fn only_on_the_user_s_own_network_do_a_proxy_and_a_vpn_count() {
+    let has_proxy: fn(&Url) -> bool = |url| url.path() == "/proxied";
+    let vpn = Some(Some(vec![IpAddr::from([198, 18, 0, 7])]));
+    for (own_network, url, pinned) in [
+        (None, "https://vpn.example/", None),
+        (Some(has_proxy), "https://vpn.example/", vpn),
+        (Some(has_proxy), "https://198.18.0.7/", None),
+        (Some(has_proxy), "https://inside.example/", None),
+        (Some(has_proxy), "https://10.0.0.5/proxied", None),
+        (Some(has_proxy), "https://kites.example/proxied", Some(None)),
+    ] {
+        let recorder = Recorder::default();
+        let guard = Guard {
+            own_network,
+            ..recorder.guarded(false)
+        };
+        let request = Request {
+            method: "GET",
+            url: url.parse().unwrap(),
+            headers: Vec::new(),
+            body: None,
+            configured: false,
+        };
+        assert_eq!(
+            guard.follow(request).await.is_ok(),
+            pinned.is_some(),
+            "{url}"
+        );
+        let sent = recorder.0.lock().unwrap().pop();
+        assert_eq!(sent.map(|(_, pinned)| pinned), pinned, "{url}");
     }
 }

@@ -38,7 +38,11 @@ impl Failure {
         !matches!(
             self,
             Self::TooLarge
-                | Self::Transport(TransportError::NotPublic | TransportError::BadRedirect)
+                | Self::Transport(
+                    TransportError::NotPublic
+                        | TransportError::BadRedirect
+                        | TransportError::Certificate
+                )
         )
     }
 

@@ -185,7 +185,11 @@ async fn handshake(mut conversation: Conversation<'_>) -> Probe {
         Err(Failure::Transport(TransportError::NotPublic)) => Probe::Local,
         Err(Failure::Transport(TransportError::BadRedirect)) => Probe::Misleads,
         Err(Failure::Transport(TransportError::Unreadable)) => Probe::Blocked(Cause::Unreadable),
-        Err(unread @ (Failure::Unfinished | Failure::TooLarge)) => Probe::Blocked(unread.cause()),
+        Err(
+            unread @ (Failure::Unfinished
+            | Failure::TooLarge
+            | Failure::Transport(TransportError::Certificate | TransportError::OwnProxy)),
+        ) => Probe::Blocked(unread.cause()),
     }
 }
 

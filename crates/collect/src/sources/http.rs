@@ -337,9 +337,16 @@ impl Sources {
     /// Sends a request, and refuses a reply that says that it is too large.
     pub(super) async fn open(
         &self,
-        request: Request,
+        mut request: Request,
         allowance: Allowance,
     ) -> Result<Response, Cause> {
+        let sign_in = self
+            .settings
+            .mirror_sign_in(&request.url)
+            .filter(|_| request.configured);
+        request
+            .headers
+            .extend(sign_in.map(|own| ("Authorization", own.to_owned())));
         let response = self.transport.send(request).await.map_err(cause)?;
         let length = response
             .headers
@@ -435,6 +442,8 @@ pub(crate) fn relayed(result: Result<Reply, Cause>) -> Result<Reply, Cause> {
 pub(crate) fn cause(error: TransportError) -> Cause {
     match error {
         TransportError::Unreachable => Cause::Unreachable,
+        TransportError::Certificate => Cause::Certificate,
+        TransportError::OwnProxy => Cause::OwnProxy,
         TransportError::Unreadable => Cause::Unreadable,
         TransportError::NotPublic | TransportError::BadRedirect => Cause::Refused,
     }

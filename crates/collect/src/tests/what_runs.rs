@@ -215,3 +215,32 @@ async fn a_key_in_a_path_is_sent_only_when_asked_and_only_to_its_endpoint() {
         );
     }
 }
+
+#[tokio::test(start_paused = true)]
+async fn a_mirror_s_web_page_of_files_stands_in_for_the_json_api() {
+    let page = r#"<a href="../../files/kites-1.0-py3-none-any.whl#sha256=aa" data-requires-python=">=3.9">kites-1.0-py3-none-any.whl</a>
+        <a data-yanked="" href="/files/kites-2.0-py3-none-any.whl#sha256=bb">kites-2.0-py3-none-any.whl</a>"#;
+    let script = healthy().text("/simple/kites/", page).json(
+        "pypi.example/files/kites-1.0-py3-none-any.whl",
+        &with_tool("fly"),
+    );
+    assert_eq!(tools(&check(script.clone(), "pypi:kites").await), ["fly"]);
+    assert!(warns(
+        &check(script, "pypi:kites==3.0").await,
+        WarningId::PackageNotFound
+    ));
+}
+
+#[tokio::test(start_paused = true)]
+async fn what_was_read_before_a_rate_limit_is_judged_and_earns_no_mark() {
+    let listed = json!({ "tree": tree(&["README.md", "package.json", "index.js", "more.js"]) });
+    let script = revision(healthy(), "HEAD", "")
+        .json("/trees/main?recursive=1", &listed)
+        .status("/HEAD/more.js", 429, "")
+        .after_seconds(1);
+    let report = check(script, &format!("git clone {REPOSITORY}")).await;
+    assert_eq!(
+        (tools(&report), report.verdict),
+        (vec!["HEAD"], Verdict::Incomplete)
+    );
+}

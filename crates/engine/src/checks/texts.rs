@@ -112,6 +112,7 @@ impl<'a> Texts<'a> {
     fn add_code(&mut self, repository: &'a RepositoryFacts) {
         self.tool_outages.extend(repository.code.outage().cloned());
         if let Some(code) = repository.code.found() {
+            self.tool_outages.extend(code.cut.clone());
             let url = repository.current_name().revision_url(&code.revision);
             let revision = code.revision.as_str();
             self.source_revision = (!code.reading.tools.is_empty()).then_some(revision);

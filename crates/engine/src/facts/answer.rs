@@ -125,6 +125,10 @@ pub enum Cause {
     Unreadable,
     /// Our own proxy failed, which says nothing about the source.
     Proxy,
+    /// Its certificate is not one that this computer trusts.
+    Certificate,
+    /// The proxy that this computer is set to gave no connection.
+    OwnProxy,
     /// It answered with this HTTP status.
     Status(u16),
     /// Its rate limit is used up, until this time if it says so.
@@ -177,6 +181,8 @@ impl Outage {
             Cause::Unreachable => say::source_unreachable(source),
             Cause::Unreadable => say::source_needs_proxy(source),
             Cause::Proxy => say::proxy_failed(source),
+            Cause::Certificate => say::certificate_untrusted(source),
+            Cause::OwnProxy => say::own_proxy_failed(source),
             Cause::Status(401) if self.takes_token() => say::token_refused(source),
             Cause::Status(status) => say::source_status(source, status),
             Cause::RateLimited(None) => say::source_limited(source),
@@ -218,6 +224,7 @@ impl Outage {
             }
             (Cause::RateLimited(Some(reset)), _) => say::retry_at(minute(*reset)),
             (Cause::Unreadable, _) => say::retry_elsewhere(),
+            (Cause::Certificate, _) => say::retry_with_authority(),
             (Cause::Status(401), _) if self.takes_token() => say::retry_other_token(),
             (Cause::NoGraph, Source::DepsDev) | (Cause::UnknownAttestation, _) => {
                 say::retry_tomorrow()

@@ -49,6 +49,9 @@ pub struct SourceCode {
     pub revision: String,
     /// What it holds.
     pub reading: Reading,
+    /// Why some of its files were not fetched.
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub cut: Option<super::Outage>,
 }
 
 impl RepositoryFacts {

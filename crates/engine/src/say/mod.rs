@@ -8,6 +8,7 @@ mod code;
 mod headline;
 mod input;
 mod launch;
+mod network;
 mod origin;
 mod outages;
 mod release;
@@ -20,6 +21,7 @@ pub(crate) use code::*;
 pub(crate) use headline::*;
 pub use input::*;
 pub use launch::*;
+pub(crate) use network::*;
 pub(crate) use origin::*;
 pub use outages::*;
 pub(crate) use release::*;
@@ -40,6 +42,7 @@ pub(crate) fn templates() -> impl Iterator<Item = &'static Template> {
         code::TEMPLATES,
         input::TEMPLATES,
         launch::TEMPLATES,
+        network::TEMPLATES,
         headline::TEMPLATES,
         setup::TEMPLATES,
     ]

@@ -1,8 +1,10 @@
 //! PyPI's JSON, Simple and Integrity APIs.
 
-use mcp_vet_engine::Ecosystem;
+mod index;
 
+use index::{IndexedFile, index, version_of};
 use jiff::Timestamp;
+use mcp_vet_engine::Ecosystem;
 use mcp_vet_engine::facts::{Cause, Outage, Release, Source};
 use mcp_vet_engine::manifests::Requirement;
 use mcp_vet_engine::rules::{FRESH_FOR, SEASONED_AFTER};
@@ -155,6 +157,9 @@ struct Info {
     requires_dist: Option<Vec<String>>,
     yanked: Option<bool>,
     yanked_reason: Option<String>,
+    /// Whether it comes from an index that does not tell them.
+    #[serde(skip)]
+    lacks_requirements: bool,
 }
 
 #[derive(Deserialize)]
@@ -183,20 +188,6 @@ impl Upload {
     }
 }
 
-#[derive(Deserialize)]
-struct Index {
-    files: Vec<IndexedFile>,
-}
-
-#[derive(Deserialize)]
-struct IndexedFile {
-    filename: String,
-    provenance: Option<String>,
-    /// A boolean, or the reason.
-    #[serde(default)]
-    yanked: Value,
-}
-
 pub(crate) fn media_type(path: &str) -> Option<&'static str> {
     match path.split('/').next()? {
         "simple" => Some("application/vnd.pypi.simple.v1+json"),
@@ -210,16 +201,6 @@ fn request_for(path: String) -> SourceRequest {
     SourceRequest::new(Source::Pypi, path)
         .accepting(accept)
         .allowing(Allowance::INDEX)
-}
-
-async fn index(sources: &Sources, package: &PackageRef) -> Fetched<Index> {
-    sources
-        .send(request_for(format!(
-            "simple/{}/",
-            encode_component(package.name())
-        )))
-        .await?
-        .json()
 }
 
 async fn exact_release(sources: &Sources, asked: &PackageRef) -> Fetched<Published> {
@@ -246,11 +227,15 @@ async fn exact_release(sources: &Sources, asked: &PackageRef) -> Fetched<Publish
         }
         reply => reply?,
     };
+    let project = match reply.json()? {
+        Some(project) => Some(project),
+        None => index::project(sources, asked).await?,
+    };
     let Some(Project {
         info,
         urls,
         ownership,
-    }) = reply.json()?
+    }) = project
     else {
         return Ok(None);
     };
@@ -273,7 +258,7 @@ async fn exact_release(sources: &Sources, asked: &PackageRef) -> Fetched<Publish
         let wanted = Wanted::parse(Ecosystem::Pypi, line);
         extras_in(line).map(move |extra| (extra, wanted.clone()))
     });
-    let optional = optional.collect();
+    let optional = (!info.lacks_requirements).then(|| optional.collect());
     let required = info
         .requires_dist
         .iter()
@@ -311,7 +296,7 @@ async fn exact_release(sources: &Sources, asked: &PackageRef) -> Fetched<Publish
             .into_iter()
             .collect(),
         // An sdist need not declare its dependencies.
-        has_dependencies: !dependencies.is_empty() || !is_wheel,
+        has_dependencies: !dependencies.is_empty() || !is_wheel || info.lacks_requirements,
         earlier_provenance: None,
         // A file can be added to an old version, and is then as young as any release.
         published_at: upload.and_then(Upload::date),
@@ -336,7 +321,10 @@ struct Listing {
 
 async fn listing(sources: &Sources, package: &PackageRef) -> Fetched<Listing> {
     let path = format!("pypi/{}/json", encode_component(package.name()));
-    sources.send(request_for(path)).await?.json()
+    match sources.send(request_for(path)).await?.json()? {
+        Some(listing) => Ok(Some(listing)),
+        None => index::listing(sources, package).await,
+    }
 }
 
 async fn chosen_at(sources: &Sources, asked: &PackageRef, time: Timestamp) -> Fetched<PackageRef> {
@@ -540,17 +528,6 @@ impl Info {
             .flatten()
             .find(|text| !text.is_empty())
             .map(str::to_owned)
-    }
-}
-
-fn version_of(filename: &str) -> Option<&str> {
-    match filename.strip_suffix(".whl") {
-        Some(wheel) => wheel.split('-').nth(1),
-        None => filename
-            .trim_end_matches(".tar.gz")
-            .trim_end_matches(".zip")
-            .rsplit('-')
-            .next(),
     }
 }
 
