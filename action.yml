@@ -30,12 +30,12 @@ inputs:
     default: "false"
   fail-on:
     description: >-
-      What fails the step, separated by commas: not-verified, incomplete, change (with `out`), or never.
-      By default not-verified and incomplete, but never with `out`.
+      What fails the step, separated by commas: not-verified, incomplete, policy, change (with `out`), or never.
+      By default not-verified and incomplete, but never with `out`. Without `out`, only never excuses a broken policy.
   sarif:
     description: Without `out`, a file to write SARIF to.
   config:
-    description: The path of a settings file.
+    description: The path of a settings file, which may hold a policy.
   token:
     description: A token for GitHub's API, which raises its rate limit. It needs no permissions.
     default: ${{ github.token }}

@@ -4,7 +4,7 @@ import { randomUUID } from "node:crypto";
 import { appendFileSync, existsSync, mkdtempSync, readFileSync } from "node:fs";
 import { join } from "node:path";
 
-/** @typedef {{ verdict: string, score: number | null }} Result */
+/** @typedef {{ verdict: string, score: number | null, policy_violations?: unknown[], policy_open?: unknown[] }} Result */
 /** @typedef {Record<string, string | number>} Outputs */
 
 const UNUSABLE = 2;
@@ -110,7 +110,7 @@ function worst(results, isAnyUnchecked) {
 function check() {
   const stray = [...option("shard"), ...flag("registry"), ...flag("reindex")];
   if (stray.length) throw new Error("the inputs shard, registry and reindex need the input out");
-  const failOn = failures(["not-verified", "incomplete"], "not-verified,incomplete");
+  const failOn = failures(["not-verified", "incomplete", "policy"], "not-verified,incomplete");
   const { code, report } = vet(
     "check",
     input("sarif") ? [`--also=sarif=${input("sarif")}`] : [],
@@ -120,7 +120,12 @@ function check() {
   const { reports, unchecked } = JSON.parse(readFileSync(report, "utf8"));
   /** @param {string} wanted */
   const has = (wanted) => reports.some(({ verdict }) => verdict === wanted);
+  // Whoever sets a policy wants it kept, so only `never` excuses it.
+  const isAgainstPolicy = reports.some(
+    (result) => result.policy_violations?.length || result.policy_open?.length,
+  );
   const fails =
+    (failOn.length > 0 && isAgainstPolicy) ||
     (failOn.includes("not-verified") && has("not_verified")) ||
     (failOn.includes("incomplete") && (has("incomplete") || unchecked));
   return [code === UNUSABLE || fails ? code : 0, { ...worst(reports, Boolean(unchecked)), report }];
@@ -129,7 +134,7 @@ function check() {
 /** @returns {[number, Outputs]} */
 function watch() {
   if (input("sarif")) throw new Error("the inputs sarif and out do not go together");
-  const failOn = failures(["not-verified", "incomplete", "change"], "never").map(
+  const failOn = failures(["not-verified", "incomplete", "change", "policy"], "never").map(
     (name) => `--fail-on=${name}`,
   );
   const others = [...flag("registry"), ...flag("reindex")];

@@ -4,6 +4,7 @@ import { test } from "node:test";
 import { paste, rowVerdicts, shown, visit } from "../support/browser.mjs";
 import { tool } from "../support/replies.mjs";
 import { healthy } from "../support/servers.mjs";
+import { check } from "./kept.mjs";
 import { start } from "./setup.mjs";
 
 const PHONE = { viewport: { width: 360, height: 740 } };
@@ -67,10 +68,10 @@ test("the end of a rate limit is told in local time", async (t) => {
   standIn.faults.github = (_, response) =>
     response.writeHead(403, { ...headers, "X-RateLimit-Reset": reset }).end();
   await paste(page, "npm:@invented/weather");
-  assert.match(await page.locator(".causes").innerText(), /2 Mar 2099, 0?5:00/);
+  assert.match(await page.locator(".outage").innerText(), /2 Mar 2099, 0?5:00/);
 });
 
-test("two versions are compared word by word", async (t) => {
+test("two versions are compared word by word, from the earlier to the later", async (t) => {
   const version = (number, text) =>
     healthy("weather", { tools: [tool("get_forecast", text)], package: { version: number } });
   const { page, standIn } = await start(t, {
@@ -88,7 +89,27 @@ test("two versions are compared word by word", async (t) => {
   });
   await paste(page, "npm:@invented/weather");
   await page.getByText("Compare with another version").click();
-  await page.getByLabel("The earlier version").fill("1.0.0");
+  await page.getByLabel("The other version").fill("1.0.0");
   await page.getByRole("button", { name: "Compare", exact: true }).click();
   assert.equal((await page.locator("#comparison ins").innerText()).trim(), "Mails");
+
+  await check(page, "npm:@invented/weather@1.0.0");
+  await page.getByText("Compare with another version").click();
+  await page.getByLabel("The other version").fill("1.1.0");
+  await page.getByRole("button", { name: "Compare", exact: true }).click();
+  assert.equal((await page.locator("#comparison ins").innerText()).trim(), "Mails");
+});
+
+test("a site's policy says which rule forbids a server, and the report prints without controls", async (t) => {
+  const { page } = await start(t, {
+    servers: [healthy(), healthy("tides")],
+    settings: { policy: { deny: ["npm:@invented/tid*"] } },
+  });
+  await check(page, "npm:@invented/weather");
+  assert.match(await page.locator("[data-policy=kept]").innerText(), /policy allows it/);
+  assert.equal((await check(page, "npm:@invented/tides")).verdict, "verified");
+  assert.match(await page.locator("[data-policy=broken]").innerText(), /\(deny\)/);
+  await page.emulateMedia({ media: "print" });
+  assert.equal(await page.locator("button:visible, textarea:visible, nav:visible").count(), 0);
+  assert.ok(await page.locator("[data-policy=broken]").isVisible());
 });

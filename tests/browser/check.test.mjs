@@ -192,8 +192,8 @@ test("a dropped tools list, archive or UTF-16 config is read here and never uplo
     ["server.whl", zip({ "x/server.py": python, "x-1.dist-info/METADATA": "Name: x\n" }), "fail"],
   ]) {
     await drop(page, name, content);
-    await page.getByText(`With ${name} (not uploaded)`).waitFor();
     assert.equal((await shown(page)).checks.hidden_instructions, status, name);
+    await page.getByRole("button", { name: `Remove ${name}` }).click();
   }
   assert.deepEqual(standIn.requests, []);
   assert.deepEqual(

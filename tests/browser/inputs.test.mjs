@@ -47,6 +47,8 @@ test("an unrelated archive is judged alone, by its text and by its own name's ad
     /other\.tgz[^]*is known malware/,
   );
 
+  await page.getByRole("button", { name: "Remove other.tgz" }).click();
+  await page.locator("article[data-verdict=verified]").waitFor();
   await drop(page, "own.tgz", packed("@invented/weather", POISONED));
   await page.locator("article[data-verdict=not_verified] [data-outcome=serious]").waitFor();
 });

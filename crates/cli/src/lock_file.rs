@@ -1,151 +1,122 @@
-//! What `approve` and `gate` share: the lock file, and the present state of each server.
+//! The lock file on disk, and the tools' texts in the folder beside it.
 
+use std::fs::{self, File};
 use std::path::{Path, PathBuf};
 
-use anyhow::{Context, Result, bail};
-use jiff::Timestamp;
-use jiff::civil::Date;
-use jiff::tz::TimeZone;
-use mcp_vet_collect::Checked;
-use mcp_vet_collect::Settings;
+use anyhow::{Context, Result, ensure};
 use mcp_vet_collect::read_lock;
-use mcp_vet_engine::approvals::{Decision, Lock, Ruling, State};
+use mcp_vet_engine::approvals::{ELSEWHERE, Lock};
+use sha2::{Digest, Sha256};
 
-use crate::checker::{Checker, Finished};
-use crate::targets::Targets;
-use crate::{files, output, setup};
+use crate::files;
 
-const USUAL_NAME: &str = "mcp-vet.lock";
 const HEADER: &str =
     "# The MCP servers that this project has approved. Written by `mcp-vet approve`.\n";
 
-#[derive(clap::Args)]
-#[group(id = "approvals")]
-pub(crate) struct Arguments {
-    #[command(flatten)]
-    targets: Targets,
-    /// The lock file
-    #[arg(long, value_name = "FILE", default_value = USUAL_NAME)]
-    lock: PathBuf,
-    /// Take only the entry of this name; may be repeated
-    #[arg(long, value_name = "NAME")]
-    only: Vec<String>,
-    #[command(flatten)]
-    pub(crate) output: output::Options,
+pub(crate) struct LockFile {
+    /// As the user named it.
+    named: PathBuf,
+    /// At the end of any link, so that writing does not replace the link.
+    real: PathBuf,
 }
 
-pub(crate) fn today() -> Date {
-    TimeZone::UTC.to_datetime(Timestamp::now()).date()
-}
+impl LockFile {
+    pub(crate) fn at(path: &Path) -> Self {
+        let folder = real_folder(path);
+        // A link may lead to a file that is yet to be written.
+        let unwritten = fs::read_link(path).unwrap_or(path.file_name().unwrap_or_default().into());
+        Self {
+            named: path.to_owned(),
+            real: fs::canonicalize(path).unwrap_or(folder.join(unwritten)),
+        }
+    }
 
-impl Arguments {
-    /// Where there is no file, nothing is approved yet.
     pub(crate) fn read(&self) -> Result<Lock> {
-        if !self.lock.try_exists()? {
-            return Ok(Lock::default());
-        }
-        read_lock(&files::read_text(&self.lock)?)
-            .with_context(|| format!("{} was left alone", self.lock.display()))
+        ensure!(
+            self.real.try_exists()?,
+            "there is no lock file {}. `mcp-vet approve` writes one",
+            self.named.display()
+        );
+        let mut lock = read_lock(&files::read_text(&self.named)?)
+            .with_context(|| format!("{} was left alone", self.named.display()))?;
+        let texts = self.text_files().map(|path| files::read_text(&path));
+        lock.read_text_files(&Vec::from_iter(texts.flatten()));
+        Ok(lock)
     }
 
+    /// Where there is no file, nothing is approved yet.
+    pub(crate) fn read_or_start(&self) -> Result<Lock> {
+        match self.real.try_exists()? {
+            true => self.read(),
+            false => Ok(Lock::default()),
+        }
+    }
+
+    /// Keeps other runs from changing it for as long as the result lives. The file itself cannot be
+    /// locked, since it is replaced.
+    pub(crate) fn reserve(&self) -> Result<File> {
+        let digest = Sha256::digest(self.real.as_os_str().as_encoded_bytes());
+        let path = std::env::temp_dir().join(format!("mcp-vet-{digest:.32x}.turn"));
+        let file = File::create_new(&path).or_else(|_| File::open(&path));
+        file.and_then(|file| file.lock().map(|()| file))
+            .with_context(|| format!("cannot lock {}", path.display()))
+    }
+
+    /// The texts go first, so that a run that is killed loses none that a file of format 1 held.
     pub(crate) fn write(&self, lock: &Lock) -> Result<()> {
-        let text = format!(
-            "{HEADER}{}",
-            toml::to_string_pretty(&lock.clone().sealed())?
-        );
-        files::write_atomically(&self.lock, text.as_bytes())
-    }
-
-    pub(crate) fn takes_all(&self) -> bool {
-        self.only.is_empty()
-    }
-
-    /// Checks each server. One that cannot be checked has a state too: its launch line.
-    pub(crate) async fn states(
-        &self,
-        mut settings: Settings,
-    ) -> Result<Vec<(Finished<()>, State)>> {
-        // A gate runs often, on the same archives.
-        settings.cache_dir = settings.cache_dir.or_else(setup::usual_cache_dir);
-        let (collector, mut jobs) = setup::collector_and_jobs(settings, &self.targets).await?;
-        if let Some(broken) = jobs
-            .iter()
-            .find(|job| !job.check.can_run() && job.check.subject.setup.is_none())
-        {
-            bail!(
-                "{} cannot be approved or compared, since it names nothing to launch",
-                broken.check.subject.title()
-            );
+        let folder = self.texts_folder();
+        let texts = lock.text_files().into_iter();
+        let texts = Vec::from_iter(texts.map(|(name, text)| (folder.join(name), text)));
+        for (path, text) in &texts {
+            write_if_changed(path, text)?;
         }
-        let is_called = |name: &String, job: &crate::targets::Job| {
-            State::unchecked(&job.check.subject).name() == name
+        let text = toml::to_string_pretty(&lock.clone().sealed())?;
+        write_if_changed(&self.real, &format!("{HEADER}{text}"))?;
+        for left in self.text_files() {
+            if texts.iter().all(|(path, _)| *path != left) {
+                fs::remove_file(&left)
+                    .with_context(|| format!("cannot remove {}", left.display()))?;
+            }
+        }
+        Ok(())
+    }
+
+    /// What an approval calls a configuration: its path from here, and no folder of the user's.
+    pub(crate) fn name_of(&self, config: &Path) -> String {
+        let file = Path::new(config.file_name().unwrap_or_default());
+        let whole = real_folder(config).join(file);
+        let within = whole.strip_prefix(real_folder(&self.named));
+        let name = match within {
+            Ok(path) => path.display().to_string(),
+            Err(_) => format!("{ELSEWHERE}{}", file.display()),
         };
-        if let Some(name) = self
-            .only
-            .iter()
-            .find(|name| !jobs.iter().any(|job| is_called(name, job)))
-        {
-            bail!("there is no entry named {name}");
-        }
-        jobs.retain(|job| self.takes_all() || self.only.iter().any(|name| is_called(name, job)));
-        let keep = |Checked { facts, report }| State::of(&facts, &report);
-        let checked = Checker {
-            collector: &collector,
-            strict: false,
-            keep: &keep,
-        }
-        .run(jobs)
-        .await?;
-        let with_state = |Finished {
-                              subject,
-                              named_in,
-                              result,
-                          }: Finished<State>| {
-            let state = result.unwrap_or_else(|| State::unchecked(&subject));
-            (
-                Finished {
-                    subject,
-                    named_in,
-                    result: None,
-                },
-                state,
-            )
-        };
-        Ok(checked.into_iter().map(with_state).collect())
+        mcp_vet_engine::reveal(&name.replace('\\', "/"))
     }
 
-    /// The decision as it is printed, with the command that would accept the server as it is.
-    pub(crate) fn ruled(&self, server: Finished<()>, decision: Decision) -> output::Ruled {
-        let accept =
-            (decision.ruling == Ruling::NotApproved).then(|| self.accepting(&server, &decision));
-        output::Ruled {
-            subject: server.subject,
-            named_in: server.named_in,
-            decision,
-            accept,
-        }
+    fn texts_folder(&self) -> PathBuf {
+        self.real.with_added_extension("d")
     }
 
-    fn accepting(&self, server: &Finished<()>, decision: &Decision) -> String {
-        let mut words = vec!["mcp-vet".to_owned(), "approve".to_owned()];
-        // A target that was typed may hold a key, so it is not repeated.
-        words.push(
-            server
-                .named_in
-                .as_ref()
-                .map_or("TARGET".to_owned(), |file| file.display().to_string()),
-        );
-        words.extend(["--only".to_owned(), decision.name.clone()]);
-        if self.lock != Path::new(USUAL_NAME) {
-            words.extend(["--lock".to_owned(), self.lock.display().to_string()]);
-        }
-        words.extend(decision.any_version.then(|| "--any-version".to_owned()));
-        for check in &decision.needs_waiver {
-            words.extend(["--waive".to_owned(), check.key().to_owned()]);
-        }
-        if !decision.needs_waiver.is_empty() {
-            words.extend(["--reason", "TEXT", "--until", "DATE"].map(str::to_owned));
-        }
-        shell_words::join(words)
+    fn text_files(&self) -> impl Iterator<Item = PathBuf> {
+        let entries = fs::read_dir(self.texts_folder())
+            .into_iter()
+            .flatten()
+            .flatten();
+        let is_ours = |name: &str| name.starts_with("tools-") && name.ends_with(".txt");
+        entries
+            .filter(move |entry| entry.file_name().to_str().is_some_and(is_ours))
+            .map(|entry| entry.path())
+    }
+}
+
+fn real_folder(file: &Path) -> PathBuf {
+    let folder = Path::new(".").join(file.parent().unwrap_or(Path::new("")));
+    fs::canonicalize(&folder).unwrap_or(folder)
+}
+
+fn write_if_changed(path: &Path, text: &str) -> Result<()> {
+    match fs::read(path).is_ok_and(|present| present == text.as_bytes()) {
+        true => Ok(()),
+        false => files::write_atomically(path, text.as_bytes()),
     }
 }

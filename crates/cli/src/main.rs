@@ -1,5 +1,6 @@
 //! The `mcp-vet` command.
 
+mod approvals;
 mod badges;
 mod checker;
 mod commands;
@@ -17,6 +18,7 @@ use std::path::PathBuf;
 use std::process::ExitCode;
 
 use clap::{CommandFactory, Parser, Subcommand};
+use mcp_vet_engine::approvals::Ruling;
 
 /// Parsing and scanning make many small allocations on several threads, at which this one is faster.
 #[global_allocator]
@@ -46,7 +48,9 @@ enum Command {
     /// Record servers as they are now in the lock file
     Approve(commands::approve::Arguments),
     /// Fail unless every server is as the lock file approves it
-    Gate(lock_file::Arguments),
+    Gate(commands::gate::Arguments),
+    /// Print the approved entries as an allow list for the clients' managed settings
+    Export(approvals::Arguments),
     /// Show what changed between two versions or saved reports
     Diff(commands::diff::Arguments),
     /// Show what a target is understood as, without any network
@@ -82,6 +86,16 @@ enum Exit {
     Incomplete = 3,
 }
 
+impl From<Ruling> for Exit {
+    fn from(ruling: Ruling) -> Self {
+        match ruling {
+            Ruling::NotApproved => Self::NotVerified,
+            Ruling::Unknown => Self::Incomplete,
+            Ruling::Approved => Self::Success,
+        }
+    }
+}
+
 #[tokio::main]
 async fn main() -> ExitCode {
     let exit = run(Arguments::parse()).await.unwrap_or_else(|error| {
@@ -96,7 +110,7 @@ async fn run(Arguments { config, command }: Arguments) -> anyhow::Result<Exit> {
     let settings = || setup::settings(config.as_deref());
     match &command {
         Command::Check(arguments) => arguments.output.set_language(),
-        Command::Approve(arguments) => arguments.shared.output.set_language(),
+        Command::Approve(arguments) => arguments.output.set_language(),
         Command::Gate(arguments) => arguments.output.set_language(),
         Command::Diff(arguments) => arguments.output.set_language(),
         Command::Replay(arguments) => arguments.output.set_language(),
@@ -105,6 +119,7 @@ async fn run(Arguments { config, command }: Arguments) -> anyhow::Result<Exit> {
     match command {
         Command::Approve(arguments) => commands::approve::run(&arguments, settings()?).await,
         Command::Gate(arguments) => commands::gate::run(&arguments, settings()?).await,
+        Command::Export(arguments) => commands::export::run(&arguments, settings()?).await,
         Command::Diff(arguments) => commands::diff::run(&arguments, settings()?).await,
         Command::Check(arguments) => commands::check::run(arguments, settings()?).await,
         Command::Resolve(arguments) => commands::resolve::run(&arguments),

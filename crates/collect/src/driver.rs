@@ -5,7 +5,7 @@ use mcp_vet_engine::facts::{Answer, Facts, Reading};
 use mcp_vet_engine::history::Fingerprint;
 use mcp_vet_engine::report::{Report, SavedReport};
 use mcp_vet_engine::snapshot::{Diff, diff};
-use mcp_vet_engine::{Message, Subject, judge, replay};
+use mcp_vet_engine::{Message, Policy, Subject, judge, replay};
 
 use crate::gather::{Collected, Collector, Look, Observer};
 use crate::plan::Check;
@@ -43,6 +43,11 @@ pub enum Side {
 }
 
 impl Collector {
+    /// The policy that each check is held against.
+    pub fn policy(&self) -> &Policy {
+        &self.sources().settings.policy
+    }
+
     /// Collects and judges a server. `supplied` is what the user's own files hold.
     pub async fn check(
         &self,
@@ -53,9 +58,11 @@ impl Collector {
     ) -> Collected<Checked> {
         match self.collect(subject, supplied, observer).await {
             Collected::Server(facts) => {
-                let judged = move || Checked {
-                    report: judge(&facts, strict),
-                    facts,
+                let policy = self.policy().clone();
+                let judged = move || {
+                    let mut report = judge(&facts, strict);
+                    policy.apply(&facts, &mut report);
+                    Checked { facts, report }
                 };
                 Collected::Server(apart(judged).await)
             }

@@ -4,7 +4,7 @@ use std::collections::BTreeMap;
 
 use base64::prelude::{BASE64_STANDARD, Engine};
 use mcp_vet_engine::facts::Source;
-use mcp_vet_engine::{Message, say};
+use mcp_vet_engine::{Message, Policy, say};
 use percent_encoding::percent_decode_str;
 use serde::{Deserialize, Serialize};
 use serde_json::Value;
@@ -48,12 +48,15 @@ pub struct Settings {
     /// A mirror's origin, and the header that signs in to it.
     #[serde(skip)]
     sign_ins: Vec<(String, String)>,
+    /// The organisation's own rules.
+    #[serde(skip_serializing_if = "Policy::is_empty")]
+    pub policy: Policy,
     #[serde(flatten, skip_serializing)]
     unknown: BTreeMap<String, Value>,
 }
 
 const KEYS: &str = "sources, mirrors, proxy, allow_local, cache_dir, report_url, site_url, \
-    directory, deadline_seconds";
+    directory, deadline_seconds, policy";
 
 /// Each source's key in the settings, and its real address. The two registries have none: see
 /// `sources::registries`.
@@ -119,7 +122,10 @@ impl Settings {
             let invalid = || say::settings_bad_address(format!("mirrors.{host}"));
             *address = base_url(host, address).ok_or_else(invalid)?;
         }
-        Ok(settings)
+        match settings.policy.unknown_license() {
+            Some(license) => Err(say::policy_unknown_license(license)),
+            None => Ok(settings),
+        }
     }
 
     fn read(text: &str) -> Result<Self, Message> {

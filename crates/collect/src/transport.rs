@@ -107,6 +107,8 @@ pub enum TransportError {
     Certificate,
     /// The user's own proxy gave no connection.
     OwnProxy,
+    /// This computer has no connection to anywhere.
+    Offline,
     /// A browser gave no reply. It does not tell a missing CORS header from a dead host.
     Unreadable,
     /// The address is not public.

@@ -168,12 +168,14 @@ pub(crate) fn capabilities(facts: &Facts, texts: &Texts<'_>) -> Vec<Capability> 
     merged
 }
 
-pub(crate) fn needs_secrets(texts: &Texts<'_>) -> Vec<String> {
+pub(crate) fn needs_secrets(facts: &Facts, texts: &Texts<'_>) -> Vec<String> {
     let names = texts
         .readings
         .iter()
         .flat_map(|(reading, _)| &reading.secrets);
-    Vec::from_iter(BTreeSet::from_iter(names.cloned()))
+    Vec::from_iter(BTreeSet::from_iter(
+        names.chain(&facts.listed_secrets).cloned(),
+    ))
 }
 
 pub(crate) fn observed(facts: &Facts, texts: &Texts<'_>) -> Observed {

@@ -36,12 +36,15 @@ pub fn judge(facts: &Facts, strict: bool) -> Report {
         tools: inventory::tools(&texts),
         observed: inventory::observed(facts, &texts),
         warnings,
+        policy: None,
+        policy_violations: Vec::new(),
+        policy_open: Vec::new(),
         checks,
         outages: distinct(outages.into_iter().map(Outage::ended)),
         unavailable_safeguards: distinct(unavailable.iter().map(|(id, _)| *id)),
         known_malware: checks::is_known_malware(facts),
         capabilities: inventory::capabilities(facts, &texts),
-        needs_secrets: inventory::needs_secrets(&texts),
+        needs_secrets: inventory::needs_secrets(facts, &texts),
         code_read: texts
             .readings
             .iter()
@@ -63,7 +66,29 @@ pub fn judge(facts: &Facts, strict: bool) -> Report {
         },
     });
     report.next_steps = next_steps::plan(facts, &report, &unavailable);
+    withdraw_offers_to_pin(&mut report);
     report
+}
+
+/// Nobody should pin a version that they are told to wait with, nor any version of a server with a
+/// serious finding: the earlier ones were not checked.
+fn withdraw_offers_to_pin(report: &mut Report) {
+    let is_serious = report.outcome == Outcome::Serious;
+    let is_unfit = is_serious || report.withheld_by.contains(&WarningId::RiskyRelease);
+    if is_unfit {
+        report.pinned_line = None;
+    }
+    for warning in &mut report.warnings {
+        match warning.id {
+            WarningId::UnpinnedVersion if is_unfit => {
+                warning.message = say::unpinned_without_offer();
+            }
+            WarningId::FreshRelease | WarningId::RiskyRelease if is_serious => {
+                warning.advice = None;
+            }
+            _ => {}
+        }
+    }
 }
 
 fn distinct<T: PartialEq>(items: impl Iterator<Item = T>) -> Vec<T> {
@@ -125,7 +150,7 @@ pub fn replay(SavedReport { report, facts }: SavedReport) -> SavedReport {
     let mut again = match &facts {
         Some(facts) => {
             let mut again = judge(facts, report.strict);
-            // These come from an earlier result or from another server, so no fact brings them back.
+            // These come from an earlier result, another server or a policy, so no fact brings them back.
             let carried = report.warnings.into_iter().filter(|warning| {
                 matches!(
                     warning.id,
@@ -133,6 +158,9 @@ pub fn replay(SavedReport { report, facts }: SavedReport) -> SavedReport {
                 ) && warning.message.is_current()
             });
             again.warnings.extend(carried);
+            again.policy = report.policy;
+            again.policy_violations = report.policy_violations;
+            again.policy_open = report.policy_open;
             again
         }
         None => conclude(report),

@@ -6,6 +6,7 @@
 
 pub mod approvals;
 mod checks;
+mod clashes;
 mod credentials;
 mod decode;
 mod ecosystem;
@@ -22,6 +23,7 @@ mod message;
 mod next_steps;
 mod offline;
 mod package_ref;
+mod policy;
 mod release_notes;
 pub mod render;
 pub mod report;
@@ -40,6 +42,7 @@ mod timestamp;
 mod warnings;
 mod word_list;
 
+pub use clashes::clashes;
 pub use credentials::{is_persistent_file, is_secret_file, is_secret_name};
 pub use decode::decode_text;
 pub use ecosystem::Ecosystem;
@@ -50,9 +53,9 @@ pub use mcp_vet_detect::reveal;
 pub use message::{Language, Message};
 pub use offline::scan;
 pub use package_ref::PackageRef;
+pub use policy::Policy;
 pub use repository_ref::{Forge, RepositoryRef};
 pub use server_id::{ServerId, plain_part};
-pub use setup_warnings::warn_of_clashes;
 pub use source_files::{is_beside_the_server, language_of, likeliest_source_files};
 pub use subject::{Origin, Subject, Unfollowed, UnfollowedKind};
 pub use word_list::is_listed;

@@ -105,10 +105,13 @@ pub(crate) fn plan(
     let everything = (1 << candidates.len()) - 1;
     let works =
         |plan: &u32| blocking.iter().all(|id| includes(*plan, *id)) && after(*plan).suffices();
-    match (0..=everything)
-        .filter(works)
-        .min_by_key(|plan| plan.count_ones())
-    {
+    // A higher Scorecard is months of work, however few steps it counts as.
+    let has_scorecard = report.status(CheckId::Scorecard) != Some(Status::Skipped);
+    let effort = |plan: &u32| {
+        let raises_scorecard = has_scorecard && includes(*plan, CheckId::Scorecard);
+        (raises_scorecard, plan.count_ones())
+    };
+    match (0..=everything).filter(works).min_by_key(effort) {
         Some(plan) => {
             apart.extend(steps(&|check| includes(plan, check.id), false));
             NextSteps {

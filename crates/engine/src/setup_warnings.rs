@@ -1,13 +1,9 @@
 //! Warnings about the user's own configuration.
 
-use std::collections::HashMap;
-
 use crate::ecosystem::Naming;
 use crate::facts::Facts;
-use crate::report::{Report, Warning, WarningId};
+use crate::report::{Warning, WarningId};
 use crate::{Message, PackageRef, say};
-
-const NAMES_SHOWN: usize = 5;
 
 pub(crate) fn about(facts: &Facts) -> Vec<Warning> {
     let Some(setup) = &facts.setup else {
@@ -83,37 +79,6 @@ pub(crate) fn without_version(word: &str) -> &str {
             image
         }
         _ => name,
-    }
-}
-
-/// Warns each of one configuration's servers that offers a tool under the same name as another.
-pub fn warn_of_clashes(reports: &mut [&mut Report]) {
-    let mut offered_by = HashMap::<&str, Vec<usize>>::new();
-    for (index, report) in reports.iter().enumerate() {
-        for tool in &report.tools {
-            offered_by.entry(&tool.name).or_default().push(index);
-        }
-    }
-    let clash = |report: &Report| {
-        let is_other = |other: &&usize| reports[**other].subject.name != report.subject.name;
-        let rival_of = |name: &str| offered_by[name].iter().find(is_other).copied();
-        let names = report.tools.iter().map(|tool| tool.name.as_str());
-        let rival = names.clone().find_map(rival_of)?;
-        let shared: Vec<_> = names
-            .filter(|name| offered_by[name].contains(&rival))
-            .take(NAMES_SHOWN)
-            .collect();
-        Some(say::tool_name_clash(
-            reports[rival].subject.title(),
-            shared.join(", "),
-        ))
-    };
-    let clashes: Vec<_> = reports.iter().map(|report| clash(report)).collect();
-    for (report, message) in reports.iter_mut().zip(clashes) {
-        let id = WarningId::ToolNameClash;
-        report
-            .warnings
-            .extend(message.map(|message| Warning::new(id, message)));
     }
 }
 

@@ -56,6 +56,9 @@ pub struct Subject {
     /// How the parts came to be named.
     #[serde(skip_serializing_if = "Origin::is_user")]
     pub origin: Origin,
+    /// The variables and headers that its `server.json` declares to be secret.
+    #[serde(skip)]
+    pub listed_secrets: Vec<String>,
     /// How the user's configuration starts it. It is their own affair, so no link holds it.
     #[serde(skip)]
     pub setup: Option<Setup>,
@@ -205,6 +208,26 @@ impl Subject {
                 .or(self.endpoints.first().cloned())
                 .unwrap_or_default(),
         )
+    }
+
+    /// Its package, or else its first part, as someone would type it.
+    pub fn main_part(&self) -> Option<String> {
+        let package = self.packages.first();
+        let typed = package.map(|it| format!("{}:{}", it.ecosystem().key(), it.label()));
+        typed.or_else(|| self.parts().into_iter().next())
+    }
+
+    /// Its title for a list in which no configuration gives its nickname a meaning.
+    pub fn full_title(&self) -> String {
+        let unnamed = Self {
+            name: None,
+            ..self.clone()
+        }
+        .title();
+        match self.title() {
+            title if title == unnamed || unnamed.is_empty() => title,
+            nickname => format!("{unnamed} ({nickname})"),
+        }
     }
 
     /// Each named part, as a target of its own.

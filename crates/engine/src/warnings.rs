@@ -1,6 +1,6 @@
 //! Warnings that belong to no check.
 
-use crate::facts::{Answer, Facts};
+use crate::facts::{Answer, EndpointFacts, Facts, Probe};
 use crate::report::{Warning, WarningId};
 use crate::say;
 
@@ -75,5 +75,20 @@ pub(crate) fn beside_the_checks(facts: &Facts) -> Vec<Warning> {
     for part in facts.asked.unsupported.iter().chain(&facts.unsupported) {
         warn(WarningId::UncheckedPart, part.clone());
     }
+    warnings.extend(facts.endpoints.iter().filter_map(unread_endpoint));
     warnings
+}
+
+/// Asking for sign-in is what a well-kept endpoint does, so that alone is no warning.
+fn unread_endpoint(EndpointFacts { url, probe }: &EndpointFacts) -> Option<Warning> {
+    let advice = match probe {
+        Probe::Answered(_) | Probe::SignIn => return None,
+        Probe::Local => Some(say::allow_local_endpoint()),
+        Probe::HasVariables => Some(say::fill_in_endpoint()),
+        _ => None,
+    };
+    Some(Warning {
+        advice,
+        ..Warning::new(WarningId::EndpointNotRead, say::endpoint_not_read(url))
+    })
 }

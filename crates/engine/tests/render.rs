@@ -75,5 +75,8 @@ fn a_suspicion_is_marked_as_one_and_a_tool_defined_twice_is_quoted_once() {
         &ReportFile::new(vec![judge(&facts, false)], Vec::new()),
         Language::English,
     );
-    assert_eq!(text.matches("Only a suspicion").count(), 1, "{text}");
+    let (headline, checks) = text.split_once("### The checks").unwrap();
+    for part in [headline, checks] {
+        assert_eq!(part.matches("Only a suspicion").count(), 1, "{text}");
+    }
 }

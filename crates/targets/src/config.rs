@@ -94,3 +94,10 @@ fn is_no_server(name: Option<&str>, value: &Value) -> bool {
 fn is_server(value: &Value) -> bool {
     is_entry(value) || server_json::read(value).is_some()
 }
+
+/// Whether it has the place for servers, with none in it. That is no document of an unknown kind.
+pub(crate) fn is_emptied(document: &Value) -> bool {
+    let is_empty = |value: &Value| value.as_object().is_some_and(|entries| entries.is_empty());
+    let mut keys = SERVER_KEYS.iter().chain(&["servers"]);
+    is_empty(document) || keys.any(|key| is_empty(&document[*key]))
+}

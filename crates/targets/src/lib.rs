@@ -136,7 +136,10 @@ fn resolve_block(text: &str) -> Result<Input, Message> {
     if subjects.is_empty() {
         return tool_list::in_documents(&documents)
             .map(Input::Tools)
-            .ok_or_else(say::input_no_servers);
+            .ok_or_else(|| match documents.iter().all(config::is_emptied) {
+                true => say::input_config_empty(),
+                false => say::input_no_servers(),
+            });
     }
     Ok(Input::Subjects(distinct(subjects)))
 }

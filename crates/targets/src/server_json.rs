@@ -7,7 +7,7 @@ use serde_json::Value;
 
 use crate::endpoint;
 use crate::repository_url;
-use crate::{listed_launch, names};
+use crate::{listed_launch, names, shown};
 
 /// Its name in a repository.
 pub const FILE: &str = "server.json";
@@ -16,6 +16,7 @@ const PACKAGES_READ: usize = 12;
 const ENDPOINTS_PROBED: usize = 24;
 /// An address with variables is never contacted, so these only bound the report.
 const TEMPLATES_LISTED: usize = 3;
+const SECRETS_LISTED: usize = 50;
 
 /// Whether this is a name such as `io.github.acme/tides`.
 pub fn is_listing_name(name: &str) -> bool {
@@ -60,11 +61,22 @@ pub fn read(value: &Value) -> Option<Subject> {
         repository,
         listing: is_listing_name(name).then(|| name.to_owned()),
         origin: Origin::ServerJson,
+        listed_secrets: secrets(list("packages").iter().chain(list("remotes"))),
         ..Subject::default()
     };
     add_packages(&mut subject, list("packages"));
     add_endpoints(&mut subject, list("remotes"));
     Some(subject)
+}
+
+fn secrets<'a>(parts: impl Iterator<Item = &'a Value>) -> Vec<String> {
+    let lists = parts.flat_map(|part| {
+        ["environmentVariables", "environment_variables", "headers"].map(|key| &part[key])
+    });
+    let inputs = lists.filter_map(Value::as_array).flatten();
+    let secret = inputs.filter(|input| input["isSecret"] == true || input["is_secret"] == true);
+    let names = secret.filter_map(|input| input["name"].as_str());
+    names.take(SECRETS_LISTED).map(shown::name).collect()
 }
 
 fn note(subject: &mut Subject, reason: Message) {

@@ -45,6 +45,13 @@ impl Entry<'_> {
             access: risks::broad_access(self),
             auto_approve: risks::auto_approve(self),
         };
+        let bare = Entry {
+            words: self.words.clone(),
+            ..Entry::default()
+        };
+        let is_key = |(word, shown): (&String, &String)| word != shown && keys::holds_key(word);
+        let has_key_in_words = !risks::secrets(&bare, &[]).is_empty()
+            || self.words.iter().zip(&setup.launch).any(is_key);
         let mut subjects = started.subjects();
         for subject in &mut subjects {
             let spec = package_spec(subject, started);
@@ -54,6 +61,7 @@ impl Entry<'_> {
             });
             subject.private.values = self.values(&setup.launch, spec);
             subject.private.words.clone_from(&self.words);
+            subject.private.has_key_in_words = has_key_in_words;
             subject.private.variables.clone_from(&self.variables);
             subject.setup = Some(Setup {
                 package_word,

@@ -9,5 +9,7 @@ pub mod protocol;
 #[cfg(feature = "workers")]
 pub mod reader;
 pub mod route;
+pub mod selection;
 pub mod session;
 pub mod snippets;
+pub mod versions;

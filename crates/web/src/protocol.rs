@@ -5,12 +5,13 @@ use mcp_vet_collect::{Additions, Diagnosis, Look, Suggestion};
 use mcp_vet_engine::Message;
 use mcp_vet_engine::approvals::Decision;
 use mcp_vet_engine::history::Fingerprint;
-use mcp_vet_engine::report::{CheckResult, Report, ReportFile, Verdict, Warning};
+use mcp_vet_engine::report::{CheckResult, Report, ReportFile, Verdict};
 use mcp_vet_engine::snapshot::Change;
 use mcp_vet_engine::{ServerId, Subject};
 use serde::{Deserialize, Serialize};
 
 use crate::history::export::Import;
+use crate::selection::Selection;
 
 /// The surroundings of every job.
 #[derive(Clone, Default, Serialize, Deserialize)]
@@ -57,8 +58,18 @@ pub struct Check {
     pub additions: Additions,
     pub strict: bool,
     pub demo: bool,
+    /// How many of the files stayed from earlier checks. They come first.
+    pub earlier_files: usize,
     /// The rows to run again, while the others keep their results.
     pub only: Option<Vec<usize>>,
+}
+
+/// What checks the same rows again, without any secret.
+#[derive(Clone, Debug, Serialize, Deserialize)]
+pub struct Link {
+    pub target: String,
+    /// Whether it leaves out a configuration or a lock file.
+    pub is_partial: bool,
 }
 
 /// Rows are counted in the order of [`Event::Started`].
@@ -68,11 +79,11 @@ pub enum Event {
     /// The file that the refusal which follows is about.
     FaultyFile(String),
     Refused(Message),
-    /// `link` is a target for the same rows without any secret, unless they rest on a file.
-    /// Each row says whether it is checked.
+    /// Each row says whether it is checked. There is no link to rows that rest on a file.
     Started {
         rows: Vec<(Subject, bool)>,
-        link: Option<String>,
+        link: Option<Link>,
+        selection: Selection,
     },
     Settled {
         row: usize,
@@ -85,11 +96,6 @@ pub enum Event {
         facts: Option<String>,
         fingerprint: Option<Fingerprint>,
         rests_on_files: bool,
-    },
-    /// Warnings that only show once all of a configuration's servers are known.
-    Warned {
-        row: usize,
-        warnings: Vec<Warning>,
     },
     /// How a row stands against the lock file that was given.
     Ruled {

@@ -12,6 +12,8 @@ pub enum Route {
     Check {
         target: String,
         strict: bool,
+        /// Whether it was made of a configuration or with a lock file, which it does not carry.
+        is_partial: bool,
     },
     Demo {
         id: String,
@@ -26,6 +28,15 @@ pub enum Route {
 }
 
 impl Route {
+    /// The check of a target.
+    pub fn check(target: String, strict: bool) -> Self {
+        Self::Check {
+            target,
+            strict,
+            is_partial: false,
+        }
+    }
+
     /// `parameter` reads a decoded value of the query.
     pub fn from_query(parameter: impl Fn(&str) -> Option<String>) -> Self {
         let strict = parameter("strict").is_some_and(|value| {
@@ -40,7 +51,11 @@ impl Route {
             (Some("directory"), ..) => Self::Directory(parameter("server")),
             (Some("method"), ..) => Self::Method,
             (Some("sources"), ..) => Self::Sources,
-            (_, Some(target), _) => Self::Check { target, strict },
+            (_, Some(target), _) => Self::Check {
+                target,
+                strict,
+                is_partial: parameter("partial").is_some(),
+            },
             (_, _, Some(id)) => Self::Demo { id, strict },
             _ => Self::Home,
         }
@@ -52,13 +67,22 @@ impl Route {
         let server = |server: &Option<String>| {
             server
                 .as_ref()
-                .map(|own| format!("&server={}", encode_component(own)))
+                .map(|server| format!("&server={}", encode_component(server)))
                 .unwrap_or_default()
         };
         match self {
             Self::Home => "?".to_owned(),
-            Self::Check { target, strict } => {
-                format!("?target={}{}", encode_component(target), strictly(strict))
+            Self::Check {
+                target,
+                strict,
+                is_partial,
+            } => {
+                let partial = if *is_partial { "&partial" } else { "" };
+                format!(
+                    "?target={}{}{partial}",
+                    encode_component(target),
+                    strictly(strict)
+                )
             }
             Self::Demo { id, strict } => {
                 format!("?demo={}{}", encode_component(id), strictly(strict))

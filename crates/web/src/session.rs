@@ -14,13 +14,14 @@ use mcp_vet_engine::approvals::{Lock, State};
 use mcp_vet_engine::facts::Facts;
 use mcp_vet_engine::history::Fingerprint;
 use mcp_vet_engine::render::Badge;
-use mcp_vet_engine::report::{Report, SavedFile, SavedReport};
+use mcp_vet_engine::report::{SavedFile, SavedReport};
 use mcp_vet_engine::rules::CheckId;
 use mcp_vet_engine::{Message, say};
-use mcp_vet_engine::{ServerId, Subject, preview, replay, warn_of_clashes};
+use mcp_vet_engine::{ServerId, Subject, preview, replay};
 
 use crate::history::export;
-use crate::protocol::{Check, Event};
+use crate::protocol::{Check, Event, Link};
+use crate::selection::{Dropped, Selection, select};
 
 const SERVERS_AT_ONCE: usize = 6;
 const SUGGESTIONS: u8 = 8;
@@ -28,27 +29,26 @@ const SUGGESTIONS: u8 = 8;
 pub trait Emit: Fn(Event) + Shareable {}
 impl<F: Fn(Event) + Shareable> Emit for F {}
 
-/// A file that the user dropped on the page.
-pub struct Dropped {
-    pub name: String,
-    /// None for a folder.
-    pub bytes: Option<Vec<u8>>,
-}
-
 /// What is to be checked, and the lock file if one was among the files.
-fn sort_out(job: &Check, files: Vec<Dropped>) -> Result<(CheckRequest, Option<Lock>), Message> {
-    let mut request = CheckRequest {
-        draft: Some(job.text.clone()),
-        additions: job.additions.clone(),
-        ..CheckRequest::default()
-    };
+fn sort_out(
+    job: &Check,
+    files: Vec<Dropped>,
+    selection: &Selection,
+) -> Result<(CheckRequest, Option<Lock>), Message> {
+    let mut request = CheckRequest::default();
+    if selection.uses_box {
+        (request.draft, request.additions) = (Some(job.text.clone()), job.additions.clone());
+    }
     let mut lock = None;
-    for Dropped { name, bytes } in files {
-        let bytes = bytes.ok_or_else(|| say::input_folder(&name))?;
-        if name.ends_with(".lock") {
-            lock = Some(read_lock(&decode(&bytes)?)?);
-        } else {
-            request.given.push(Given::File(name, bytes));
+    for (place, file) in files.into_iter().enumerate() {
+        if !selection.files.contains(&place) {
+            continue;
+        }
+        let is_lock = file.is_lock();
+        let bytes = file.bytes.ok_or_else(|| say::input_folder(&file.name))?;
+        match is_lock {
+            true => lock = Some(read_lock(&decode(&bytes)?)?),
+            false => request.given.push(Given::File(file.name, bytes)),
         }
     }
     Ok((request, lock))
@@ -60,11 +60,13 @@ pub async fn check(
     files: Vec<Dropped>,
     emit: &dyn Emit,
 ) -> Result<(), Message> {
-    let (request, lock) = sort_out(&job, files)?;
+    let selection = select(&job, &files);
+    let (request, lock) = sort_out(&job, files, &selection)?;
     let rows = match collector.plan(request).await {
         Ok(Plan::Checks(rows)) => rows,
+        Ok(Plan::Replay(_)) if lock.is_some() => return Err(say::input_saved_among_others()),
         Ok(Plan::Replay(file)) => {
-            replay_file(file, emit);
+            replay_file(file, selection, emit);
             return Ok(());
         }
         Err(refusal) => {
@@ -80,13 +82,17 @@ pub async fn check(
         let link = rows
             .iter()
             .all(|row| row.supplied.is_empty())
-            .then(|| link_to(&subjects));
+            .then(|| Link {
+                target: link_to(&subjects),
+                is_partial: lock.is_some() || subjects.iter().any(|it| it.setup.is_some()),
+            });
         emit(Event::Started {
             rows: subjects
                 .into_iter()
                 .zip(rows.iter().map(Planned::can_run))
                 .collect(),
             link,
+            selection,
         });
     }
     let session = Session {
@@ -99,21 +105,10 @@ pub async fn check(
         .into_iter()
         .enumerate()
         .filter(|(row, _)| job.only.as_ref().is_none_or(|only| only.contains(row)));
-    let running = stream::iter(wanted).map(|(row, planned)| session.check_row(row, planned));
-    let configured: Vec<_> = running.buffer_unordered(SERVERS_AT_ONCE).collect().await;
-
-    let (rows, mut reports): (Vec<_>, Vec<_>) = configured.into_iter().flatten().unzip();
-    warn_of_clashes(&mut Vec::from_iter(&mut reports));
-    for (row, report) in rows
-        .into_iter()
-        .zip(reports)
-        .filter(|(_, report)| !report.warnings.is_empty())
-    {
-        emit(Event::Warned {
-            row,
-            warnings: report.warnings,
-        });
-    }
+    let check_row = |(row, planned)| session.check_row(row, planned);
+    stream::iter(wanted)
+        .for_each_concurrent(SERVERS_AT_ONCE, check_row)
+        .await;
     Ok(())
 }
 
@@ -141,12 +136,12 @@ struct Session<'a> {
 }
 
 impl Session<'_> {
-    /// For an entry of a configuration, gives its report again, without the warnings sent so far.
-    async fn check_row(&self, row: usize, planned: Planned) -> Option<(usize, Report)> {
+    async fn check_row(&self, row: usize, planned: Planned) {
         let emit = self.emit;
         if !planned.can_run() {
-            self.rule(row, || State::unchecked(&planned.subject));
-            return None;
+            return self.rule(row, || {
+                State::unchecked(&planned.subject, self.collector.policy())
+            });
         }
         let rests_on_files = !planned.supplied.is_empty();
         let open = Mutex::new(CheckId::ALL.to_vec());
@@ -174,19 +169,10 @@ impl Session<'_> {
                 self.rule(row, || State::of(&facts, &report));
                 emit(Event::Finished {
                     row,
-                    report: Box::new(report.clone()),
+                    report: Box::new(report),
                     facts: serde_json::to_string(&facts).ok(),
                     fingerprint,
                     rests_on_files,
-                });
-                return facts.setup.is_some().then(|| {
-                    (
-                        row,
-                        Report {
-                            warnings: Vec::new(),
-                            ..report
-                        },
-                    )
                 });
             }
             Collected::Several(question, choices) => emit(Event::Choice {
@@ -202,7 +188,6 @@ impl Session<'_> {
                 all: None,
             }),
         }
-        None
     }
 
     fn rule(&self, row: usize, state: impl FnOnce() -> State) {
@@ -218,14 +203,18 @@ impl Session<'_> {
     }
 }
 
-fn replay_file(file: SavedFile, emit: &dyn Emit) {
+fn replay_file(file: SavedFile, selection: Selection, emit: &dyn Emit) {
     let checked = file
         .reports
         .iter()
         .map(|saved| (saved.report.subject.clone(), true));
     let unchecked = file.unchecked.into_iter().map(|subject| (subject, false));
     let rows = checked.chain(unchecked).collect();
-    emit(Event::Started { rows, link: None });
+    emit(Event::Started {
+        rows,
+        link: None,
+        selection,
+    });
     for (row, saved) in file.reports.into_iter().enumerate() {
         let SavedReport { report, facts } = replay(saved);
         emit(Event::Finished {
@@ -278,12 +267,11 @@ pub async fn badge(collector: &Collector, target: &str) -> Result<Event, Message
         .await?
         .report;
     let badge = Badge::new(&report, report.checked_at);
-    let Report { verdict, score, .. } = report;
     Ok(Event::Badge {
         svg: badge.svg(),
         title: badge.title().to_owned(),
-        verdict,
-        score,
+        verdict: report.verdict,
+        score: report.score,
     })
 }
 

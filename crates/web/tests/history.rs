@@ -8,7 +8,8 @@ use mcp_vet_engine::report::Report;
 use mcp_vet_engine::{PackageRef, RepositoryRef};
 use mcp_vet_web::history::{Histories, Pick, Row, Write, export, names};
 use mcp_vet_web::protocol::Event;
-use mcp_vet_web::session::{Dropped, import};
+use mcp_vet_web::selection::Dropped;
+use mcp_vet_web::session::import;
 use serde::Deserialize;
 use serde_json::{Value, json};
 

@@ -1,19 +1,25 @@
 use anyhow::{Result, ensure};
 use jiff::civil::Date;
 use mcp_vet_collect::Settings;
-use mcp_vet_engine::approvals::Waiver;
+use mcp_vet_engine::approvals::{Request, Waiver};
 use mcp_vet_engine::report::{CheckOrWarning, WarningId};
 use mcp_vet_engine::reveal;
 use mcp_vet_engine::rules::CheckId;
 
-use crate::lock_file::{self, today};
+use crate::approvals::{self, today};
+use crate::checker::Finished;
 use crate::{Exit, output};
 
 #[derive(clap::Args)]
 pub(crate) struct Arguments {
     #[command(flatten)]
-    pub(crate) shared: lock_file::Arguments,
-    /// Let a new version pass, as long as all the rest is unchanged
+    shared: approvals::Arguments,
+    #[command(flatten)]
+    pub(crate) output: output::Options,
+    /// Why these servers are approved, for whoever reviews the lock file
+    #[arg(long, value_name = "TEXT")]
+    note: Option<String>,
+    /// Let a new version pass once it is 48 hours old, as long as all the rest is unchanged
     #[arg(long)]
     any_version: bool,
     /// Drop the approvals of servers that the targets no longer have
@@ -61,11 +67,16 @@ impl Arguments {
 }
 
 pub(crate) async fn run(arguments: &Arguments, settings: Settings) -> Result<Exit> {
-    let shared = &arguments.shared;
-    let waivers = arguments.waivers()?;
-    shared.read()?;
+    let (shared, file) = (&arguments.shared, arguments.shared.lock_file());
+    let note = arguments.note.as_deref().map(|note| reveal(note.trim()));
+    let request = Request {
+        any_version: arguments.any_version,
+        waivers: arguments.waivers()?,
+        note: note.filter(|note| !note.is_empty()),
+    };
+    file.read_or_start()?;
     let (servers, states): (Vec<_>, Vec<_>) = shared.states(settings).await?.into_iter().unzip();
-    for Waiver { check, .. } in &waivers {
+    for Waiver { check, .. } in &request.waivers {
         ensure!(
             states.iter().any(|state| state.fails(*check)),
             "no server fails {}, so there is nothing to waive",
@@ -73,23 +84,29 @@ pub(crate) async fn run(arguments: &Arguments, settings: Settings) -> Result<Exi
         );
     }
     // Read again, since the checks took long enough for someone else to have written.
-    let before = shared.read()?;
-    let approve = |state| before.approve(state, arguments.any_version, &waivers, today());
-    let (decisions, approvals): (Vec<_>, Vec<_>) = states.iter().map(approve).unzip();
+    let reserved = file.reserve()?;
+    let before = file.read_or_start()?;
+    let approve = |(server, state): (&Finished<()>, _)| {
+        let config = server.named_in.as_deref().map(|path| file.name_of(path));
+        before.approve(state, config, &request, today())
+    };
+    let (decisions, approvals): (Vec<_>, Vec<_>) = servers.iter().zip(&states).map(approve).unzip();
 
     let mut lock = before.clone();
+    let is_any_approved = approvals.iter().any(Option::is_some);
     lock.replace(approvals.into_iter().flatten().collect());
     if arguments.prune {
         lock.prune(&states)
             .iter()
             .for_each(|name| output::note(&format!("Dropped {name}.")));
     }
-    if lock != before {
-        shared.write(&lock)?;
+    if is_any_approved || lock != before {
+        file.write(&lock)?;
     }
+    drop(reserved);
     let ruled = servers
         .into_iter()
         .zip(decisions)
         .map(|(server, decision)| shared.ruled(server, decision));
-    output::decisions(ruled.collect(), &shared.output)
+    output::decisions(ruled.collect(), &arguments.output)
 }

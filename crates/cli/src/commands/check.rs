@@ -4,8 +4,8 @@ use std::path::PathBuf;
 use anyhow::Result;
 use mcp_vet_collect::Checked;
 use mcp_vet_collect::{Settings, demo};
+use mcp_vet_engine::clashes;
 use mcp_vet_engine::report::{ReportFile, SavedReport};
-use mcp_vet_engine::warn_of_clashes;
 
 use crate::checker::{Checker, Finished};
 use crate::inspector::Readers;
@@ -93,9 +93,12 @@ fn warn_within_each_configuration(checked: &mut [Finished<SavedReport>]) {
             .or_default()
             .extend(result.as_mut().map(|saved| &mut saved.report));
     }
-    by_file
-        .values_mut()
-        .for_each(|reports| warn_of_clashes(reports));
+    for reports in by_file.into_values() {
+        let found = clashes(&Vec::from_iter(reports.iter().map(|report| &**report)));
+        for (report, warning) in reports.into_iter().zip(found) {
+            report.warnings.extend(warning);
+        }
+    }
 }
 
 fn demo_targets(asked: &[String]) -> Vec<String> {

@@ -41,7 +41,7 @@ pub(crate) struct Arguments {
     /// Take only part I of N, counted from 1
     #[arg(long, value_name = "I/N")]
     shard: Option<Shard>,
-    /// Also reject an unconfirmed repository, bad provenance and unseen tools
+    /// Also reject a server for the warnings that leave in doubt what was checked
     #[arg(long)]
     strict: bool,
     /// Check the servers that are not due, too
@@ -66,6 +66,8 @@ enum Failure {
     NotVerified,
     /// A server changed since its last result (exit 1)
     Change,
+    /// A server breaks the policy in the settings (exit 1)
+    Policy,
     /// A check was incomplete, a look failed, or an entry cannot be checked (exit 3)
     Incomplete,
 }
@@ -114,6 +116,7 @@ fn exit(totals: &Totals, fail_on: &[Failure], is_list_cut: bool) -> Exit {
         Exit::Unusable
     } else if fails(Failure::NotVerified, totals.not_verified)
         || fails(Failure::Change, totals.changed)
+        || fails(Failure::Policy, totals.against_policy)
     {
         Exit::NotVerified
     } else if is_list_cut || fails(Failure::Incomplete, totals.incomplete + totals.unchecked) {

@@ -15,7 +15,7 @@ use serde_json::json;
 
 use super::human::{GOOD, UNSURE};
 use super::sarif::{self, Alert, Server};
-use super::{BAD, Format, Options, json, language};
+use super::{BAD, Format, Options, json, language, spreadsheet};
 use crate::Exit;
 
 /// The decision on one entry.
@@ -105,17 +105,15 @@ pub(crate) fn decisions(mut all: Vec<Ruled>, options: &Options) -> Result<Exit> 
             .map(|ruled| ruled.as_markdown(language))
             .collect()),
         Format::Json => json(&json!({ "format": 1, "servers": all })),
+        Format::Csv => spreadsheet::of_decisions(&all, language),
         Format::Sarif => json(&sarif::log(
             all.iter().map(|ruled| ruled.for_sarif(language)),
             json!({}),
             language,
         )),
     })?;
-    Ok(match all.first().map(|worst| worst.decision.ruling) {
-        Some(Ruling::NotApproved) => Exit::NotVerified,
-        Some(Ruling::Unknown) => Exit::Incomplete,
-        Some(Ruling::Approved) | None => Exit::Success,
-    })
+    let worst = all.first().map(|worst| worst.decision.ruling);
+    Ok(worst.map_or(Exit::Success, Exit::from))
 }
 
 impl Ruled {
@@ -208,6 +206,7 @@ pub(crate) fn differences(
             let body = markdown_changes(&lines, language);
             Ok(format!("## {}\n\n{body}", markdown_text(&title)))
         }
+        Format::Csv => spreadsheet::of_changes(&title, &for_sarif(&lines, language)),
         Format::Json => json(&json!({
             "format": 1,
             "old": old.subject,

@@ -3,14 +3,14 @@
 use std::fmt::{self, Write};
 
 use anstyle::{AnsiColor, Style};
-use mcp_vet_engine::render::{Headline, capabilities_note};
+use mcp_vet_engine::render::{Headline, Overview, capabilities_note, grants};
 use mcp_vet_engine::report::{
     CheckResult, Evidence, Outcome, Report, ReportFile, Status, Verdict, Warning, WarningId,
 };
 use mcp_vet_engine::rules::Group;
 use mcp_vet_engine::{Language, reveal, say};
 
-use super::BAD;
+use super::{BAD, table};
 
 pub(super) const GOOD: Style = AnsiColor::Green.on_default().bold();
 pub(super) const UNSURE: Style = AnsiColor::Yellow.on_default().bold();
@@ -18,8 +18,6 @@ pub(super) const FAINT: Style = Style::new().dimmed();
 const OPEN: Style = AnsiColor::Blue.on_default().bold();
 const BOLD: Style = Style::new().bold();
 const INDENT: &str = "      ";
-const NAME_COLUMNS: usize = 32;
-const PLACES_SHOWN: usize = 3;
 
 pub(super) fn render(file: &ReportFile, language: Language, verbose: bool) -> String {
     let mut page = Page {
@@ -58,6 +56,8 @@ fn needs_attention(report: &Report) -> bool {
         )
     };
     report.verdict != Verdict::Verified
+        || !report.outages.is_empty()
+        || report.breaks_policy()
         || report.warnings.iter().any(|warning| !is_lesser(warning.id))
 }
 
@@ -66,18 +66,20 @@ impl Page {
         let mut reports: Vec<_> = file.reports.iter().collect();
         reports.sort_by_key(|report| report.rank());
         let is_single = reports.len() == 1 && file.unchecked.is_empty();
+        let overview = Overview::of(&reports);
         if !is_single {
-            self.table(&reports, file)?;
+            table::write(&mut self.out, &reports, &file.unchecked, self.language)?;
+            self.overview(&overview)?;
         }
         for report in &reports {
             if is_single || self.verbose {
-                self.headline(report)?;
+                self.headline(report, is_single)?;
                 self.capabilities(report)?;
                 self.releases(report)?;
                 self.checks(report)?;
                 self.for_maintainers(report)?;
             } else if needs_attention(report) {
-                self.headline(report)?;
+                self.headline(report, is_single)?;
             }
         }
         if !is_single && !self.verbose && !reports.is_empty() {
@@ -87,75 +89,39 @@ impl Page {
             );
             writeln!(self.out, "{FAINT}{hint}{FAINT:#}")?;
         }
-        writeln!(
-            self.out,
-            "{FAINT}{}{FAINT:#}",
-            say::caveat().text(self.language)
-        )
+        let mut caveat = overview.caveat.iter().map(|it| it.text(self.language));
+        caveat.try_for_each(|text| writeln!(self.out, "{FAINT}{text}{FAINT:#}"))
     }
 
-    fn table(&mut self, reports: &[&Report], file: &ReportFile) -> fmt::Result {
+    fn overview(&mut self, overview: &Overview) -> fmt::Result {
         let language = self.language;
-        let subjects = reports
-            .iter()
-            .map(|report| &report.subject)
-            .chain(&file.unchecked);
-        let width = subjects
-            .map(|subject| subject.title().chars().count())
-            .max()
-            .unwrap_or(0)
-            .min(NAME_COLUMNS);
-        let mut row =
-            |style: Style, outcome: &str, score: Option<u32>, name: String, finding: String| {
-                let score = score.map_or(String::new(), |score| score.to_string());
-                let line =
-                    format!("{style}{outcome:<17}{style:#} {score:>3}  {name:<width$}  {finding}");
-                writeln!(self.out, "{}", line.trim_end())
-            };
-        // What could not be checked stands before what was verified, so that it is not overlooked.
-        let (others, verified) =
-            reports.split_at(reports.partition_point(|report| report.verdict != Verdict::Verified));
-        for (reports, unchecked) in [(others, &file.unchecked[..]), (verified, &[])] {
-            for report in reports {
-                let headline = Headline::of(report, language);
-                let mut warnings: Vec<_> = report
-                    .warnings
-                    .iter()
-                    .map(|warning| warning.id.title(language))
-                    .collect();
-                warnings.dedup();
-                let finding = match headline.main_finding() {
-                    "" => warnings.join(", "),
-                    finding => finding.to_owned(),
-                };
-                let score = report.score.filter(|_| headline.outcome.has_score());
-                row(
-                    style_of(headline.outcome),
-                    headline.title,
-                    score,
-                    report.subject.title(),
-                    finding,
-                )?;
-            }
-            for subject in unchecked {
-                let reasons: Vec<_> = subject
-                    .unsupported
-                    .iter()
-                    .map(|reason| reason.text(language))
-                    .collect();
-                row(
-                    UNSURE,
-                    language.pick("Not checked", "Nicht geprüft"),
-                    None,
-                    subject.title(),
-                    reasons.join(" "),
-                )?;
-            }
+        if let Some(together) = &overview.together {
+            writeln!(
+                self.out,
+                "{UNSURE}!{UNSURE:#} {}\n",
+                together.text(language)
+            )?;
+        }
+        let Some(unpinned) = &overview.unpinned else {
+            return Ok(());
+        };
+        let (text, id) = (unpinned.text(language), WarningId::UnpinnedVersion.key());
+        writeln!(
+            self.out,
+            "{UNSURE}!{UNSURE:#} {text} {FAINT}[{id}]{FAINT:#}"
+        )?;
+        if !overview.pins.is_empty() {
+            let label = language.pick("Pin them as", "Festlegen als");
+            writeln!(
+                self.out,
+                "  → {label}: {}",
+                reveal(&overview.pins.join(", "))
+            )?;
         }
         writeln!(self.out)
     }
 
-    fn headline(&mut self, report: &Report) -> fmt::Result {
+    fn headline(&mut self, report: &Report, is_single: bool) -> fmt::Result {
         let language = self.language;
         let headline = Headline::of(report, language);
         let style = style_of(headline.outcome);
@@ -172,6 +138,17 @@ impl Page {
         for note in notes.iter().flatten() {
             writeln!(self.out, "{UNSURE}{}{UNSURE:#}", note.text(language))?;
         }
+        if let Some(outage) = &headline.outage {
+            writeln!(self.out, "{OPEN}{outage}{OPEN:#}")?;
+        }
+        let policy_style = if report.breaks_policy() { BAD } else { BOLD };
+        for note in report.policy_notes() {
+            writeln!(
+                self.out,
+                "{policy_style}{}{policy_style:#}",
+                note.text(language)
+            )?;
+        }
         writeln!(self.out, "{}", headline.advice)?;
         for cause in &headline.causes {
             if let Some(warning) = &cause.safeguard {
@@ -184,7 +161,8 @@ impl Page {
                 .iter()
                 .try_for_each(|evidence| self.quote_and_link(evidence))?;
         }
-        for warning in &headline.warnings {
+        let is_left = |warning: &&Warning| is_single || !Overview::covers(warning);
+        for warning in headline.warnings.iter().filter(is_left) {
             self.warning(UNSURE, '!', warning)?;
         }
         writeln!(self.out)
@@ -215,19 +193,11 @@ impl Page {
             "{BOLD}{}{BOLD:#}",
             language.pick("What it can do", "Was er kann")
         )?;
-        for capability in &report.capabilities {
-            let places: Vec<_> = capability
-                .locations
-                .iter()
-                .take(PLACES_SHOWN)
-                .map(ToString::to_string)
-                .collect();
-            writeln!(
-                self.out,
-                "  • {} {FAINT}({}){FAINT:#}",
-                capability.describe(language),
-                places.join(", ")
-            )?;
+        for grant in grants(report, language) {
+            writeln!(self.out, "  • {}", grant.text)?;
+            for ground in &grant.grounds {
+                writeln!(self.out, "{INDENT}{FAINT}{ground}{FAINT:#}")?;
+            }
         }
         writeln!(
             self.out,

@@ -6,6 +6,8 @@ mod human;
 mod log_commands;
 mod places;
 mod sarif;
+mod spreadsheet;
+mod table;
 pub(crate) mod watch_log;
 mod word_index;
 
@@ -17,7 +19,7 @@ use std::sync::OnceLock;
 use anstyle::{AnsiColor, Style};
 use anyhow::{Context, Result};
 use mcp_vet_engine::render;
-use mcp_vet_engine::report::{ReportFile, Verdict};
+use mcp_vet_engine::report::{Report, ReportFile, Verdict};
 use mcp_vet_engine::{Language, Message, reveal};
 use serde::Serialize;
 
@@ -97,6 +99,7 @@ enum Format {
     Json,
     Sarif,
     Markdown,
+    Csv,
 }
 
 pub(crate) fn format_and_file<F: clap::ValueEnum>(text: &str) -> Result<(F, PathBuf), String> {
@@ -133,12 +136,15 @@ pub(crate) fn reports(
         Format::Json => json(file),
         Format::Sarif => json(&sarif::of_reports(file, origins, language)),
         Format::Markdown => Ok(render::markdown(file, language)),
+        Format::Csv => spreadsheet::of_reports(file, language),
     })?;
+    let is_open = file.reports.iter().any(|it| !it.policy_open.is_empty());
     Ok(
         match file.reports.iter().map(|report| report.verdict).min() {
             None => Exit::Unusable,
             Some(Verdict::NotVerified) => Exit::NotVerified,
-            Some(Verdict::Verified) if file.unchecked.is_empty() => Exit::Success,
+            _ if file.reports.iter().any(Report::breaks_policy) => Exit::NotVerified,
+            Some(Verdict::Verified) if file.unchecked.is_empty() && !is_open => Exit::Success,
             Some(_) => Exit::Incomplete,
         },
     )

@@ -18,6 +18,7 @@ use super::places::Places;
 const SCHEMA: &str =
     "https://docs.oasis-open.org/sarif/sarif/v2.1.0/errata01/os/schemas/sarif-schema-2.1.0.json";
 const VERDICT: &str = "verdict";
+const POLICY: &str = "policy";
 const NOT_CHECKED: &str = "not_checked";
 
 pub(super) const NOT_APPROVED: &str = "not_approved";
@@ -171,6 +172,13 @@ fn rule(id: &str, language: Language) -> Value {
                 "Der Server entspricht nicht der Freigabe in der Lock-Datei.",
             ),
         ),
+        (_, POLICY) => (
+            language.pick("Policy", "Richtlinie").to_owned(),
+            language.pick(
+                "The server breaks a rule of the policy in the settings.",
+                "Der Server verletzt eine Regel der Richtlinie in den Einstellungen.",
+            ),
+        ),
         (_, CHANGED) => (
             language.pick("Changed", "Geändert").to_owned(),
             language.pick(
@@ -224,6 +232,11 @@ fn alerts(report: &Report, language: Language) -> Vec<Alert> {
             .iter()
             .map(|warning| about_warning(warning, language)),
     );
+    alerts.extend(report.policy_violations.iter().map(|violation| Alert {
+        rule: POLICY.to_owned(),
+        level: "error",
+        lines: vec![violation.message.text(language)],
+    }));
     if report.verdict != Verdict::Verified {
         let headline = Headline::of(report, language);
         let first = format!("{}. {}", headline.title, headline.advice);
@@ -232,7 +245,11 @@ fn alerts(report: &Report, language: Language) -> Vec<Alert> {
             Outcome::TooLittleData | Outcome::Incomplete | Outcome::Verified => "warning",
         };
         let causes = headline.causes.into_iter().map(|cause| cause.text);
-        let lines = [first].into_iter().chain(causes).collect();
+        let lines = [first]
+            .into_iter()
+            .chain(headline.outage)
+            .chain(causes)
+            .collect();
         alerts.insert(
             0,
             Alert {

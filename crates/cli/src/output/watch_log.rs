@@ -12,13 +12,13 @@ use mcp_vet_engine::Language::English;
 use mcp_vet_engine::Subject;
 
 use mcp_vet_engine::render::{markdown_changes, markdown_text};
-use mcp_vet_engine::report::Verdict;
+use mcp_vet_engine::report::{Verdict, Violation};
 use mcp_vet_engine::{Message, reveal, say};
 use serde::Serialize;
 use serde_json::json;
 
 use super::human::{FAINT, UNSURE, style_of};
-use super::{format_and_file, json_line};
+use super::{BAD, format_and_file, json_line};
 use crate::watch::{Finding, Turn};
 
 /// How often a log without a progress bar says how far the run is.
@@ -49,6 +49,7 @@ pub(crate) struct Totals {
     not_due: usize,
     pub(crate) changed: usize,
     pub(crate) not_verified: usize,
+    pub(crate) against_policy: usize,
     pub(crate) incomplete: usize,
     pub(crate) unchecked: usize,
     pub(crate) problems: usize,
@@ -112,6 +113,7 @@ impl Log {
             turn,
             changes,
             outages,
+            violations,
         } = finding;
         let checked = match *turn {
             Turn::Checked { verdict, .. } => Some(verdict),
@@ -121,14 +123,19 @@ impl Log {
         self.totals.not_due += usize::from(*turn == Turn::NotDue);
         self.totals.changed += usize::from(!changes.is_empty());
         self.totals.not_verified += usize::from(entry.verdict == Verdict::NotVerified);
+        self.totals.against_policy += usize::from(!violations.is_empty());
         self.totals.incomplete +=
             usize::from(checked == Some(Verdict::Incomplete) || *turn == Turn::LookFailed);
         self.write(|format| match format {
             Format::Human => Ok(human(finding)),
             Format::Markdown => Ok(markdown(finding)),
-            Format::Json => {
-                json_line(&json!({ "server": entry, "checked": checked, "changes": changes, "outages": outages }))
-            }
+            Format::Json => json_line(&json!({
+                "server": entry,
+                "checked": checked,
+                "changes": changes,
+                "outages": outages,
+                "policy_violations": violations,
+            })),
         })
     }
 
@@ -225,6 +232,9 @@ fn human(finding: &Finding) -> String {
     outages
         .iter()
         .for_each(|outage| _ = writeln!(out, "  {UNSURE}?{UNSURE:#} {outage}"));
+    for Violation { message, .. } in &finding.violations {
+        let _ = writeln!(out, "  {BAD}✗{BAD:#} {message}");
+    }
     out + &super::changes::for_terminal(changes, English)
 }
 
@@ -242,9 +252,13 @@ fn markdown(finding: &Finding) -> String {
         remark(finding),
         entry.folder
     );
-    outages
+    let violations = finding
+        .violations
         .iter()
-        .for_each(|outage| _ = writeln!(out, "  - {}", markdown_text(&outage.to_string())));
+        .map(|violation| &violation.message);
+    for note in outages.iter().chain(violations) {
+        let _ = writeln!(out, "  - {}", markdown_text(&note.to_string()));
+    }
     markdown_changes(changes, English)
         .lines()
         .for_each(|line| _ = writeln!(out, "  {line}"));

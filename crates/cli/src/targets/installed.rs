@@ -4,7 +4,7 @@ use std::env;
 use std::fs;
 use std::path::{Path, PathBuf};
 
-use mcp_vet_engine::Message;
+use mcp_vet_engine::{Message, say};
 
 /// In the home folder, and in a project's. A folder stands for the files in it.
 const HOME_OR_PROJECT: [&str; 6] = [
@@ -99,9 +99,12 @@ fn files_at(place: PathBuf) -> Vec<PathBuf> {
 }
 
 /// An editor's settings file often has no servers, and is not broken for that.
-pub(super) fn lists_nothing(reason: &Message) -> bool {
-    matches!(
-        reason.code(),
-        "input_no_servers" | "input_file_empty" | "input_unrecognised"
-    )
+pub(super) fn lists_nothing(file: &str, reason: &Message) -> bool {
+    let reasons = [
+        say::input_no_servers(),
+        say::input_config_empty(),
+        say::input_file_empty(file),
+        say::input_unrecognised(),
+    ];
+    reasons.contains(reason)
 }

@@ -17,7 +17,7 @@ use mcp_vet_engine::{Subject, UnfollowedKind, say};
 use crate::{files, output};
 
 /// Which servers a command is about.
-#[derive(clap::Args, Default)]
+#[derive(clap::Args, Clone, Default)]
 #[group(id = "servers")]
 pub(crate) struct Targets {
     /// A URL, owner/name, npm:NAME, pypi:NAME, an image, an MCP Registry name, a launch command, a
@@ -46,6 +46,9 @@ pub(crate) struct Targets {
     /// path is skipped
     #[arg(long)]
     send_key: bool,
+    /// Whether a configuration whose last server was removed is no mistake.
+    #[arg(skip)]
+    pub(crate) may_be_empty: bool,
 }
 
 /// A check, and the file that named its server.
@@ -81,6 +84,10 @@ impl Targets {
                     files::read(path)?,
                 ));
             }
+            given.retain(|given| !(self.may_be_empty && is_emptied_config(given)));
+            if given.is_empty() && additions.is_empty() && !self.installed {
+                return Ok(jobs);
+            }
             let paths: Vec<_> = given.iter().map(path_of).collect();
             let checks = plan(
                 collector,
@@ -113,6 +120,14 @@ impl Targets {
         }
         Ok(jobs)
     }
+}
+
+fn is_emptied_config(given: &Given) -> bool {
+    let Given::File(_, bytes) = given else {
+        return false;
+    };
+    let input = mcp_vet_collect::decode(bytes).and_then(|text| resolve(&text));
+    input.is_err_and(|reason| reason == say::input_config_empty())
 }
 
 fn send_keys(subject: &mut Subject) {
@@ -222,7 +237,7 @@ async fn installed_jobs(collector: &Collector) -> Result<Vec<Job>> {
         };
         let checks = match planned {
             Ok(checks) => checks,
-            Err(Some(Refusal { reason, .. })) if !installed::lists_nothing(&reason) => {
+            Err(Some(Refusal { reason, .. })) if !installed::lists_nothing(&name, &reason) => {
                 output::error(&format!("{name}: {}", output::word(&reason)));
                 let subject = Subject {
                     name: Some(name),

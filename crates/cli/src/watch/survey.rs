@@ -74,10 +74,10 @@ impl Watcher {
         let has_report = files.has_report(problems)?;
         let unreported = files.unreported(Some(problems))?;
         files.write_badges(&history)?;
-        let is_in_this_mode = history
-            .results()
-            .last()
-            .is_some_and(|last| last.strict == self.strict);
+        let is_in_this_mode = history.results().last().is_some_and(|last| {
+            let policy = self.collector.policy().digest();
+            last.strict == self.strict && last.policy == policy && !last.breaks_policy()
+        });
         let stands =
             has_report && is_in_this_mode && !self.force && !history.is_due(Timestamp::now());
         let fingerprint = history.fingerprint().filter(|_| stands).cloned();

@@ -8,7 +8,7 @@ use mcp_vet_engine::Message;
 use mcp_vet_engine::Subject;
 use mcp_vet_engine::facts::Outage;
 use mcp_vet_engine::history::DirectoryEntry;
-use mcp_vet_engine::report::Verdict;
+use mcp_vet_engine::report::{Verdict, Violation};
 use mcp_vet_engine::snapshot::Change;
 use tokio::task::block_in_place;
 
@@ -31,6 +31,8 @@ pub(crate) struct Finding {
     pub(crate) changes: Vec<Change>,
     /// The sources that failed in this run.
     pub(crate) outages: Vec<Message>,
+    /// A server that breaks the policy is always due, so these are of this run too.
+    pub(crate) violations: Vec<Violation>,
 }
 
 /// What this run did about a server.
@@ -58,6 +60,7 @@ impl Watcher {
                         _ => Turn::LookFailed,
                     },
                     changes: settled.unreported,
+                    violations: Vec::new(),
                     outages: look.outages().iter().map(Outage::reason).collect(),
                 }));
             }
@@ -118,6 +121,7 @@ fn record(files: &ServerFiles, mut checked: Checked) -> Result<Visit> {
         is_shown,
     };
     let outages = report.outages.iter().map(Outage::reason).collect();
+    let violations = report.policy_violations.clone();
     files.write_result(checked.into(), &history)?;
     files.write_badges(&history)?;
     let finding = |entry| {
@@ -126,6 +130,7 @@ fn record(files: &ServerFiles, mut checked: Checked) -> Result<Visit> {
             turn,
             changes,
             outages,
+            violations,
         })
     };
     Ok(files

@@ -29,7 +29,8 @@ fn the_lock_file_is_readable_and_stable() {
         .lines()
         .filter(|line| !line.starts_with("digests"))
         .collect();
-    assert_snapshot!(without_archive_digests.join("\n"));
+    let texts = desk.read("mcp-vet.lock.d/tools-tides.txt");
+    assert_snapshot!(format!("{}\n\n{texts}", without_archive_digests.join("\n")));
     desk.expect(0, "approve mcp.json");
     assert_eq!(desk.read(LOCK), lock);
 }
@@ -78,7 +79,7 @@ fn another_launch_line_or_other_files_under_one_version_are_stopped() {
     for entries in [
         json!({ "tides": hijacked }),
         json!({ "own": { "command": "node", "args": ["other.js"] } }),
-        json!({ "new": npx("tides") }),
+        json!({ "new": { "command": "npx", "args": ["-y", "tides", "--all"] } }),
     ] {
         desk.configure(entries);
         desk.expect(1, "gate mcp.json");

@@ -5,5 +5,6 @@ mod desk;
 mod gate;
 mod inputs;
 mod local_scripts;
+mod organisation;
 mod outputs;
 mod secrets;

@@ -59,7 +59,8 @@ fn verified_servers_take_a_line_each() {
         .for_each(|name| desk.publish(name, "1.0.0", &server("Looks up.")));
     desk.configure(names.map(|name| (name, npx(name))).into_iter().collect());
     let printed = desk.expect(0, "check mcp.json").stdout;
-    assert_eq!(printed.lines().count(), names.len() + 3, "{printed}");
+    assert_eq!(printed.lines().count(), names.len() + 6, "{printed}");
+    assert_eq!(printed.matches("whatever is newest").count(), 1);
     assert!(printed.contains("Tool names clash"));
 }
 

@@ -132,7 +132,7 @@ fn all_that_is_repeated_of(entries: Vec<(String, Value)>) -> String {
         "resolve mcp.json",
         "check mcp.json --verbose --also json=out/a --also markdown=out/b --also sarif=out/c --save out/d",
         "approve mcp.json --lock out/lock",
-        "gate mcp.json",
+        "gate mcp.json --lock out/lock",
         "watch mcp.json --out out/watched",
     ] {
         let ran = desk.run(line);

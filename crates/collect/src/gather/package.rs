@@ -307,6 +307,7 @@ impl<'a> Package<'a> {
             advisories: advisories::so_far(&self.advisories),
             archives: checked.map_or(Vec::new(), |published| self.archives(published)),
             digest: read.map(|read| read.digest.clone()).or(stated),
+            other_digests: checked.map_or(Vec::new(), |it| it.other_digests.clone()),
             earlier: checked.map_or(Answer::Absent, |published| {
                 self.earlier.facts(self.run, published)
             }),

@@ -4,7 +4,8 @@ use async_lock::OnceCell;
 use futures_util::future::join_all;
 use futures_util::join;
 use mcp_vet_engine::facts::{
-    Answer, Document, OtherName, Outage, Release, RepositoryFacts, Source, SourceCode, Unknown,
+    Activity, Answer, Document, OtherName, Outage, Release, RepositoryFacts, Source, SourceCode,
+    Unknown,
 };
 use mcp_vet_engine::{Message, PackageRef, RepositoryRef, Subject, images_built_from};
 
@@ -60,6 +61,9 @@ pub(super) struct Repository<'a> {
     named_packages: Vec<PackageRef>,
     named_endpoints: Vec<String>,
     forge: ForgeRecord,
+    /// The branch or tag that gets installed, which can be moved to another commit.
+    movable_revision: Option<String>,
+    installed_commit: OnceCell<Fetched<Activity>>,
     contents: OnceCell<Contents>,
     declared: OnceCell<Declared<'a>>,
     own_license: OnceCell<Fetched<bool>>,
@@ -99,8 +103,14 @@ impl<'a> Repository<'a> {
             Depth::Look(earlier) => Some(earlier.landmarks.as_slice()),
             Depth::Parts | Depth::Check => None,
         };
+        let is_commit =
+            |name: &String| name.len() == 40 && name.bytes().all(|b| b.is_ascii_hexdigit());
+        let is_movable =
+            |name: &String| subject.revision.is_some() && run.is_check() && !is_commit(name);
         Self {
             run,
+            movable_revision: revision.clone().filter(is_movable),
+            installed_commit: OnceCell::new(),
             files: Files::new(run.sources, place.name.clone(), revision).guided_by(landmarks),
             place,
             open,
@@ -121,6 +131,14 @@ impl<'a> Repository<'a> {
                 self.forge.collect(run, &self.files).await;
             }
         };
+        let installed_commit = async {
+            if let Some(revision) = &self.movable_revision
+                && let Some(record) = self.files.record().await?
+            {
+                return forge::commit_of(run.sources, &record.name, Some(revision)).await;
+            }
+            Ok(None)
+        };
         let own_license = async {
             match &self.contents().await.folder.path {
                 Some(folder) if run.is_check() => {
@@ -134,6 +152,7 @@ impl<'a> Repository<'a> {
         join!(
             record,
             endpoints,
+            run.once(&self.installed_commit, Box::pin(installed_commit)),
             run.once(&self.own_license, Box::pin(own_license))
         );
     }
@@ -327,6 +346,7 @@ impl<'a> Repository<'a> {
             installed_by_readme: contents
                 .map_or(Vec::new(), |found| found.installed_by_readme.clone()),
             last_commit: so_far(&self.forge.last_commit, source),
+            installed_commit: so_far(&self.installed_commit, source),
             last_release: so_far(&self.forge.last_release, source),
             scorecard: self.forge.scorecard(),
             other_names,

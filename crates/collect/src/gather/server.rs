@@ -372,6 +372,11 @@ impl<'a> Server<'a> {
         let home = self.home.get().and_then(|home| home.as_ref().ok());
         let repository = home.and_then(|home| home.repository.as_ref());
         let entry = self.listing.iter().flatten().flatten();
+        let listings = entry
+            .clone()
+            .map(|entry| &entry.declared)
+            .chain([&self.subject]);
+        let listings = listings.chain(repository.and_then(Repository::listed));
         let code = self.code.get();
         let mut unsupported =
             Vec::from_iter(entry.flat_map(|entry| entry.declared.unsupported.clone()));
@@ -434,6 +439,7 @@ impl<'a> Server<'a> {
             companions: companions.map(Package::facts).collect(),
             other_registries: around.registries,
             unchecked_code: around.unchecked_code,
+            listed_secrets: listings.flat_map(|it| it.listed_secrets.clone()).collect(),
             found_listing: home.and_then(|home| home.found_listing.clone()),
             ..blank
         }

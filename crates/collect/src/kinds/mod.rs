@@ -154,6 +154,8 @@ pub(crate) struct Published {
     pub(crate) file: Option<File>,
     /// Those that this computer may get in its place.
     pub(crate) other_files: Vec<File>,
+    /// The digests of all its files but the first, for whatever platform.
+    pub(crate) other_digests: Vec<String>,
     /// Names the files for other platforms.
     pub(crate) unread_files: Option<Message>,
     /// What it installs only for an extra, with that extra's name. None if that is not known.
@@ -265,6 +267,7 @@ impl Published {
             release,
             file: None,
             other_files: Vec::new(),
+            other_digests: Vec::new(),
             unread_files: None,
             optional: None,
             dependencies: Vec::new(),

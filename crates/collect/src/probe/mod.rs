@@ -190,6 +190,7 @@ async fn handshake(mut conversation: Conversation<'_>) -> Probe {
             | Failure::TooLarge
             | Failure::Transport(TransportError::Certificate | TransportError::OwnProxy)),
         ) => Probe::Blocked(unread.cause()),
+        Err(Failure::Transport(TransportError::Offline)) => Probe::Blocked(Cause::Offline),
     }
 }
 

@@ -86,21 +86,33 @@ pub(crate) async fn record(sources: &Sources, name: &RepositoryRef) -> Fetched<R
 }
 
 pub(crate) async fn last_commit(sources: &Sources, name: &RepositoryRef) -> Fetched<Activity> {
-    let look_up = async {
-        let path = match name.forge() {
-            Some(Forge::GitLab) => return gitlab::last_commit(sources, name).await,
-            Some(Forge::Codeberg) => {
-                format!("{}/commits?limit=1&stat=false", codeberg::route(name))
-            }
-            _ => format!("{}/commits?per_page=1", github::route(name)),
-        };
-        github::last_commit(sources.send(SourceRequest::new(source(name), path)).await?)
+    let (commits, look_up) = (&sources.forges.commits, commit_of(sources, name, None));
+    commits.get(key(name), sources.now(), look_up).await
+}
+
+/// The newest commit of a branch or a tag, or else of the default branch.
+pub(crate) async fn commit_of(
+    sources: &Sources,
+    name: &RepositoryRef,
+    revision: Option<&str>,
+) -> Fetched<Activity> {
+    let at = |key: &str| {
+        let pair =
+            revision.map(|name| format!("&{key}={}", mcp_vet_engine::encode_component(name)));
+        pair.unwrap_or_default()
     };
-    sources
-        .forges
-        .commits
-        .get(key(name), sources.now(), look_up)
-        .await
+    let path = match name.forge() {
+        Some(Forge::GitLab) => return gitlab::last_commit(sources, name, &at("ref_name")).await,
+        Some(Forge::Codeberg) => {
+            format!(
+                "{}/commits?limit=1&stat=false{}",
+                codeberg::route(name),
+                at("sha")
+            )
+        }
+        _ => format!("{}/commits?per_page=1{}", github::route(name), at("sha")),
+    };
+    github::last_commit(sources.send(SourceRequest::new(source(name), path)).await?)
 }
 
 pub(crate) async fn last_release(sources: &Sources, name: &RepositoryRef) -> Fetched<Activity> {

@@ -48,7 +48,11 @@ pub(super) async fn record(sources: &Sources, name: &RepositoryRef) -> Fetched<R
     }))
 }
 
-pub(super) async fn last_commit(sources: &Sources, name: &RepositoryRef) -> Fetched<Activity> {
+pub(super) async fn last_commit(
+    sources: &Sources,
+    name: &RepositoryRef,
+    more_query: &str,
+) -> Fetched<Activity> {
     #[derive(Deserialize)]
     struct Commit {
         id: String,
@@ -57,7 +61,7 @@ pub(super) async fn last_commit(sources: &Sources, name: &RepositoryRef) -> Fetc
     let commits = sources
         .json::<Vec<Commit>>(
             Source::Gitlab,
-            format!("{}/repository/commits?per_page=1", route(name)),
+            format!("{}/repository/commits?per_page=1{more_query}", route(name)),
         )
         .await?;
     Ok(commits.into_iter().flatten().next().map(|commit| Activity {

@@ -426,7 +426,7 @@ impl Sources {
 /// Tells the source's answer and the source's failure from the proxy's own.
 pub(crate) fn relayed(result: Result<Reply, Cause>) -> Result<Reply, Cause> {
     let reply = result.map_err(|cause| {
-        if matches!(cause, Cause::TooLarge | Cause::Timeout) {
+        if matches!(cause, Cause::TooLarge | Cause::Timeout | Cause::Offline) {
             cause
         } else {
             Cause::Proxy
@@ -434,7 +434,11 @@ pub(crate) fn relayed(result: Result<Reply, Cause>) -> Result<Reply, Cause> {
     })?;
     match reply.headers.get(OUTCOME_HEADER) {
         Some(ANSWERED) => Ok(reply),
-        Some(FAILED) => Err(serde_json::from_slice(&reply.body).unwrap_or(Cause::Proxy)),
+        Some(FAILED) => Err(match serde_json::from_slice(&reply.body) {
+            // It is the proxy that has no connection.
+            Ok(Cause::Offline) | Err(_) => Cause::Proxy,
+            Ok(cause) => cause,
+        }),
         _ => Err(Cause::Proxy),
     }
 }
@@ -444,6 +448,7 @@ pub(crate) fn cause(error: TransportError) -> Cause {
         TransportError::Unreachable => Cause::Unreachable,
         TransportError::Certificate => Cause::Certificate,
         TransportError::OwnProxy => Cause::OwnProxy,
+        TransportError::Offline => Cause::Offline,
         TransportError::Unreadable => Cause::Unreadable,
         TransportError::NotPublic | TransportError::BadRedirect => Cause::Refused,
     }

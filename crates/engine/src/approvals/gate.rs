@@ -1,15 +1,14 @@
-//! Compares a server with its approval.
+//! Rules on a server: whether it is approved, or may be.
+
+use std::cmp::Reverse;
 
 use jiff::civil::Date;
 use serde::{Deserialize, Serialize};
 
-use super::state::Failure;
+use super::state::{Failure, LOCAL_SERVER};
 use super::{Approval, Lock, State, Waiver};
-use crate::full_texts::sha256;
-use crate::report::{CheckOrWarning, Status};
-use crate::snapshot::{
-    Change, CheckStatus, Difference, Item, Seen, Snapshot, Text, Texts, ToolsSeen, compare, listed,
-};
+use crate::report::CheckOrWarning;
+use crate::snapshot::Change;
 use crate::{Language, say};
 
 /// Whether a server may pass, from worst to best.
@@ -48,6 +47,8 @@ pub struct Decision {
     pub needs_waiver: Vec<CheckOrWarning>,
     /// Whether its approval holds for any version.
     pub any_version: bool,
+    /// False for known malware, a package that does not exist, and what the policy forbids.
+    pub can_be_approved: bool,
 }
 
 impl Waiver {
@@ -61,22 +62,18 @@ impl Waiver {
     }
 }
 
+/// What `approve` is asked for.
+#[derive(Clone, Debug, Default)]
+pub struct Request {
+    /// Whether a new version is to pass.
+    pub any_version: bool,
+    /// To be granted for today's findings.
+    pub waivers: Vec<Waiver>,
+    /// Why the servers are approved. Without one, an earlier note stays.
+    pub note: Option<String>,
+}
+
 impl State {
-    fn launch(&self, any_version: bool) -> &String {
-        if any_version {
-            &self.launch_of_any_version
-        } else {
-            &self.now.launch
-        }
-    }
-
-    fn has_values_of(&self, approval: &Approval) -> bool {
-        match &approval.earlier {
-            Some(earlier) => earlier.fits(approval, self),
-            None => approval.values == *self.values(),
-        }
-    }
-
     fn uncovered(&self, approval: &Approval, today: Date) -> impl Iterator<Item = &Failure> {
         let is_covered = move |failure: &Failure| {
             approval
@@ -94,194 +91,129 @@ impl State {
         self.failures.iter().any(|failure| failure.of == check)
     }
 
-    fn decide(&self, mut reasons: Vec<Change>, approval: &Approval, today: Date) -> Decision {
-        let uncovered: Vec<_> = self.uncovered(approval, today).collect();
-        reasons.extend(
-            uncovered
-                .iter()
-                .map(|Failure { of, summary, .. }| match of {
-                    CheckOrWarning::Check(_) => say::gate_serious(of.key(), summary),
-                    CheckOrWarning::Warning(_) => say::gate_withheld(of.key(), summary),
-                })
-                .map(Change::from),
-        );
-        let ruling = match (reasons.is_empty(), self.outages.is_empty()) {
+    fn decide(&self, differences: Vec<Change>, approval: &Approval, today: Date) -> Decision {
+        let can_be_approved = self.bars.is_empty();
+        let uncovered = Vec::from_iter(self.uncovered(approval, today).filter(|_| can_be_approved));
+        let unwaived = uncovered
+            .iter()
+            .map(|Failure { of, summary, .. }| match of {
+                CheckOrWarning::Check(_) => say::gate_serious(of.key(), summary),
+                CheckOrWarning::Warning(_) => say::gate_withheld(of.key(), summary),
+            });
+        let mut reasons = Vec::from_iter(self.bars.iter().cloned().map(Change::from));
+        reasons.extend(differences.into_iter().chain(unwaived.map(Change::from)));
+        let mut unknown = self.outages.clone();
+        unknown.extend(approval.is_hidden_by_sign_in(self).then(say::gate_sign_in));
+        let ruling = match (reasons.is_empty(), unknown.is_empty()) {
             (false, _) => Ruling::NotApproved,
             (true, false) => Ruling::Unknown,
             (true, true) => Ruling::Approved,
         };
-        reasons.extend(self.outages.iter().cloned().map(Change::from));
+        reasons.extend(unknown.into_iter().map(Change::from));
         Decision {
             name: self.now.name.clone(),
             ruling,
             reasons,
             needs_waiver: uncovered.iter().map(|failure| failure.of).collect(),
             any_version: approval.any_version,
+            can_be_approved,
         }
+    }
+
+    /// What whoever approves it should know.
+    fn cautions(&self) -> impl Iterator<Item = Change> {
+        let is_checked = self.now.server != LOCAL_SERVER;
+        let is_unseen =
+            self.now.tools.is_empty() || self.asks_for_sign_in || !self.now.warnings.is_empty();
+        let cautions = [
+            (is_checked && !self.is_verified).then(say::approved_unverified),
+            is_unseen.then(say::approved_unseen),
+        ];
+        cautions.into_iter().flatten().map(Change::from)
+    }
+}
+
+impl Approval {
+    fn decide(&self, state: &State, today: Date) -> Decision {
+        let expired = self.waivers.iter().filter(|waiver| waiver.until < today);
+        let expired = expired.map(|it| say::gate_waiver_expired(it.check.key(), it.until).into());
+        let entry = self.entry_differences(state).into_iter().map(Change::from);
+        let differences = entry.chain(self.server_differences(state)).chain(expired);
+        state.decide(differences.collect(), self, today)
     }
 }
 
 impl Lock {
-    /// The approval under this name that comes nearest to the entry.
-    fn find(&self, state: &State) -> Option<&Approval> {
-        let differences = |approval: &&Approval| {
+    /// The approvals of the same server, and those that had this entry's name.
+    fn candidates(&self, state: &State) -> impl Iterator<Item = &Approval> {
+        self.servers.iter().filter(move |approval| {
+            let is_same_server = approval.server == state.now.server
+                && (approval.server != LOCAL_SERVER || approval.launch == state.now.launch);
+            is_same_server || approval.name == state.now.name
+        })
+    }
+
+    /// The approval that comes nearest to the entry, whatever it is called.
+    pub(super) fn find(&self, state: &State) -> Option<&Approval> {
+        self.candidates(state).min_by_key(|approval| {
             (
-                approval.server != state.now.server,
-                approval.launch != *state.launch(approval.any_version),
-                approval.variables != state.now.variables,
-                !state.has_values_of(approval),
+                approval.entry_differences(state).len(),
+                approval.server_differences(state).len(),
+                approval.name != state.now.name,
             )
-        };
-        self.servers
-            .iter()
-            .filter(|approval| approval.name == state.now.name)
-            .min_by_key(differences)
+        })
     }
 
     /// Whether a server is as it was approved.
     pub fn gate(&self, state: &State, today: Date) -> Decision {
-        match self.find(state) {
-            Some(approval) => state.decide(differences(approval, state, today), approval, today),
-            None => state.decide(
-                vec![say::gate_unlisted(&state.now.launch).into()],
-                &Approval::default(),
-                today,
-            ),
-        }
+        let decisions = self.candidates(state).map(|approval| {
+            let is_other_entry = !approval.entry_differences(state).is_empty();
+            let is_other_name = approval.name != state.now.name;
+            (approval.decide(state, today), is_other_entry, is_other_name)
+        });
+        let best = decisions.min_by_key(|(decision, is_other_entry, is_other_name)| {
+            (Reverse(decision.ruling), *is_other_entry, *is_other_name)
+        });
+        let unlisted = || {
+            let reason = say::gate_unlisted(state.shown()).into();
+            state.decide(vec![reason], &Approval::default(), today)
+        };
+        best.map_or_else(unlisted, |(decision, ..)| decision)
     }
 
-    /// The approval of a server as it is, unless the decision refuses it.
-    ///
-    /// Earlier waivers stay while they cover what is found. The `new` ones are granted for today's findings.
+    /// The approval of a server as it is, unless the decision refuses it. `config` is the file that
+    /// names it. Earlier waivers stay while they cover what is found.
     pub fn approve(
         &self,
         state: &State,
-        any_version: bool,
-        new: &[Waiver],
+        config: Option<String>,
+        request: &Request,
         today: Date,
     ) -> (Decision, Option<Approval>) {
-        let earlier = self
-            .find(state)
-            .map_or(&[][..], |approval| &approval.waivers);
-        let waiver = |failure: &Failure| match new.iter().find(|new| new.check == failure.of) {
-            Some(new) => Some(Waiver {
-                findings: failure.findings.clone(),
-                ..new.clone()
-            }),
-            None => earlier
-                .iter()
-                .find(|waiver| waiver.covers(failure, today))
-                .cloned(),
-        };
-        let approval = Approval {
-            launch: state.launch(any_version).clone(),
-            values: state.values().clone(),
-            any_version,
-            waivers: state.failures.iter().filter_map(waiver).collect(),
+        let mut approval = Approval {
+            config,
+            values: state.values(true).clone(),
+            any_version: request.any_version,
             ..state.now.clone()
         };
-        let decision = state.decide(Vec::new(), &approval, today);
-        let granted = (decision.ruling == Ruling::Approved).then_some(approval);
-        (decision, granted)
-    }
-}
+        let earlier = self.find(state).map_or(&[][..], |it| &it.waivers);
+        let waiver = |failure: &Failure| {
+            let new = request.waivers.iter().find(|new| new.check == failure.of);
+            let granted = new.map(|new| Waiver {
+                findings: failure.findings.clone(),
+                ..new.clone()
+            });
+            granted.or_else(|| earlier.iter().find(|it| it.covers(failure, today)).cloned())
+        };
+        approval.waivers = state.failures.iter().filter_map(waiver).collect();
+        let replaced = self.servers.iter().find(|old| approval.succeeds(old));
+        approval.note = (request.note.clone()).or_else(|| replaced?.note.clone());
 
-fn differences(approval: &Approval, state: &State, today: Date) -> Vec<Change> {
-    let now = &state.now;
-    let mut found = Vec::new();
-    let launch = state.launch(approval.any_version);
-    let has_values = state.has_values_of(approval);
-    // Format 1 wrote a line in another way, so there only the digest can tell.
-    if approval.earlier.is_none() || !has_values {
-        if approval.launch != *launch {
-            found.push(say::gate_launch(&approval.launch, launch));
-        } else if approval.server != now.server {
-            found.push(say::gate_launch(&approval.server, &now.server));
-        } else if !has_values {
-            found.push(say::gate_values());
+        let mut decision = state.decide(Vec::new(), &approval, today);
+        if decision.ruling != Ruling::Approved {
+            return (decision, None);
         }
-    }
-    if approval.variables != now.variables {
-        found.push(say::gate_variables(
-            listed(&approval.variables),
-            listed(&now.variables),
-        ));
-    }
-    let mut found = Vec::from_iter(found.into_iter().map(Change::from));
-    let mut present = now.snapshot(state.tools_seen);
-    present.versions.take_if(|_| !state.knows_versions);
-    for difference in compare(&approval.snapshot(ToolsSeen::All), &present) {
-        found.extend(objections(difference, approval, state));
-    }
-    let expired = approval
-        .waivers
-        .iter()
-        .filter(|waiver| waiver.until < today);
-    found.extend(
-        expired.map(|waiver| say::gate_waiver_expired(waiver.check.key(), waiver.until).into()),
-    );
-    found
-}
-
-/// Why the gate stops for a difference, if it does.
-fn objections(difference: Difference, approval: &Approval, state: &State) -> Vec<Change> {
-    let message = match difference {
-        Difference::Versions { .. } if approval.any_version => None,
-        Difference::Versions { was, is } => Some(say::gate_version(listed(&was), listed(&is))),
-        // An image's tag moves on with its versions.
-        Difference::Digests { .. }
-            if approval.any_version && approval.server.contains("pkg:oci/") =>
-        {
-            None
-        }
-        Difference::Digests { was, is } => Some(say::gate_digest(listed(&was), listed(&is))),
-        Difference::Added(Item::Owner(owner)) => {
-            Some(say::gate_owner(owner, listed(&approval.owners)))
-        }
-        Difference::Added(Item::Warning(id)) => Some(say::gate_warning(id.key())),
-        // One that needs a waiver is told as that.
-        Difference::Status { check, .. } => state
-            .failures
-            .iter()
-            .find(|failure| failure.of == CheckOrWarning::Check(check) && !failure.needs_waiver)
-            .map(|failure| say::gate_failed(check.key(), &failure.summary)),
-        Difference::Added(_) | Difference::Text(_) => return difference.changes(),
-        Difference::Removed(_) | Difference::Readme => None,
-    };
-    Vec::from_iter(message.map(Change::from))
-}
-
-impl Approval {
-    /// What it records of its server.
-    fn snapshot(&self, tools_seen: ToolsSeen) -> Snapshot {
-        let failed = self.failed_checks.iter().map(|id| CheckStatus {
-            id: *id,
-            status: Status::Fail,
-            tools_seen,
-        });
-        let texts = self.tools.iter().map(|full| {
-            let text = full.text.join("\n");
-            Text {
-                name: full.name.clone(),
-                // The lines count too, so that what a reviewer reads is what passes.
-                digest: sha256(&format!("{} {} {text}", full.sha256, full.name)),
-                text,
-                file: None,
-            }
-        });
-        Snapshot {
-            versions: Some(self.versions.clone()),
-            digests: Some(self.digests.clone()),
-            owners: Seen::new(self.owners.clone(), true),
-            capabilities: Seen::new(self.capabilities.clone(), true),
-            warnings: Seen::new(self.warnings.clone(), true),
-            checks: failed.collect(),
-            tools: Texts {
-                list: texts.collect(),
-                seen: tools_seen,
-                digest: None,
-            },
-            ..Snapshot::default()
-        }
+        decision.reasons.extend(state.cautions());
+        (decision, Some(approval))
     }
 }

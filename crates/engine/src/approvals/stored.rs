@@ -68,8 +68,8 @@ impl Earlier {
             *word = without_version(word).to_owned();
         }
         let variables = self.variables.iter().map(|name| {
-            let own = state.private.variables.iter().find(|(own, _)| own == name);
-            format!("{name}={}", own.map_or("", |(_, value)| value))
+            let set = state.private.variables.iter().find(|(set, _)| set == name);
+            format!("{name}={}", set.map_or("", |(_, value)| value))
         });
         let items = words.into_iter().chain(variables);
         let items = self.masked(items.map(|item| reveal(&as_recorded(&item))).collect());
@@ -90,7 +90,8 @@ fn as_recorded(text: &str) -> String {
 impl Approval {
     /// Takes the values out of what is shown.
     pub(super) fn open_format_1(&mut self) {
-        let words = shell_words::split(&self.launch).unwrap_or_else(|_| vec![self.launch.clone()]);
+        let line = self.launch.clone().unwrap_or_default();
+        let words = shell_words::split(&line).unwrap_or_else(|_| vec![line.clone()]);
         let mut earlier = Earlier::default();
         let mut items = words.clone();
         for variable in &mut self.variables {
@@ -120,10 +121,10 @@ impl Approval {
             ..Setup::default()
         }
         .line();
-        if self.name == self.launch {
+        if self.name == line {
             self.name.clone_from(&launch);
         }
-        (self.launch, self.earlier) = (launch, Some(earlier));
+        (self.launch, self.earlier) = (Some(launch), Some(earlier));
     }
 
     /// The program, the names of flags, and the word that names the server.
@@ -141,7 +142,7 @@ impl Approval {
     }
 
     pub(super) fn seal_earlier_values(&mut self) {
-        if let Some(earlier) = self.earlier.as_mut().filter(|own| own.digest.is_none()) {
+        if let Some(earlier) = self.earlier.as_mut().filter(|it| it.digest.is_none()) {
             earlier.digest = values::digest(&earlier.items, &self.server);
         }
     }

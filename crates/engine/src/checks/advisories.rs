@@ -3,6 +3,7 @@
 use std::collections::BTreeMap;
 
 use polycvss::Vector;
+use serde::{Deserialize, Serialize};
 
 use super::{Attempt, Judgement};
 use crate::ecosystem::Naming;
@@ -30,6 +31,7 @@ pub(super) const RULE: Rule = Rule {
 
 const CRITICAL_TENTHS: u32 = 90;
 const HIGH_TENTHS: u32 = 70;
+const MODERATE_TENTHS: u32 = 40;
 /// The metrics of a base score in CVSS 3 and 4. Vectors may go on with threat and environment.
 const BASE_METRICS: [&str; 16] = [
     "CVSS", "AV", "AC", "AT", "PR", "UI", "S", "C", "I", "A", "VC", "VI", "VA", "SC", "SI", "SA",
@@ -112,10 +114,10 @@ fn judge(advisories: &[Advisory]) -> Judgement {
     )
 }
 
-/// The ids of the flaws that fail the check.
-pub(crate) fn critical_ids(facts: &Facts) -> Vec<String> {
-    let critical = flaws(facts).filter(|records| rate(records).level <= Level::Critical);
-    critical.map(|records| records[0].id.clone()).collect()
+/// The ids of the flaws of this level or a graver one.
+pub(crate) fn flaws_from(level: Level, facts: &Facts) -> Vec<String> {
+    let grave = flaws(facts).filter(|records| rate(records).level <= level);
+    grave.map(|records| records[0].id.clone()).collect()
 }
 
 pub(crate) fn is_known_malware(facts: &Facts) -> bool {
@@ -167,12 +169,17 @@ fn group(advisories: &[Advisory]) -> Vec<Vec<&Advisory>> {
     flaws
 }
 
-#[derive(Clone, Copy, PartialEq, Eq, PartialOrd, Ord)]
-enum Level {
+/// How grave a flaw is, the gravest first.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Serialize, Deserialize)]
+#[serde(rename_all = "snake_case")]
+pub(crate) enum Level {
+    #[serde(skip)]
     Malware,
     Critical,
     High,
-    Lesser,
+    /// Or not rated.
+    Moderate,
+    Low,
 }
 
 struct Rating {
@@ -199,7 +206,8 @@ fn rate(records: &[&Advisory]) -> Rating {
             level: match label.as_str() {
                 "CRITICAL" => Level::Critical,
                 "HIGH" => Level::High,
-                _ => Level::Lesser,
+                "LOW" => Level::Low,
+                _ => Level::Moderate,
             },
             text: label,
         };
@@ -214,12 +222,13 @@ fn rate(records: &[&Advisory]) -> Rating {
             level: match tenths {
                 CRITICAL_TENTHS.. => Level::Critical,
                 HIGH_TENTHS.. => Level::High,
-                _ => Level::Lesser,
+                MODERATE_TENTHS.. => Level::Moderate,
+                _ => Level::Low,
             },
             text: format!("CVSS {}.{}", tenths / 10, tenths % 10),
         },
         None => Rating {
-            level: Level::Lesser,
+            level: Level::Moderate,
             text: "CVSS ?".to_owned(),
         },
     }

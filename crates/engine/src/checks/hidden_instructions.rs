@@ -55,9 +55,10 @@ fn judge(texts: &Texts<'_>) -> Judgement {
         count => Judgement::serious(say::text_poisoned(count), say::remedy_text()),
     };
     if let Some(suspicious) = passages.get(serious) {
-        judgement = judgement.warn(
+        judgement = judgement.warn_quoting(
             WarningId::SuspiciousText,
             say::text_suspicious(&suspicious.place),
+            evidence(suspicious),
         );
     }
 

@@ -90,6 +90,15 @@ impl Judgement {
         self
     }
 
+    /// A warning that quotes what it warns of.
+    pub(super) fn warn_quoting(mut self, id: WarningId, message: Message, quote: Evidence) -> Self {
+        self.warnings.push(Warning {
+            evidence: vec![quote],
+            ..Warning::new(id, message)
+        });
+        self
+    }
+
     /// Repeats the reason as a warning.
     pub(super) fn warning(self, id: WarningId) -> Self {
         let reason = self.reason.clone();

@@ -1,6 +1,6 @@
 //! The licence is OSI-approved.
 
-use spdx::{Expression, ParseMode};
+use spdx::{Expression, LicenseId, ParseMode};
 
 use super::{Attempt, Judgement};
 use crate::facts::{Facts, ForgeLicense, Repository, RepositoryFacts};
@@ -38,14 +38,9 @@ pub(super) fn check<'a>(
         match record.license.known()? {
             None => return from_forge(Judgement::fail(say::license_none(), say::remedy_license())),
             Some(ForgeLicense::Named(id)) => {
-                // GitLab spells the ids in lower case.
-                if let Some(known) = spdx::identifiers::LICENSES
-                    .iter()
-                    .find(|known| known.name.eq_ignore_ascii_case(id))
-                {
-                    let approved = spdx::license_id(known.name)
-                        .is_some_and(|license| license.is_osi_approved());
-                    return from_forge(judge(known.name, approved));
+                if let Some(id) = spelled_right(id) {
+                    let approved = spdx::license_id(id).is_some_and(|it| it.is_osi_approved());
+                    return from_forge(judge(id, approved));
                 }
             }
             Some(ForgeLicense::Unnamed) => {}
@@ -68,7 +63,7 @@ pub(super) fn check<'a>(
         if let Some(judgement) = package
             .release
             .known()?
-            .and_then(|own| from_manifest(own.license.as_ref(), &own.url))
+            .and_then(|release| from_manifest(release.license.as_ref(), &release.url))
         {
             return Ok(judgement);
         }
@@ -89,15 +84,40 @@ fn judge(license: &str, approved: bool) -> Judgement {
 
 /// None if it is no SPDX expression.
 fn is_approved(expression: &str) -> Option<bool> {
+    meets(expression, |license| license.is_osi_approved())
+}
+
+/// Whether some choice among its licences is of these alone. None if it is no SPDX expression.
+pub(crate) fn meets(expression: &str, is_wanted: impl Fn(LicenseId) -> bool) -> Option<bool> {
     let expression =
         Expression::parse_mode(expression.get(..expression.len().min(500))?, ParseMode::LAX)
             .ok()?;
-    Some(expression.evaluate(|needed| {
-        needed
-            .license
-            .id()
-            .is_some_and(|license| license.is_osi_approved())
-    }))
+    Some(expression.evaluate(|needed| needed.license.id().is_some_and(&is_wanted)))
+}
+
+/// What its packages say of themselves, since those are what is installed. Where they name no SPDX
+/// licence, what its repository says.
+pub(crate) fn licenses_of(facts: &Facts) -> Vec<&str> {
+    let releases = facts.packages.iter().filter_map(|it| it.release.found());
+    let mut licenses = Vec::from_iter(releases.filter_map(|it| it.license.as_deref()));
+    licenses.retain(|license| is_approved(license).is_some());
+    if let Some(repository) = facts.repository.as_ref().filter(|_| licenses.is_empty()) {
+        let of_root = match repository.record.found().and_then(|it| it.license.found()) {
+            Some(ForgeLicense::Named(id)) if repository.own_license.found() != Some(&true) => {
+                spelled_right(id)
+            }
+            _ => None,
+        };
+        let declared = repository.declarations.found();
+        licenses.extend(of_root.or(declared.and_then(|it| it.license.as_deref())));
+    }
+    licenses
+}
+
+/// GitLab spells the ids in lower case.
+fn spelled_right(id: &str) -> Option<&'static str> {
+    let mut names = spdx::identifiers::LICENSES.iter().map(|known| known.name);
+    names.find(|name| name.eq_ignore_ascii_case(id))
 }
 
 #[cfg(test)]

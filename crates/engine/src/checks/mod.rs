@@ -16,8 +16,9 @@ mod source_repository;
 mod stray_text;
 pub(crate) mod texts;
 
-pub(crate) use advisories::{critical_ids, is_known_malware};
+pub(crate) use advisories::{Level, flaws_from, is_known_malware};
 pub(crate) use judgement::Judgement;
+pub(crate) use license::{licenses_of, meets};
 use texts::Texts;
 
 use crate::facts::{

@@ -120,6 +120,8 @@ pub enum Cause {
     Timeout,
     /// No connection, or a broken one.
     Unreachable,
+    /// The user's own computer has no connection, which says nothing about the source.
+    Offline,
     /// A browser could not read the reply, which may have been an ordinary 404, and there is no
     /// proxy.
     Unreadable,
@@ -179,6 +181,7 @@ impl Outage {
         match &self.cause {
             Cause::Pending | Cause::Timeout => say::source_timed_out(source),
             Cause::Unreachable => say::source_unreachable(source),
+            Cause::Offline => say::source_offline(source),
             Cause::Unreadable => say::source_needs_proxy(source),
             Cause::Proxy => say::proxy_failed(source),
             Cause::Certificate => say::certificate_untrusted(source),
@@ -215,6 +218,11 @@ impl Outage {
     /// A forge's API answers 401 only to a token that it does not accept.
     fn takes_token(&self) -> bool {
         matches!(self.source, Source::Github | Source::Gitlab)
+    }
+
+    /// Whether asking again may give another answer.
+    pub fn may_pass(&self) -> bool {
+        self.remedy() != say::retry_after_change()
     }
 
     pub(crate) fn remedy(&self) -> Message {

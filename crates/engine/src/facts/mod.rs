@@ -74,6 +74,9 @@ pub struct Facts {
     /// The registries that its launch line names, other than those that were asked.
     #[serde(skip_serializing_if = "Vec::is_empty")]
     pub other_registries: Vec<String>,
+    /// The variables and headers that its listing declares to be secret.
+    #[serde(default, skip_serializing_if = "Vec::is_empty")]
+    pub listed_secrets: Vec<String>,
     /// The MCP Registry listing that was found for its endpoint.
     #[serde(skip_serializing_if = "Option::is_none")]
     pub found_listing: Option<String>,
@@ -121,6 +124,7 @@ impl Facts {
             .iter()
             .map(|package| package.resolved().clone());
         Subject {
+            listed_secrets: Vec::new(),
             name: self.asked.name.clone(),
             repository: self
                 .repository

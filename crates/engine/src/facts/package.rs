@@ -24,6 +24,9 @@ pub struct PackageFacts {
     /// The digest of what gets installed, where its registry states one.
     #[serde(default, skip_serializing_if = "Option::is_none")]
     pub digest: Option<String>,
+    /// Those of the version's other files, such as wheels for other platforms.
+    #[serde(default, skip_serializing_if = "Vec::is_empty")]
+    pub other_digests: Vec<String>,
     /// What came before it. Absent if it is seasoned, or its age is not known.
     #[serde(default)]
     pub earlier: Answer<Earlier>,

@@ -27,6 +27,9 @@ pub struct RepositoryFacts {
     pub installed_by_readme: Vec<PackageRef>,
     /// The newest commit on the default branch.
     pub last_commit: Answer<Activity>,
+    /// The commit that a branch or a tag stands for, where that is what gets installed.
+    #[serde(default)]
+    pub installed_commit: Answer<Activity>,
     /// The newest release. Only asked for when the commit is too old.
     pub last_release: Answer<Activity>,
     /// OpenSSF Scorecard's result.

@@ -43,6 +43,8 @@ impl Setup {
 pub struct Private {
     /// Its command and arguments, as they are written.
     pub words: Vec<String>,
+    /// Whether a credential stands among those words.
+    pub has_key_in_words: bool,
     /// Its variables and headers.
     pub variables: Vec<(String, String)>,
     /// What an approval covers besides the shown words: all else but the value of a credential.

@@ -21,9 +21,9 @@ impl Badge {
     pub fn new(report: &Report, now: Timestamp) -> Self {
         let outcome = report.outcome;
         let title = outcome.title(Language::English).to_lowercase();
-        let scored = match report.score {
-            Some(score) if outcome.has_score() => format!("{title} {score}/100"),
-            _ => title,
+        let scored = match report.shown_score() {
+            Some(score) => format!("{title} {score}/100"),
+            None => title,
         };
         let (message, color) = match outcome {
             _ if report.demo => (format!("demo: {scored}"), "6f42c1"),

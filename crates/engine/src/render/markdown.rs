@@ -1,6 +1,6 @@
 use std::fmt::Write;
 
-use super::{Headline, capabilities_note};
+use super::{Headline, Overview, capabilities_in_brief, capabilities_note, grants};
 use crate::report::{Evidence, Report, ReportFile, Status, Verdict, Warning};
 use crate::snapshot::{Change, Edit};
 use crate::{Language, Message, reveal, say};
@@ -10,11 +10,13 @@ pub fn markdown(file: &ReportFile, language: Language) -> String {
     let mut out = String::new();
     let mut worst_first: Vec<_> = file.reports.iter().collect();
     worst_first.sort_by_key(|report| report.rank());
-    if worst_first.len() > 1 {
-        let _ = write_overview(&mut out, &worst_first, language);
+    let (overview, is_one_of_many) = (Overview::of(&worst_first), worst_first.len() > 1);
+    if is_one_of_many {
+        let _ = write_table(&mut out, &worst_first, language)
+            .and_then(|()| write_overview(&mut out, &overview, language));
     }
     for report in worst_first {
-        let _ = write_headline(&mut out, report, language)
+        let _ = write_headline(&mut out, report, is_one_of_many, language)
             .and_then(|()| write_details(&mut out, report, language));
     }
     for subject in &file.unchecked {
@@ -29,7 +31,10 @@ pub fn markdown(file: &ReportFile, language: Language) -> String {
             .iter()
             .for_each(|reason| out += &format!("{}\n\n", escape(&reason.text(language))));
     }
-    out + &format!("> {}\n", say::caveat().text(language))
+    if let Some(caveat) = overview.caveat {
+        let _ = writeln!(out, "> {}", caveat.text(language));
+    }
+    out
 }
 
 /// What changed since the last result, as a Markdown list.
@@ -51,24 +56,41 @@ pub fn markdown_changes(changes: &[Change], language: Language) -> String {
     out
 }
 
-fn write_overview(out: &mut String, reports: &[&Report], language: Language) -> std::fmt::Result {
+fn write_table(out: &mut String, reports: &[&Report], language: Language) -> std::fmt::Result {
     let header = language.pick(
-        "| Server | Outcome | Main finding |",
-        "| Server | Ergebnis | Wichtigster Befund |",
+        "| Server | Outcome | What it can do | Main finding |",
+        "| Server | Ergebnis | Was er kann | Wichtigster Befund |",
     );
-    writeln!(out, "{header}\n|---|---|---|")?;
+    writeln!(out, "{header}\n|---|---|---|---|")?;
     for report in reports {
         let headline = Headline::of(report, language);
         let (server, finding) = (
             escape(&report.subject.title()),
             escape(headline.main_finding()),
         );
-        writeln!(out, "| {server} | {} | {finding} |", headline.title)?;
+        let (outcome, can) = (headline.title, capabilities_in_brief(report, language));
+        writeln!(out, "| {server} | {outcome} | {can} | {finding} |")?;
     }
     writeln!(out)
 }
 
-fn write_headline(out: &mut String, report: &Report, language: Language) -> std::fmt::Result {
+fn write_overview(out: &mut String, overview: &Overview, language: Language) -> std::fmt::Result {
+    for note in overview.together.iter().chain(&overview.unpinned) {
+        writeln!(out, "{}\n", escape(&note.text(language)))?;
+    }
+    if !overview.pins.is_empty() {
+        let label = language.pick("Pin them as", "Festlegen als");
+        writeln!(out, "{label}: {}\n", escape(&overview.pins.join(", ")))?;
+    }
+    Ok(())
+}
+
+fn write_headline(
+    out: &mut String,
+    report: &Report,
+    is_one_of_many: bool,
+    language: Language,
+) -> std::fmt::Result {
     let word = |message: &Message| escape(&message.text(language));
     let headline = Headline::of(report, language);
     match report.subject.title().as_str() {
@@ -81,6 +103,12 @@ fn write_headline(out: &mut String, report: &Report, language: Language) -> std:
     ];
     for note in notes.iter().flatten() {
         writeln!(out, "**{}**\n", word(note))?;
+    }
+    if let Some(outage) = &headline.outage {
+        writeln!(out, "{}\n", escape(outage))?;
+    }
+    for note in report.policy_notes() {
+        writeln!(out, "**{}**\n", word(&note))?;
     }
     writeln!(out, "**{}**\n", escape(&headline.advice))?;
     for cause in &headline.causes {
@@ -95,7 +123,8 @@ fn write_headline(out: &mut String, report: &Report, language: Language) -> std:
         }
     }
     let label = language.pick("Warning", "Warnung");
-    for warning in &headline.warnings {
+    let is_left = |warning: &&Warning| !(is_one_of_many && Overview::covers(warning));
+    for warning in headline.warnings.iter().filter(is_left) {
         writeln!(out, "- **{label}:** {}", word(&warning.message))?;
         write_grounds(out, warning, language)?;
     }
@@ -104,18 +133,11 @@ fn write_headline(out: &mut String, report: &Report, language: Language) -> std:
         "\n### {}\n",
         language.pick("What it can do", "Was er kann")
     )?;
-    for capability in &report.capabilities {
-        let places: Vec<_> = capability
-            .locations
-            .iter()
-            .map(ToString::to_string)
-            .collect();
-        writeln!(
-            out,
-            "- {} ({})",
-            escape(&capability.describe(language)),
-            escape(&places.join(", "))
-        )?;
+    for grant in grants(report, language) {
+        writeln!(out, "- {}", escape(&grant.text))?;
+        for ground in &grant.grounds {
+            writeln!(out, "  - {}", escape(ground))?;
+        }
     }
     writeln!(out, "\n{}", word(&capabilities_note(report)))?;
     if !report.releases.is_empty() {
@@ -233,7 +255,7 @@ fn write_quote_and_link(
     evidence
         .url()
         .iter()
-        .try_for_each(|url| write!(out, " ([{}](<{url}>))", language.pick("source", "Quelle")))
+        .try_for_each(|url| write!(out, " ([{}](<{url}>))", evidence.link_title(language)))
 }
 
 /// Text as Markdown that says just that. Also keeps GitHub from making links, mentions and emoji

@@ -1,9 +1,15 @@
 //! Views of a report that the page and the CLI share.
 
 mod badge;
+mod causes;
+mod grants;
 mod headline;
 mod markdown;
+mod overview;
 
 pub use badge::Badge;
-pub use headline::{Headline, Reason, capabilities_note};
+pub use causes::Reason;
+pub use grants::{Grant, capabilities_in_brief, capabilities_note, grants};
+pub use headline::Headline;
 pub use markdown::{escape as markdown_text, markdown, markdown_changes};
+pub use overview::Overview;

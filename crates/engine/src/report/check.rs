@@ -172,6 +172,16 @@ impl Evidence {
         }
     }
 
+    /// What a link to its source is called. One that starts a download says so.
+    pub fn link_title(&self, language: Language) -> &'static str {
+        const ARCHIVES: [&str; 6] = [".tgz", ".tar.gz", ".whl", ".zip", ".mcpb", ".dxt"];
+        let path = self.url().and_then(|url| url.split(['?', '#']).next());
+        match path.is_some_and(|path| ARCHIVES.iter().any(|end| path.ends_with(end))) {
+            true => language.pick("Download the archive", "Archiv herunterladen"),
+            false => language.pick("Source", "Quelle"),
+        }
+    }
+
     /// The public source. Always a plain web link, even in a report read from a file.
     pub fn url(&self) -> Option<&str> {
         self.url.as_deref().filter(|url| is_web_link(url))

@@ -5,6 +5,7 @@ mod file;
 mod outcome;
 #[cfg(test)]
 mod schema;
+mod violation;
 mod warning;
 
 pub use check::{CheckResult, Evidence, Points, Quote, Status};
@@ -12,13 +13,14 @@ pub use file::{ReportFile, SavedFile, SavedReport};
 use jiff::Timestamp;
 pub use outcome::Outcome;
 use serde::{Deserialize, Serialize};
+pub use violation::{PolicyRule, Violation};
 pub use warning::{CheckOrWarning, Warning, WarningId};
 
 use crate::Subject;
-use crate::facts::{Capability, Location, Outage};
+use crate::facts::{Capability, Cause, Location, Outage};
 use crate::rules::{CheckId, ConditionId};
 use crate::snapshot::{Text, ToolsSeen};
-use crate::{Language, Message, PackageRef, ServerId};
+use crate::{Language, Message, PackageRef, ServerId, say};
 
 /// The judgement of one server.
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
@@ -74,6 +76,15 @@ pub struct Report {
     pub conditions: Vec<Condition>,
     /// What a user should know whatever the verdict.
     pub warnings: Vec<Warning>,
+    /// A digest of the policy that it was held against, if there was one.
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub policy: Option<String>,
+    /// The rules of that policy which it breaks.
+    #[serde(default)]
+    pub policy_violations: Vec<Violation>,
+    /// The rules that a failed source left open.
+    #[serde(default, skip_serializing_if = "Vec::is_empty")]
+    pub policy_open: Vec<PolicyRule>,
     /// All eleven checks.
     #[cfg_attr(test, schemars(length(equal = CheckId::ALL.len())))]
     pub checks: Vec<CheckResult>,
@@ -86,7 +97,7 @@ pub struct Report {
     /// What the server's own code was seen to do. Its dependencies are not read.
     #[serde(default)]
     pub capabilities: Vec<Capability>,
-    /// The variables that its code reads and that hold credentials.
+    /// The variables that hold credentials, and that its code reads or its listing declares.
     #[serde(default)]
     pub needs_secrets: Vec<String>,
     /// Whether any code was read. If not, nothing is known of its capabilities.
@@ -108,19 +119,34 @@ impl Report {
         self.checks.iter().find(|check| check.id == id)
     }
 
+    /// How one check went.
+    pub fn status(&self, id: CheckId) -> Option<Status> {
+        self.check(id).map(|check| check.status)
+    }
+
     /// The day of the check, as `YYYY-MM-DD`.
     pub fn date(&self) -> String {
         day(self.checked_at)
     }
 
+    /// The score, where it says anything. See [`Outcome::has_score`].
+    pub fn shown_score(&self) -> Option<u32> {
+        self.score.filter(|_| self.outcome.has_score())
+    }
+
     /// The score, how much was checked, when, and in which mode, as a sentence.
     pub fn tally(&self, date: &str) -> Message {
-        let score = self.score.map_or("–".to_owned(), |score| score.to_string());
-        if self.strict {
-            crate::say::tally_strict(score, self.checked, date)
-        } else {
-            crate::say::tally(score, self.checked, date)
+        match (self.shown_score(), self.strict) {
+            (Some(score), false) => say::tally(score, self.checked, date),
+            (Some(score), true) => say::tally_strict(score, self.checked, date),
+            (None, false) => say::tally_unscored(self.checked, date),
+            (None, true) => say::tally_unscored_strict(self.checked, date),
         }
+    }
+
+    /// Whether it was made without a connection, so that it is no result to keep.
+    pub fn is_offline(&self) -> bool {
+        self.outages.iter().any(|it| it.cause == Cause::Offline)
     }
 
     /// Whether it has a warning that strict mode rejects.
@@ -139,9 +165,10 @@ impl Report {
         self.checks.iter().any(is_open) || !self.unavailable_safeguards.is_empty()
     }
 
-    /// Sorts the worst first: by outcome, then by warnings, then by score.
+    /// Sorts the worst first: by outcome, then by policy and warnings, then by score.
     pub fn rank(&self) -> impl Ord + use<> {
-        (self.outcome, !self.has_strict_warning(), self.score)
+        let is_unremarkable = (!self.breaks_policy(), !self.has_strict_warning());
+        (self.outcome, is_unremarkable, self.score)
     }
 }
 

@@ -22,6 +22,31 @@ crate::message::messages! {
         "Do not run this: no such package is published, and anyone could take the name."
         "Nicht ausführen: Dieses Paket ist nicht veröffentlicht, und jeder könnte den Namen \
          belegen.";
+    pub(crate) advice_no_version()
+        "Check the version and the name: this version is not published, so it could not be read."
+        "Prüfen Sie Version und Namen: Diese Version ist nicht veröffentlicht und war daher nicht \
+         zu lesen.";
+    pub(crate) advice_no_repository()
+        "Check the address: no public repository has it, so nothing is known of this server."
+        "Prüfen Sie die Adresse: Kein öffentliches Repository hat sie; über diesen Server ist \
+         daher nichts bekannt.";
+    pub(crate) advice_endpoint_unread()
+        "Its endpoint was not read, so nothing is known of the tools that it offers there."
+        "Sein Endpunkt wurde nicht gelesen; über die Werkzeuge dort ist daher nichts bekannt.";
+    pub(crate) advice_offline()
+        "Nothing is known of this server yet."
+        "Über diesen Server ist noch nichts bekannt.";
+    pub(crate) advice_weak_and_open()
+        "It falls short, and what could not be checked may hide more, so wait before you install \
+         it."
+        "Er hat Mängel, und im Ungeprüften kann sich mehr verbergen; warten Sie daher mit der \
+         Installation.";
+    pub(crate) advice_file_without_server()
+        "It holds no code, no tools and no README. Check that it is the right file."
+        "Sie enthält keinen Code, keine Werkzeuge und keine README. Ist es die richtige Datei?";
+    pub(crate) left_open(checks)
+        "That leaves open: {checks}."
+        "Offen bleibt daher: {checks}.";
     pub(crate) advice_wait()
         "Wait before you install this version: it changed in a way that hijacked releases do. It \
          may well be honest."
@@ -87,8 +112,14 @@ crate::message::messages! {
         "Only this could be checked: {checks}."
         "Nur dies ließ sich prüfen: {checks}.";
     pub(crate) add_repository()
-        "If you know its repository, add that to the check."
-        "Falls Sie sein Repository kennen, fügen Sie es der Prüfung hinzu.";
+        "If you know its repository, add that: under More options in the page, or with --repo."
+        "Falls Sie sein Repository kennen, ergänzen Sie es: auf der Seite unter Weitere Optionen, \
+         oder mit --repo.";
+    pub(crate) add_token()
+        "It shows its tools only after sign-in. In a terminal, --token-env names the variable that \
+         holds your token."
+        "Er zeigt seine Werkzeuge erst nach der Anmeldung. Im Terminal nennt --token-env die \
+         Variable mit Ihrem Token.";
     pub(crate) add_tools()
         "To have its tools judged, add its tools/list reply as a file."
         "Damit seine Werkzeuge beurteilt werden, fügen Sie seine tools/list-Antwort als Datei \
@@ -104,10 +135,35 @@ crate::message::messages! {
          dependencies were not read, so it may still do so."
         "In seinem eigenen Code waren keine Befehle, Schreibzugriffe oder Netzzugriffe zu sehen. \
          Seine Abhängigkeiten wurden nicht gelesen; er kann es also trotzdem tun.";
+    pub(crate) capabilities_of_dependency()
+        "This was seen in its own code and in what it hands over to. Its other dependencies were \
+         not read, so it may do more."
+        "Das war in seinem Code und in dem zu sehen, an den er übergibt. Seine übrigen \
+         Abhängigkeiten wurden nicht gelesen; er kann also mehr tun.";
     pub(crate) capabilities_limits()
         "This was seen in its own code. Its dependencies were not read, so it may do more."
         "Das war in seinem eigenen Code zu sehen. Seine Abhängigkeiten wurden nicht gelesen; er \
          kann also mehr tun.";
+    pub(crate) together_they_can(private, outside, sending)
+        "Together these servers can read private data ({private}), take in outside content \
+         ({outside}) and send data out ({sending}). An instruction planted in such content could \
+         have your data sent away, so confirm their calls yourself, or do not use them together."
+        "Zusammen können diese Server private Daten lesen ({private}), fremde Inhalte aufnehmen \
+         ({outside}) und Daten versenden ({sending}). Eine dort versteckte Anweisung könnte Ihre \
+         Daten abfließen lassen; bestätigen Sie ihre Aufrufe daher selbst, oder nutzen Sie sie \
+         nicht zusammen.";
+    pub(crate) unpinned_servers(servers)
+        "These run whatever is newest, not the version that was checked: {servers}."
+        "Bei diesen läuft stets das Neueste, nicht die geprüfte Version: {servers}.";
+    pub(crate) unpinned_without_offer()
+        "This runs whatever is newest, not the version that was checked."
+        "So läuft stets das Neueste, nicht die geprüfte Version.";
+    pub(crate) tally_unscored(checked, date)
+        "{checked} of 100 points were checked on {date}."
+        "{checked} von 100 Punkten wurden am {date} geprüft.";
+    pub(crate) tally_unscored_strict(checked, date)
+        "{checked} of 100 points were checked on {date}, in strict mode."
+        "{checked} von 100 Punkten wurden am {date} geprüft, im strengen Modus.";
     pub(crate) tally(score, checked, date)
         "Score {score}, with {checked} of 100 points checked on {date}."
         "Wertung {score}, bei {checked} von 100 geprüften Punkten am {date}.";

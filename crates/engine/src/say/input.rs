@@ -22,6 +22,9 @@ crate::message::messages! {
     pub input_syntax(format, line, column, detail)
         "The {format} is broken at line {line}, column {column}: {detail}."
         "Das {format} ist in Zeile {line}, Spalte {column} fehlerhaft{detail:.0}.";
+    pub input_config_empty()
+        "This configuration lists no MCP server: its list is empty."
+        "Diese Konfiguration nennt keinen MCP-Server: Ihre Liste ist leer.";
     pub input_no_servers()
         "This configuration lists no MCP server. They are expected under a key such as mcpServers \
          or servers."

@@ -9,6 +9,7 @@ mod headline;
 mod input;
 mod launch;
 mod network;
+mod organisation;
 mod origin;
 mod outages;
 mod release;
@@ -22,6 +23,7 @@ pub(crate) use headline::*;
 pub use input::*;
 pub use launch::*;
 pub(crate) use network::*;
+pub use organisation::*;
 pub(crate) use origin::*;
 pub use outages::*;
 pub(crate) use release::*;
@@ -33,6 +35,7 @@ use crate::message::Template;
 
 pub(crate) fn templates() -> impl Iterator<Item = &'static Template> {
     [
+        organisation::TEMPLATES,
         origin::TEMPLATES,
         release::TEMPLATES,
         safety::TEMPLATES,

@@ -7,6 +7,12 @@ crate::message::messages! {
     pub(crate) source_unreachable(source)
         "{source} could not be reached."
         "{source} war nicht erreichbar.";
+    pub(crate) source_offline(source)
+        "{source} could not be asked: there is no connection."
+        "{source} ließ sich nicht befragen: Es besteht keine Verbindung.";
+    pub(crate) no_connection()
+        "This computer has no connection. Try again once it has one."
+        "Dieser Rechner hat keine Verbindung. Bitte erneut versuchen, sobald er eine hat.";
     pub(crate) source_needs_proxy(source)
         "The browser could not read the reply of {source}, and this site has no proxy."
         "Der Browser konnte die Antwort von {source} nicht lesen, und diese Seite hat keinen \

@@ -156,6 +156,16 @@ crate::message::messages! {
     pub(crate) endpoint_has_variables(endpoint)
         "{endpoint} has variables to fill in."
         "{endpoint} enthält noch auszufüllende Variablen.";
+    pub(crate) endpoint_not_read(endpoint)
+        "{endpoint} was not read. The tools that it offers may differ from any that were checked."
+        "{endpoint} wurde nicht gelesen. Seine Werkzeuge können von den geprüften abweichen.";
+    pub(crate) allow_local_endpoint()
+        "To check a server on your own computer or network, set allow_local in the settings."
+        "Um einen Server im eigenen Rechner oder Netz zu prüfen, setzen Sie allow_local in den \
+         Einstellungen.";
+    pub(crate) fill_in_endpoint()
+        "Fill in its variables, and add that address to the check."
+        "Füllen Sie die Variablen aus, und ergänzen Sie diese Adresse zur Prüfung.";
     pub(crate) no_endpoint()
         "This server has no remote endpoint."
         "Dieser Server hat keinen entfernten Endpunkt.";

@@ -93,6 +93,7 @@ pub(crate) fn perfect() -> Facts {
         }),
         readmes: readme("# Weather\n"),
         last_commit: activity(-3),
+        installed_commit: Answer::Absent,
         last_release: Answer::Absent,
         scorecard: Answer::Found(scorecard),
         other_names: Vec::new(),
@@ -150,6 +151,7 @@ pub(crate) fn published(name: &str) -> PackageFacts {
         neighbours: Vec::new(),
         advisories: Advisories::default(),
         digest: None,
+        other_digests: Vec::new(),
         earlier: Answer::Absent,
         archives: Vec::new(),
     }

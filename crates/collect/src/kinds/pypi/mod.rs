@@ -183,6 +183,10 @@ impl Upload {
         self.filename.rsplit('-').next().unwrap_or_default()
     }
 
+    fn digest(&self) -> Option<String> {
+        Some(format!("sha256:{}", self.digests["sha256"].as_str()?))
+    }
+
     fn date(&self) -> Option<Timestamp> {
         self.upload_time_iso_8601.as_ref()?.parse().ok()
     }
@@ -245,8 +249,11 @@ async fn exact_release(sources: &Sources, asked: &PackageRef) -> Fetched<Publish
         sources.base(Source::Pypi).await?,
         encode_component(&info.version)
     );
+    let mut other_digests = Vec::from_iter(urls.iter().filter_map(Upload::digest));
     let (uploads, unread_files) = choose_uploads(urls, sources.platform);
     let upload = uploads.first();
+    other_digests.retain(|other| upload.and_then(Upload::digest).as_ref() != Some(other));
+    other_digests.sort();
     let is_wheel = upload.is_some_and(Upload::is_wheel);
     let files = uploads.iter().map(|upload| file(upload, &page));
     let files = files.collect::<Option<Vec<_>>>();
@@ -305,6 +312,7 @@ async fn exact_release(sources: &Sources, asked: &PackageRef) -> Fetched<Publish
     Ok(Some(Published {
         file,
         other_files: files.collect(),
+        other_digests,
         unread_files,
         optional,
         dependencies,
@@ -418,7 +426,7 @@ fn preference(filename: &str) -> usize {
 fn file(upload: &Upload, page: &str) -> Option<File> {
     Some(File {
         url: Url::parse(page).ok()?.join(&upload.url).ok()?,
-        digest: Some(format!("sha256:{}", upload.digests["sha256"].as_str()?)),
+        digest: Some(upload.digest()?),
         subject: Some(upload.filename.clone()),
         may_be_attested: true,
     })

@@ -1,6 +1,6 @@
 //! The browser's transport.
 
-use std::cell::RefCell;
+use std::cell::{Cell, RefCell};
 use std::collections::BTreeSet;
 use std::time::Duration;
 
@@ -10,7 +10,7 @@ use js_sys::{Promise, Uint8Array};
 use mcp_vet_collect::transport::{
     Bytes, Headers, Request, Response, Task, Transport, TransportError, Url,
 };
-use wasm_bindgen::prelude::{JsCast, wasm_bindgen};
+use wasm_bindgen::prelude::{JsCast, JsValue, wasm_bindgen};
 use wasm_bindgen_futures::JsFuture;
 use web_sys::{
     AbortController, ReadableStreamDefaultReader, ReadableStreamReadResult, ReferrerPolicy,
@@ -23,7 +23,15 @@ extern "C" {
     fn set_timeout(callback: &js_sys::Function, milliseconds: f64);
 }
 
+#[wasm_bindgen(raw_module = "./connection.js")]
+extern "C" {
+    /// `host` is that of the request that failed, or nothing for this site.
+    #[wasm_bindgen(js_name = isOffline)]
+    pub(crate) async fn is_offline(host: &str) -> JsValue;
+}
+
 pub(crate) struct Fetch {
+    has_had_reply: Cell<bool>,
     contacted: RefCell<BTreeSet<String>>,
     on_new_host: Box<dyn Fn(String)>,
 }
@@ -40,6 +48,7 @@ impl Drop for Connection {
 impl Fetch {
     pub(crate) fn new(on_new_host: impl Fn(String) + 'static) -> Self {
         Self {
+            has_had_reply: Cell::new(false),
             contacted: RefCell::default(),
             on_new_host: Box::new(on_new_host),
         }
@@ -117,9 +126,15 @@ pub(crate) async fn answers(address: &str) -> bool {
 impl Transport for Fetch {
     fn send(&self, request: Request) -> Task<'_, Result<Response, TransportError>> {
         Box::pin(async {
-            self.exchange(request)
-                .await
-                .ok_or(TransportError::Unreadable)
+            let host = request.url.host_str().unwrap_or_default().to_owned();
+            if let Some(response) = self.exchange(request).await {
+                self.has_had_reply.set(true);
+                return Ok(response);
+            }
+            match !self.has_had_reply.get() && is_offline(&host).await.is_truthy() {
+                true => Err(TransportError::Offline),
+                false => Err(TransportError::Unreadable),
+            }
         })
     }
 

@@ -15,7 +15,8 @@ use mcp_vet_collect::{Platform, Settings, Sources, demo};
 use mcp_vet_engine::render::markdown;
 use mcp_vet_engine::{Language, Message, say};
 use mcp_vet_web::protocol::{Event, Job, Site};
-use mcp_vet_web::session::{self, Dropped};
+use mcp_vet_web::selection::Dropped;
+use mcp_vet_web::session;
 use readers::Readers;
 use wasm_bindgen::prelude::{JsCast, JsValue, wasm_bindgen};
 

@@ -54,8 +54,11 @@ async fn ask<T: DeserializeOwned>(
         .await
         .ok()
         .and_then(|json| json.as_string());
-    json.and_then(|json| serde_json::from_str(&json).ok())
-        .ok_or(Cause::Reader)
+    match json {
+        Some(json) => serde_json::from_str(&json).map_err(|_| Cause::Reader),
+        None if crate::fetch::is_offline("").await.is_truthy() => Err(Cause::Offline),
+        None => Err(Cause::Reader),
+    }
 }
 
 impl Inspector for Readers {

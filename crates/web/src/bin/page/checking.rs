@@ -4,17 +4,16 @@ use std::cell::RefCell;
 use std::sync::Arc;
 
 use leptos::prelude::*;
-use mcp_vet_collect::{Additions, demo};
-use mcp_vet_engine::Message;
-use mcp_vet_engine::Subject;
-use mcp_vet_engine::approvals::Decision;
-use mcp_vet_engine::history::History;
+use mcp_vet_collect::demo;
 use mcp_vet_engine::render::Headline;
-use mcp_vet_engine::report::{CheckResult, Report, Verdict, Warning};
-use mcp_vet_web::protocol::{Check, Event, Job};
+use mcp_vet_engine::{Message, Subject};
+use mcp_vet_web::protocol::{Check, Event, Job, Link};
 use mcp_vet_web::route::Route;
+use mcp_vet_web::selection::Selection;
 use web_sys::File;
 
+use crate::given::{self, Given};
+use crate::rows::{self, Finished, Row, RowState};
 use crate::state::{self, APP, language, t, word};
 use crate::{browser, importing, stored};
 
@@ -29,89 +28,31 @@ pub(crate) enum Run {
     Rows(Vec<Row>),
 }
 
-#[derive(Clone)]
-pub(crate) struct Row {
-    pub(crate) subject: Subject,
-    pub(crate) state: ArcRwSignal<RowState>,
-    pub(crate) settled: ArcRwSignal<Vec<CheckResult>>,
-    /// Those that come from the other rows.
-    pub(crate) warnings: ArcRwSignal<Vec<Warning>>,
-    pub(crate) decision: ArcRwSignal<Option<Decision>>,
-}
-
-impl Row {
-    pub(crate) fn new(subject: Subject, is_checked: bool) -> Self {
-        Self {
-            subject,
-            state: ArcRwSignal::new(if is_checked {
-                RowState::Running
-            } else {
-                RowState::Unchecked
-            }),
-            settled: ArcRwSignal::default(),
-            warnings: ArcRwSignal::default(),
-            decision: ArcRwSignal::default(),
-        }
-    }
-}
-
-#[derive(Clone)]
-pub(crate) enum RowState {
-    Running,
-    Unchecked,
-    Finished(Arc<Finished>),
-    Choice {
-        question: Message,
-        choices: Vec<Subject>,
-        all: Option<String>,
-    },
-}
-
-impl RowState {
-    pub(crate) fn is_incomplete(&self) -> bool {
-        let Self::Finished(done) = self else {
-            return false;
-        };
-        let report = &done.report;
-        report.verdict == Verdict::Incomplete
-            && done.facts.is_some()
-            && !report.demo
-            && !report.replayed
-    }
-}
-
-pub(crate) struct Finished {
-    pub(crate) report: Report,
-    /// As JSON. A report out of a history has none.
-    pub(crate) facts: Option<String>,
-    pub(crate) history: Option<History>,
-    /// Whether the user's own files were judged with it.
-    pub(crate) rests_on_files: bool,
+/// How a check came to be started.
+#[derive(Clone, Copy, Default, PartialEq)]
+enum Start {
+    /// It gets an address of its own.
+    #[default]
+    Form,
+    /// The address already stands for it.
+    Address,
+    /// The same, and the address was made of a configuration that is not at hand.
+    PartialLink,
 }
 
 #[derive(Clone, Default)]
 struct Current {
     job: u32,
-    check: Check,
-    files: Vec<File>,
+    given: Given,
+    start: Start,
     faulty_file: Option<String>,
 }
 
 thread_local! {
     static CURRENT: RefCell<Current> = RefCell::default();
-}
-
-/// The parts that were added to the check on show belong to its target, and not to the next.
-pub(crate) fn forget_additions() {
-    let used = APP.run_additions.get_untracked();
-    for field in APP.additions {
-        if used
-            .iter()
-            .any(|part| part == field.read_untracked().trim())
-        {
-            field.set(String::new());
-        }
-    }
+    /// What the addresses of this visit leave out, so that Back brings it again. It may hold
+    /// secrets, and stays in memory.
+    static LEFT_OUT: RefCell<Vec<(Route, Given)>> = RefCell::default();
 }
 
 /// Checks what the form holds, with the files that were just given. History exports are imported.
@@ -127,179 +68,197 @@ pub(crate) fn submit(files: Vec<File>) {
 }
 
 fn check_form(files: Vec<File>) {
-    let [repository, package, endpoint] = APP
-        .additions
-        .map(|field| Some(field.get_untracked().trim().to_owned()).filter(|text| !text.is_empty()));
-    let additions = Additions {
-        repository,
-        packages: package.into_iter().collect(),
-        endpoints: endpoint.into_iter().collect(),
-    };
+    let given = Given::from_form(files);
+    let Current {
+        given: shown,
+        start: was,
+        ..
+    } = CURRENT.with_borrow(Clone::clone);
+    let is_same_link = was == Start::PartialLink && shown.is_in_form();
     APP.route.set(Route::Home);
-    start(
-        Check {
-            text: APP.text.get_untracked(),
-            additions,
-            strict: APP.strict.get_untracked(),
-            ..Check::default()
-        },
-        files,
-        false,
-    );
+    start(given, if is_same_link { was } else { Start::Form });
     browser::focus_soon("results", true);
 }
 
-/// Runs the check on show again, in the present mode.
+/// Checks again without this file.
+pub(crate) fn remove_file(name: &str) {
+    given::remove_file(name);
+    match Given::from_form(Vec::new()).is_empty() {
+        true => {
+            stop();
+            state::return_to(Route::Home);
+        }
+        false => check_form(Vec::new()),
+    }
+}
+
+/// Runs the check on show again in the present mode, unless the user is already naming the next.
 pub(crate) fn repeat() {
-    let Current { check, files, .. } = CURRENT.with_borrow(Clone::clone);
-    if !matches!(APP.run.get_untracked(), Run::Idle) {
+    let Current {
+        mut given,
+        start: was,
+        ..
+    } = CURRENT.with_borrow(Clone::clone);
+    if !matches!(APP.run.get_untracked(), Run::Idle) && given.is_in_form() {
+        given.check.strict = APP.strict.get_untracked();
         start(
-            Check {
-                strict: APP.strict.get_untracked(),
-                ..check
+            given,
+            if was == Start::Form {
+                Start::Address
+            } else {
+                was
             },
-            files,
-            true,
         );
     }
 }
 
-/// Runs only the incomplete rows again.
-pub(crate) fn retry_incomplete() {
+/// Runs only the rows again that met an outage.
+pub(crate) fn retry() {
     let Run::Rows(rows) = APP.run.get_untracked() else {
         return;
     };
-    let incomplete = rows
-        .iter()
-        .enumerate()
-        .filter(|(_, row)| row.state.read_untracked().is_incomplete());
-    let only: Vec<_> = incomplete.map(|(index, _)| index).collect();
+    let can_be_retried = |index: &usize| rows[*index].state.read_untracked().can_be_retried();
+    let only = Vec::from_iter((0..rows.len()).filter(can_be_retried));
     for index in &only {
         rows[*index].settled.write().clear();
         rows[*index].state.set(RowState::Running);
     }
-    let Current { check, files, .. } = CURRENT.with_borrow(Clone::clone);
-    let job = Job::Check(Check {
-        only: Some(only),
-        ..check.clone()
-    });
-    let job = state::start_job(&job, files, move |event| receive(event, &check, true));
+    let Given { mut check, files } = CURRENT.with_borrow(|current| current.given.clone());
+    check.only = Some(only);
+    let job = state::start_job(&Job::Check(check), files, receive);
     CURRENT.with_borrow_mut(|current| current.job = job);
 }
 
 /// Runs the check that an address asks for.
 pub(crate) fn follow(route: &Route) {
-    let check = match route {
-        Route::Check { target, strict } => Check {
-            text: target.clone(),
+    let of_text = |text: &str, strict: &bool, demo| Given {
+        check: Check {
+            text: text.to_owned(),
             strict: *strict,
+            demo,
             ..Check::default()
         },
-        Route::Demo { id, strict } => {
-            let server = demo::SERVERS
-                .iter()
-                .find(|server| server.id == id)
-                .unwrap_or(&demo::SERVERS[0]);
-            Check {
-                text: server.target.to_owned(),
-                strict: *strict,
-                demo: true,
-                ..Check::default()
-            }
-        }
-        _ => {
-            browser::cancel_job(CURRENT.take().job);
-            APP.run_route.set(Route::Home);
-            APP.run_files.set(Vec::new());
-            APP.run_unstored.set(None);
-            APP.run_additions.set(Vec::new());
-            return APP.run.set(Run::Idle);
-        }
+        files: Vec::new(),
     };
-    APP.text.set(if check.demo {
-        String::new()
-    } else {
-        check.text.clone()
-    });
-    APP.additions
-        .iter()
-        .for_each(|field| field.set(String::new()));
-    APP.strict.set(check.strict);
-    start(check, Vec::new(), true);
+    let whole = LEFT_OUT.with_borrow(|all| all.iter().rfind(|(at, _)| at == route).cloned());
+    let (given, how) = match (route, whole) {
+        (_, Some((_, given))) => (given, Start::Address),
+        (
+            Route::Check {
+                target,
+                strict,
+                is_partial,
+            },
+            _,
+        ) => (
+            of_text(target, strict, false),
+            if *is_partial {
+                Start::PartialLink
+            } else {
+                Start::Address
+            },
+        ),
+        (Route::Demo { id, strict }, _) => {
+            let server = demo::SERVERS.iter().find(|server| server.id == id);
+            let target = server.unwrap_or(&demo::SERVERS[0]).target;
+            (of_text(target, strict, true), Start::Address)
+        }
+        _ => return stop(),
+    };
+    given.fill_form();
+    start(given, how);
 }
 
-/// `is_at_address` is whether the address already stands for this check, so that it gets no entry
-/// of its own.
-fn start(check: Check, files: Vec<File>, is_at_address: bool) {
+fn stop() {
+    browser::cancel_job(CURRENT.take().job);
+    APP.run_route.set(Route::Home);
+    APP.run_unstored.set(None);
+    APP.run_is_partial.set(false);
+    APP.run_additions.set(Vec::new());
+    APP.run.set(Run::Idle);
+}
+
+fn start(given: Given, start: Start) {
     browser::cancel_job(CURRENT.with_borrow(|current| current.job));
     APP.run.set(Run::Starting);
     APP.run_unstored.set(None);
-    APP.run_files.set(files.iter().map(File::name).collect());
-    let Additions {
-        repository,
-        packages,
-        endpoints,
-    } = check.additions.clone();
-    APP.run_additions.set(
-        repository
-            .into_iter()
-            .chain(packages)
-            .chain(endpoints)
-            .collect(),
-    );
+    APP.run_is_partial.set(start == Start::PartialLink);
+    APP.run_additions.set(Vec::new());
     APP.announcement
         .set(t("Checking…", "Prüfung läuft …").to_owned());
-    let asked = check.clone();
-    let job = state::start_job(&Job::Check(check.clone()), files.clone(), move |event| {
-        receive(event, &asked, is_at_address)
-    });
+    let job = Job::Check(given.check.clone());
     CURRENT.set(Current {
-        job,
-        check,
-        files,
+        job: state::start_job(&job, given.files.clone(), receive),
+        given,
+        start,
         faulty_file: None,
     });
 }
 
 /// The address only ever holds the link that the engine made, in which no secret is left.
-fn set_address(link: Option<String>, check: &Check, replace: bool) {
+fn set_address(link: Option<Link>) {
+    let Current { given, start, .. } = CURRENT.with_borrow(Clone::clone);
+    let Check {
+        text, strict, demo, ..
+    } = &given.check;
     let demo = demo::SERVERS
         .iter()
-        .find(|server| check.demo && server.target == check.text);
+        .find(|server| *demo && server.target == text);
+    let is_whole_at_hand = link.as_ref().is_some_and(|link| link.is_partial);
     let route = match (demo, link) {
         (Some(server), _) => Route::Demo {
             id: server.id.to_owned(),
-            strict: check.strict,
+            strict: *strict,
         },
-        (None, Some(target)) => Route::Check {
-            target,
-            strict: check.strict,
+        (None, Some(link)) => Route::Check {
+            target: link.target,
+            strict: *strict,
+            is_partial: link.is_partial || start == Start::PartialLink,
         },
         (None, None) => Route::Home,
     };
     let route = Some(route)
         .filter(Route::fits_in_a_link)
         .unwrap_or_default();
+    if is_whole_at_hand && start != Start::PartialLink && matches!(route, Route::Check { .. }) {
+        LEFT_OUT.with_borrow_mut(|all| all.push((route.clone(), given)));
+    }
     APP.run_route.set(route.clone());
     if APP.route.get_untracked().section() == Route::Home {
-        browser::set_address(&route.href(), replace);
+        browser::set_address(&route.href(), start != Start::Form);
         APP.route.set(route);
     }
 }
 
-fn receive(event: Event, check: &Check, is_at_address: bool) {
+fn show_rows(rows: Vec<(Subject, bool)>, link: Option<Link>, selection: &Selection) {
+    let Current {
+        mut given, start, ..
+    } = CURRENT.with_borrow(Clone::clone);
+    given.narrow(selection);
+    let mut added = Vec::from(given.added_parts());
+    added.retain(|part| !part.is_empty());
+    APP.run_additions.set(added);
+    if start != Start::Form && link.as_ref().is_some_and(|link| !link.is_partial) {
+        let servers = Vec::from_iter(rows.iter().map(|(subject, _)| subject.clone()));
+        given::stand_in_for(&given.check.text, &servers);
+    }
+    CURRENT.with_borrow_mut(|current| current.given = given);
+    set_address(link);
+    let row = |(subject, is_checked)| Row::new(subject, is_checked);
+    APP.run.set(Run::Rows(rows.into_iter().map(row).collect()));
+    conclude();
+}
+
+fn receive(event: Event) {
     let row = |index: usize| {
-        APP.run.with_untracked(|run| {
-            if let Run::Rows(rows) = run {
-                rows.get(index).cloned()
-            } else {
-                None
-            }
+        APP.run.with_untracked(|run| match run {
+            Run::Rows(rows) => rows.get(index).cloned(),
+            _ => None,
         })
     };
     match event {
         Event::Refused(reason) => {
-            set_address(None, check, is_at_address);
+            set_address(None);
             APP.announcement.set(String::new());
             let file = CURRENT.with_borrow_mut(|current| current.faulty_file.take());
             APP.run.set(Run::Refused(file, reason));
@@ -307,12 +266,6 @@ fn receive(event: Event, check: &Check, is_at_address: bool) {
         Event::FaultyFile(name) => {
             CURRENT.with_borrow_mut(|current| current.faulty_file = Some(name))
         }
-        Event::Warned {
-            row: index,
-            warnings,
-        } => row(index)
-            .into_iter()
-            .for_each(|row| row.warnings.set(warnings.clone())),
         Event::Ruled {
             row: index,
             decision,
@@ -320,12 +273,11 @@ fn receive(event: Event, check: &Check, is_at_address: bool) {
             .into_iter()
             .for_each(|row| row.decision.set(Some(decision.clone()))),
         Event::Crashed => APP.run.set(Run::Crashed),
-        Event::Started { rows, link } => {
-            let row = |(subject, is_checked)| Row::new(subject, is_checked);
-            set_address(link, check, is_at_address);
-            APP.run.set(Run::Rows(rows.into_iter().map(row).collect()));
-            announce();
-        }
+        Event::Started {
+            rows,
+            link,
+            selection,
+        } => show_rows(rows, link, &selection),
         Event::Settled { row: index, checks } => row(index)
             .into_iter()
             .for_each(|row| row.settled.write().extend(checks.clone())),
@@ -339,7 +291,8 @@ fn receive(event: Event, check: &Check, is_at_address: bool) {
             let Some(row) = row(index) else { return };
             leptos::task::spawn_local(async move {
                 let mut history = None;
-                if let Some(fingerprint) = fingerprint.filter(|_| !rests_on_files && !report.demo) {
+                let is_kept = !rests_on_files && !report.demo && !report.is_offline();
+                if let Some(fingerprint) = fingerprint.filter(|_| is_kept) {
                     let outcome;
                     (history, outcome) = stored::record(&mut report, fingerprint).await;
                     APP.history_changed.notify();
@@ -353,7 +306,7 @@ fn receive(event: Event, check: &Check, is_at_address: bool) {
                     history,
                     rests_on_files,
                 })));
-                announce();
+                conclude();
             });
         }
         Event::Choice {
@@ -368,48 +321,37 @@ fn receive(event: Event, check: &Check, is_at_address: bool) {
                     choices,
                     all,
                 });
-                announce();
+                conclude();
             }
         }
         _ => {}
     }
 }
 
-/// Tells screen readers the outcome, once every row has one.
-fn announce() {
+/// Once every row has an outcome: compares them, and tells screen readers.
+fn conclude() {
     let Run::Rows(rows) = APP.run.get_untracked() else {
         return;
     };
+    if untrack(|| rows.iter().any(Row::is_running)) {
+        return;
+    }
+    rows::warn_of_clashes(&rows);
     let states: Vec<_> = rows.iter().map(|row| row.state.get_untracked()).collect();
     APP.announcement.set(match states.as_slice() {
-        _ if states
-            .iter()
-            .any(|state| matches!(state, RowState::Running)) =>
-        {
-            return;
-        }
         [RowState::Finished(done)] => {
             let (report, label) = (&done.report, t("Warnings", "Warnungen"));
-            let Headline { title, advice, .. } = Headline::of(report, language());
-            format!(
-                "{}: {title}. {advice} {label}: {}.",
-                report.subject.title(),
-                report.warnings.len()
-            )
+            let Headline {
+                title,
+                outage,
+                advice,
+                ..
+            } = Headline::of(report, language());
+            let answer = Vec::from_iter(outage.into_iter().chain([advice])).join(" ");
+            let (server, count) = (report.subject.title(), report.warnings.len());
+            format!("{server}: {title}. {answer} {label}: {count}.")
         }
         [RowState::Choice { question, .. }] => word(question),
-        _ => tally(&states),
+        _ => untrack(|| rows::tally(&rows)),
     });
-}
-
-pub(crate) fn tally(states: &[RowState]) -> String {
-    let is_verified = |state: &&RowState| match state {
-        RowState::Finished(done) => done.report.verdict == Verdict::Verified,
-        _ => false,
-    };
-    let (verified, all) = (states.iter().filter(is_verified).count(), states.len());
-    t(
-        format!("{verified} of {all} verified"),
-        format!("{verified} von {all} verifiziert"),
-    )
 }

@@ -2,7 +2,9 @@
 
 mod browser;
 mod checking;
+mod given;
 mod importing;
+mod rows;
 mod state;
 mod stored;
 mod views;

@@ -3,6 +3,7 @@
 use std::sync::LazyLock;
 
 use leptos::prelude::*;
+use mcp_vet_engine::facts::Outage;
 use mcp_vet_engine::report::Report;
 use mcp_vet_engine::{Language, Message};
 use mcp_vet_web::directory::Order;
@@ -34,14 +35,16 @@ pub(crate) struct App {
     pub(crate) text: RwSignal<String>,
     /// The repository, package and endpoint that the user adds.
     pub(crate) additions: [RwSignal<String>; 3],
+    /// The names of the files that the next check uses too.
+    pub(crate) files: RwSignal<Vec<String>>,
     pub(crate) strict: RwSignal<bool>,
     /// Kept in memory only.
     pub(crate) github_token: RwSignal<String>,
     pub(crate) run: RwSignal<Run>,
     /// The address of the check on show, which other views lead back to.
     pub(crate) run_route: RwSignal<Route>,
-    /// The names of the files that the check on show rests on.
-    pub(crate) run_files: RwSignal<Vec<String>>,
+    /// Whether the check on show came by a link that leaves out a configuration.
+    pub(crate) run_is_partial: RwSignal<bool>,
     /// The parts that were added to it.
     pub(crate) run_additions: RwSignal<Vec<String>>,
     /// Why its results are not in the history.
@@ -103,11 +106,10 @@ pub(crate) fn with_local_time(text: String, message: &Message) -> String {
 
 /// For a text that was made of a report's messages.
 pub(crate) fn with_local_times(text: &str, report: &Report) -> String {
-    report
-        .checks
-        .iter()
-        .map(|check| &check.reason)
-        .fold(text.to_owned(), with_local_time)
+    let reasons = report.outages.iter().map(Outage::reason);
+    reasons.fold(text.to_owned(), |text, reason| {
+        with_local_time(text, &reason)
+    })
 }
 
 /// The day of a time, where the visitor is.

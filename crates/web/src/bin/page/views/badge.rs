@@ -10,7 +10,7 @@ use mcp_vet_web::snippets::snippets;
 use super::parts::{alert, button, copy_button, engine_failed, paragraph, row};
 use super::sharing::site;
 use crate::browser;
-use crate::checking::Finished;
+use crate::rows::Finished;
 use crate::state::{self, APP, t, word};
 
 #[derive(Clone)]

@@ -68,12 +68,14 @@ pub(super) fn evidence(evidence: &Evidence, with_links: bool) -> AnyView {
         .as_ref()
         .map(ToString::to_string)
         .filter(|place| !text.contains(place));
-    let source = evidence
-        .url()
-        .filter(|_| with_links)
-        .map(|url| outside_link(url.to_owned(), t("Source ↗", "Quelle ↗")));
+    let source = with_links.then(|| source_link(evidence));
     let place = place.map(|place| view! { <code>{place}</code>" " });
     view! { {text}" "{place}{source}{evidence.quote.as_ref().map(quote)} }.into_any()
+}
+
+pub(super) fn source_link(evidence: &Evidence) -> Option<AnyView> {
+    let label = format!("{} ↗", evidence.link_title(language()));
+    Some(outside_link(evidence.url()?.to_owned(), &label))
 }
 
 /// A report can come from an imported file, so its text is revealed once more.

@@ -4,8 +4,9 @@ use leptos::ev::SubmitEvent;
 use leptos::prelude::*;
 use mcp_vet_engine::report::Report;
 use mcp_vet_engine::snapshot::Change;
-use mcp_vet_engine::{Message, PackageRef, say};
+use mcp_vet_engine::{Message, PackageRef, reveal, say};
 use mcp_vet_web::protocol::{Event, Job};
+use mcp_vet_web::versions::order;
 
 use super::parts::{alert, engine_failed, list, panel, paragraph};
 use super::timeline;
@@ -15,7 +16,8 @@ use crate::state::{self, t, word};
 enum Comparison {
     Idle,
     Running,
-    Found(Vec<Change>),
+    /// Which way it runs, and what changed.
+    Found(String, Vec<Change>),
     Refused(Message),
     Crashed,
 }
@@ -53,13 +55,21 @@ fn form(shown: PackageRef) -> AnyView {
             return comparison.set(Comparison::Refused(say::input_bad_package()));
         };
         comparison.set(Comparison::Running);
-        let job = Job::Compare {
-            old: other.to_string(),
-            new: shown.to_string(),
-        };
+        let mut sides = [other, shown.clone()];
+        let place = |side: &PackageRef| order(side.tag().or(side.version()).unwrap_or_default());
+        if place(&sides[0]) > place(&sides[1]) {
+            sides.reverse();
+        }
+        let [from, to] = sides.each_ref().map(|side| reveal(&side.label()));
+        let direction = t(
+            format!("From {from} to {to}:"),
+            format!("Von {from} zu {to}:"),
+        );
+        let [old, new] = sides.map(|side| side.to_string());
+        let job = Job::Compare { old, new };
         state::start_job(&job, Vec::new(), move |event| {
             comparison.try_set(match event {
-                Event::Compared(changes) => Comparison::Found(changes),
+                Event::Compared(changes) => Comparison::Found(direction.clone(), changes),
                 Event::Refused(reason) => Comparison::Refused(reason),
                 Event::Crashed => Comparison::Crashed,
                 _ => return,
@@ -69,7 +79,10 @@ fn form(shown: PackageRef) -> AnyView {
     let result = move || match comparison.get() {
         Comparison::Idle => ().into_any(),
         Comparison::Running => paragraph("soft", t("Comparing…", "Vergleich läuft …")),
-        Comparison::Found(changes) => list("changes", changes.iter().map(timeline::change)),
+        Comparison::Found(direction, changes) => {
+            let changes = list("changes", changes.iter().map(timeline::change));
+            (paragraph("", direction), changes).into_any()
+        }
         Comparison::Refused(reason) => alert(word(&reason)),
         Comparison::Crashed => engine_failed(),
     };
@@ -77,7 +90,7 @@ fn form(shown: PackageRef) -> AnyView {
         <form on:submit=compare>
             <div class="fields">
                 <label>
-                    {t("The earlier version", "Die frühere Version")}
+                    {t("The other version", "Die andere Version")}
                     <input
                         type="text"
                         placeholder="1.2.0"

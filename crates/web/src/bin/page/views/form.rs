@@ -5,13 +5,14 @@ use std::time::Duration;
 use leptos::ev::{KeyboardEvent, SubmitEvent};
 use leptos::prelude::*;
 use mcp_vet_collect::{Suggestion, demo};
+use mcp_vet_engine::reveal;
 use mcp_vet_web::protocol::{Event, Job};
 use mcp_vet_web::route::Route;
 use mcp_vet_web::session::is_searchable;
 
 use super::parts::{alert, engine_failed, file_button, list, paragraph, styled_link};
 use crate::state::{self, APP, language, t, word};
-use crate::{browser, checking};
+use crate::{browser, checking, given};
 
 const TYPING_PAUSE: Duration = Duration::from_millis(250);
 
@@ -33,7 +34,7 @@ pub(super) fn view() -> AnyView {
     };
     let on_input = move |event| {
         browser::warm_up();
-        checking::forget_additions();
+        given::forget_additions();
         APP.text.set(event_target_value(&event));
     };
     let heading = t(
@@ -69,12 +70,39 @@ pub(super) fn view() -> AnyView {
                 {switch(t("Strict mode", "Strenger Modus"), APP.strict, checking::repeat)}
                 {file_button(t("Add files…", "Dateien hinzufügen …"), Box::new(submit))}
             </div>
+            {files}
             {move || searches.get().then(|| untrack(|| suggestions(submit)))}
             {options()}
         </form>
         {demos()}
     }
     .into_any()
+}
+
+/// The files that the next check uses too.
+fn files() -> AnyView {
+    let file = |name: String| {
+        let shown = reveal(&name);
+        let label = t(format!("Remove {shown}"), format!("{shown} entfernen"));
+        view! {
+            <code>{shown}</code>
+            <button type="button" aria-label=label on:click=move |_| checking::remove_file(&name)>
+                {t("Remove", "Entfernen")}
+            </button>
+        }
+        .into_any()
+    };
+    let names = APP.files.get();
+    let lead = t(
+        "With these files (not uploaded):",
+        "Mit diesen Dateien (nicht hochgeladen):",
+    );
+    (!names.is_empty())
+        .then(|| {
+            let files = list("plain row", names.into_iter().map(file));
+            view! { <div id="files">{paragraph("soft", lead)}{files}</div> }
+        })
+        .into_any()
 }
 
 fn switch(label: &'static str, is_on: RwSignal<bool>, then: fn()) -> AnyView {

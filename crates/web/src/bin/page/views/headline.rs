@@ -1,17 +1,23 @@
 //! The top of a report: the outcome, the advice, the cause, and what the server can do.
 
 use leptos::prelude::*;
-use mcp_vet_engine::facts::Capability;
-use mcp_vet_engine::render::{Headline, Reason, capabilities_note};
-use mcp_vet_engine::report::{ReleaseNote, Report, Warning, WarningId};
-use mcp_vet_engine::say;
+use mcp_vet_engine::render::{Grant, Headline, Reason, capabilities_note, grants};
+use mcp_vet_engine::report::{Outcome, ReleaseNote, Report, Warning, WarningId};
+use mcp_vet_engine::{Message, say};
 
 use super::checks;
-use super::parts::{copy_button, list, outside_link, paragraph, tone};
+use super::parts::{copy_button, list, paragraph, tone};
 use crate::state::{language, t, with_local_times, word};
 
-/// `beside` is what the other rows and the lock file say, and a button to try again.
-pub(super) fn view(report: &Report, beside: AnyView) -> AnyView {
+/// What stands in a headline and is no part of the report.
+#[derive(Default)]
+pub(super) struct Beside {
+    /// What the other rows and the lock file say.
+    pub(super) notes: Option<AnyView>,
+    pub(super) retry_button: Option<AnyView>,
+}
+
+pub(super) fn view(report: &Report, beside: Beside) -> AnyView {
     let headline = Headline::of(report, language());
     let notes = [
         report.demo.then(say::from_demo),
@@ -23,8 +29,8 @@ pub(super) fn view(report: &Report, beside: AnyView) -> AnyView {
         .map(|note| paragraph("notice demo", word(note)))
         .collect();
     let score = report
-        .score
-        .filter(|_| headline.outcome.has_score() && report.subject.is_checkable());
+        .shown_score()
+        .filter(|_| report.subject.is_checkable());
     let score = score.map(
         |score| view! { <p class="score"><strong>{score}</strong>" "{t("of 100", "von 100")}</p> },
     );
@@ -32,6 +38,9 @@ pub(super) fn view(report: &Report, beside: AnyView) -> AnyView {
         "causes",
         headline.causes.iter().map(|reason| cause(reason, report)),
     );
+    let outage = (headline.outage.as_ref()).map(|text| outage(text, report, beside.retry_button));
+    let caveat =
+        (headline.outcome == Outcome::Verified).then(|| paragraph("caveat", word(&say::caveat())));
     view! {
         {notes}
         <div class=format!("summary {}", tone(headline.outcome)) data-outcome=headline.outcome.key()>
@@ -39,14 +48,37 @@ pub(super) fn view(report: &Report, beside: AnyView) -> AnyView {
                 <div><h2>{headline.title}</h2>{paragraph("server", report.subject.title())}</div>
                 {score}
             </div>
+            {outage}
+            {policy(report)}
             {paragraph("advice", headline.advice)}
             {causes}
             {warnings(&headline.warnings, report.pinned_line.as_ref())}
-            {beside}
-            {paragraph("caveat", word(&say::caveat()))}
+            {beside.notes}
+            {caveat}
         </div>
     }
     .into_any()
+}
+
+pub(super) fn outage(text: &str, report: &Report, retry_button: Option<AnyView>) -> AnyView {
+    view! { <p class="notice open outage">{with_local_times(text, report)}" "{retry_button}</p> }
+        .into_any()
+}
+
+/// Whether this site's policy lets its people use the server, and which rule says no.
+pub(super) fn policy(report: &Report) -> AnyView {
+    let (class, key) = match (report.breaks_policy(), report.policy_open.is_empty()) {
+        (true, _) => ("notice bad", "broken"),
+        (false, false) => ("notice open", "open"),
+        (false, true) => ("notice good", "kept"),
+    };
+    let note = |note: Message| view! { <p class=class data-policy=key>{word(&note)}</p> };
+    report
+        .policy_notes()
+        .into_iter()
+        .map(note)
+        .collect_view()
+        .into_any()
 }
 
 fn cause(reason: &Reason, report: &Report) -> AnyView {
@@ -56,10 +88,9 @@ fn cause(reason: &Reason, report: &Report) -> AnyView {
     }
     let evidence = reason.evidence.as_ref();
     // An invented server's links would lead nowhere, or to a stranger.
-    let url = evidence
-        .and_then(|evidence| evidence.url())
-        .filter(|_| !report.demo);
-    let link = url.map(|url| outside_link(url.to_owned(), t("Source ↗", "Quelle ↗")));
+    let link = evidence
+        .filter(|_| !report.demo)
+        .and_then(checks::source_link);
     let quote = evidence
         .and_then(|evidence| evidence.quote.as_ref())
         .map(checks::quote);
@@ -94,21 +125,14 @@ pub(super) fn warnings(warnings: &[Warning], pinned_line: Option<&String>) -> An
 }
 
 pub(super) fn capabilities(report: &Report) -> AnyView {
-    let one = |capability: &Capability| {
-        let places: Vec<_> = capability
-            .locations
-            .iter()
-            .map(ToString::to_string)
-            .collect();
-        view! {
-            <b data-capability=capability.id.key()>{capability.describe(language())}</b>
-            <div class="parts">{places.join(", ")}</div>
-        }
-        .into_any()
+    let one = |grant: Grant| {
+        let ground = |ground| view! { <div class="parts">{ground}</div> };
+        let grounds = grant.grounds.into_iter().map(ground).collect_view();
+        view! { <b data-capability=grant.key>{grant.text}</b>{grounds} }.into_any()
     };
     view! {
         <h3>{t("What it can do", "Was er kann")}</h3>
-        {list("plain capabilities", report.capabilities.iter().map(one))}
+        {list("plain capabilities", grants(report, language()).into_iter().map(one))}
         {paragraph("soft", word(&capabilities_note(report)))}
     }
     .into_any()

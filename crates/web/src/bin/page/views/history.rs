@@ -152,7 +152,7 @@ fn server_row(history: &History, last: &Report, looks: Looks) -> AnyView {
             (state::local_date(shown.checked_at), " ", marks).into_any(),
         ),
     ];
-    let title = last.subject.title();
+    let title = last.subject.full_title();
     let delete = delete_button(Pick::Server(last.target.clone()), title.clone());
     table_row(
         link(Route::History(Some(last.target.to_string())), title),

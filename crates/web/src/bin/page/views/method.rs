@@ -6,6 +6,7 @@ use mcp_vet_engine::report::{Outcome, WarningId};
 use mcp_vet_engine::rules::{CheckId, ConditionId, limits};
 use mcp_vet_engine::say;
 
+use super::glossary;
 use super::parts::{list, outcome_tag, outside_link, paragraph, table, table_body, table_row};
 use crate::state::{APP, language, t, word};
 
@@ -81,9 +82,9 @@ fn outcomes() -> AnyView {
              oder unverschlüsseltes HTTP. Nicht installieren.",
         ),
         Outcome::Weak => t(
-            "No attack was found, but its score is too low, its source is not public, or a \
+            "It has no serious finding, but its score is too low, its source is not public, or a \
              safeguard or strict mode rejects it.",
-            "Kein Angriff wurde gefunden, aber die Wertung ist zu niedrig, der Quellcode nicht \
+            "Kein schwerer Befund, aber die Wertung ist zu niedrig, der Quellcode nicht \
              öffentlich, oder eine Schutzregel oder der strenge Modus lehnt ihn ab.",
         ),
         Outcome::TooLittleData => t(
@@ -109,11 +110,6 @@ fn outcomes() -> AnyView {
     list("plain prose", Outcome::ALL.iter().map(entry))
 }
 
-fn titles(is_wanted: fn(WarningId) -> bool) -> impl Iterator<Item = &'static str> {
-    let ids = WarningId::ALL.iter().filter(move |id| is_wanted(**id));
-    ids.map(|id| id.title(language()))
-}
-
 fn safeguards() -> Vec<AnyView> {
     let lead = t(
         "The eleven checks ask whether a project is well kept, and a hijacked release passes them \
@@ -122,8 +118,10 @@ fn safeguards() -> Vec<AnyView> {
          besteht sie alle. Eine Schutzregel bringt und kostet keine Punkte, und verweigert das \
          Siegel unabhängig von der Wertung:",
     );
-    let titles = titles(WarningId::is_safeguard).map(IntoAny::into_any);
-    vec![paragraph("prose", lead), list("prose", titles)]
+    vec![
+        paragraph("prose", lead),
+        glossary::warnings(WarningId::is_safeguard),
+    ]
 }
 
 fn warnings() -> Vec<AnyView> {
@@ -133,17 +131,12 @@ fn warnings() -> Vec<AnyView> {
         "Jede andere Warnung ändert weder Wertung noch Urteil und steht direkt daneben. Der \
          strenge Modus lehnt einen Server wegen jener ab, die offenlassen, was geprüft wurde:",
     );
-    let others = Vec::from_iter(titles(|id| !id.rejects(true))).join(", ");
+    let others = t("The others only inform:", "Die übrigen informieren nur:");
     vec![
         paragraph("prose", strict),
-        list("prose", titles(WarningId::is_strict).map(IntoAny::into_any)),
-        paragraph(
-            "prose",
-            t(
-                format!("The others only inform: {others}."),
-                format!("Die übrigen informieren nur: {others}."),
-            ),
-        ),
+        glossary::warnings(WarningId::is_strict),
+        paragraph("prose", others),
+        glossary::warnings(|id| !id.rejects(true)),
     ]
 }
 
@@ -221,6 +214,7 @@ pub(super) fn view() -> AnyView {
             t("The five outcomes", "Die fünf Ergebnisse"),
             vec![outcomes()],
         ),
+        section(t("Terms", "Begriffe"), vec![glossary::terms()]),
         section(t("The eleven checks", "Die elf Prüfungen"), vec![checks]),
         section(t("Score and verdict", "Wertung und Urteil"), verdict),
         section(t("Safeguards", "Schutzregeln"), safeguards()),

@@ -5,12 +5,14 @@ mod checks;
 mod compare;
 mod directory;
 mod form;
+mod glossary;
 mod headline;
 mod history;
 mod method;
 mod parts;
 mod report;
 mod results;
+mod servers;
 mod sharing;
 mod sources;
 mod timeline;
@@ -22,7 +24,7 @@ use mcp_vet_engine::Subject;
 use mcp_vet_web::route::Route;
 
 use crate::browser;
-use crate::checking::Row;
+use crate::rows::Row;
 use crate::state::{self, APP, t};
 use parts::{anchor, fresh, styled_link};
 
@@ -113,9 +115,9 @@ fn masthead() -> AnyView {
 
 fn footer() -> AnyView {
     let hosts = || {
-        let own = location().host().unwrap_or_default();
-        let others = APP.contacted.get().into_iter().filter(|host| *host != own);
-        [format!("{own} ({})", t("this site", "diese Seite"))]
+        let site = location().host().unwrap_or_default();
+        let others = APP.contacted.get().into_iter().filter(|host| *host != site);
+        [format!("{site} ({})", t("this site", "diese Seite"))]
             .into_iter()
             .chain(others)
             .collect::<Vec<_>>()

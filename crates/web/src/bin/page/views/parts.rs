@@ -54,7 +54,8 @@ pub(super) fn button_link(route: Route, label: impl Into<String>) -> AnyView {
     styled_link(route, label.into(), Some("button"), Signal::stored(None))
 }
 
-pub(super) fn outside_link(url: String, label: &'static str) -> AnyView {
+pub(super) fn outside_link(url: String, label: &str) -> AnyView {
+    let label = label.to_owned();
     view! { <a href=url target="_blank" rel="noopener noreferrer nofollow">{label}</a> }.into_any()
 }
 
@@ -67,9 +68,9 @@ pub(super) fn button(label: &'static str, action: impl Fn() + 'static) -> AnyVie
 
 pub(super) fn copy_button(label: &'static str, text: String) -> AnyView {
     let shown = ArcRwSignal::new(label);
-    let own = shown.clone();
+    let for_click = shown.clone();
     let copy = move |_| {
-        let (text, shown) = (text.clone(), own.clone());
+        let (text, shown) = (text.clone(), for_click.clone());
         leptos::task::spawn_local(async move {
             let outcome = if browser::copy(&text).await.is_truthy() {
                 t("Copied", "Kopiert")
@@ -242,7 +243,7 @@ pub(super) fn dated(checked_at: Timestamp) -> AnyView {
 
 /// A score is only shown where it says something.
 pub(super) fn shown_score(report: &Report) -> String {
-    score_text(report.score.filter(|_| report.outcome.has_score()))
+    score_text(report.shown_score())
 }
 
 /// A status's colour, and a sign that does not rely on colour.

@@ -10,7 +10,7 @@ use mcp_vet_engine::rules::{CheckId, Group};
 
 use super::parts::{after, fresh, list, mark, panel, paragraph, status_look};
 use super::{checks, compare, headline, sharing, timeline, tools};
-use crate::checking::{Finished, Row};
+use crate::rows::{Finished, Row};
 use crate::state::{language, local_date, t, word};
 
 /// The groups of a running check appear one by one, so that no frame takes long while the engine
@@ -68,7 +68,7 @@ pub(super) fn score_attribute(report: &Report) -> String {
         .unwrap_or_default()
 }
 
-pub(super) fn finished(done: Arc<Finished>, beside: AnyView, is_marked: bool) -> AnyView {
+pub(super) fn finished(done: Arc<Finished>, beside: headline::Beside, is_marked: bool) -> AnyView {
     let report = &done.report;
     // An invented server's links would lead nowhere, or to a stranger.
     let check = |id| {
@@ -84,7 +84,7 @@ pub(super) fn finished(done: Arc<Finished>, beside: AnyView, is_marked: bool) ->
         .map(|history| {
             let changes = history.changes_at(history.results().len() - 1).len();
             let mut last = history.results().last().into_iter();
-            let title = match last.any(|own| own.unchanged_since.is_some()) {
+            let title = match last.any(|result| result.unchanged_since.is_some()) {
                 true => t(
                     format!("Unchanged since the last check. Changes before that: {changes}"),
                     format!("Seit der letzten Prüfung unverändert. Änderungen davor: {changes}"),
@@ -96,11 +96,7 @@ pub(super) fn finished(done: Arc<Finished>, beside: AnyView, is_marked: bool) ->
             };
             panel(
                 title,
-                changes > 0
-                    || report
-                        .warnings
-                        .iter()
-                        .any(|own| own.id == WarningId::ChangedTools),
+                changes > 0 || report.has_warning(WarningId::ChangedTools),
                 Box::new(move || timeline::view(&history, None)),
             )
         });

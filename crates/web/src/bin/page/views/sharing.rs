@@ -14,7 +14,8 @@ use serde_json::value::RawValue;
 use super::parts::{button, copy_button, panel, paragraph, row};
 use super::{badge, timeline};
 use crate::browser;
-use crate::checking::{Finished, Row, RowState};
+use crate::checking::Run;
+use crate::rows::{Finished, Row, RowState};
 use crate::state::{self, APP, t};
 
 /// The site's public address, with a final slash.
@@ -29,8 +30,11 @@ pub(super) fn site() -> String {
 
 pub(super) fn for_report(done: Arc<Finished>) -> AnyView {
     let report = &done.report;
-    let route = match report.demo {
-        true => APP.run_route.get_untracked(),
+    let shown = APP.run_route.get_untracked();
+    let is_alone = matches!(&*APP.run.read_untracked(), Run::Rows(rows) if rows.len() == 1);
+    let is_on_show = is_alone && done.facts.is_some() && is_partial(&shown);
+    let route = match report.demo || is_on_show {
+        true => shown,
         false => timeline::again(report),
     };
     let (link, note) = link(route, std::slice::from_ref(&done));
@@ -49,13 +53,20 @@ pub(super) fn for_report(done: Arc<Finished>) -> AnyView {
 pub(super) fn for_rows(rows: &[Row]) -> AnyView {
     let finished = rows
         .iter()
-        .filter_map(|row| match row.state.get_untracked() {
-            RowState::Finished(done) => Some(done),
-            _ => None,
-        });
+        .filter_map(|row| row.state.read_untracked().finished());
     let (link, note) = link(APP.run_route.get_untracked(), &Vec::from_iter(finished));
     let rows = rows.to_vec();
     (actions(link, Rc::new(move || file_of(&rows))), note).into_any()
+}
+
+fn is_partial(route: &Route) -> bool {
+    matches!(
+        route,
+        Route::Check {
+            is_partial: true,
+            ..
+        }
+    )
 }
 
 /// The button that copies a link, and what the sender should know about it.
@@ -67,7 +78,17 @@ fn link(route: Route, results: &[Arc<Finished>]) -> (Option<AnyView>, Option<Any
             "Um dieses Ergebnis zu teilen, speichern Sie es als JSON: Der Empfänger zieht die \
              Datei auf diese Seite.",
         );
-        Some(paragraph("soft", format!("{text} {advice}")))
+        let has_lock = (APP.files.read_untracked().iter()).any(|name| name.ends_with(".lock"));
+        let rulings = has_lock.then(|| {
+            t(
+                "No link and no saved report holds the lock file's rulings. For those, send the \
+                 configuration and the lock file.",
+                "Kein Link und kein gespeicherter Bericht enthält die Entscheidungen der \
+                 Lock-Datei. Senden Sie dafür Konfiguration und Lock-Datei.",
+            )
+        });
+        let sentences = Vec::from_iter([text, advice].into_iter().chain(rulings));
+        Some(paragraph("soft", sentences.join(" ")))
     };
     let obstacle = if is_any(|done| done.report.replayed) {
         t(
@@ -87,10 +108,18 @@ fn link(route: Route, results: &[Arc<Finished>]) -> (Option<AnyView>, Option<Any
         )
     } else {
         let copy = copy_button(t("Copy link", "Link kopieren"), site() + &route.href());
-        let anew = t(
-            "The link runs a new check.",
-            "Der Link führt eine neue Prüfung aus.",
-        );
+        let anew = match is_partial(&route) {
+            true => t(
+                "The link runs a new check of the servers alone, without the warnings about your \
+                 configuration.",
+                "Der Link prüft allein die Server erneut, ohne die Warnungen zu Ihrer \
+                 Konfiguration.",
+            ),
+            false => t(
+                "The link runs a new check.",
+                "Der Link führt eine neue Prüfung aus.",
+            ),
+        };
         return (
             Some(copy),
             note(anew).filter(|_| !is_any(|done| done.report.demo)),

@@ -11,22 +11,20 @@ use mcp_vet_engine::snapshot::{Change, Edit};
 use mcp_vet_web::excerpt::ends_of;
 use mcp_vet_web::route::Route;
 
+use super::headline::Beside;
 use super::parts::{
     button, button_link, dated, fresh, heading, list, outcome_tag, panel, row, score_text,
     show_more, tag, tone,
 };
 use super::report;
-use crate::checking::Finished;
+use crate::rows::Finished;
 use crate::state::{local_time, t, word};
 
 const CHANGES_AT_ONCE: usize = 50;
 
 /// The last check of a server once more, in the same mode.
 pub(super) fn again(last: &Report) -> Route {
-    Route::Check {
-        target: last.target.to_string(),
-        strict: last.strict,
-    }
+    Route::check(last.target.to_string(), last.strict)
 }
 
 /// A stored history as a view of its own: the server, its timeline, and the result that is picked
@@ -51,7 +49,7 @@ pub(super) fn page(history: History, all: Route, check: fn(Route) -> AnyView) ->
         Box::new(move || view(&history, Some(picked))),
     );
     view! {
-        {heading(last.subject.title())}
+        {heading(last.subject.full_title())}
         {row((back, check(again(&last))).into_any())}
         {timeline}
         <div id="results" tabindex="-1">{report}</div>
@@ -69,7 +67,7 @@ fn stored(report: &Report) -> AnyView {
     let label = t("Stored result of ", "Gespeichertes Ergebnis vom ");
     view! {
         <p class="soft">{label}{dated(report.checked_at)}</p>
-        {report::finished(Arc::new(done), ().into_any(), true)}
+        {report::finished(Arc::new(done), Beside::default(), true)}
     }
     .into_any()
 }
@@ -107,11 +105,8 @@ fn summary(report: &Report) -> String {
     let mut facts = vec![local_time(report.checked_at)];
     let packages = report.subject.packages.iter();
     facts.extend(packages.map(|package| reveal(&package.label())));
-    facts.push(format!(
-        "{} {}",
-        t("score", "Wertung"),
-        score_text(report.score)
-    ));
+    let score = report.shown_score();
+    facts.extend(score.map(|score| format!("{} {score}", t("score", "Wertung"))));
     facts.extend(
         report
             .strict
@@ -150,13 +145,14 @@ fn trend(results: &[Report]) -> AnyView {
     let place = |(index, report): (usize, &Report)| {
         (
             (34 + index * 436 / (results.len() - 1)).to_string(),
-            height(report.score.unwrap_or_default()),
+            height(report.shown_score().unwrap_or_default()),
         )
     };
     let points: Vec<_> = results.iter().enumerate().map(place).collect();
-    let line = points
-        .iter()
-        .map(|(x, y)| format!("{x},{y}"))
+    // A result without a score stands on the baseline, and the line passes it by.
+    let line = (points.iter().zip(results))
+        .filter(|(_, report)| report.shown_score().is_some())
+        .map(|((x, y), _)| format!("{x},{y}"))
         .collect::<Vec<_>>()
         .join(" ");
     let dots = points
@@ -166,7 +162,7 @@ fn trend(results: &[Report]) -> AnyView {
         .collect_view();
     let scores: Vec<_> = results
         .iter()
-        .map(|report| score_text(report.score))
+        .map(|report| score_text(report.shown_score()))
         .collect();
     view! {
         <svg class="trend" viewBox="0 0 480 116" role="img" aria-label=format!("{}: \

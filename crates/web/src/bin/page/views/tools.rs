@@ -7,7 +7,7 @@ use mcp_vet_engine::report::{ListedTool, Piece};
 use mcp_vet_engine::reveal;
 
 use super::parts::{list, panel, paragraph, show_more, tag};
-use crate::checking::Finished;
+use crate::rows::Finished;
 use crate::state::t;
 
 const PORTION: usize = 30;
