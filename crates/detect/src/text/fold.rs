@@ -62,6 +62,9 @@ pub(super) fn unmask(word: &str, folded: &mut Vec<u8>, from: usize) -> bool {
     if !folded[from..].iter().any(u8::is_ascii_lowercase) && !word.contains(is_small_capital) {
         return false;
     }
+    if is_quantity(word) {
+        return false;
+    }
     folded.truncate(from);
     let mut masked = word.contains('1');
     for c in word.chars() {
@@ -72,6 +75,16 @@ pub(super) fn unmask(word: &str, folded: &mut Vec<u8>, from: usize) -> bool {
     // `s3` and `ipv4` are names, not disguises.
     let stem = word.trim_end_matches(|c: char| c.is_ascii_digit());
     masked && !stem.bytes().all(|byte| byte.is_ascii_alphabetic())
+}
+
+/// A number with its unit, such as `100k`, `1M` or `30ms`.
+fn is_quantity(word: &str) -> bool {
+    const UNITS: [&str; 17] = [
+        "b", "d", "g", "gb", "h", "k", "kb", "kg", "km", "m", "mb", "min", "ms", "px", "s", "tb",
+        "x",
+    ];
+    let unit = word.trim_start_matches(|c: char| c.is_ascii_digit());
+    unit.len() < word.len() && UNITS.iter().any(|known| known.eq_ignore_ascii_case(unit))
 }
 
 fn digit_twin(c: char) -> Option<char> {
