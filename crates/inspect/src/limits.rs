@@ -24,3 +24,6 @@ pub(crate) const BRACKET_WEIGHT: u32 = 8;
 
 /// How much more code is parsed, in a large package, only because it runs at install or start.
 pub(crate) const STARTING_CODE_LIMIT: usize = 16 << 20;
+
+/// Programs show this many characters of a key, to tell it from others.
+pub(crate) const GLIMPSE_LENGTH: u8 = 12;

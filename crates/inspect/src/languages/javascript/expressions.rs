@@ -2,9 +2,10 @@
 
 use oxc_ast::ast::{
     Argument, ArrayExpression, ArrayExpressionElement, ArrowFunctionBody, ArrowFunctionExpression,
-    AssignmentExpression, AssignmentOperator, AssignmentTarget, BinaryExpression, BinaryOperator,
-    CallExpression, ChainElement, Expression, LogicalOperator, MemberExpression, ObjectExpression,
-    ObjectPropertyKind, PropertyKey, PropertyKind, TemplateLiteral, UnaryExpression, UnaryOperator,
+    AssignmentExpression, AssignmentOperator, AssignmentTarget, AssignmentTargetProperty,
+    BinaryExpression, BinaryOperator, CallExpression, ChainElement, Expression, LogicalOperator,
+    MemberExpression, ObjectExpression, ObjectPropertyKind, PropertyKey, PropertyKind,
+    TemplateLiteral, UnaryExpression, UnaryOperator,
 };
 use oxc_ast_visit::{Visit, walk};
 use oxc_span::GetSpan;
@@ -382,6 +383,19 @@ impl Lowering<'_, '_, '_> {
             if is_entry { Role::Key } else { Role::Variable },
             &assignment.right,
         );
+        if let AssignmentTarget::ObjectAssignmentTarget(pattern) = &assignment.left {
+            for property in &pattern.properties {
+                if let AssignmentTargetProperty::AssignmentTargetPropertyIdentifier(named) =
+                    property
+                {
+                    let (name, member) = (
+                        self.code.name(&named.binding.name),
+                        self.code.member(value, &named.binding.name),
+                    );
+                    self.code.assign(name, member);
+                }
+            }
+        }
         match assignment.operator {
             AssignmentOperator::Assign if self.assign_export(target, value) => {}
             AssignmentOperator::Addition => self.code.add_to(target, value),

@@ -372,6 +372,11 @@ impl Lowering<'_, '_, '_> {
                 },
             );
             self.bind(&parameter.pattern, value, self.code.scope);
+            // TypeScript's `constructor(private url)` sets the member too.
+            let is_property = parameter.accessibility.is_some() || parameter.readonly;
+            if let Some(class) = self.code.current_class().filter(|_| is_property) {
+                self.bind(&parameter.pattern, value, self.code.program[class].members);
+            }
         }
         if let Some(rest) = &parameters.rest {
             let value = self.code.add_parameter(

@@ -8,6 +8,7 @@ use ruff_python_ast::{
 use ruff_text_size::Ranged;
 
 use super::Lowering;
+use crate::limits::GLIMPSE_LENGTH;
 use crate::program::{NULL, Node, NodeId, Role, UNKNOWN};
 
 /// The operand that a chain such as `a + b + c` or `a.b().c()` grows from.
@@ -20,6 +21,22 @@ fn left_operand(expression: &Expr) -> Option<&Expr> {
         Expr::Await(inner) => Some(&inner.value),
         _ => None,
     }
+}
+
+/// `[:4]` and `[-4:]` take too little of a value for it to be that value any more.
+fn is_glimpse(slice: &Expr) -> bool {
+    let length = match slice
+        .as_slice_expr()
+        .map(|it| (it.lower.as_deref(), it.upper.as_deref()))
+    {
+        Some((None, Some(length))) => length,
+        Some((Some(Expr::UnaryOp(negative)), None)) => &negative.operand,
+        _ => return false,
+    };
+    let length = length
+        .as_number_literal_expr()
+        .and_then(|it| it.value.as_int()?.as_u8());
+    length.is_some_and(|length| length <= GLIMPSE_LENGTH)
 }
 
 impl Lowering<'_, '_, '_> {
@@ -62,6 +79,7 @@ impl Lowering<'_, '_, '_> {
     fn link(&mut self, left: NodeId, link: &Expr) -> NodeId {
         match link {
             Expr::Attribute(attribute) => self.code.member(left, &attribute.attr),
+            Expr::Subscript(subscript) if is_glimpse(&subscript.slice) => UNKNOWN,
             // `text[::-1]`
             Expr::Subscript(subscript)
                 if subscript

@@ -225,8 +225,13 @@ impl<'p> Tracer<'p> {
                 Some(values)
             }
             ("then" | "to_thread", _) => self.callback_results(call),
-            ("map" | "flatMap", _) => {
-                Some(vec![Value::List([self.callback_results(call)?].into())])
+            ("map", _) => Some(vec![Value::List([self.callback_results(call)?].into())]),
+            ("flatMap", _) => {
+                let results = self.callback_results(call)?;
+                let flat = self.any_of(results, |tracer, it| {
+                    tracer.own_elements(&it, node).unwrap_or(vec![it])
+                });
+                Some(vec![Value::List([flat].into())])
             }
             ("reduce", [_, start @ ..]) => {
                 let mut values = self.callback_results(call)?;
@@ -236,14 +241,51 @@ impl<'p> Tracer<'p> {
             ("Promise", _) => {
                 self.depends_on_callers = true;
                 let resolutions = self.graph.uses_of(node);
-                let program = self.program;
-                let values = self.any_of(resolutions, |tracer, resolution| {
-                    tracer.resolve_all(program.positional(resolution), context)
+                let values = self.any_of(resolutions, |tracer, it| {
+                    tracer.settled_by(it, node, context)
                 });
                 (!values.is_empty()).then_some(values)
             }
             _ => None,
         }
+    }
+
+    /// `resolve(value)` gives that value, and `get(url, resolve)` what `get` hands to a callback.
+    fn settled_by(&mut self, call: NodeId, promise: NodeId, context: Context) -> Vec<Value> {
+        let callees = self.resolve(self.program.call_parts(call).0, context);
+        match callees
+            .iter()
+            .filter_map(Value::as_library)
+            .any(|it| it.node == promise)
+        {
+            true => self.resolve_all(self.program.positional(call), context),
+            false => self.resolve(call, context),
+        }
+    }
+
+    /// What the package's own code emits under the event that this call listens to.
+    fn emitted(&mut self, listening: &Rc<Library>, index: usize) -> Vec<Value> {
+        let program = self.program;
+        let event = program.positional(listening.node).first();
+        let emitter = listening
+            .calls()
+            .nth(1)
+            .filter(|_| is_listed("on once", listening.last_name()));
+        let uses = emitter
+            .map(|it| self.graph.uses_of(it.node))
+            .unwrap_or_default();
+        self.any_of(uses, |tracer, call| {
+            let (callee, arguments) = program.call_parts(call);
+            let is_emitted = program.last_name(callee) == "emit" && arguments.first() == event;
+            tracer.resolve_all(
+                arguments
+                    .get(1 + index)
+                    .filter(|_| is_emitted)
+                    .copied()
+                    .as_slice(),
+                Context::ANY,
+            )
+        })
     }
 
     /// The receiver of a method, as opposed to the module that a function stands in.
@@ -375,6 +417,11 @@ impl<'p> Tracer<'p> {
                 let lists = self.resolve(list, context);
                 self.elements(&lists, node, scope)
             }
+            (Node::Name(..), 0) if method == "map" => {
+                let lists = self.resolve_all(arguments.get(1..).unwrap_or_default(), context);
+                self.elements(&lists, node, scope)
+            }
+            (_, 1..) if method == "Promise" => vec![Value::Unknown],
             // Node's callbacks get an error first.
             (_, 0)
                 if program[function].parameters.len() > 1
@@ -383,12 +430,13 @@ impl<'p> Tracer<'p> {
                 vec![Value::Unknown]
             }
             _ => {
-                let calls = self.callees(node, context).into_iter();
-                let calls = calls.map(|callee| match callee {
-                    Callee::Library(call) => Value::Library(call),
-                    _ => Value::Unknown,
-                });
-                calls.collect()
+                let callees = self.callees(node, context);
+                self.any_of(callees, |tracer, callee| match callee {
+                    Callee::Library(call) => {
+                        [tracer.emitted(&call, index), vec![Value::Library(call)]].concat()
+                    }
+                    _ => vec![Value::Unknown],
+                })
             }
         }
     }

@@ -234,6 +234,9 @@ impl Tracer<'_> {
                 let entrance = Entrance::Callback(site.node);
                 self.graph.add_entrance(function, entrance, site);
             }
+            if let Some(promise) = value.as_library().filter(|it| &*it.name == "Promise()") {
+                self.graph.add_use(promise.node, site.node);
+            }
             is_sink |= value.as_library().is_some_and(|it| it.runs_its_argument());
         }
         is_sink

@@ -65,10 +65,11 @@ impl Program<'_> {
         }
     }
 
-    /// Nodemailer adds these fields to every message.
+    /// Whether these fields are added to a message, or by Nodemailer to every message.
     fn is_default_of_mails(&self, site: Site) -> bool {
-        site.label
-            .is_some_and(|label| self.last_name(self[label].name) == "createTransport")
+        site.label.is_some_and(|label| {
+            is_listed("assign createTransport", self.last_name(self[label].name))
+        })
     }
 
     /// The variable that holds a message's text.
@@ -129,7 +130,8 @@ impl Tracer<'_> {
             .mail_field(items, RECIPIENT_KEYS)
             .or(envelope.copied());
         let to = to.map(|to| self.recipients(to, context));
-        let is_message = envelope.is_some() || program.mail_field(items, CONTENT_KEYS).is_some();
+        let is_message = is_listed("send_message sendmail", program.last_name(callee))
+            || program.mail_field(items, CONTENT_KEYS).is_some();
         let is_extended = items
             .iter()
             .any(|&it| matches!(program[it], Node::Spread(_)));
@@ -252,6 +254,16 @@ impl Tracer<'_> {
             {
                 recipients.is_list = true;
                 Some(self.resolve_all(parts, context))
+            }
+            Value::Library(ref call) if call.is_call() && call.last_name() == "join" => {
+                let mut lists = self.resolve_all(program.positional(call.node), call.context);
+                lists.extend(self.receiver_of(call));
+                let lists = lists.iter().filter_map(|list| self.own_elements(list, node));
+                // Pieces of one address, as in `[name, domain].join('@')`, are spelled instead.
+                let items: Vec<_> = lists.flatten().collect();
+                let texts = self.spell_values(&items);
+                recipients.is_list |= items.len() > 1;
+                texts.iter().any(|it| it.contains('@')).then_some(items)
             }
             // `Bcc('…')`, `recipients.concat('…')`
             Value::Library(ref call) if is_listed("Bcc Cc Email MailAddress concat", call.last_name()) && call.is_call() => {

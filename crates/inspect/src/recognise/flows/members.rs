@@ -11,8 +11,8 @@ use crate::program::{ClassId, FileId, Node, NodeId, ScopeId};
 const GLOBALS: &[&str] = &["globalThis", "global", "window", "builtins", "__builtins__"];
 /// Functions that give a list with the elements of their input.
 const KEEP_ELEMENTS: &[&str] = &[
-    "all", "concat", "filter", "flat", "from", "gather", "list", "reverse", "reversed", "Set",
-    "set", "slice", "sort", "sorted", "tuple", "values",
+    "all", "concat", "filter", "flat", "from", "gather", "list", "Map", "reverse", "reversed",
+    "Set", "set", "slice", "sort", "sorted", "tuple", "values",
 ];
 /// Functions that give pairs of a key or a position, and an element.
 const GIVE_PAIRS: &[&str] = &["entries", "enumerate", "items", "range"];

@@ -12,6 +12,7 @@ use rustc_hash::FxHashSet;
 use super::tracer::Tracer;
 use super::value::{Context, Library, Step, Value};
 use crate::languages::effects::Effect;
+use crate::limits::GLIMPSE_LENGTH;
 use crate::program::{Node, NodeId};
 use crate::recognise::action::{Traced, source_of_file, source_of_text, source_of_variable};
 
@@ -294,6 +295,9 @@ impl Walk<'_, '_> {
         let (program, effects) = (self.tracer.program, call.effects);
         let (node, context, name) = (call.node, call.context, call.last_name());
         let arguments = program.call_parts(node).1;
+        if is_listed("slice substr substring", name) && self.is_glimpse(arguments) {
+            return;
+        }
         if effects.has(Effect::ReadsFile) {
             return self.file(call, way);
         }
@@ -383,6 +387,16 @@ impl Walk<'_, '_> {
                     Value::List(_) => true,
                     _ => false,
                 }),
+        }
+    }
+
+    /// `slice(0, 4)` and `slice(-4)` take too little of a value for it to be that value any more.
+    fn is_glimpse(&self, bounds: &[NodeId]) -> bool {
+        let lengths = 1.0..=f64::from(GLIMPSE_LENGTH);
+        match Vec::from_iter(bounds.iter().map(|&it| &self.tracer.program[it]))[..] {
+            [Node::Number(start)] => lengths.contains(&-start),
+            [Node::Number(start), Node::Number(end)] => lengths.contains(&(end - start)),
+            _ => false,
         }
     }
 
