@@ -2,6 +2,7 @@
 
 mod action;
 mod capabilities;
+mod conclusion;
 mod delegates;
 mod flows;
 mod fold;

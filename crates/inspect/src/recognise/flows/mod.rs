@@ -12,6 +12,7 @@ mod graph;
 mod mail;
 mod members;
 mod moments;
+mod parameters;
 mod reach;
 mod sinks;
 mod sources;
