@@ -37,8 +37,8 @@ inputs:
   config:
     description: The path of a settings file, which may hold a policy.
   token:
-    description: A token for GitHub's API, which raises its rate limit. It needs no permissions.
-    default: ${{ github.token }}
+    description: A token for GitHub's API, which raises its rate limit. It needs no permissions. An Enterprise server's own token is not used.
+    default: ${{ github.server_url == 'https://github.com' && github.token || '' }}
   program:
     description: The path of an mcp-vet program. By default it is built from this action's source, once, and then taken from the cache.
 

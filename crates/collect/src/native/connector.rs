@@ -70,7 +70,7 @@ fn own_authorities() -> Vec<CertificateDer<'static>> {
 
 static PROXIES: LazyLock<Matcher> = LazyLock::new(Matcher::from_system);
 
-/// Whether `HTTPS_PROXY` sends this address through a proxy.
+/// Whether `HTTPS_PROXY` or the system's settings send this address through a proxy.
 pub(super) fn has_proxy(url: &Url) -> bool {
     let proxy = url
         .as_str()

@@ -49,7 +49,7 @@ impl Allowance {
         bytes: 32 * MEGABYTE,
         time: Duration::from_secs(12),
     };
-    /// The MCP Registry can take 25 seconds over one entry.
+    /// The MCP Registry can take 25 seconds over one entry, and OSV as long over a batch.
     pub(crate) const SLOW: Self = Self {
         time: Duration::from_secs(27),
         ..Self::DOCUMENT

@@ -9,7 +9,7 @@ use serde::Deserialize;
 use serde_json::{Value, json};
 
 use super::Sources;
-use super::http::SourceRequest;
+use super::http::{Allowance, SourceRequest};
 use crate::expiring_cache::ExpiringCache;
 use crate::kinds::kind;
 
@@ -113,6 +113,7 @@ async fn batch(
             .map(|(position, token)| query(&packages[indices[*position]], token))
             .collect();
         let request = SourceRequest::new(Source::Osv, "v1/querybatch")
+            .allowing(Allowance::SLOW)
             .posting(json!({ "queries": queries }).to_string());
         let pages = match sources
             .send(request)
