@@ -12,7 +12,7 @@ import {
 } from "node:fs";
 import { dirname, join } from "node:path";
 import { promisify } from "node:util";
-import { brotliCompress } from "node:zlib";
+import { brotliCompress, constants } from "node:zlib";
 
 const site = process.env.TRUNK_STAGING_DIR;
 if (!site) throw new Error("Trunk runs this script; see Trunk.toml");
@@ -41,7 +41,9 @@ function filesIn(folder, prefix) {
  */
 async function compressed(content) {
   const file = join(kept, `${digest(content)}.br`);
-  if (!existsSync(file)) writeFileSync(file, await promisify(brotliCompress)(content));
+  // The default window is smaller than the engine.
+  const params = { [constants.BROTLI_PARAM_LGWIN]: constants.BROTLI_MAX_WINDOW_BITS };
+  if (!existsSync(file)) writeFileSync(file, await promisify(brotliCompress)(content, { params }));
   return readFileSync(file);
 }
 
