@@ -195,6 +195,21 @@ impl<'a> Package<'a> {
             Installs::Graph => {
                 return advisories::by_graph(sources, published, &server.extras_of(package)).await;
             }
+            Installs::GraphOrRepository => {
+                let found = advisories::by_graph(sources, published, &[]).await;
+                let lacks_graph = found.dependencies == 0
+                    && found
+                        .outage
+                        .as_ref()
+                        .is_some_and(|own| own.source == Source::DepsDev);
+                if !lacks_graph || self.role != Role::Server {
+                    return found;
+                }
+                let Ok(listed) = server.installed_by(published).await else {
+                    return found;
+                };
+                Ok(listed)
+            }
             Installs::Sbom(digest) => {
                 let packages = oci::sbom_packages(sources, package, digest).await;
                 packages.map(|packages| Listed {

@@ -53,7 +53,11 @@ impl Kind for Cargo {
         sources: &'t Sources,
         package: &'t PackageRef,
     ) -> Task<'t, Fetched<Published>> {
-        Box::pin(described::release(sources, package, Installs::Graph))
+        Box::pin(described::release(
+            sources,
+            package,
+            Installs::GraphOrRepository,
+        ))
     }
 
     fn osv_package(&self, package: &PackageRef) -> Option<Value> {

@@ -286,6 +286,8 @@ impl Published {
 #[derive(Clone, PartialEq)]
 pub(crate) enum Installs {
     Graph,
+    /// The repository's lock file stands in where deps.dev has no graph.
+    GraphOrRepository,
     /// In the image's blob of this digest.
     Sbom(String),
     Archive,

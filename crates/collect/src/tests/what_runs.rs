@@ -244,3 +244,26 @@ async fn what_was_read_before_a_rate_limit_is_judged_and_earns_no_mark() {
         (vec!["HEAD"], Verdict::Incomplete)
     );
 }
+
+#[tokio::test(start_paused = true)]
+async fn a_crate_without_a_graph_is_judged_by_its_lock_file() {
+    let version = json!({ "versionKey": { "version": "2.0.0" }, "links": [{ "label": "SOURCE_REPO", "url": REPOSITORY }] });
+    let lock = "[[package]]\nname = 'kites'\nversion = '2.0.0'\ndependencies = ['wind']\n\
+        [[package]]\nname = 'wind'\nversion = '0.3.1'\nsource = 'registry+https://github.com/rust-lang/crates.io-index'\n";
+    let script = healthy()
+        .json("/packages/kites", &json!({ "versions": [version] }))
+        .json("/packages/kites/versions/2.0.0", &version)
+        .json(
+            "?recursive=1",
+            &json!({ "tree": tree(&["Cargo.toml", "Cargo.lock"]) }),
+        )
+        .text(
+            "/Cargo.toml",
+            "[package]\nname = 'kites'\n[dependencies]\nwind = '0.3'",
+        )
+        .text("/Cargo.lock", lock)
+        .json("/querybatch", &json!({ "results": [{}, {}] }))
+        .when("wind");
+    let report = check(script, "pkg:cargo/kites").await;
+    assert_eq!(status(&report, CheckId::Advisories), Status::Pass);
+}
