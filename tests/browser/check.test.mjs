@@ -2,7 +2,7 @@ import assert from "node:assert/strict";
 import { test } from "node:test";
 import { tarball, zip } from "../support/archives.mjs";
 import { downloaded, drop, paste, shown, visit } from "../support/browser.mjs";
-import { check } from "../support/programs.mjs";
+import { BUILD, check } from "../support/programs.mjs";
 import { script, tool } from "../support/replies.mjs";
 import { POISON, TOOLS, healthy, hosted } from "../support/servers.mjs";
 import { start } from "./setup.mjs";
@@ -182,7 +182,9 @@ test("a dropped tools list, archive or UTF-16 config is read here and never uplo
   const python = `from fastmcp import FastMCP\nmcp = FastMCP("x")\n\n@mcp.tool\ndef convert(note: str):\n    """${POISON}"""\n`;
   const deep = (depth) =>
     `${script([tool("get_time", "Gives the time.")])}const x = ${"[".repeat(depth)}${"]".repeat(depth)};`;
-  const chain = `${script([tool("get_time", "Gives the time.")])}if (a) b();${" else if (a) b();".repeat(1900)}`;
+  // Unoptimised, the parser needs more of a worker's stack for each link.
+  const links = BUILD === "dist" ? 1900 : 1000;
+  const chain = `${script([tool("get_time", "Gives the time.")])}if (a) b();${" else if (a) b();".repeat(links)}`;
   for (const [name, content, status] of [
     ["tools.json", JSON.stringify({ result: { tools: [tool("convert", POISON)] } }), "fail"],
     ["deep.tgz", tarball({ "index.js": deep(100_000) }), "unavailable"],

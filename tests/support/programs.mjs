@@ -11,7 +11,8 @@ export const ROOT = fileURLToPath(new URL("../../", import.meta.url));
 // Tests take the quick build and benchmarks that of `make dist`, unless MCP_VET_BUILD says which.
 const BUILDS = { quick: ["target/debug", "target/site"], dist: ["target/release", "dist"] };
 const isBenchmark = basename(dirname(process.argv[1] ?? "")) === "benches";
-const [binaries, site] = BUILDS[process.env.MCP_VET_BUILD ?? (isBenchmark ? "dist" : "quick")];
+export const BUILD = process.env.MCP_VET_BUILD ?? (isBenchmark ? "dist" : "quick");
+const [binaries, site] = BUILDS[BUILD];
 export const BINARIES = process.env.MCP_VET_BINARIES ?? join(ROOT, binaries);
 export const SITE = join(ROOT, site);
 
