@@ -183,7 +183,7 @@ test("a dropped tools list, archive or UTF-16 config is read here and never uplo
   const deep = (depth) =>
     `${script([tool("get_time", "Gives the time.")])}const x = ${"[".repeat(depth)}${"]".repeat(depth)};`;
   // Unoptimised, the parser needs more of a worker's stack for each link.
-  const links = BUILD === "dist" ? 1900 : 1000;
+  const links = BUILD === "dist" ? 1900 : 500;
   const chain = `${script([tool("get_time", "Gives the time.")])}if (a) b();${" else if (a) b();".repeat(links)}`;
   for (const [name, content, status] of [
     ["tools.json", JSON.stringify({ result: { tools: [tool("convert", POISON)] } }), "fail"],

@@ -261,9 +261,9 @@ async fn a_crate_without_a_graph_is_judged_by_its_lock_file() {
             "/Cargo.toml",
             "[package]\nname = 'kites'\n[dependencies]\nwind = '0.3'",
         )
-        .text("/Cargo.lock", lock)
-        .json("/querybatch", &json!({ "results": [{}, {}] }))
-        .when("wind");
-    let report = check(script, "pkg:cargo/kites").await;
+        .text("/Cargo.lock", lock);
+    let report = check(script.clone(), "pkg:cargo/kites").await;
+    let asked = script.asked_for("querybatch").pop().unwrap().body.unwrap();
+    assert!(asked.contains("wind") && asked.contains("0.3.1"), "{asked}");
     assert_eq!(status(&report, CheckId::Advisories), Status::Pass);
 }
