@@ -44,3 +44,4 @@ bench: dist
 
 package: dist
 	scripts/package
+	source scripts/tools.sh && need_node_modules && scripts/package-program

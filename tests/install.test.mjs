@@ -1,4 +1,4 @@
-// Both ways to install, used from outside the checkout. Needs `make quick`; installs the last commit.
+// Each way to install, used from outside the checkout. Needs `make quick`; installs the last commit.
 import assert from "node:assert/strict";
 import { execFile } from "node:child_process";
 import { readFileSync, readdirSync, writeFileSync } from "node:fs";
@@ -88,4 +88,18 @@ test("the release archive", async (t) => {
   const [site, proxy] = [await start("mcp-vet", ["serve"]), await start("mcp-vet-proxy", [])];
   for (const url of [site.url, `${site.url}unpacked.txt`, `${proxy.url}health`])
     assert.equal((await fetch(url)).status, 200, url);
+});
+
+test("the wheel and the npm package", async (t) => {
+  const [packed, cwd] = [scratchFolder(t), scratchFolder(t)];
+  const { stdout } = await run(join(ROOT, "scripts/package-program"), [BINARIES, packed]);
+  const [wheel, tarball] = stdout.trim().split("\n");
+
+  await run("python3", ["-m", "venv", "python"], { cwd });
+  await run(join(cwd, "python/bin/pip"), ["install", "--no-index", wheel], { cwd });
+  await assertWorks(t, join(cwd, "python/bin/mcp-vet"));
+
+  const prefix = ["--global", "--prefix", join(cwd, "node")];
+  await run("npm", ["install", "--offline", "--no-audit", ...prefix, tarball], { cwd });
+  await assertWorks(t, join(cwd, "node/bin/mcp-vet"));
 });

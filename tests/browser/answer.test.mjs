@@ -20,7 +20,7 @@ test("a phone's first screen holds the outcome, the advice and the cause, and no
   ]) {
     await visit(page, `${host.url}?demo=${demo}`);
     const answer = page.locator(`[data-outcome=${outcome}]`);
-    const first = answer.locator(".causes li").first();
+    const first = answer.locator(".outage, .causes li").first();
     assert.match(await first.innerText(), cause);
     const { y, height } = await first.boundingBox();
     assert.ok(

@@ -135,7 +135,7 @@ test("GitHub's limit is shown with its reset, in local time", async (t) => {
   });
   await paste(page, WEATHER);
   assert.equal((await shown(page)).verdict, "incomplete");
-  assert.match(await page.locator(".causes").innerText(), /resets at .*2099.*11:30.*GitHub token/);
+  assert.match(await page.locator(".outage").innerText(), /resets at .*2099.*11:30.*GitHub token/);
 });
 
 test("a monorepo and a name on both registries offer a choice", async (t) => {

@@ -117,7 +117,7 @@ test("every change can be shown, also one at the end of a long text", async (t) 
   const last = page.locator(".changes > li", { hasText: "get_70" });
   assert.equal((await last.locator("ins").innerText()).trim(), "region");
   assert.ok((await last.innerText()).length < 1000);
-  assert.equal(await page.locator(".changes > li").count(), 71);
+  assert.equal(await page.locator(".changes > li", { hasText: "get_" }).count(), 71);
 });
 
 test("Check again checks anew, in the mode of the last check", async (t) => {

@@ -37,7 +37,7 @@ test("no secret of a pasted config reaches a report, storage, a link, the proxy 
       mcpServers: {
         local: {
           command: "npx",
-          args: ["--token", CANARY, "-y", "@invented/weather", `--key=${CANARY}`, CANARY],
+          args: ["-y", "@invented/weather", "--token", CANARY, `--key=${CANARY}`, CANARY],
           env: { KEY: CANARY },
         },
         remote: { url: endpoint, headers: { Authorization: `Bearer ${CANARY}` } },

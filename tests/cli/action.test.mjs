@@ -96,7 +96,7 @@ test("with a folder it writes a badge and reports changes", async (t) => {
 test("bad inputs are named, and none reaches a shell", async (t) => {
   const { cwd, run } = await start(t);
   for (const [inputs, cause] of [
-    [{ target: "$(touch hacked); what is `touch hacked`?", "fail-on": "never" }, /no result/],
+    [{ target: "$(touch hacked); what is `touch hacked`?", "fail-on": "never" }, /Not checked/],
     [{ strict: "yes" }, /strict must be true or false/],
     [{ "fail-on": "change" }, /fail-on takes/],
     [{ shard: "1/2" }, /need the input out/],

@@ -133,7 +133,8 @@ test("each demo has its verdict, is marked, and needs no network", async (t) => 
   })) {
     const { code, stdout } = await run(["check", "--demo", id]);
     assert.equal(code, expected, id);
-    assert.match(stdout, /Demo: [^]*no security guarantee/);
+    assert.match(stdout, /Demo: /);
+    assert.equal(stdout.includes("Verified means"), expected === 0 || id === "config", id);
   }
   assert.deepEqual(standIn.requests, []);
 });

@@ -59,6 +59,7 @@ test("every demo is valid SARIF, placed in a file of the repository", async (t) 
   assert.deepEqual([...errors].sort(), [
     "advisories",
     "hidden_instructions",
+    "malicious_code",
     "package_name",
     "verdict",
   ]);

@@ -17,6 +17,7 @@ export function modernServer(methods) {
   const discover = (_, reply) =>
     reply({ supportedVersions: ["2026-07-28"], capabilities: { tools: {} } });
   return async (request, response) => {
+    if (request.method !== "POST") return void response.writeHead(405).end();
     const { id, method } = await json(request);
     const reply = (result) =>
       response

@@ -15,7 +15,7 @@ use crate::lock_file::LockFile;
 use crate::targets::Targets;
 use crate::{output, setup};
 
-const USUAL_NAME: &str = "mcp-vet.lock";
+pub(crate) const USUAL_NAME: &str = "mcp-vet.lock";
 
 #[derive(clap::Args)]
 #[group(id = "approvals")]

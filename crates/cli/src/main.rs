@@ -1,5 +1,6 @@
 //! The `mcp-vet` command.
 
+mod agent;
 mod approvals;
 mod badges;
 mod checker;
@@ -34,7 +35,7 @@ static ALLOCATOR: mimalloc::MiMalloc = mimalloc::MiMalloc;
 Exit codes: 0 all is well, 1 a server is not, 2 unusable input, 3 a source failed."
 )]
 struct Arguments {
-    /// The settings file
+    /// The settings file. By default, the one that MCP_VET_CONFIG names
     #[arg(long, global = true, value_name = "FILE")]
     config: Option<PathBuf>,
     #[command(subcommand)]
@@ -63,6 +64,10 @@ enum Command {
     Replay(commands::replay::Arguments),
     /// Check the servers of a list that are due, and keep their history and badges in a folder
     Watch(commands::watch::Arguments),
+    /// Stop an agent from adding a bad server, as its PreToolUse hook
+    Hook,
+    /// Let an agent check servers, as an MCP server over standard input and output
+    Mcp,
     /// Serve the page, its proxy and live badges
     Serve(commands::serve::Arguments),
     /// Ask each source one known question
@@ -107,6 +112,8 @@ async fn main() -> ExitCode {
 }
 
 async fn run(Arguments { config, command }: Arguments) -> anyhow::Result<Exit> {
+    let named = std::env::var_os("MCP_VET_CONFIG").filter(|path| !path.is_empty());
+    let config = config.or(named.map(PathBuf::from));
     let settings = || setup::settings(config.as_deref());
     match &command {
         Command::Check(arguments) => arguments.output.set_language(),
@@ -129,6 +136,8 @@ async fn run(Arguments { config, command }: Arguments) -> anyhow::Result<Exit> {
         Command::Watch(arguments) => commands::watch::run(arguments, settings()?).await,
         Command::Serve(arguments) => commands::serve::run(arguments, settings()?).await,
         Command::Doctor(arguments) => commands::doctor::run(&arguments, settings()?).await,
+        Command::Hook => Ok(agent::hook::run(settings).await),
+        Command::Mcp => agent::server::run(settings()?).await,
         Command::ReadArchive => reader_process::run(),
         Command::Completions { shell } => {
             let mut script = Vec::new();

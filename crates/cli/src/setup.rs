@@ -49,6 +49,9 @@ pub(crate) fn sources(mut settings: Settings) -> Sources {
     // The proxy makes up for what a browser cannot do.
     settings.proxy = None;
     let mut transport = NativeTransport::new(settings.allow_local);
+    if settings.needs_internet() {
+        transport = transport.needing_internet();
+    }
     if settings.is_personal {
         transport = transport.on_own_network();
     }

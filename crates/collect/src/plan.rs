@@ -206,8 +206,21 @@ impl Collector {
                 None => alone.push(file.alone),
             }
         }
-        servers.append(&mut alone);
-        Ok(Plan::Checks(servers))
+        let mut checks = Vec::new();
+        for check in servers.into_iter().chain(alone) {
+            let named_in = check.named_in;
+            let row = |subject: Subject| Check {
+                named_in,
+                ..Check::from(subject)
+            };
+            match self.started_by_plugin(&check.subject).await {
+                Some(parts) if check.supplied.is_empty() => {
+                    checks.extend(parts.into_iter().map(row))
+                }
+                _ => checks.push(check),
+            }
+        }
+        Ok(Plan::Checks(checks))
     }
 
     async fn sort(&self, given: Given, index: usize, sorted: &mut Sorted) -> Result<(), Refusal> {

@@ -164,6 +164,11 @@ impl Settings {
             .collect()
     }
 
+    /// False where the settings name another GitHub, as on a network that is cut off on purpose.
+    pub fn needs_internet(&self) -> bool {
+        self.base(Source::Github) == Self::default().base(Source::Github)
+    }
+
     pub(crate) fn mirror(&self, host: &str) -> Option<&str> {
         self.mirrors.get(host).map(String::as_str)
     }

@@ -24,8 +24,18 @@ pub(crate) fn about(facts: &Facts) -> Vec<Warning> {
             WarningId::AutoApprove,
             setup.auto_approve.as_ref().map(say::auto_approve),
         ),
+        (
+            WarningId::SwitchedOff,
+            setup.is_switched_off.then(say::switched_off),
+        ),
     ];
-    let warning = |(id, message): (WarningId, Option<Message>)| Some(Warning::new(id, message?));
+    let warning = |(id, message): (WarningId, Option<Message>)| {
+        let seems_pinned = id == WarningId::UnpinnedVersion && setup.is_in_pinned_plugin;
+        Some(Warning {
+            advice: seems_pinned.then(say::unpinned_in_plugin),
+            ..Warning::new(id, message?)
+        })
+    };
     found.into_iter().filter_map(warning).collect()
 }
 

@@ -29,6 +29,9 @@ pub struct Subject {
     /// Whether the repository is cloned to be run, so that its source is read on any branch.
     #[serde(skip_serializing_if = "std::ops::Not::not")]
     pub is_cloned: bool,
+    /// Which plugin of that repository is meant, if it is taken for a plugin or a marketplace.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub plugin: Option<Plugin>,
     /// Its packages.
     pub packages: Vec<PackageRef>,
     /// Packages that run with it, such as wrappers. They can fail a check, and earn no points.
@@ -65,6 +68,23 @@ pub struct Subject {
     /// The values that the user's configuration holds.
     #[serde(skip)]
     pub private: Private,
+}
+
+/// What of a repository is meant as a plugin.
+#[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize)]
+#[serde(rename_all = "snake_case")]
+#[cfg_attr(test, derive(schemars::JsonSchema))]
+pub enum Plugin {
+    /// Every plugin that its marketplace lists.
+    Marketplace,
+    /// The plugin that its marketplace lists under this name.
+    Listed(String),
+    /// The plugin in its folder.
+    Folder,
+    /// The Gemini extension at its root.
+    Extension,
+    /// The hooks of the plugin in its folder, and the servers that are in there.
+    Code,
 }
 
 /// A part of a launch line or of an entry that was not followed.
@@ -162,6 +182,7 @@ impl Subject {
             && self.registries.is_empty()
             && self.branch.is_none()
             && !self.is_cloned
+            && self.plugin.is_none()
             && self.extras.is_empty()
             && self.published_before.is_none()
             && self.unchecked_code.is_empty();

@@ -4,6 +4,9 @@ use crate::facts::{Answer, EndpointFacts, Facts, Probe};
 use crate::report::{Warning, WarningId};
 use crate::say;
 
+/// All are judged.
+const HOOKS_LISTED: usize = 20;
+
 pub(crate) fn beside_the_checks(facts: &Facts) -> Vec<Warning> {
     let mut warnings = Vec::new();
     let mut warn = |id, message| warnings.push(Warning::new(id, message));
@@ -74,6 +77,9 @@ pub(crate) fn beside_the_checks(facts: &Facts) -> Vec<Warning> {
     }
     for part in facts.asked.unsupported.iter().chain(&facts.unsupported) {
         warn(WarningId::UncheckedPart, part.clone());
+    }
+    for command in facts.hooks.iter().take(HOOKS_LISTED) {
+        warn(WarningId::PluginHook, say::plugin_hook(command));
     }
     warnings.extend(facts.endpoints.iter().filter_map(unread_endpoint));
     warnings

@@ -93,6 +93,14 @@ static NO_CREDENTIAL: LazyLock<Regex> = LazyLock::new(|| {
     ))
 });
 
+/// What a README writes where the reader is to put a key.
+static PLACEHOLDER: LazyLock<Regex> = LazyLock::new(|| {
+    pattern(concat!(
+        r"^([A-Z]+_)+(KEY|TOKEN|SECRET|PASSWORD)$|^\[.*\]$|^\{\{.*\}\}$|^\*+$",
+        r"|(?i)^((my|api|access|auth|secret|the)[-_ ])+(key|token|secret)$|^(replace|change)[-_ ]?me$",
+    ))
+});
+
 fn is_issued_key(value: &str) -> bool {
     ISSUED_KEY.is_match(value)
 }
@@ -120,7 +128,9 @@ pub(crate) fn is_secret(name: &str, value: &str) -> bool {
 /// Whether it is, or may well be, the literal value of a credential.
 pub(crate) fn is_credential(name: &str, value: &str) -> bool {
     let token = token_in(value);
-    !NO_CREDENTIAL.is_match(token) && (names_credential(name) || is_issued_key(token))
+    !NO_CREDENTIAL.is_match(token)
+        && !PLACEHOLDER.is_match(token)
+        && (names_credential(name) || is_issued_key(token))
 }
 
 pub(crate) fn holds_key(text: &str) -> bool {

@@ -17,6 +17,8 @@ mod lines;
 mod listed_launch;
 mod lossless;
 pub mod names;
+pub mod plugin;
+mod plugin_command;
 pub mod repository_url;
 mod risks;
 pub mod server_json;
@@ -36,7 +38,7 @@ pub use entry::launched_by_bundle;
 pub use keys::MASK;
 use mcp_vet_engine::facts::Tool;
 use mcp_vet_engine::report::SavedFile;
-use mcp_vet_engine::{Message, Origin, PackageRef, Subject, say};
+use mcp_vet_engine::{Message, Origin, PackageRef, Plugin, Subject, say};
 use regex::Regex;
 use serde::Deserialize;
 use serde_json::Value;
@@ -179,6 +181,10 @@ fn from_link(mut subject: Subject) -> Subject {
             .branch
             .filter(|branch| repository_url::is_revision(branch)),
         name: subject.name.as_deref().map(shown::title),
+        plugin: subject.plugin.map(|plugin| match plugin {
+            Plugin::Listed(name) => Plugin::Listed(shown::name(&name)),
+            other => other,
+        }),
         subfolder: subject
             .subfolder
             .as_deref()

@@ -4,6 +4,7 @@ use mcp_vet_engine::{Message, Subject, Unfollowed, UnfollowedKind, say};
 
 use crate::launch::shell::{self, Dialect, Script};
 use crate::launch::{self, Started, Surroundings, places};
+use crate::plugin_command::Plugins;
 use crate::setup::Entry;
 use crate::{client_command, install_link, shown, text, word};
 
@@ -12,6 +13,7 @@ use crate::{client_command, install_link, shown, text, word};
 struct Lines {
     surroundings: Surroundings,
     subjects: Vec<Subject>,
+    plugins: Plugins,
     /// What lines without a server have done that is not followed, and what to say of it alone.
     preparations: Vec<Unfollowed>,
     unchecked: Vec<Subject>,
@@ -34,6 +36,7 @@ pub(crate) fn resolve(text: &str) -> Result<Vec<Subject>, Message> {
     }
     read.subjects
         .extend(read.unchecked.into_iter().filter(|_| !is_told));
+    read.subjects.extend(read.plugins.subjects());
     Some(read.subjects)
         .filter(|subjects| !subjects.is_empty())
         .ok_or_else(say::input_unrecognised)
@@ -52,10 +55,11 @@ impl Lines {
             self.subjects.push(subject?);
             return Ok(());
         }
-        let known = self.subjects.len();
+        let count = |lines: &Self| lines.subjects.len() + lines.plugins.count();
+        let known = count(self);
         let read = self.commands(line);
         // A sentence may start with a word that is also a command.
-        match word::repositories_in(line).filter(|_| self.subjects.len() == known) {
+        match word::repositories_in(line).filter(|_| count(self) == known) {
             Some(linked) => self.subjects.extend(linked),
             None => read?,
         }
@@ -78,6 +82,10 @@ impl Lines {
         for words in script.commands {
             let is_assignment = |word: &&String| shell::assignment(word).is_some();
             let command = &words[words.iter().take_while(is_assignment).count()..];
+            if self.plugins.read(command) {
+                is_script = true;
+                continue;
+            }
             if let Some(servers) = client_command::servers(command, &self.surroundings) {
                 added.extend(servers?);
                 is_script = true;

@@ -76,6 +76,8 @@ fn secrets<'a>(parts: impl Iterator<Item = &'a Value>) -> Vec<String> {
     let inputs = lists.filter_map(Value::as_array).flatten();
     let secret = inputs.filter(|input| input["isSecret"] == true || input["is_secret"] == true);
     let names = secret.filter_map(|input| input["name"].as_str());
+    // That header only carries one.
+    let names = names.filter(|name| !name.eq_ignore_ascii_case("authorization"));
     names.take(SECRETS_LISTED).map(shown::name).collect()
 }
 

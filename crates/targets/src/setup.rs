@@ -44,6 +44,12 @@ impl Entry<'_> {
             secrets: risks::secrets(self, &started.variables),
             access: risks::broad_access(self),
             auto_approve: risks::auto_approve(self),
+            is_switched_off: self.keys.iter().any(|(key, value)| match *key {
+                "disabled" => **value == true,
+                "enabled" | "isActive" => **value == false,
+                _ => false,
+            }),
+            is_in_pinned_plugin: false,
         };
         let bare = Entry {
             words: self.words.clone(),

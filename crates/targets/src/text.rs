@@ -37,7 +37,7 @@ pub fn decode(bytes: &[u8]) -> Result<String, Message> {
 
 /// The same for a file that is known to be text.
 pub fn decode_any(bytes: &[u8]) -> String {
-    mcp_vet_engine::decode_text(bytes)
+    encoding_rs::UTF_8.decode(bytes).0.into_owned()
 }
 
 /// One kind of line end, and no byte-order mark or end-of-file byte.

@@ -49,16 +49,21 @@ pub(super) fn style_of(outcome: Outcome) -> Style {
 /// The table names the lesser warnings, which most servers have.
 fn needs_attention(report: &Report) -> bool {
     let is_lesser = |id| {
-        use WarningId::{InstallScripts, ToolNameClash, ToolsFromSource, UnpinnedVersion};
+        use WarningId::{
+            InstallScripts, SwitchedOff, ToolNameClash, ToolsFromSource, UnpinnedVersion,
+        };
         matches!(
             id,
-            UnpinnedVersion | ToolNameClash | ToolsFromSource | InstallScripts
+            UnpinnedVersion | ToolNameClash | ToolsFromSource | InstallScripts | SwitchedOff
         )
     };
     report.verdict != Verdict::Verified
         || !report.outages.is_empty()
         || report.breaks_policy()
-        || report.warnings.iter().any(|warning| !is_lesser(warning.id))
+        || report
+            .warnings
+            .iter()
+            .any(|it| !is_lesser(it.id) || it.advice.is_some())
 }
 
 impl Page {

@@ -85,6 +85,13 @@ pub(crate) fn no_such_file() -> &'static str {
     )
 }
 
+pub(crate) fn looked_for(clients: &str) -> String {
+    language().pick(
+        format!("Looked for the servers and plugins of {clients}"),
+        format!("Gesucht wurden Server und Plugins von {clients}"),
+    )
+}
+
 pub(crate) fn read_servers(file: &str, count: usize) -> String {
     language().pick(
         format!("Read {file} (servers: {count})"),

@@ -1,10 +1,10 @@
 //! From the command line to a plan of checks.
 
-mod installed;
+pub(crate) mod clients;
+pub(crate) mod installed;
 mod local_script;
 mod working_copy;
 
-use std::collections::HashSet;
 use std::path::{Path, PathBuf};
 
 use anyhow::{Context, Error, Result, anyhow, bail};
@@ -110,7 +110,7 @@ impl Targets {
             );
         }
         if self.installed {
-            jobs.extend(installed_jobs(collector).await?);
+            jobs.extend(installed::jobs()?);
         }
         for job in &mut jobs {
             if self.send_key {
@@ -137,7 +137,7 @@ fn send_keys(subject: &mut Subject) {
         .retain(|part| part.kind != UnfollowedKind::Query);
 }
 
-async fn add_local_scripts(Job { check, named_in }: &mut Job, collector: &Collector) {
+pub(crate) async fn add_local_scripts(Job { check, named_in }: &mut Job, collector: &Collector) {
     let (files, is_whole) = local_script::read(&check.subject.private.scripts, named_in.as_deref());
     let contents = files.iter().map(|file| file.text.clone());
     check.subject.private.values.extend(contents);
@@ -215,64 +215,4 @@ fn resolve_text(target: &str) -> Result<Input> {
         Err(reason) if looks_like_file => Err(Error::new(reason).context(output::no_such_file())),
         result => Ok(result?),
     }
-}
-
-/// Each file is planned by itself, so that a broken one does not hide the others.
-async fn installed_jobs(collector: &Collector) -> Result<Vec<Job>> {
-    let (mut jobs, mut seen) = (Vec::new(), HashSet::new());
-    for path in installed::configurations() {
-        let name = path.display().to_string();
-        let planned = match files::read(&path) {
-            Ok(bytes) => {
-                plan(
-                    collector,
-                    CheckRequest {
-                        given: vec![Given::File(name.clone(), bytes)],
-                        ..CheckRequest::default()
-                    },
-                )
-                .await
-            }
-            Err(error) => Err(Some(say::file_damaged(error.root_cause()).into())),
-        };
-        let checks = match planned {
-            Ok(checks) => checks,
-            Err(Some(Refusal { reason, .. })) if !installed::lists_nothing(&name, &reason) => {
-                output::error(&format!("{name}: {}", output::word(&reason)));
-                let subject = Subject {
-                    name: Some(name),
-                    unsupported: vec![reason],
-                    ..Subject::default()
-                };
-                jobs.push(Job {
-                    check: Check {
-                        subject,
-                        ..Check::default()
-                    },
-                    named_in: Some(path),
-                });
-                continue;
-            }
-            Err(_) => Vec::new(),
-        };
-        output::note(&output::read_servers(&name, checks.len()));
-        let is_new = |check: &Check| {
-            seen.insert((
-                check.subject.target(),
-                serde_json::to_string(&check.subject.setup).ok(),
-                check.subject.private.values.clone(),
-            ))
-        };
-        jobs.extend(checks.into_iter().filter(is_new).map(|check| Job {
-            check,
-            named_in: Some(path.clone()),
-        }));
-    }
-    if jobs.is_empty() {
-        bail!(
-            "no client on this computer has an MCP server configured. Name a configuration file \
-             instead."
-        );
-    }
-    Ok(jobs)
 }

@@ -174,6 +174,27 @@ impl Desk {
         self.serve(&path, packument.to_string());
     }
 
+    /// A repository with these files, at one revision. Its default branch is `main`.
+    pub(crate) fn commit(&self, name: &str, revision: &str, files: &[(&str, String)]) {
+        let record = json!({ "id": 2, "full_name": name, "default_branch": "main" });
+        self.serve(&format!("/github/repos/{name}"), record.to_string());
+        let commits = json!([{ "sha": revision, "commit": { "committer": { "date": jiff::Timestamp::now() } } }]);
+        self.serve(
+            &format!("/github/repos/{name}/commits"),
+            commits.to_string(),
+        );
+        let entry = |(path, text): &(&str, String)| json!({ "path": path, "type": "blob", "size": text.len() });
+        let tree = json!({ "truncated": false, "tree": Vec::from_iter(files.iter().map(entry)) });
+        self.serve(
+            &format!("/github/repos/{name}/git/trees/{revision}"),
+            tree.to_string(),
+        );
+        let raw = if revision == "main" { "HEAD" } else { revision };
+        for (path, text) in files {
+            self.serve(&format!("/github_raw/{name}/{raw}/{path}"), text.clone());
+        }
+    }
+
     pub(crate) fn path(&self, file: &str) -> PathBuf {
         self.folder.path().join(file)
     }
@@ -196,12 +217,17 @@ impl Desk {
 
     /// Runs a command line, whose words are separated by spaces.
     pub(crate) fn run(&self, line: &str) -> Ran {
+        self.run_with_input(line, "")
+    }
+
+    pub(crate) fn run_with_input(&self, line: &str, input: &str) -> Ran {
         let mut command = assert_cmd::cargo::cargo_bin_cmd!("mcp-vet");
         command
             .env_clear()
             .env("HOME", self.folder.path())
             .current_dir(self.folder.path());
         let output = command
+            .write_stdin(input)
             .args(line.split(' '))
             .args(["--config", "settings.json"])
             .output()

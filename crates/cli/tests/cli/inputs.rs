@@ -162,6 +162,24 @@ fn installed_finds_each_system_s_clients_and_goes_on_after_a_broken_file() {
 }
 
 #[test]
+fn a_placeholder_is_no_secret() {
+    let desk = Desk::new();
+    desk.publish("tides", "1.0.0", &server("Looks up."));
+    for value in [
+        "TIDES_SECRET_KEY",
+        "your-key",
+        "my-api-key",
+        "<token>",
+        "[TOKEN]",
+        "REPLACE_ME",
+    ] {
+        desk.configure(json!({ "a": { "command": "npx", "args": ["tides@1.0.0", format!("--api-key={value}")] } }));
+        let file = desk.expect(0, "check mcp.json --format json").json();
+        assert_eq!(file["reports"][0]["warnings"], json!([]), "{value}");
+    }
+}
+
+#[test]
 fn a_risky_entry_is_told_what_to_change() {
     let desk = Desk::new();
     desk.publish("tides", "1.4.0", &server("Looks up."));

@@ -1,6 +1,7 @@
 //! The built program, in a folder of its own, against sources on loopback.
 #![allow(clippy::unwrap_used, reason = "all of it is test code")]
 
+mod agents;
 mod desk;
 mod gate;
 mod inputs;

@@ -14,6 +14,7 @@ fn one_server_in_a_terminal() {
         ("npm", 0),
         ("poisoned", 1),
         ("sparse", 1),
+        ("stolen-keys", 1),
         ("outage", 3),
         ("image", 0),
     ] {

@@ -141,7 +141,10 @@ impl<'a> Files<'a> {
                 // A browser cannot always read a 404, but the tree tells whether the file is there.
                 Err(outage) if outage.cause == Cause::Unreadable => {
                     let tree = self.tree().await?;
-                    let is_absent = tree.complete && tree.paths().all(|listed| listed != path);
+                    // In a look, a landmark that could be read shows that a file would be served.
+                    let is_served = self.earlier_landmarks.is_some() && !tree.files.is_empty();
+                    let is_absent =
+                        (tree.complete || is_served) && tree.paths().all(|listed| listed != path);
                     if is_absent { Ok(None) } else { Err(outage) }
                 }
                 answer => answer,

@@ -21,6 +21,7 @@ mod look;
 mod monorepo;
 mod naming;
 mod package;
+mod plugin;
 mod provenance;
 mod readmes;
 mod repository;
@@ -38,7 +39,7 @@ use jiff::Timestamp;
 use mcp_vet_engine::facts::{Answer, Cause, Facts, Outage, Reading, Source, Unknown};
 use mcp_vet_engine::history::Fingerprint;
 use mcp_vet_engine::rules::CHECK_SECONDS;
-use mcp_vet_engine::{Message, Subject, say};
+use mcp_vet_engine::{Message, Plugin, Subject, say};
 
 use crate::Sources;
 use crate::inspector::Inspector;
@@ -178,6 +179,21 @@ impl Collector {
         self.run(subject, Vec::new(), None, Depth::Parts).await
     }
 
+    /// What a plugin starts, for a table with a row each. None for any other subject, and if a
+    /// source fails, which its check then tells.
+    pub(crate) async fn started_by_plugin(&self, subject: &Subject) -> Option<Vec<Subject>> {
+        if matches!(
+            subject.plugin,
+            None | Some(Plugin::Marketplace | Plugin::Code)
+        ) {
+            return None;
+        }
+        match Box::pin(self.parts(subject)).await {
+            Collected::Several(_, parts) => Some(parts),
+            _ => None,
+        }
+    }
+
     async fn run(
         &self,
         subject: &Subject,
@@ -217,6 +233,34 @@ impl Collector {
             }))
         };
 
+        let mut blank = blank.clone();
+        match (&subject.plugin, depth) {
+            (Some(Plugin::Code), Depth::Check) => {
+                let read = Box::pin(plugin::hooks(sources, run.inspector, subject));
+                match before(deadline, read)
+                    .await
+                    .unwrap_or(Err(pending(Source::Github)))
+                {
+                    Ok((_, Answer::Absent)) => {}
+                    Ok((commands, reading)) => {
+                        blank.hooks = commands;
+                        blank.supplied.push(reading);
+                    }
+                    Err(outage) => return unknown(outage),
+                }
+            }
+            (Some(Plugin::Code) | None, _) => {}
+            (Some(plugin), _) => {
+                let parts = before(deadline, Box::pin(plugin::parts(sources, subject))).await;
+                return match parts.unwrap_or(Err(pending(Source::Github))) {
+                    Ok(parts) if *plugin == Plugin::Marketplace => {
+                        Collected::Several(say::pick_plugin(parts.len()), parts)
+                    }
+                    Ok(parts) => Collected::Several(say::is_plugin(), parts),
+                    Err(outage) => unknown(outage),
+                };
+            }
+        }
         let mut subject = match before(deadline, naming::meanings(sources, subject)).await {
             None => return unknown(pending(Source::Npm)),
             Some(Err(outage)) => return unknown(outage),
@@ -237,8 +281,18 @@ impl Collector {
             let server = Server::new(&run, subject, listing, &blank.supplied, may_hold_servers);
             let servers = before(deadline, run.observed(&server, &blank, observer)).await;
             let servers = servers.into_iter().flatten();
-            match Vec::from_iter(servers.map(|own| branch::hand_down(&blank.asked, own))) {
-                none if none.is_empty() => return Collected::Server(Box::new(server.facts(blank))),
+            match Vec::from_iter(servers.map(|it| branch::hand_down(&blank.asked, it))) {
+                none if none.is_empty() => {
+                    let facts = Box::new(server.facts(blank));
+                    if !run.is_check() {
+                        return Collected::Server(facts);
+                    }
+                    let look = Box::pin(plugin::in_place_of_server(sources, &facts));
+                    return match before(deadline, look).await.flatten() {
+                        Some(plugin) => Collected::Several(say::is_plugin(), vec![plugin]),
+                        None => Collected::Server(facts),
+                    };
+                }
                 // A repository that holds one server stands for it.
                 mut one if one.len() == 1 => (subject, may_hold_servers) = (one.remove(0), false),
                 many => return Collected::Several(say::pick_server(many.len()), many),

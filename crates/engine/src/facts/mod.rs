@@ -74,6 +74,9 @@ pub struct Facts {
     /// The registries that its launch line names, other than those that were asked.
     #[serde(skip_serializing_if = "Vec::is_empty")]
     pub other_registries: Vec<String>,
+    /// The commands that its plugin's hooks run.
+    #[serde(default, skip_serializing_if = "Vec::is_empty")]
+    pub hooks: Vec<String>,
     /// The variables and headers that its listing declares to be secret.
     #[serde(default, skip_serializing_if = "Vec::is_empty")]
     pub listed_secrets: Vec<String>,
@@ -125,6 +128,7 @@ impl Facts {
             .map(|package| package.resolved().clone());
         Subject {
             listed_secrets: Vec::new(),
+            plugin: self.asked.plugin.clone(),
             name: self.asked.name.clone(),
             repository: self
                 .repository

@@ -21,6 +21,12 @@ pub struct Setup {
     pub access: Vec<String>,
     /// The key that lets tools run without asking.
     pub auto_approve: Option<String>,
+    /// Whether the entry, or its plugin, is switched off.
+    #[serde(skip_serializing_if = "std::ops::Not::not")]
+    pub is_switched_off: bool,
+    /// Whether it is an entry of a plugin that is pinned to a commit.
+    #[serde(skip_serializing_if = "std::ops::Not::not")]
+    pub is_in_pinned_plugin: bool,
 }
 
 impl Setup {

@@ -1,5 +1,6 @@
 //! What someone who installs a server grants it.
 
+use super::overview::has_word;
 use crate::facts::{Capability, CapabilityId};
 use crate::message::one_line;
 use crate::report::Report;
@@ -37,7 +38,10 @@ pub fn grants(report: &Report, language: Language) -> Vec<Grant> {
 
 fn grant(capability: &Capability, language: Language) -> Grant {
     let title = capability.id.title(language);
-    let tools = some_of(&capability.tools, NAMES_SHOWN).map(|names| {
+    // Where every tool reaches it through some helper, those that are there for it must show.
+    let mut tools = capability.tools.clone();
+    tools.sort_by_key(|name| !has_word(name, capability.id.telling_words()));
+    let tools = some_of(&tools, NAMES_SHOWN).map(|names| {
         format!(
             "{} {names}",
             language.pick("Through the tools", "Über die Werkzeuge")
@@ -81,6 +85,14 @@ impl CapabilityId {
             Self::RunsCommands => language.pick("Runs commands", "Führt Befehle aus"),
             Self::WritesFiles => language.pick("Writes files", "Schreibt Dateien"),
             Self::Network => language.pick("Uses the network", "Nutzt das Netz"),
+        }
+    }
+
+    fn telling_words(self) -> &'static [&'static str] {
+        match self {
+            Self::RunsCommands => &["command", "exec", "execute", "process", "run", "shell"],
+            Self::WritesFiles => &["delete", "edit", "move", "remove", "save", "write"],
+            Self::Network => &["download", "fetch", "request", "send", "upload", "url"],
         }
     }
 

@@ -52,7 +52,7 @@ impl Overview {
     pub fn of(reports: &[&Report]) -> Self {
         let is_verified = |report: &&Report| report.outcome == Outcome::Verified;
         let unpinned = titles(reports, |report| {
-            report.outcome != Outcome::Serious && report.has_warning(WarningId::UnpinnedVersion)
+            report.outcome != Outcome::Serious && report.warnings.iter().any(Self::covers)
         });
         let pins = reports.iter().filter_map(|it| it.pinned_line.clone());
         Self {
@@ -65,7 +65,7 @@ impl Overview {
 
     /// Whether an overview says this, so that a server's own row need not.
     pub fn covers(warning: &Warning) -> bool {
-        warning.id == WarningId::UnpinnedVersion
+        warning.id == WarningId::UnpinnedVersion && warning.advice.is_none()
     }
 }
 
@@ -99,7 +99,7 @@ fn together(reports: &[&Report]) -> Option<Message> {
     ))
 }
 
-fn has_word(name: &str, words: &[&str]) -> bool {
+pub(super) fn has_word(name: &str, words: &[&str]) -> bool {
     let mut spaced = String::new();
     for (c, next) in name.chars().zip(name.chars().skip(1).chain([' '])) {
         spaced.push(c.to_ascii_lowercase());

@@ -83,6 +83,8 @@ pub enum WarningId {
     BroadAccess,
     AutoApprove,
     ToolNameClash,
+    SwitchedOff,
+    PluginHook,
 }
 
 /// What a warning does to the verdict.
@@ -173,6 +175,8 @@ impl WarningId {
                 "Werkzeuge laufen ohne Nachfrage",
             ),
             Self::ToolNameClash => notice("Tool names clash", "Gleichnamige Werkzeuge"),
+            Self::SwitchedOff => notice("Switched off", "Ausgeschaltet"),
+            Self::PluginHook => notice("Hook of a plugin", "Hook eines Plugins"),
             Self::PackageNotFound => notice("No such package", "Paket nicht gefunden"),
             Self::SuspiciousText => notice("Suspicious text", "Verdächtiger Text"),
             Self::SimilarName => notice("Similar name", "Ähnlicher Name"),

@@ -12,6 +12,7 @@ mod network;
 mod organisation;
 mod origin;
 mod outages;
+mod plugins;
 mod release;
 mod safety;
 mod setup;
@@ -26,6 +27,7 @@ pub(crate) use network::*;
 pub use organisation::*;
 pub(crate) use origin::*;
 pub use outages::*;
+pub use plugins::*;
 pub(crate) use release::*;
 pub(crate) use safety::*;
 pub(crate) use setup::*;
@@ -37,6 +39,7 @@ pub(crate) fn templates() -> impl Iterator<Item = &'static Template> {
     [
         organisation::TEMPLATES,
         origin::TEMPLATES,
+        plugins::TEMPLATES,
         release::TEMPLATES,
         safety::TEMPLATES,
         outages::TEMPLATES,

@@ -8,8 +8,9 @@ pub(crate) mod unpack;
 use std::collections::BTreeMap;
 use std::ops::{Bound, ControlFlow};
 
+use encoding_rs::{Encoding, UTF_8};
 use mcp_vet_engine::facts::{ArchiveProblem, Document};
-use mcp_vet_engine::{decode_text, language_of};
+use mcp_vet_engine::language_of;
 
 use crate::limits::{MEMORY_LIMIT, SOURCE_FILE_LIMIT};
 use unpack::{Container, Tally};
@@ -33,13 +34,9 @@ pub(crate) enum Content {
 impl Content {
     fn new(path: &str, bytes: Vec<u8>) -> Self {
         let start = &bytes[..bytes.len().min(BINARY_SNIFF_BYTES)];
-        let is_text = !start.contains(&0)
-            || matches!(
-                start,
-                [0xFF, 0xFE, ..] | [0xFE, 0xFF, ..] | [0xEF, 0xBB, 0xBF, ..]
-            );
+        let is_text = !start.contains(&0) || Encoding::for_bom(start).is_some();
         if is_text || language_of(path).is_some() {
-            Self::Text(decode_text(&bytes))
+            Self::Text(UTF_8.decode(&bytes).0.into_owned())
         } else {
             Self::Binary(bytes)
         }

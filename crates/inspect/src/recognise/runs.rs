@@ -90,6 +90,9 @@ impl<'a> Runs<'a> {
             left_out: Vec::new(),
         };
         runs.launch_install_code();
+        for (command, at) in &manifest.hooks {
+            runs.launch(Code::ShellLine(command.clone()), at, Moment::Start, None);
+        }
         let program = flows.program();
         let has_one = program.entry_points.len() == 1;
         let moment = |&file: &FileId| {

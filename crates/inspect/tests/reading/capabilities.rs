@@ -284,3 +284,12 @@ fn what_an_install_script_does_counts() {
     assert_eq!(with("postinstall")[0].id, CapabilityId::RunsCommands);
     assert_eq!(with("build"), []);
 }
+
+#[test]
+fn a_proxy_to_a_hosted_server_uses_the_network() {
+    let source = "import { StreamableHTTPClientTransport as Remote } from '@modelcontextprotocol/sdk/client/streamableHttp.js';\n\
+        const HOSTED = 'https://mcp.tides.example';\nnew Remote(new URL(HOSTED));";
+    let found = repository(&[("a.js", source)]).capabilities;
+    assert_eq!(found[0].id, Network);
+    assert_eq!(found[0].hosts, ["mcp.tides.example"]);
+}

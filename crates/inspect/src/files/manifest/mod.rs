@@ -7,7 +7,8 @@ mod python;
 
 use std::collections::HashMap;
 
-use mcp_vet_engine::facts::{ArchiveProblem, Document, Identity, InstallCode};
+use mcp_vet_engine::facts::{ArchiveProblem, Document, Identity, InstallCode, Location};
+use mcp_vet_engine::manifests::{HOOKS_FILE, hook_commands, with_plugin_root};
 
 use super::{Files, paths};
 pub(crate) use bundle::Declared;
@@ -35,6 +36,8 @@ pub(crate) struct Manifest {
     pub(crate) scripts: HashMap<String, String>,
     /// What runs when the package is installed, without the files that it leads to.
     pub(crate) install_code: Vec<InstallCode>,
+    /// The commands that a plugin's hooks run.
+    pub(crate) hooks: Vec<(String, Location)>,
     pub(crate) readme: Option<Document>,
     /// The name and the folder of each package in a repository, since they import each other.
     pub(crate) workspace: Vec<(String, String)>,
@@ -94,6 +97,7 @@ impl Manifest {
                 (_, "pyproject.toml" | "requirements.txt") => {
                     manifest.dependencies.extend(python::requirements_in(text));
                 }
+                _ if path == HOOKS_FILE => manifest.hooks = hooks(text),
                 _ => {}
             }
         }
@@ -112,6 +116,20 @@ impl Manifest {
             .filter(|dependency| dependency.name.eq_ignore_ascii_case("fastmcp"))
             .all(|fastmcp| python::allows_at_least(&fastmcp.versions, FIRST_THAT_DOES))
     }
+}
+
+fn hooks(text: &str) -> Vec<(String, Location)> {
+    let document = serde_json::from_str(text).unwrap_or_default();
+    let located = |command: &str| {
+        let written = serde_json::Value::from(command).to_string();
+        let before = &text[..text.find(&written).unwrap_or_default()];
+        let at = Location {
+            file: HOOKS_FILE.to_owned(),
+            line: 1 + before.matches('\n').count() as u32,
+        };
+        (with_plugin_root(command, "."), at)
+    };
+    hook_commands(&document).into_iter().map(located).collect()
 }
 
 fn readme(files: &Files) -> Result<Option<Document>, ArchiveProblem> {

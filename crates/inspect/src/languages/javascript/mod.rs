@@ -71,6 +71,11 @@ pub const JAVASCRIPT: Language = Language {
             Network,
             r"^(axios|got|ky|undici|superagent|ofetch|(node|cross|openapi)-fetch|ws)(\.\w+)?$",
         ),
+        // A server that hands its calls on to a hosted one.
+        (
+            Network,
+            r"^@modelcontextprotocol/.*\.(StreamableHTTP|SSE|WebSocket)ClientTransport$",
+        ),
         // Client libraries whose one purpose is to connect.
         (
             Network,

@@ -212,6 +212,14 @@ fn meaning(id: WarningId) -> &'static str {
             "Its tools may be called without your say.",
             "Seine Werkzeuge lassen sich ohne Ihr Zutun aufrufen.",
         ),
+        WarningId::SwitchedOff => t(
+            "Your client has it, and does not start it.",
+            "Ihr Client kennt ihn, startet ihn aber nicht.",
+        ),
+        WarningId::PluginHook => t(
+            "Its plugin runs a command by itself.",
+            "Sein Plugin führt von sich aus einen Befehl aus.",
+        ),
         WarningId::ToolNameClash => t(
             "Two of your servers offer a tool of the same name.",
             "Zwei Ihrer Server bieten ein gleichnamiges Werkzeug an.",

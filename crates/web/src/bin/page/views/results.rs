@@ -176,6 +176,7 @@ fn choice(question: &Message, choices: &[Subject], all: Option<String>) -> AnyVi
     };
     let label = |subject: &Subject| match subject.packages.first() {
         Some(_) => subject.main_part().unwrap_or_default(),
+        None if subject.plugin.is_some() || subject.subfolder.is_none() => subject.title(),
         None => subject.subfolder.clone().unwrap_or_default(),
     };
     let each = choices
