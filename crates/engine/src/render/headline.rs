@@ -29,7 +29,7 @@ impl Headline {
     /// The headline of a report.
     pub fn of(report: &Report, language: Language) -> Self {
         let (title, advice) = answer(report, language);
-        let (safeguards, warnings) = (report.warnings.iter().cloned())
+        let (safeguards, warnings) = with_each_advice_once(&report.warnings)
             .partition(|warning| report.withheld_by.contains(&warning.id));
         Self {
             outcome: report.outcome,
@@ -53,6 +53,19 @@ impl Headline {
         }
         .unwrap_or_default()
     }
+}
+
+/// One release can have several warnings that all end in the same advice.
+fn with_each_advice_once(warnings: &[Warning]) -> impl Iterator<Item = Warning> {
+    warnings.iter().enumerate().map(|(index, warning)| {
+        let mut later = warnings[index + 1..].iter();
+        let is_repeated =
+            later.any(|other| other.id == warning.id && other.advice == warning.advice);
+        Warning {
+            advice: warning.advice.clone().filter(|_| !is_repeated),
+            ..warning.clone()
+        }
+    })
 }
 
 fn outage(report: &Report, language: Language) -> Option<String> {

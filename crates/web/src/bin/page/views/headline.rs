@@ -2,7 +2,7 @@
 
 use leptos::prelude::*;
 use mcp_vet_engine::render::{Grant, Headline, Reason, capabilities_note, grants};
-use mcp_vet_engine::report::{Outcome, ReleaseNote, Report, Warning, WarningId};
+use mcp_vet_engine::report::{Evidence, Outcome, ReleaseNote, Report, Warning, WarningId};
 use mcp_vet_engine::{Message, say};
 
 use super::checks;
@@ -99,16 +99,21 @@ fn cause(reason: &Reason, report: &Report) -> AnyView {
 
 /// A warning's evidence and advice.
 fn grounds(warning: &Warning, with_links: bool) -> AnyView {
-    let evidence = warning
-        .evidence
-        .iter()
-        .map(|item| checks::evidence(item, with_links));
-    let evidence = (!warning.evidence.is_empty()).then(|| list("steps", evidence));
+    let is_only_a_link = |item: &&Evidence| item.message == warning.message && item.quote.is_none();
+    let (links, steps): (Vec<_>, Vec<_>) = warning.evidence.iter().partition(is_only_a_link);
+    let links = links.into_iter().filter(|_| with_links);
+    let links = Vec::from_iter(links.map(|item| (" ", checks::source_link(item))));
+    let steps = list(
+        "steps",
+        steps
+            .into_iter()
+            .map(|item| checks::evidence(item, with_links)),
+    );
     let advice = warning
         .advice
         .as_ref()
         .map(|advice| paragraph("", word(advice)));
-    (evidence, advice).into_any()
+    (links, steps, advice).into_any()
 }
 
 pub(super) fn warnings(warnings: &[Warning], pinned_line: Option<&String>) -> AnyView {

@@ -180,11 +180,14 @@ fn table_entry(row: Row) -> AnyView {
         RowState::Finished(done) => finding(&done.report, is_open.get()),
     };
     let score = move || of_report(shown_score).unwrap_or_else(|| "–".to_owned());
-    let can_do = move || of_report(|report| capabilities_in_brief(report, language()));
+    let can_do = move || {
+        of_report(|report| capabilities_in_brief(report, language()))
+            .unwrap_or_else(|| "–".to_owned())
+    };
     let cells = vec![
         (None, verdict.into_any()),
         (Some(t("Score", "Wertung")), score.into_any()),
-        (Some(t("Can do", "Kann")), can_do.into_any()),
+        (Some(t("Can do:", "Kann:")), can_do.into_any()),
     ];
     let detail = move || {
         is_open.get().then(|| {
