@@ -106,9 +106,9 @@ impl Collector {
         let Some(repository) = &facts.repository else {
             return look;
         };
-        // The check that follows must not go by what the forge said before.
-        if repository.landmarks.is_empty() != earlier.landmarks.is_empty() && look == Look::Changed
-        {
+        // The check that follows must not go by what the forge said before. A repository can vanish
+        // in the middle of a look, so one missing file is enough.
+        if repository.landmarks != earlier.landmarks && look == Look::Changed {
             forge::forget_record(&self.sources, &repository.named);
         }
         look.and(self.look_at_record(repository, earlier).await)
