@@ -39,28 +39,6 @@ async function assertWorks(t, program) {
   );
 }
 
-test("cargo install", async (t) => {
-  const root = scratchFolder(t);
-  // The checkout's target folder has the dependencies already.
-  const env = { ...process.env, CARGO_TARGET_DIR: join(ROOT, "target") };
-  await run(
-    "cargo",
-    [
-      "install",
-      "--quiet",
-      "--locked",
-      "--debug",
-      "--root",
-      root,
-      "--git",
-      pathToFileURL(ROOT).href,
-      "mcp-vet",
-    ],
-    { cwd: root, env },
-  );
-  await assertWorks(t, join(root, "bin/mcp-vet"));
-});
-
 test("the release archive", async (t) => {
   const [packed, unpacked] = [scratchFolder(t), scratchFolder(t)];
   const { stdout } = await run(join(ROOT, "scripts/package"), [BINARIES, SITE, packed]);
@@ -102,4 +80,27 @@ test("the wheel and the npm package", async (t) => {
   const prefix = ["--global", "--prefix", join(cwd, "node")];
   await run("npm", ["install", "--offline", "--no-audit", ...prefix, tarball], { cwd });
   await assertWorks(t, join(cwd, "node/bin/mcp-vet"));
+});
+
+// Last, since it moves the program out of the target folder.
+test("cargo install", async (t) => {
+  const root = scratchFolder(t);
+  // The checkout's target folder has the dependencies already.
+  const env = { ...process.env, CARGO_TARGET_DIR: join(ROOT, "target") };
+  await run(
+    "cargo",
+    [
+      "install",
+      "--quiet",
+      "--locked",
+      "--debug",
+      "--root",
+      root,
+      "--git",
+      pathToFileURL(ROOT).href,
+      "mcp-vet",
+    ],
+    { cwd: root, env },
+  );
+  await assertWorks(t, join(root, "bin/mcp-vet"));
 });
