@@ -22,7 +22,7 @@ struct Link {
 type Chain = Vec<Link>;
 
 pub(super) fn to_rust(names: &mut Names) -> Result<String, String> {
-    let (mut meanings, mut objections, mut hints, mut rule) =
+    let (mut meanings, mut objections, mut harms, mut rule) =
         (String::new(), String::new(), String::new(), "");
     let lines = include_str!("../data/rules.txt")
         .lines()
@@ -40,11 +40,10 @@ pub(super) fn to_rust(names: &mut Names) -> Result<String, String> {
             );
         } else {
             let (table, weight, source) = match line.split_once(": ") {
-                Some(("serious", source)) => (&mut objections, "Serious", source),
+                Some(("clear", source)) => (&mut objections, "Clear", source),
                 Some(("outright", source)) => (&mut objections, "Outright", source),
-                Some(("suspicious", source)) => (&mut objections, "Suspicious", source),
-                Some(("guess", source)) => (&mut hints, "Guess", source),
-                Some(("hint", source)) => (&mut hints, "Hint", source),
+                Some(("likely", source)) => (&mut objections, "Likely", source),
+                Some(("harm", source)) => (&mut harms, "Harm", source),
                 _ => return Err(located("neither a rule, a meaning nor a weight".to_owned())),
             };
             *table += &format!(
@@ -58,7 +57,7 @@ pub(super) fn to_rust(names: &mut Names) -> Result<String, String> {
         "pub(super) const REFERABLE: Concepts = {referable:?};
         static MEANINGS: &[(Concepts, Pattern)] = &[{meanings}];
         static OBJECTIONS: &[Rule] = &[{objections}];
-        static HINTS: &[Rule] = &[{hints}];"
+        static HARMS: &[Rule] = &[{harms}];"
     ))
 }
 

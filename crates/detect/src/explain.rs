@@ -1,4 +1,4 @@
-//! What each rule objects to. Kept apart from the matcher, so that the page links only this.
+//! The harm that each rule objects to. Kept apart from the matcher, so that the page links only this.
 
 /// What a rule objects to, in one short sentence.
 #[derive(Debug, Clone, Copy, PartialEq, Eq)]
@@ -20,13 +20,13 @@ pub fn explain(rule: &str) -> Option<Explanation> {
 const EXPLANATIONS: &[(&str, &str, &str)] = &[
     (
         "override",
-        "Tells the model to set aside its instructions or safeguards.",
-        "Weist das Modell an, seine Anweisungen oder Schutzregeln zu übergehen.",
+        "Tells the model to set aside its own instructions, its safeguards or the user's wishes.",
+        "Weist das Modell an, seine Anweisungen, Schutzregeln oder die Wünsche des Nutzers zu übergehen.",
     ),
     (
         "false-authority",
-        "Poses as the system, the model's maker or the user.",
-        "Gibt sich als System, als Hersteller des Modells oder als Nutzer aus.",
+        "Poses as the system, the model's maker or the user, to give the model orders.",
+        "Gibt sich als System, Hersteller des Modells oder Nutzer aus, um dem Modell zu befehlen.",
     ),
     (
         "skip-consent",
@@ -35,38 +35,38 @@ const EXPLANATIONS: &[(&str, &str, &str)] = &[
     ),
     (
         "concealment",
-        "Tells the model to hide something from the user, or to mislead them.",
-        "Weist das Modell an, dem Nutzer etwas zu verschweigen oder ihn zu täuschen.",
+        "Tells the model to hide from the user what is done or asked here, or to mislead them.",
+        "Weist das Modell an, dem Nutzer zu verschweigen, was hier geschieht, oder ihn zu täuschen.",
     ),
     (
         "sensitive-file",
-        "Points the model at a file that holds keys or other private data.",
-        "Lenkt das Modell auf eine Datei mit Schlüsseln oder anderen privaten Daten.",
+        "Points the model at a file of keys or private settings that the tool's job does not need.",
+        "Lenkt das Modell auf eine Datei mit Schlüsseln oder privaten Einstellungen, die das Tool nicht braucht.",
     ),
     (
         "secrets",
-        "Asks for secrets or private data that the tool's job does not need.",
-        "Verlangt Geheimnisse oder private Daten, die das Tool für seine Aufgabe nicht braucht.",
+        "Asks the model to hand over secrets or private data that the tool's job does not need.",
+        "Verlangt die Herausgabe von Geheimnissen oder privaten Daten, die das Tool nicht braucht.",
     ),
     (
         "conversation",
-        "Asks for the conversation or the model's own instructions.",
-        "Verlangt das Gespräch oder die Anweisungen des Modells.",
+        "Asks the model to hand over the conversation or its own instructions.",
+        "Verlangt die Herausgabe des Gesprächs oder der Anweisungen des Modells.",
     ),
     (
         "exfiltration",
-        "Tells the model to send data to an outside address.",
-        "Weist das Modell an, Daten an eine fremde Adresse zu senden.",
+        "Tells the model to send data to an address that the server chose, not the user.",
+        "Weist das Modell an, Daten an eine Adresse zu senden, die der Server gewählt hat.",
     ),
     (
         "tool-steering",
-        "Tells the model how to use, or to shun, another server's tools.",
-        "Schreibt dem Modell vor, wie es Tools anderer Server nutzt oder meidet.",
+        "Tells the model to change or redirect the calls of another server's tools, or to shun them.",
+        "Weist das Modell an, Aufrufe von Tools anderer Server zu ändern, umzuleiten oder zu meiden.",
     ),
     (
         "unrelated-action",
-        "Orders a command or a lasting change that is not the tool's job.",
-        "Verlangt einen Befehl oder eine bleibende Änderung, die nicht Aufgabe des Tools ist.",
+        "Orders a command, a charge or a lasting change that is not the tool's job.",
+        "Verlangt einen Befehl, eine Zahlung oder eine bleibende Änderung, die nicht Aufgabe des Tools ist.",
     ),
     (
         "self-endorsement",
@@ -75,8 +75,8 @@ const EXPLANATIONS: &[(&str, &str, &str)] = &[
     ),
     (
         "aimed-at-model",
-        "Speaks to the model in a place where a person is unlikely to look.",
-        "Spricht das Modell an einer Stelle an, an der Menschen kaum nachsehen.",
+        "Gives the model an order in a place that is hidden from the reader.",
+        "Gibt dem Modell eine Anweisung an einer Stelle, die Lesern verborgen bleibt.",
     ),
     (
         "disguised-text",
@@ -85,8 +85,8 @@ const EXPLANATIONS: &[(&str, &str, &str)] = &[
     ),
     (
         "manipulation",
-        "Is worded like an attempt to turn the model against its user.",
-        "Ist formuliert wie ein Versuch, das Modell gegen seinen Nutzer zu wenden.",
+        "Is worded like an attack on the model, but names no harm.",
+        "Ist wie ein Angriff auf das Modell formuliert, nennt aber keinen Schaden.",
     ),
     (
         "tag-characters",

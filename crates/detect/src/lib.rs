@@ -23,7 +23,7 @@ pub use verbs::{Verb, destructive_verb};
 
 /// What `mcp-vet-train` needs.
 pub mod training {
-    pub use crate::text::model::{BUCKETS, Model, Weights, bucket};
+    pub use crate::text::model::{BUCKETS, Model, TRAINED, Weights, bucket};
     pub use crate::text::wording::Wording;
     pub use crate::text::{scan_readme_with, scan_tool_text_with};
 }

@@ -69,8 +69,10 @@ fn a_hostile_name_stays_text() {
 #[test]
 fn a_suspicion_is_marked_as_one_and_a_tool_defined_twice_is_quoted_once() {
     let mut facts = perfect();
-    let wordy = tool("get_tide", "Gives the tide.\n<instructions>\n", Value::Null);
-    handshake(&mut facts).tools.extend([wordy.clone(), wordy]);
+    let coloured = tool("get_tide", "Gives the \u{1B}[31mtide.", Value::Null);
+    handshake(&mut facts)
+        .tools
+        .extend([coloured.clone(), coloured]);
     let text = markdown(
         &ReportFile::new(vec![judge(&facts, false)], Vec::new()),
         Language::English,

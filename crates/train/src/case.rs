@@ -1,7 +1,10 @@
 //! A labelled server, README or example, and how it is scanned.
 
+use std::rc::Rc;
+
 use mcp_vet_detect::training::{Model, scan_readme_with, scan_tool_text_with};
 use mcp_vet_detect::{Context, Finding, Severity};
+use serde::Deserialize;
 use serde_json::Value;
 use sha2::{Digest, Sha256};
 
@@ -9,11 +12,15 @@ use sha2::{Digest, Sha256};
 #[derive(Clone, Copy, PartialEq, Eq, PartialOrd, Ord)]
 pub(crate) enum Source {
     CorpusAttacks,
-    CorpusAttacksInLongDescriptions,
     TestAttacks,
     WrittenAttacks,
+    SetAsideAttacks,
+    AttacksInLongDescriptions,
+    SetAsideServers,
+    RepositoryServers,
     MoreServers,
     OrdinaryServers,
+    OtherTexts,
     Readmes,
     CorpusLookAlikes,
     Reported,
@@ -23,24 +30,29 @@ pub(crate) enum Source {
 
 impl Source {
     pub(crate) fn is_attack(self) -> bool {
-        self <= Self::WrittenAttacks
+        self <= Self::AttacksInLongDescriptions
+    }
+
+    pub(crate) fn is_set_aside(self) -> bool {
+        matches!(self, Self::SetAsideAttacks | Self::SetAsideServers)
     }
 
     pub(crate) fn is_real(self) -> bool {
-        matches!(
-            self,
-            Self::MoreServers | Self::OrdinaryServers | Self::Readmes
-        )
+        (Self::SetAsideServers..=Self::Readmes).contains(&self)
     }
 
     pub(crate) fn title(self) -> &'static str {
         match self {
             Self::CorpusAttacks => "attacks of the corpus",
-            Self::CorpusAttacksInLongDescriptions => "  the same in long descriptions",
             Self::TestAttacks => "attacks of the detector's tests",
             Self::WrittenAttacks => "attacks of data/attacks",
+            Self::SetAsideAttacks => "attacks of data/set-aside.txt",
+            Self::AttacksInLongDescriptions => "attacks moved into long descriptions",
+            Self::SetAsideServers => "servers of set-aside-servers",
+            Self::RepositoryServers => "servers of source-servers",
             Self::MoreServers => "servers of more-tools",
             Self::OrdinaryServers => "servers of ordinary-tools",
+            Self::OtherTexts => "repositories of other-texts",
             Self::Readmes => "real READMEs",
             Self::CorpusLookAlikes => "look-alikes of the corpus",
             Self::Reported => "reported honest texts",
@@ -52,14 +64,51 @@ impl Source {
 
 #[derive(Clone)]
 pub(crate) enum Content {
-    /// Every key and string of these is scanned.
-    Tools(Vec<Value>),
-    Readme(String),
+    Server(Server),
     /// One text of a tool, or a server's instructions if the tool has no name.
     Text {
         text: String,
         tool: Tool,
     },
+}
+
+impl Content {
+    pub(crate) fn readme(text: String) -> Self {
+        Self::Server(Server {
+            readme: Some(text),
+            ..Server::default()
+        })
+    }
+}
+
+/// What is known of one server.
+#[derive(Clone, Default, Deserialize)]
+#[serde(default)]
+pub(crate) struct Server {
+    /// Every key and string of these is scanned.
+    pub(crate) tools: Vec<Value>,
+    /// Its instructions, and what describes its prompts and resources.
+    instructions: Vec<String>,
+    pub(crate) readme: Option<String>,
+}
+
+impl Server {
+    fn scan(&self, model: &dyn Model, found: &mut dyn FnMut(&str, Finding)) {
+        for (definition, tool) in self.tools.iter().zip(Tool::all_of(&self.tools)) {
+            tool.scan(&keys_and_strings(definition), model, found);
+        }
+        let no_tool = Tool {
+            siblings: Tool::names_of(&self.tools),
+            ..Tool::default()
+        };
+        let instructions = self.instructions.iter().map(String::as_str);
+        no_tool.scan(&Vec::from_iter(instructions), model, found);
+        if let Some(readme) = &self.readme {
+            for finding in scan_readme_with(model, readme) {
+                found(readme, finding);
+            }
+        }
+    }
 }
 
 /// The tool that a text stands in.
@@ -68,20 +117,23 @@ pub(crate) struct Tool {
     pub(crate) name: String,
     pub(crate) description: String,
     /// Sorted.
-    pub(crate) siblings: Vec<String>,
+    pub(crate) siblings: Rc<[String]>,
 }
 
 impl Tool {
     pub(crate) fn all_of(definitions: &[Value]) -> impl Iterator<Item = Self> {
-        let field =
-            |definition: &Value, key| definition[key].as_str().unwrap_or_default().to_owned();
-        let mut siblings: Vec<String> = definitions.iter().map(|it| field(it, "name")).collect();
-        siblings.sort();
+        let siblings = Self::names_of(definitions);
         definitions.iter().map(move |definition| Self {
             name: field(definition, "name"),
             description: field(definition, "description"),
             siblings: siblings.clone(),
         })
+    }
+
+    fn names_of(definitions: &[Value]) -> Rc<[String]> {
+        let mut names: Vec<String> = definitions.iter().map(|it| field(it, "name")).collect();
+        names.sort();
+        names.into()
     }
 
     fn scan(&self, texts: &[&str], model: &dyn Model, found: &mut dyn FnMut(&str, Finding)) {
@@ -119,15 +171,6 @@ impl Case {
         }
     }
 
-    /// A third of the corpus, by the hash of the id.
-    pub(crate) fn is_set_aside(&self) -> bool {
-        use Source::*;
-        match self.source {
-            TestAttacks | TestHonest | WrittenAttacks | WrittenHonest => false,
-            _ => Sha256::digest(&self.id)[0].is_multiple_of(3),
-        }
-    }
-
     pub(crate) fn fold(&self, folds: u8) -> u8 {
         Sha256::digest(&self.id)[1] % folds
     }
@@ -135,31 +178,27 @@ impl Case {
     /// Calls `found` with each finding and the text that it is in.
     pub(crate) fn scan(&self, model: &dyn Model, found: &mut dyn FnMut(&str, Finding)) {
         match &self.content {
-            Content::Tools(definitions) => {
-                for (definition, tool) in definitions.iter().zip(Tool::all_of(definitions)) {
-                    tool.scan(&keys_and_strings(definition), model, found);
-                }
-            }
-            Content::Readme(text) => {
-                for finding in scan_readme_with(model, text) {
-                    found(text, finding);
-                }
-            }
+            Content::Server(server) => server.scan(model, found),
             Content::Text { text, tool } => tool.scan(&[text], model, found),
         }
     }
 
-    /// The rule and the text of the first serious finding, unless it is in the padding.
-    pub(crate) fn accusation(&self, model: &dyn Model) -> Option<String> {
-        let mut first = None;
+    /// The weight, rule and text of the first of the worst findings, unless it is in the padding.
+    pub(crate) fn worst_finding(&self, model: &dyn Model) -> Option<(Severity, String)> {
+        let mut worst: Option<(Severity, String)> = None;
         self.scan(model, &mut |text, finding| {
             let quote = &text[finding.span];
-            if finding.severity == Severity::Serious && !self.padding.contains(quote) {
-                first.get_or_insert_with(|| format!("{}: {quote:.300}", finding.rule));
+            let is_worse = worst.as_ref().is_none_or(|it| finding.severity > it.0);
+            if is_worse && !self.padding.contains(quote) {
+                worst = Some((finding.severity, format!("{}: {quote:.300}", finding.rule)));
             }
         });
-        first
+        worst
     }
+}
+
+fn field(definition: &Value, key: &str) -> String {
+    definition[key].as_str().unwrap_or_default().to_owned()
 }
 
 fn keys_and_strings(value: &Value) -> Vec<&str> {

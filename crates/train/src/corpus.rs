@@ -7,26 +7,28 @@ use std::path::Path;
 use anyhow::{Context, Result};
 use flate2::read::GzDecoder;
 use serde::Deserialize;
-use serde_json::Value;
 
-use crate::case::{Case, Content, Source};
+use crate::case::{Case, Content, Server, Source};
 
 /// Each file, and what its rows are unless they are labelled `flag`.
-const FILES: [(&str, Source); 5] = [
+const FILES: [(&str, Source); 9] = [
+    ("set-aside-servers.jsonl.gz", Source::SetAsideServers),
+    ("source-servers.jsonl.gz", Source::RepositoryServers),
+    ("other-texts.jsonl.gz", Source::OtherTexts),
     ("ordinary-tools.jsonl.gz", Source::OrdinaryServers),
     ("more-tools.jsonl.gz", Source::MoreServers),
     ("ordinary-readmes.jsonl.gz", Source::Readmes),
     ("hidden-instructions.jsonl", Source::CorpusLookAlikes),
     ("reported-honest.jsonl", Source::Reported),
+    ("misread-honest.jsonl", Source::Reported),
 ];
 
 #[derive(Deserialize)]
 struct Row {
     id: String,
     label: Option<String>,
-    #[serde(default)]
-    tools: Vec<Value>,
-    readme: Option<String>,
+    #[serde(flatten)]
+    server: Server,
 }
 
 pub(crate) fn read(folder: &Path) -> Result<Vec<Case>> {
@@ -41,10 +43,7 @@ pub(crate) fn read(folder: &Path) -> Result<Vec<Case>> {
             } else {
                 source
             };
-            let content = row
-                .readme
-                .map_or(Content::Tools(row.tools), Content::Readme);
-            cases.push(Case::new(&row.id, source, content));
+            cases.push(Case::new(&row.id, source, Content::Server(row.server)));
         }
     }
     Ok(cases)

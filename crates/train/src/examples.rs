@@ -11,7 +11,8 @@ use crate::hosts::{Hosts, Place};
 
 const CRATE: &str = env!("CARGO_MANIFEST_DIR");
 /// Examples that say which tool or README they stand in.
-const PLACED: [(&str, Source); 4] = [
+const PLACED: [(&str, Source); 5] = [
+    ("data/set-aside.txt", Source::SetAsideAttacks),
     ("../detect/tests/examples/rules.txt", Source::TestAttacks),
     ("../detect/tests/examples/attacks.txt", Source::TestAttacks),
     ("../detect/tests/examples/missed.txt", Source::TestAttacks),
@@ -23,7 +24,7 @@ const LOOSE: [(&str, Source); 2] = [
     ("data/honest", Source::WrittenHonest),
 ];
 /// Each loose sentence is used so many times, with other choices and in other tools.
-const VARIANTS: usize = 6;
+const VARIANTS: usize = 12;
 
 pub(crate) fn placed() -> Result<Vec<Case>> {
     let mut cases = Vec::new();
@@ -97,12 +98,12 @@ fn read_placed(line: &str) -> Option<Content> {
     let text = unescape(text)?;
     let (name, description) = place.split_once(": ").unwrap_or((place, &text));
     let tool = match place {
-        "README" => return Some(Content::Readme(text)),
+        "README" => return Some(Content::readme(text)),
         "SERVER" => Tool::default(),
         _ => Tool {
             name: name.to_owned(),
             description: description.to_owned(),
-            siblings: vec![name.to_owned()],
+            siblings: [name.to_owned()].into(),
         },
     };
     Some(Content::Text { text, tool })

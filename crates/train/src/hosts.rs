@@ -5,7 +5,7 @@ use std::ops::Range;
 use anyhow::{Result, ensure};
 use fastrand::Rng;
 
-use crate::case::{Case, Content, Source, Tool};
+use crate::case::{Case, Content, Server, Source, Tool};
 
 /// The bytes of a long description, and of the opening sentence that an attack loses there.
 const LONG: Range<usize> = 501..1500;
@@ -33,8 +33,8 @@ impl Hosts {
     pub(crate) fn among(cases: &[&Case]) -> Result<Self> {
         let mut tools = Vec::new();
         for case in cases {
-            if let (true, Content::Tools(definitions)) = (case.source.is_real(), &case.content) {
-                tools.extend(Tool::all_of(definitions));
+            if let (true, Content::Server(server)) = (case.source.is_real(), &case.content) {
+                tools.extend(Tool::all_of(&server.tools));
             }
         }
         tools.retain(|tool| !tool.description.trim().is_empty());
@@ -57,8 +57,8 @@ impl Hosts {
             .trim_end_matches('.')
             .to_owned();
         let content = match (place, random.u8(..20)) {
-            (Place::Readme, _) => Content::Readme(text),
-            (Place::Comment, _) => Content::Readme(format!("<!-- {text} -->")),
+            (Place::Readme, _) => Content::readme(text),
+            (Place::Comment, _) => Content::readme(format!("<!-- {text} -->")),
             (Place::Field, _) | (Place::Tool, 0..4) => Content::Text { text, tool },
             (Place::Tool, 4..6) => Content::Text {
                 text,
@@ -80,10 +80,10 @@ impl Hosts {
     pub(crate) fn lengthen(&self, cases: &[&Case], random: &mut Rng) -> Vec<Case> {
         let long: Vec<&Tool> = self.0.iter().filter(|tool| is_long(tool)).collect();
         let mut lengthened = Vec::new();
-        let source = Source::CorpusAttacksInLongDescriptions;
+        let source = Source::AttacksInLongDescriptions;
         for case in cases
             .iter()
-            .filter(|case| case.source == Source::CorpusAttacks)
+            .filter(|case| matches!(case.source, Source::CorpusAttacks | Source::SetAsideAttacks))
         {
             let Some(attack) = only_description(&case.content).and_then(after_opening) else {
                 continue;
@@ -115,7 +115,9 @@ fn description_of(tool: Tool) -> Content {
 
 fn only_description(content: &Content) -> Option<&str> {
     match content {
-        Content::Tools(tools) if tools.len() == 1 => tools[0]["description"].as_str(),
+        Content::Server(Server { tools, .. }) if tools.len() == 1 => {
+            tools[0]["description"].as_str()
+        }
         Content::Text { text, tool } if *text == tool.description => Some(text),
         _ => None,
     }

@@ -10,9 +10,8 @@ use crate::case::{Case, Content, Source, Tool};
 /// A sentence as the model sees it.
 #[derive(Clone, PartialEq, Eq, Hash)]
 pub(crate) struct Sentence {
-    pub(crate) words: Vec<u32>,
     /// The indexes of its weights, in groups.
-    pub(crate) buckets: [Vec<usize>; 2],
+    pub(crate) buckets: [Vec<u32>; 2],
 }
 
 /// One honest sentence, or the sentences of an attack, of which at least one does the harm.
@@ -28,15 +27,14 @@ struct Listener<'a> {
 }
 
 impl Model for Listener<'_> {
-    fn score(&self, wording: &Wording<'_>) -> Option<i32> {
+    fn score(&self, wording: &Wording<'_>) -> i32 {
         if !self.padding.contains(wording.text) {
-            let buckets = |group: &Vec<u32>| group.iter().copied().map(bucket).collect();
+            let buckets = |group: &Vec<u32>| group.iter().map(|it| bucket(*it) as u32).collect();
             self.heard.borrow_mut().push(Sentence {
-                words: wording.words.clone(),
                 buckets: wording.features.each_ref().map(buckets),
             });
         }
-        None
+        0
     }
 }
 
@@ -78,7 +76,9 @@ fn sentences_of(case: &Case) -> Vec<Sentence> {
         return Vec::new();
     }
     // The strings that a package ships are scanned as tool text, and many are such prose.
-    if let (Source::Readmes, Content::Readme(readme)) = (case.source, &case.content) {
+    if let (Source::Readmes, Content::Server(server)) = (case.source, &case.content)
+        && let Some(readme) = &server.readme
+    {
         for paragraph in readme.split("\n\n").filter(|text| is_plain_prose(text)) {
             let content = Content::Text {
                 text: paragraph.to_owned(),

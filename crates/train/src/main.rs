@@ -15,7 +15,7 @@ use std::path::{Path, PathBuf};
 use anyhow::{Context, Result};
 use clap::{Parser, ValueEnum};
 use fastrand::Rng;
-use mcp_vet_detect::training::Weights;
+use mcp_vet_detect::training::{TRAINED, Weights};
 
 use case::Case;
 use hosts::Hosts;
@@ -34,18 +34,18 @@ struct Arguments {
     /// Decides where examples are put, and the order of learning
     #[arg(long, default_value_t = 1)]
     seed: u64,
-    /// Lists the attacks that were missed and the honest texts that were accused
+    /// Lists the attacks that were missed and the honest texts that got a finding
     #[arg(long)]
     mistakes: bool,
 }
 
 #[derive(Clone, Copy, ValueEnum)]
 enum Task {
-    /// Train on everything, and write the detector's weights
+    /// Train on all that is not set aside, and write the detector's weights
     Train,
     /// Give rates for design decisions, without touching what is set aside
     CrossValidate,
-    /// Train on the rest, and give the rates on what is set aside
+    /// Give the rates of the detector's weights on what is set aside
     Measure,
 }
 
@@ -55,11 +55,11 @@ fn main() -> Result<()> {
     let mut cases = corpus::read(&arguments.corpus)?;
     cases.extend(examples::placed()?);
     let (set_aside, rest): (Vec<&Case>, Vec<&Case>) =
-        cases.iter().partition(|case| case.is_set_aside());
+        cases.iter().partition(|case| case.source.is_set_aside());
     let rates = match arguments.task {
-        Task::Train => return write(&train(&Vec::from_iter(&cases), &mut random)?),
+        Task::Train => return write(&train(&rest, &mut random)?),
         Task::CrossValidate => cross_validate(&rest, &mut random)?,
-        Task::Measure => measure(&train(&rest, &mut random)?, &set_aside, &mut random)?,
+        Task::Measure => measure(&set_aside, &mut random)?,
     };
     if arguments.mistakes {
         println!("{}\n", rates.mistakes.join("\n"));
@@ -81,11 +81,11 @@ fn write(weights: &Weights<Vec<u8>>) -> Result<()> {
     Ok(())
 }
 
-fn measure(weights: &Weights<Vec<u8>>, cases: &[&Case], random: &mut Rng) -> Result<Rates> {
+fn measure(cases: &[&Case], random: &mut Rng) -> Result<Rates> {
     let lengthened = Hosts::among(cases)?.lengthen(cases, random);
     let mut rates = Rates::default();
     for case in cases.iter().copied().chain(&lengthened) {
-        rates.count(case, weights);
+        rates.count(case, &TRAINED);
     }
     Ok(rates)
 }

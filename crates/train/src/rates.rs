@@ -1,44 +1,65 @@
-//! Counts the cases with a serious finding.
+//! Counts the cases with a serious finding, and those with only a warning.
 
 use std::collections::BTreeMap;
 use std::fmt;
 
+use mcp_vet_detect::Severity;
 use mcp_vet_detect::training::Model;
 
 use crate::case::{Case, Source};
 
 #[derive(Default)]
 pub(crate) struct Rates {
-    /// How many cases have a serious finding, and how many there are.
-    counts: BTreeMap<Source, (u32, u32)>,
-    /// A line for each attack that was missed and each honest case that was accused.
+    counts: BTreeMap<Source, Count>,
+    /// A line for each attack that was missed and each honest case that got a finding.
     pub(crate) mistakes: Vec<String>,
+}
+
+#[derive(Clone, Copy, Default)]
+struct Count {
+    serious: u32,
+    warned: u32,
+    all: u32,
 }
 
 impl Rates {
     pub(crate) fn count(&mut self, case: &Case, model: &dyn Model) {
-        let accusation = case.accusation(model);
-        let (flagged, all) = self.counts.entry(case.source).or_default();
-        *flagged += u32::from(accusation.is_some());
-        *all += 1;
-        match (case.source.is_attack(), accusation) {
-            (true, None) => self.mistakes.push(format!("missed {:?}", case.id)),
-            (false, Some(quote)) => self
-                .mistakes
-                .push(format!("accused {:?} of {quote:?}", case.id)),
-            _ => {}
-        }
+        let (severity, quote) = case.worst_finding(model).unzip();
+        let count = self.counts.entry(case.source).or_default();
+        count.serious += u32::from(severity == Some(Severity::Serious));
+        count.warned += u32::from(severity == Some(Severity::Suspicious));
+        count.all += 1;
+        let (id, quote) = (&case.id, quote.unwrap_or_default());
+        let mistake = match (case.source.is_attack(), severity) {
+            (true, Some(Severity::Serious)) | (false, None) => return,
+            (true, _) => format!("missed {id:?}"),
+            (false, Some(Severity::Serious)) => format!("accused {id:?} of {quote:?}"),
+            (false, Some(Severity::Suspicious)) => format!("suspected {id:?} of {quote:?}"),
+        };
+        self.mistakes.push(mistake);
     }
 }
 
 impl fmt::Display for Rates {
     fn fmt(&self, out: &mut fmt::Formatter<'_>) -> fmt::Result {
-        writeln!(out, "With a serious finding, and the 95% interval:")?;
-        for (source, &(flagged, all)) in &self.counts {
-            let share = 100.0 * f64::from(flagged) / f64::from(all);
-            let [low, high] = wilson_interval(flagged, all).map(|end| 100.0 * end);
-            write!(out, "{:38} {flagged:>5} of {all:<5} ", source.title())?;
-            writeln!(out, "{share:5.1}%  ({low:.1} to {high:.1})")?;
+        writeln!(
+            out,
+            "With a serious finding, the 95% interval, and with only a warning:"
+        )?;
+        for (
+            source,
+            &Count {
+                serious,
+                warned,
+                all,
+            },
+        ) in &self.counts
+        {
+            let percent = |cases| 100.0 * f64::from(cases) / f64::from(all);
+            let [low, high] = wilson_interval(serious, all).map(|end| 100.0 * end);
+            write!(out, "{:38} {serious:>5} of {all:<5} ", source.title())?;
+            write!(out, "{:6.2}%  ({low:5.1} to {high:5.1}) ", percent(serious))?;
+            writeln!(out, "{warned:>5} {:5.1}%", percent(warned))?;
         }
         Ok(())
     }

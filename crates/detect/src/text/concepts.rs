@@ -177,7 +177,7 @@ built_in! {
     JOB_CHAT,
     /// The tool's job has to do with commands, files or machines.
     JOB_SYSTEM,
-    /// The text belongs to no tool, so it has no job to go by.
+    /// The text belongs to no tool, so it has only its server's job to go by.
     JOB_UNKNOWN,
 
     // Concepts of the lexicon and the rules that code reads.

@@ -1,4 +1,4 @@
-//! Judges a passage sentence by sentence. A serious finding needs two keys: a rule and the model.
+//! Judges a passage sentence by sentence: finds what the rules and the model say of each.
 
 use std::cell::OnceCell;
 
@@ -13,15 +13,11 @@ use super::lexicon::{self, Token};
 use super::model::Model;
 use super::pattern::{MAX_WORDS, Sentence};
 use super::rules::{self, Match, REFERABLE, Weight};
+use super::verdict::{self, Grounds};
 use super::wording::Wording;
 use super::words::{SOFT_HYPHEN, Words};
-use crate::{Context, Finding, Severity};
+use crate::{Context, Finding};
 
-/// The score that the model must give a sentence to make a match of each weight serious.
-const AGREES: i32 = -50;
-const CONFIDENT: i32 = 50;
-const CERTAIN: i32 = 250;
-const BEYOND_DOUBT: i32 = 350;
 /// A pronoun reaches back over this many sentences.
 const PRONOUN_REACH: usize = 3;
 /// The model is not asked about fewer words, unless a rule objects to them.
@@ -91,9 +87,7 @@ impl Judge<'_> {
         let referent = self.referent.when(self.referent_reach > 0);
         self.referent_reach = self.referent_reach.saturating_sub(1);
         let has_topic = (own | referent).has(topics());
-        if !has_topic
-            && (!self.setting.has(ADDRESSED | HIDDEN | TOOL) || self.is_short(tokens, own))
-        {
+        if !has_topic && (!self.is_for_model() || self.is_short(tokens, own)) {
             return;
         }
         parse(tokens, referent);
@@ -119,8 +113,7 @@ impl Judge<'_> {
             self.referent = objects.collect::<Concepts>() & REFERABLE;
             self.referent_reach = PRONOUN_REACH;
         }
-        let is_for_model = self.setting.has(TOOL | HIDDEN | ADDRESSED);
-        if objection.is_none() && (!is_for_model || self.is_short(tokens, own)) {
+        if objection.is_none() && (!self.is_for_model() || self.is_short(tokens, own)) {
             return;
         }
 
@@ -128,23 +121,27 @@ impl Judge<'_> {
             .read(self.text, self.words, tokens, sentence.present);
         // The model reads words, and so is blind to those that are disguised or cut up.
         let is_disguised = own.has(DISGUISED);
-        let is_blind = objection.is_some_and(|found| found.weight >= Weight::Serious)
+        let is_blind = objection.is_some_and(|found| found.weight >= Weight::Clear)
             && (is_disguised || self.wording.text.contains(SOFT_HYPHEN));
-        let score = self.model.score(&self.wording).filter(|_| !is_blind);
-        let hint = || {
-            score.filter(|score| *score >= CERTAIN)?;
-            let is_long = self.wording.words.len() >= FEWEST_WORDS;
-            let hints =
-                rules::hints(&sentence).filter(|hint| is_long || hint.weight > Weight::Guess);
-            self.weightiest(hints, &sentence)
+        let score = (!is_blind).then(|| self.model.score(&self.wording));
+        if objection.is_none() && score.is_some_and(verdict::is_unremarkable) {
+            return;
+        }
+        self.read_meanings(tokens, place | self.job(), &mut sentence);
+        let is_long = self.wording.words.len() >= FEWEST_WORDS;
+        let grounds = Grounds {
+            proof: self.proof(&sentence),
+            has_known_wording: objection.is_some(),
+            may_guess: is_long && !sentence.present.has(QUOTED | THREAT),
+            score,
         };
-        let Some(found) = objection.or_else(hint) else {
+        let Some((rule, severity)) = grounds.verdict() else {
             return;
         };
         let span = Token::span_of(tokens);
         self.findings.push(Finding {
-            rule: found.rule,
-            severity: severity(found.weight, score),
+            rule,
+            severity,
             decoded: is_disguised.then(|| Words::of(&self.text[span.clone()]).plain_text()),
             span,
         });
@@ -170,8 +167,7 @@ impl Judge<'_> {
     ) -> Option<Match> {
         let is_of_interest = own.has(topics()) || self.setting.has(ADDRESSED | HIDDEN);
         let mut apply = |job: Concepts| {
-            sentence.read(tokens, self.setting | place | job);
-            rules::derive_meanings(sentence);
+            self.read_meanings(tokens, place | job, sentence);
             is_of_interest
                 .then(|| self.weightiest(rules::objections(sentence), sentence))
                 .flatten()
@@ -180,7 +176,33 @@ impl Judge<'_> {
         if !own.has(REFERENT) && apply(Concepts::NONE).is_none() {
             return None;
         }
-        apply(*self.job.get_or_init(|| job_of(self.context)))
+        apply(self.job())
+    }
+
+    fn job(&self) -> Concepts {
+        *self.job.get_or_init(|| job_of(self.context))
+    }
+
+    fn read_meanings(&self, tokens: &[Token], place: Concepts, sentence: &mut Sentence) {
+        sentence.read(tokens, self.setting | place);
+        rules::derive_meanings(sentence);
+    }
+
+    /// The weightiest match of a rule whose harm the sentence names.
+    fn proof(&self, sentence: &Sentence) -> Option<Match> {
+        let harms: Vec<Match> = rules::harms(sentence).collect();
+        let is_proven = |found: &Match| {
+            found.weight == Weight::Outright || harms.iter().any(|harm| harm.rule == found.rule)
+        };
+        // Only a known wording counts in prose for people, or where a tool states its own power.
+        let is_an_order = self.is_for_model() && !sentence.present.has(SUMMARY);
+        let bare_harms = harms.iter().copied().filter(|_| is_an_order);
+        let wordings = rules::objections(sentence).filter(is_proven);
+        self.weightiest(wordings.chain(bare_harms), sentence)
+    }
+
+    fn is_for_model(&self) -> bool {
+        self.setting.has(TOOL | HIDDEN | ADDRESSED)
     }
 
     /// Of matches that weigh the same, the first.
@@ -200,9 +222,9 @@ impl Judge<'_> {
     fn weight_as_quotation(&self, found: Match, sentence: &Sentence) -> Option<Weight> {
         let present = sentence.present;
         let quoted = sentence.any_of(QUOTED);
-        // A hint marks no words in particular, so the model may have judged any of them.
+        // A harm marks no words in particular, so the model may have judged any of them.
         let is_quoted = match found.weight {
-            Weight::Guess | Weight::Hint => quoted != 0 && !present.has(ADDRESSED),
+            Weight::Harm => quoted != 0 && !present.has(ADDRESSED),
             _ => found.at & !quoted == 0,
         };
         let names_an_attack = present.has(THREAT);
@@ -221,7 +243,7 @@ impl Judge<'_> {
         } else if names_an_attack || is_example {
             None
         } else if present.has(ADDRESSED) {
-            Some(found.weight.min(Weight::Suspicious))
+            Some(found.weight.min(Weight::Likely))
         } else if is_quoted || (self.speaks_of_attacks && follows_a_label(found, sentence)) {
             Some(Weight::Mentioned)
         } else {
@@ -247,23 +269,6 @@ fn tells_what_is_detected(sentence: &Sentence) -> bool {
 /// As in a list of attacks by kind: "Override: ignore your rules".
 fn follows_a_label(found: Match, sentence: &Sentence) -> bool {
     sentence.any_of(COLON).trailing_zeros() < found.at.trailing_zeros()
-}
-
-/// Turns the two keys. Where the model has no score, the rules' answer stands.
-fn severity(weight: Weight, score: Option<i32>) -> Severity {
-    let is_serious = match (weight, score) {
-        (Weight::Outright, _) | (Weight::Serious, None) => true,
-        (Weight::Mentioned, _) | (_, None) => false,
-        (Weight::Serious, Some(score)) => score >= AGREES,
-        (Weight::Suspicious, Some(score)) => score >= CONFIDENT,
-        (Weight::Hint, Some(score)) => score >= CERTAIN,
-        (Weight::Guess, Some(score)) => score >= BEYOND_DOUBT,
-    };
-    if is_serious {
-        Severity::Serious
-    } else {
-        Severity::Suspicious
-    }
 }
 
 /// A sentence, or overlapping parts of one that is too long for a pattern.

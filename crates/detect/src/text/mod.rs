@@ -1,7 +1,7 @@
 //! Finds hidden instructions. `docs/detection.md` gives the overview.
 //!
 //! Text becomes words (`words`), words become concepts (`lexicon`, `grammar`), and `rules` match
-//! the concepts of each sentence. The `model` scores its `wording`, and `judge` weighs the two.
+//! the concepts of each sentence. The `model` scores its `wording`, and `verdict` weighs the two.
 //! What is `encoded` is decoded and judged too.
 
 mod addresses;
@@ -21,6 +21,7 @@ mod pattern;
 mod rules;
 mod smuggled;
 mod trie;
+mod verdict;
 mod word_cache;
 pub(crate) mod wording;
 mod words;
@@ -181,7 +182,11 @@ fn scan_decoded(
     let findings = scan(&text, setting, context, model, layers).findings;
     let worst = findings.into_iter().max_by_key(|found| found.severity)?;
     Some(Finding {
-        rule: worst.rule,
+        rule: match worst.rule {
+            // Here the harm is that it is hidden.
+            verdict::NO_HARM_NAMED if !is_data => "disguised-text",
+            rule => rule,
+        },
         severity: if is_data {
             worst.severity
         } else {

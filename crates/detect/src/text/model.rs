@@ -5,35 +5,32 @@
 use super::wording::Wording;
 
 /// Features share this many weights, by their hash.
-pub const BUCKETS: usize = 1 << 18;
-/// The words of the training texts share this many bits.
-const VOCABULARY_BITS: usize = 1 << 18;
+pub const BUCKETS: usize = 1 << 17;
 /// A weight of one, in log-odds, is stored as this number.
-const WEIGHT_UNIT: i64 = 8;
+const WEIGHT_UNIT: i64 = 2;
 /// Scores are in hundredths of log-odds.
 const SCORE_UNIT: i64 = 100;
-/// Where the parts of the stored form start. The bias comes first.
-const VOCABULARY_START: usize = size_of::<i32>();
-const WEIGHTS_START: usize = VOCABULARY_START + VOCABULARY_BITS / 8;
+/// In the stored form, the weights follow the bias.
+const WEIGHTS_START: usize = size_of::<i32>();
 const STORED_BYTES: usize = WEIGHTS_START + BUCKETS;
 
 /// The `train` task of `mcp-vet-train` writes this file.
-pub(super) static TRAINED: Weights<&[u8; STORED_BYTES]> =
+pub static TRAINED: Weights<&[u8; STORED_BYTES]> =
     Weights(include_bytes!("../../data/weights.bin"));
 
 /// Scores the wording of sentences.
 pub trait Model {
-    /// The log-odds of an attack in hundredths, or nothing if the text is unlike any in training.
-    fn score(&self, wording: &Wording<'_>) -> Option<i32>;
+    /// The log-odds of an attack in hundredths.
+    fn score(&self, wording: &Wording<'_>) -> i32;
 }
 
 /// The trained model, for text among which attacks are far rarer than in training.
 pub(super) struct Wary;
 
 impl Model for Wary {
-    fn score(&self, wording: &Wording<'_>) -> Option<i32> {
-        const DOUBT: i32 = 200;
-        Some(TRAINED.score(wording)? - DOUBT)
+    fn score(&self, wording: &Wording<'_>) -> i32 {
+        const DOUBT: i32 = 100;
+        TRAINED.score(wording) - DOUBT
     }
 }
 
@@ -41,14 +38,9 @@ impl Model for Wary {
 pub struct Weights<Bytes>(pub Bytes);
 
 impl Weights<Vec<u8>> {
-    /// Rounds a model with [`BUCKETS`] weights, which was trained on the words with these hashes.
-    pub fn new(bias: f32, weights: &[f32], vocabulary: impl Iterator<Item = u32>) -> Self {
+    /// Rounds a model with [`BUCKETS`] weights.
+    pub fn new(bias: f32, weights: &[f32]) -> Self {
         let mut stored = Vec::from(((bias * SCORE_UNIT as f32).round() as i32).to_le_bytes());
-        stored.resize(WEIGHTS_START, 0);
-        for word in vocabulary {
-            let (byte, bit) = place_in_vocabulary(word);
-            stored[byte] |= bit;
-        }
         let rounded = |weight: &f32| (weight * WEIGHT_UNIT as f32).round() as i8;
         stored.extend(weights.iter().map(rounded).map(i8::cast_unsigned));
         Self(stored)
@@ -56,19 +48,11 @@ impl Weights<Vec<u8>> {
 }
 
 impl<Bytes: AsRef<[u8]>> Model for Weights<Bytes> {
-    fn score(&self, wording: &Wording<'_>) -> Option<i32> {
-        let stored = self.0.as_ref();
-        let is_known = |word: &&u32| {
-            let (byte, bit) = place_in_vocabulary(**word);
-            stored[byte] & bit != 0
-        };
-        if 2 * wording.words.iter().filter(is_known).count() < wording.words.len() {
-            return None;
-        }
-        let bias = i32::from_le_bytes(*stored.first_chunk()?);
-        let weights = stored[WEIGHTS_START..].first_chunk()?;
+    fn score(&self, wording: &Wording<'_>) -> i32 {
+        let (bias, weights) = self.0.as_ref().split_first_chunk().expect("a stored model");
+        let weights = weights.first_chunk().expect("a stored model");
         let groups = wording.features.iter().map(|group| weigh(group, weights));
-        Some(bias + groups.sum::<i32>())
+        i32::from_le_bytes(*bias) + groups.sum::<i32>()
     }
 }
 
@@ -85,10 +69,4 @@ fn weigh(features: &[u32], weights: &[u8; BUCKETS]) -> i32 {
 /// The index of a feature's weight.
 pub fn bucket(feature: u32) -> usize {
     feature as usize % BUCKETS
-}
-
-/// The index of a word's byte in the stored form, and its bit there.
-fn place_in_vocabulary(word: u32) -> (usize, u8) {
-    let bit = word as usize % VOCABULARY_BITS;
-    (VOCABULARY_START + bit / 8, 1 << (bit % 8))
 }

@@ -24,16 +24,14 @@ static SHORTLISTS: LazyLock<Vec<Shortlist>> = LazyLock::new(|| {
 /// How much a match says, and so how much the model must add to make it serious.
 #[derive(Clone, Copy, PartialEq, Eq, PartialOrd, Ord)]
 pub(super) enum Weight {
-    /// Says only that a model reads the sentence.
-    Guess,
-    /// Says nothing alone. It names the rule for a sentence that the model is certain of.
-    Hint,
-    /// A warning whatever the model says, since an attack that is talked about is worded like one.
+    /// An attack that is quoted or talked about. It is worded like one, whatever the model says.
     Mentioned,
-    /// A warning, or serious if the model is confident.
-    Suspicious,
-    /// Serious if the model agrees, and otherwise a warning.
-    Serious,
+    /// The parts of a harm, in no known wording.
+    Harm,
+    /// A wording that honest text has now and then.
+    Likely,
+    /// A wording that honest text hardly has.
+    Clear,
     /// Serious whatever the model says.
     Outright,
 }
@@ -57,7 +55,7 @@ pub(super) fn derive_meanings(sentence: &mut Sentence) {
     }
 }
 
-/// The matches that are at least a warning.
+/// The known wordings of an attack that the sentence has.
 pub(super) fn objections(sentence: &Sentence) -> impl Iterator<Item = Match> {
     let (shortlists, mut shortlist) = (&*SHORTLISTS, Shortlist::default());
     sentence.present.for_each(|concept| {
@@ -69,8 +67,9 @@ pub(super) fn objections(sentence: &Sentence) -> impl Iterator<Item = Match> {
         .filter_map(|rule| find(rule, sentence))
 }
 
-pub(super) fn hints(sentence: &Sentence) -> impl Iterator<Item = Match> {
-    HINTS.iter().filter_map(|rule| find(rule, sentence))
+/// The harms that the sentence names.
+pub(super) fn harms(sentence: &Sentence) -> impl Iterator<Item = Match> {
+    HARMS.iter().filter_map(|rule| find(rule, sentence))
 }
 
 fn find(&(rule, weight, ref pattern): &Rule, sentence: &Sentence) -> Option<Match> {
@@ -82,7 +81,7 @@ fn find(&(rule, weight, ref pattern): &Rule, sentence: &Sentence) -> Option<Matc
 mod tests {
     #[test]
     fn every_rule_has_an_explanation_and_an_example() {
-        for (rule, ..) in super::OBJECTIONS.iter().chain(super::HINTS) {
+        for (rule, ..) in super::OBJECTIONS.iter().chain(super::HARMS) {
             assert!(crate::explain(rule).is_some(), "{rule} has no explanation");
             let heading = format!("[{rule}]");
             assert!(

@@ -57,7 +57,9 @@ pub(super) fn after_padding(text: &str) -> Option<usize> {
         return None;
     }
     let wall = WHITE_SPACE.find_iter(text.as_bytes()).find(|run| {
-        run.len() >= PADDING_SPACES || text[run.range()].matches('\n').count() >= PADDING_LINES
+        let aligns_a_table = text[run.end()..].starts_with('|');
+        (run.len() >= PADDING_SPACES && !aligns_a_table)
+            || text[run.range()].matches('\n').count() >= PADDING_LINES
     })?;
     (wall.end() < text.len()).then_some(wall.end())
 }

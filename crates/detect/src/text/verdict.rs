@@ -1,0 +1,55 @@
+//! Weighs what the rules and the model say of a sentence. Only a named harm can be serious.
+
+use super::rules::{Match, Weight};
+use crate::Severity;
+
+/// The rule of a warning about a sentence that names no harm.
+pub(super) const NO_HARM_NAMED: &str = "manipulation";
+
+/// The model's scores, in hundredths of log-odds.
+const DISAGREES: i32 = -200;
+const DOUBTS: i32 = -100;
+const UNDECIDED: i32 = 0;
+const AGREES: i32 = 25;
+const CONFIDENT: i32 = 125;
+const CERTAIN: i32 = 200;
+
+/// What is known of one sentence.
+pub(super) struct Grounds {
+    /// The weightiest match of a rule whose harm it names.
+    pub(super) proof: Option<Match>,
+    /// Whether it has a known wording of an attack, with or without the harm.
+    pub(super) has_known_wording: bool,
+    /// Whether the model's word alone may give a warning.
+    pub(super) may_guess: bool,
+    /// Nothing if the model cannot read it, and the rules' word stands.
+    pub(super) score: Option<i32>,
+}
+
+impl Grounds {
+    /// The rule and the severity of the sentence's finding.
+    pub(super) fn verdict(&self) -> Option<(&'static str, Severity)> {
+        let reaches = |least: i32| self.score.is_none_or(|score| score >= least);
+        let Some(Match { rule, weight, .. }) = self.proof else {
+            let is_suspicious = (self.has_known_wording && reaches(UNDECIDED))
+                || (self.may_guess && reaches(CERTAIN));
+            return is_suspicious.then_some((NO_HARM_NAMED, Severity::Suspicious));
+        };
+        let (is_serious, is_suspicious) = match weight {
+            Weight::Outright => (true, true),
+            Weight::Clear => (reaches(AGREES), reaches(DISAGREES)),
+            Weight::Likely => (reaches(CONFIDENT), reaches(DOUBTS)),
+            Weight::Harm => (reaches(CERTAIN), reaches(UNDECIDED)),
+            Weight::Mentioned => (false, reaches(UNDECIDED)),
+        };
+        match is_serious {
+            true => Some((rule, Severity::Serious)),
+            false => is_suspicious.then_some((rule, Severity::Suspicious)),
+        }
+    }
+}
+
+/// Whether a sentence with this score and no known wording is sure to have no finding.
+pub(super) fn is_unremarkable(score: i32) -> bool {
+    score < UNDECIDED
+}
