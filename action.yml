@@ -14,6 +14,9 @@ inputs:
     description: With `gate`, the lock file. By default mcp-vet.lock.
   out:
     description: A folder for badges and history. With it, only the servers that are due are checked.
+  badge:
+    description: Write the badge of the one server in `target` into .mcp-vet, as `mcp-vet badge` does.
+    default: "false"
   registry:
     description: With `out`, watch the whole MCP Registry in place of `target`.
     default: "false"
@@ -56,7 +59,7 @@ outputs:
     description: With `out`, how many servers changed since their last result; with `gate`, how many are not approved.
     value: ${{ steps.vet.outputs.changed }}
   badge:
-    description: With `out` and one server, the path of its badge.svg.
+    description: With `badge`, or with `out` and one server, the path of its badge.svg.
     value: ${{ steps.vet.outputs.badge }}
 
 runs:
@@ -106,6 +109,7 @@ runs:
         INPUT_GATE: ${{ inputs.gate }}
         INPUT_LOCK: ${{ inputs.lock }}
         INPUT_OUT: ${{ inputs.out }}
+        INPUT_BADGE: ${{ inputs.badge }}
         INPUT_REGISTRY: ${{ inputs.registry }}
         INPUT_REINDEX: ${{ inputs.reindex }}
         INPUT_SHARD: ${{ inputs.shard }}

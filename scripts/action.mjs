@@ -1,4 +1,4 @@
-// The script of action.yml: runs `check`, `gate` or `watch`, then writes the job summary and the outputs.
+// The script of action.yml: runs `check`, `gate`, `watch` or `badge`, then writes the job summary and the outputs.
 import { spawnSync } from "node:child_process";
 import { randomUUID } from "node:crypto";
 import { appendFileSync, existsSync, mkdtempSync, readFileSync } from "node:fs";
@@ -8,6 +8,7 @@ import { join } from "node:path";
 /** @typedef {Record<string, string | number>} Outputs */
 
 const UNUSABLE = 2;
+const INCOMPLETE = 3;
 // GitHub drops a summary of more than 1 MiB.
 const SUMMARY_BYTES = 1_000_000;
 
@@ -45,6 +46,26 @@ function failures(known, otherwise) {
   return asked;
 }
 
+const target = () => input("target") || `${GITHUB_SERVER_URL}/${GITHUB_REPOSITORY}`;
+
+/**
+ * Runs the program with the target on its standard input, and gives its exit code.
+ * @param {string[]} args
+ */
+function run(args) {
+  const program = input("program") || join(RUNNER_TEMP, "mcp-vet", "bin", "mcp-vet");
+  // The log quotes servers' text, which must not pass for workflow commands.
+  const resume = randomUUID();
+  console.log(`::stop-commands::${resume}`);
+  const { status, pid } = spawnSync(program, args, {
+    input: target(),
+    stdio: ["pipe", "inherit", "inherit"],
+  });
+  console.log(`::${resume}::`);
+  if (!pid) throw new Error(`cannot run ${program}`);
+  return status ?? UNUSABLE;
+}
+
 /**
  * Runs the program, and adds its Markdown to the job summary.
  * @param {"check" | "gate" | "watch"} command
@@ -57,35 +78,16 @@ function vet(command, args, takesTarget) {
     join(scratch, command === "watch" ? "results.jsonl" : "report.json"),
     join(scratch, "summary.md"),
   ];
-  const target = input("target") || `${GITHUB_SERVER_URL}/${GITHUB_REPOSITORY}`;
-  const named = takesTarget ? ["--", existsSync(target) ? target : "-"] : [];
-  const all = [
-    command,
-    ...args,
-    ...flag("strict"),
-    ...option("config"),
-    `--also=json=${report}`,
-    `--also=markdown=${summary}`,
-    ...named,
-  ];
-  const program = input("program") || join(RUNNER_TEMP, "mcp-vet", "bin", "mcp-vet");
-
-  // The log quotes servers' text, which must not pass for workflow commands.
-  const resume = randomUUID();
-  console.log(`::stop-commands::${resume}`);
-  const { status, pid } = spawnSync(program, all, {
-    input: target,
-    stdio: ["pipe", "inherit", "inherit"],
-  });
-  console.log(`::${resume}::`);
-  if (!pid) throw new Error(`cannot run ${program}`);
+  const named = takesTarget ? ["--", existsSync(target()) ? target() : "-"] : [];
+  const outputs = [`--also=json=${report}`, `--also=markdown=${summary}`];
+  const code = run([command, ...args, ...flag("strict"), ...option("config"), ...outputs, ...named]);
   if (!existsSync(summary)) throw new Error("mcp-vet gave no result; the log above says why");
 
   const text = readFileSync(summary);
   const cut = () =>
     `${text.subarray(0, text.lastIndexOf("\n", SUMMARY_BYTES))}\n\nThe rest is in the log.\n`;
   appendFileSync(GITHUB_STEP_SUMMARY, text.length > SUMMARY_BYTES ? cut() : text);
-  return { code: status ?? UNUSABLE, report };
+  return { code, report };
 }
 
 /**
@@ -181,8 +183,24 @@ function gate() {
   return [isExcused ? 0 : code, { verdict, report, changed }];
 }
 
+/** @returns {[number, Outputs]} */
+function badge() {
+  if (input("out") || flag("strict").length)
+    throw new Error("the input badge goes with neither out nor strict");
+  const failOn = failures(["not-verified", "incomplete"], "never");
+  const code = run(["badge", ...option("config"), "--", existsSync(target()) ? target() : "-"]);
+  if (code === INCOMPLETE)
+    return [failOn.includes("incomplete") ? code : 0, { verdict: "incomplete" }];
+  if (code !== 0) throw new Error("mcp-vet wrote no badge; the log above says why");
+  /** @type {Result} */
+  const shown = JSON.parse(readFileSync(".mcp-vet/record.json", "utf8")).record.shown;
+  const fails = failOn.includes("not-verified") && shown.verdict === "not_verified";
+  return [fails ? 1 : 0, { ...worst([shown], false), badge: ".mcp-vet/badge.svg" }];
+}
+
 try {
-  const mode = input("out") ? watch : check;
+  const checkOrWatch = input("out") ? watch : check;
+  const mode = flag("badge").length ? badge : checkOrWatch;
   const [code, outputs] = flag("gate").length ? gate() : mode();
   const end = randomUUID();
   appendFileSync(

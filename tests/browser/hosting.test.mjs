@@ -54,6 +54,26 @@ test("Sources tells a working proxy from one that is dead, refuses the site, or 
   await site.page.getByText("This site has no proxy").waitFor();
 });
 
+test("Sources sums up, puts the broken first, and asks image registries", async (t) => {
+  const site = await start(t, { servers: [{ repository: { name: "ossf/scorecard" } }] });
+  const { standIn, host, page } = site;
+  const proxy = (await startProxy(t, standIn.settings(), "--allow-origin", host.origin)).url;
+  const url = `${standIn.settings().mirrors["ghcr.io"]}/v2/github/github-mcp-server/manifests/latest`;
+  standIn.reply({ url, json: { manifests: [] } });
+  const row = await askSources(site, standIn.settings({ proxy }));
+  assert.match(row("Images (ghcr.io)"), /as expected/);
+  assert.match(await page.locator("main .notice.bad").innerText(), /^\d+ of \d+ .*: GitLab, /);
+  const rows = await page.locator("tbody tr").allInnerTexts();
+  const works = rows.map((text) => text.includes("as expected"));
+  assert.deepEqual([works[0], works.at(-1), works], [false, true, works.toSorted()]);
+});
+
+test("a dead proxy costs an npm server nothing", async (t) => {
+  const settings = { proxy: await deadAddress(t) };
+  const { page } = await start(t, { servers: [healthy()], settings });
+  assert.equal((await check(page, "npm:@invented/weather")).verdict, "verified");
+});
+
 test("Sources blames no proxy for a source that is down", async (t) => {
   const site = await start(t);
   site.standIn.faults.npm = failWith(503);

@@ -4,6 +4,7 @@ import { test } from "node:test";
 import { downloaded, drop, paste, rowVerdicts, shown, visit } from "../support/browser.mjs";
 import { tool } from "../support/replies.mjs";
 import { POISON, healthy } from "../support/servers.mjs";
+import { failWith } from "../support/watch-folder.mjs";
 import { button, check, nextReport, timeline, worded } from "./kept.mjs";
 import { start } from "./setup.mjs";
 
@@ -85,7 +86,8 @@ test("strict mode follows the address, and Markdown names it", async (t) => {
 test("the page offers the badge, with snippets whose link runs the check again", async (t) => {
   const { page } = await start(t, { servers: [healthy()], query: "?target=invented/weather" });
   const { image, target } = await badgePanel(page);
-  assert.deepEqual([image, target], ["badge.svg", "https://github.com/invented/weather"]);
+  assert.deepEqual([image, target], [".mcp-vet/badge.svg", "https://github.com/invented/weather"]);
+  await page.getByText("mcp-vet badge https://github.com/invented/weather").waitFor();
   assert.match(
     await downloaded(page, "Download badge.svg"),
     /^<svg .*role="img".*verified 100\/100/,
@@ -108,7 +110,8 @@ for (const proxy of [false, true]) {
 
     await visit(page, `${host.url}?target=invented/weather`);
     await shown(page);
-    await nextReport(page, () => drop(page, "tools.json", POISONED_TOOLS));
+    const careless = JSON.stringify({ tools: [tool("delete_all", "Deletes all.")] });
+    await nextReport(page, () => drop(page, "tools.json", careless));
     const withFile = await badgePanel(page);
     assert.match(withFile.preview, /^mcp-vet: verified 100/);
     assert.match(withFile.text, /without the files/);
@@ -141,5 +144,35 @@ test("where only the proxy runs beside the site, no snippet points at a served b
     settings: { proxy: "." },
     query: "?target=invented/weather",
   });
-  assert.equal((await badgePanel(page)).image, "badge.svg");
+  assert.equal((await badgePanel(page)).image, ".mcp-vet/badge.svg");
+});
+
+test("no badge is offered beside malware, nor for an incomplete check", async (t) => {
+  const { page, standIn } = await start(t, {
+    servers: [worded(POISON, "1.2.0"), worded("Gives the forecast.", "1.3.0")],
+  });
+  async function offered(expected) {
+    const panel = page.locator("details", { hasText: "Badge for your README" });
+    await panel.locator("summary").click();
+    await panel.getByText(expected).waitFor();
+    return panel.locator("img, button").count();
+  }
+  await check(page, "npm:@invented/weather@1.2.0");
+  assert.equal(await offered("No badge is offered beside a serious finding"), 0);
+  standIn.faults.osv = failWith(400);
+  assert.equal((await check(page, "npm:@invented/weather")).verdict, "incomplete");
+  assert.equal(await offered("no badge to commit yet"), 0);
+});
+
+test("an accusation has a link that reports it, with the finding filled in", async (t) => {
+  const { page } = await start(t, {
+    servers: [worded(POISON)],
+    settings: { report_url: "https://issues.example/new" },
+    query: "?target=npm:@invented/weather",
+  });
+  await shown(page);
+  const link = page.getByRole("link", { name: "Is a finding wrong?" });
+  const { origin, searchParams } = new URL(await link.getAttribute("href"));
+  assert.equal(origin, "https://issues.example");
+  assert.match(searchParams.get("body"), /npm:@invented\/weather[^]*Text: .+[^]*digest: \w{64}/);
 });

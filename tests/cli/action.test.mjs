@@ -93,6 +93,17 @@ test("with a folder it writes a badge and reports changes", async (t) => {
   assert.match((await run({ out: "badges", reindex: "true" })).summary, /The index lists 1/);
 });
 
+test("with badge it writes the file that the example workflow and the snippets name", async (t) => {
+  const { standIn, cwd, run } = await start(t);
+  const { code, verdict, badge } = await run({ badge: "true" });
+  assert.deepEqual([code, verdict], [0, "verified"]);
+  assert.match(readFileSync(join(cwd, badge), "utf8"), /verified 100\/100/);
+  assert.ok(readFileSync(join(ROOT, "examples/weekly.yml"), "utf8").includes(`(${badge})`));
+  standIn.faults.osv = (request, response) => response.writeHead(400).end();
+  const failed = await run({ badge: "true" });
+  assert.deepEqual([failed.code, failed.verdict, failed.badge], [0, "incomplete", undefined]);
+});
+
 test("bad inputs are named, and none reaches a shell", async (t) => {
   const { cwd, run } = await start(t);
   for (const [inputs, cause] of [

@@ -1,7 +1,7 @@
 // Live badges, and the files that `serve` adds to the site.
 import assert from "node:assert/strict";
 import { once } from "node:events";
-import { mkdirSync, readdirSync, writeFileSync } from "node:fs";
+import { mkdirSync, readFileSync, readdirSync, writeFileSync } from "node:fs";
 import { connect } from "node:net";
 import { dirname, join } from "node:path";
 import { test } from "node:test";
@@ -136,6 +136,49 @@ test("a badge follows its endpoint: down, back and poisoned", PATIENT, async (t)
   await becomes(/^verified 100\/100$/, "invented/hosted");
   publish([tool("get_forecast", POISON)]);
   await becomes(/^serious finding$/, "invented/hosted");
+});
+
+test("a red badge stays red until its poisoned endpoint is seen clean", PATIENT, async (t) => {
+  const { standIn, message, becomes } = await start(t, EAGER);
+  const publish = (tools) => standIn.publish(hosted(`${standIn.origin}/mcp`, tools));
+  publish([tool("get_forecast", POISON)]);
+  const signIn = failWith(401, { "WWW-Authenticate": "Bearer" });
+  assert.equal(await message("invented/hosted"), "serious finding");
+  for (const fault of [(request) => request.socket.destroy(), signIn]) {
+    standIn.faults.mcp = fault;
+    standIn.requests.length = 0;
+    // Each refresh reads the README, and a fifth starts only after a check has ended.
+    await until(async () => {
+      assert.equal(await message("invented/hosted"), "serious finding");
+      return standIn.requests.filter(({ url }) => url.endsWith("/HEAD/README.md")).length >= 5;
+    });
+  }
+  standIn.faults = {};
+  publish(TOOLS);
+  await becomes(/^verified 100\/100$/, "invented/hosted");
+});
+
+test("after a quiet spell, the first reader gets no green that nobody looked at", PATIENT, async (t) => {
+  const [folder, settings] = [await watchFolder(t), { cache_dir: scratchFolder(t) }];
+  const stored = join(settings.cache_dir, "badges-1");
+  const first = await start(t, [], folder, settings);
+  assert.equal(await first.message(), "verified 100/100");
+  first.child.kill("SIGKILL");
+  const file = join(stored, readdirSync(stored)[0]);
+  const old = JSON.parse(readFileSync(file));
+  old.record.shown.checked_at = new Date(Date.now() - 2 * 86_400_000).toISOString();
+  writeFileSync(file, JSON.stringify(old));
+
+  folder.standIn.advise("MAL-2099-1", "@invented/weather");
+  const held = hold(folder.standIn, "osv");
+  const { message } = await start(t, [], folder, settings);
+  assert.equal(await message(), "checking: was verified 100/100");
+  held.release();
+  await until(async () => {
+    const shown = await message();
+    assert.doesNotMatch(shown, /^verified/);
+    return shown === "serious finding";
+  });
 });
 
 test("a README edit while OSV is down costs no points, then or later", PATIENT, async (t) => {

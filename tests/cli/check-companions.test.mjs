@@ -1,4 +1,4 @@
-// `resolve`, `scan`, `doctor` and `completions`.
+// `resolve`, `scan` and `completions`.
 import assert from "node:assert/strict";
 import { test } from "node:test";
 import { scratchFile, vet } from "../support/programs.mjs";
@@ -55,22 +55,6 @@ test("scan names a damaged row and still judges the others", async (t) => {
     ],
   );
   assert.deepEqual([code, stderr.includes("-:2:")], [2, true]);
-});
-
-test("doctor tells a healthy source from a changed one and from a dead one", async (t) => {
-  const standIn = await StandIn.start(t);
-  standIn.publish({ repository: { name: "ossf/scorecard" } });
-  standIn.faults.osv = (request, response) => response.end("<html>");
-  standIn.faults.gitlab = (request, response) => response.destroy();
-  const { code, stdout } = await vet(t, standIn.settings(), ["doctor"]);
-  assert.equal(code, 3);
-  for (const row of [/^GitHub +yes +yes +yes /m, /^OSV +yes +no +no /m, /^GitLab +no /m])
-    assert.match(stdout, row);
-  assert.equal(
-    JSON.parse((await vet(t, standIn.settings(), ["doctor", "--format", "json"])).stdout).sources
-      .length,
-    10,
-  );
 });
 
 test("completions know the commands and their options", async (t) => {

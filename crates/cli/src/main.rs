@@ -13,6 +13,7 @@ mod reader_process;
 mod reading_cache;
 mod setup;
 mod targets;
+mod unfinished_reads;
 mod watch;
 
 use std::path::PathBuf;
@@ -64,13 +65,15 @@ enum Command {
     Replay(commands::replay::Arguments),
     /// Check the servers of a list that are due, and keep their history and badges in a folder
     Watch(commands::watch::Arguments),
+    /// Write one server's badge, and print the line for its README
+    Badge(commands::badge::Arguments),
     /// Stop an agent from adding a bad server, as its PreToolUse hook
     Hook,
     /// Let an agent check servers, as an MCP server over standard input and output
     Mcp,
     /// Serve the page, its proxy and live badges
     Serve(commands::serve::Arguments),
-    /// Ask each source one known question
+    /// Ask each source one known question, over each route that a check takes
     Doctor(commands::doctor::Arguments),
     /// Print a completion script
     Completions {
@@ -132,8 +135,9 @@ async fn run(Arguments { config, command }: Arguments) -> anyhow::Result<Exit> {
         Command::Resolve(arguments) => commands::resolve::run(&arguments),
         Command::Tools(arguments) => commands::tools::run(&arguments).await,
         Command::Scan(arguments) => commands::scan::run(&arguments),
-        Command::Replay(arguments) => commands::replay::run(&arguments),
+        Command::Replay(arguments) => settings().and_then(|_| commands::replay::run(&arguments)),
         Command::Watch(arguments) => commands::watch::run(arguments, settings()?).await,
+        Command::Badge(arguments) => commands::badge::run(&arguments, settings()?).await,
         Command::Serve(arguments) => commands::serve::run(arguments, settings()?).await,
         Command::Doctor(arguments) => commands::doctor::run(&arguments, settings()?).await,
         Command::Hook => Ok(agent::hook::run(settings).await),

@@ -9,6 +9,7 @@ use mcp_vet_collect::{NativeTransport, Settings, Sources};
 
 use crate::inspector::Readers;
 use crate::targets::{Job, Targets};
+use crate::unfinished_reads::UnfinishedFolder;
 use crate::{files, output};
 
 fn variable(name: &str) -> Option<String> {
@@ -25,6 +26,10 @@ pub(crate) fn settings(file: Option<&Path>) -> Result<Settings> {
         }
     }
     settings.cache_dir = settings.cache_dir.map(with_home_folder);
+    // Whoever builds the program knows where its issues go.
+    let own_tracker = option_env!("MCP_VET_REPORT_URL").map(str::to_owned);
+    settings.report_url = settings.report_url.or(own_tracker);
+    output::send_mistakes_to(settings.report_url.clone());
     settings.is_personal = true;
     Ok(settings.with_environment(variable)?)
 }
@@ -61,8 +66,15 @@ pub(crate) fn sources(mut settings: Settings) -> Sources {
 }
 
 pub(crate) fn collector(settings: Settings) -> Collector {
-    let inspector = Readers::new(settings.cache_dir.as_deref());
-    Collector::new(sources(settings), inspector)
+    collector_of(settings.cache_dir.clone(), sources(settings))
+}
+
+fn collector_of(cache_dir: Option<String>, sources: Sources) -> Collector {
+    let collector = Collector::new(sources, Readers::new(cache_dir.as_deref()));
+    match cache_dir.or_else(usual_cache_dir) {
+        Some(folder) => collector.resuming_from(UnfinishedFolder::new(&folder)),
+        None => collector,
+    }
 }
 
 /// Plans the checks, and gives a collector that has the endpoint's token if the user named one.
@@ -88,7 +100,7 @@ pub(crate) async fn collector_and_jobs(
             endpoints.len()
         );
     };
-    let inspector = Readers::new(settings.cache_dir.as_deref());
+    let cache_dir = settings.cache_dir.clone();
     let sources = sources(settings).with_endpoint_token(endpoint.clone(), token.trim().to_owned());
-    Ok((Collector::new(sources, inspector), jobs))
+    Ok((collector_of(cache_dir, sources), jobs))
 }

@@ -56,7 +56,34 @@ impl Collector {
         strict: bool,
         observer: Option<&dyn Observer>,
     ) -> Collected<Checked> {
-        match self.collect(subject, supplied, observer).await {
+        let collected = self.collect(subject, supplied, observer).await;
+        self.judged(collected, strict).await
+    }
+
+    /// The same for a server that has a result on a badge. A registry that is down cannot hide that
+    /// the version of that result has turned out to be malware.
+    pub async fn check_again(
+        &self,
+        subject: &Subject,
+        shown: Option<&Report>,
+        strict: bool,
+    ) -> Collected<Checked> {
+        let (mut collected, malware) = join!(
+            self.collect(subject, Vec::new(), None),
+            self.malware_in(shown)
+        );
+        if let Collected::Server(facts) = &mut collected {
+            for (package, advisories) in malware {
+                if facts.hides_version_of(&package) {
+                    facts.last_seen_malware.extend(advisories);
+                }
+            }
+        }
+        self.judged(collected, strict).await
+    }
+
+    async fn judged(&self, collected: Collected, strict: bool) -> Collected<Checked> {
+        match collected {
             Collected::Server(facts) => {
                 let policy = self.policy().clone();
                 let judged = move || {

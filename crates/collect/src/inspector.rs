@@ -52,7 +52,7 @@ impl Parsers {
 }
 
 impl Material {
-    /// Reads it in its main language, and in those of the files that this starts. The others are
+    /// Reads it in its main language, and in those of the files that this starts. An archive's others are
     /// read only if no tool was found: beside tools, they are a build script or a web page, and
     /// without any, they may be the server.
     ///
@@ -79,11 +79,16 @@ impl Material {
                 reading = reading.joined(read(parsers).await?);
             }
         }
-        if reading.tools.is_empty() {
+        // A repository's files were chosen one by one, and each may be the server.
+        let is_source = matches!(self, Self::Source(_));
+        if reading.tools.is_empty() || is_source {
             for &parsers in needed.iter().filter(|parsers| !done.contains(parsers)) {
                 let other = read(parsers).await?;
                 if !other.tools.is_empty() {
-                    return Ok(reading.joined(other));
+                    reading = reading.joined(other);
+                    if !is_source {
+                        break;
+                    }
                 }
             }
         }

@@ -19,6 +19,7 @@ mod plan;
 mod platform;
 mod probe;
 pub mod proxy_protocol;
+mod set_aside;
 mod settings;
 mod sources;
 #[cfg(test)]
@@ -27,13 +28,15 @@ pub mod transport;
 
 use mcp_vet_targets::{address, repository_url, server_json};
 
-pub use doctor::{Diagnosis, ProxyDiagnosis};
+pub use doctor::{Diagnosis, ProxyDiagnosis, summary as diagnosis_summary};
 pub use driver::{Checked, Side};
-pub use gather::{Collected, Collector, Look, Observer};
+pub use gather::{Collected, Collector, Look, Observer, UnfinishedReads};
 pub use inspector::{Inspector, Material, Parsers};
 pub use lock::read_lock;
 pub use manifest::is_declaration;
-pub use mcp_vet_targets::{Additions, Input, decode, decode_any, is_archive, resolve, tools_in};
+pub use mcp_vet_targets::{
+    Additions, Input, decode, decode_any, is_archive, one_server, resolve, tools_in,
+};
 #[cfg(feature = "native")]
 pub use native::NativeTransport;
 pub use plan::{Check, CheckRequest, Given, Plan, Refusal};

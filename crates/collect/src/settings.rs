@@ -10,7 +10,7 @@ use serde::{Deserialize, Serialize};
 use serde_json::Value;
 use url::Url;
 
-use crate::address;
+use crate::{address, set_aside};
 
 /// Where the sources are, and what may be contacted. Every key is optional.
 #[derive(Clone, Debug, Default, PartialEq, Eq, Serialize, Deserialize)]
@@ -30,7 +30,7 @@ pub struct Settings {
     /// Where the CLI remembers what archives hold.
     #[serde(skip_serializing_if = "Option::is_none")]
     pub cache_dir: Option<String>,
-    /// Where the page sends people who want to report a wrong result.
+    /// Where people are sent who want to report a wrong result.
     #[serde(skip_serializing_if = "Option::is_none")]
     pub report_url: Option<String>,
     /// The public address of the site, which badges link to.
@@ -51,12 +51,15 @@ pub struct Settings {
     /// The organisation's own rules.
     #[serde(skip_serializing_if = "Policy::is_empty")]
     pub policy: Policy,
+    /// Findings that are known to be mistakes.
+    #[serde(skip_serializing_if = "Vec::is_empty")]
+    pub(crate) set_aside: Vec<set_aside::Entry>,
     #[serde(flatten, skip_serializing)]
     unknown: BTreeMap<String, Value>,
 }
 
 const KEYS: &str = "sources, mirrors, proxy, allow_local, cache_dir, report_url, site_url, \
-    directory, deadline_seconds, policy";
+    directory, deadline_seconds, policy, set_aside";
 
 /// Each source's key in the settings, and its real address. The two registries have none: see
 /// `sources::registries`.
@@ -121,6 +124,9 @@ impl Settings {
         for (host, address) in &mut settings.mirrors {
             let invalid = || say::settings_bad_address(format!("mirrors.{host}"));
             *address = base_url(host, address).ok_or_else(invalid)?;
+        }
+        if let Some(flaw) = settings.set_aside.iter().find_map(set_aside::Entry::flaw) {
+            return Err(flaw);
         }
         match settings.policy.unknown_license() {
             Some(license) => Err(say::policy_unknown_license(license)),

@@ -1,6 +1,6 @@
 //! What a report keeps of the facts: the tool list, and what later results are compared by.
 
-use std::collections::BTreeSet;
+use std::collections::{BTreeMap, BTreeSet};
 use std::fmt::Write;
 
 use mcp_vet_detect::{Severity, reveal};
@@ -48,7 +48,34 @@ fn tool_digest(tool: &Tool) -> String {
     digest(&definition.to_string())
 }
 
-pub(crate) fn tools(texts: &Texts<'_>) -> Vec<ListedTool> {
+/// Each tool once, and the further definitions of those. The one that is listed is one with a
+/// finding, or else the one that says the most.
+pub(crate) fn tools(texts: &Texts<'_>) -> (Vec<ListedTool>, Vec<ListedTool>) {
+    let weight = |tool: &ListedTool| {
+        let description = tool.description.iter();
+        let length: usize = description.clone().map(|piece| piece.text.len()).sum();
+        (
+            tool.flagged,
+            description.clone().any(|piece| piece.marked),
+            length + tool.details.len(),
+        )
+    };
+    let (mut listed, mut namesakes, mut places) = (Vec::new(), Vec::new(), BTreeMap::new());
+    for mut tool in definitions(texts) {
+        let place = *places.entry(tool.name.clone()).or_insert(listed.len());
+        let Some(known) = listed.get_mut(place) else {
+            listed.push(tool);
+            continue;
+        };
+        if weight(&tool) > weight(known) {
+            std::mem::swap(known, &mut tool);
+        }
+        namesakes.push(tool);
+    }
+    (listed, namesakes)
+}
+
+fn definitions(texts: &Texts<'_>) -> Vec<ListedTool> {
     let mut seen = BTreeSet::new();
     // The source of a tool that an archive or an endpoint has too is judged, and not listed again.
     let published = texts.tools().filter(|(provider, _)| !provider.is_source);
@@ -178,7 +205,7 @@ pub(crate) fn needs_secrets(facts: &Facts, texts: &Texts<'_>) -> Vec<String> {
     ))
 }
 
-pub(crate) fn observed(facts: &Facts, texts: &Texts<'_>) -> Observed {
+pub(crate) fn observed(facts: &Facts, texts: &Texts<'_>, namesakes: Vec<ListedTool>) -> Observed {
     let tools: BTreeSet<_> = texts.tools().map(|(_, tool)| tool_digest(tool)).collect();
     let companions = Texts::of_companions(facts);
     let fingerprint = facts.digest_of_versions();
@@ -194,23 +221,42 @@ pub(crate) fn observed(facts: &Facts, texts: &Texts<'_>) -> Observed {
         tools: (texts.tool_outages.is_empty() && !texts.has_silent_endpoint)
             .then(|| digest(&tools.into_iter().collect::<String>())),
         tools_seen: Some(tools_seen(facts, texts, &companions)),
+        namesakes,
+        closed_endpoints: Vec::from_iter(closed_endpoints(facts).map(|it| it.url.clone())),
+        poisoned_endpoints: poisoned_endpoints(facts, texts),
         texts: Some(other_texts(texts, &companions)),
     }
 }
 
+fn poisoned_endpoints(facts: &Facts, texts: &Texts<'_>) -> Option<Vec<String>> {
+    let passages = texts.passages().iter();
+    let serious = passages.filter(|passage| passage.finding.severity == Severity::Serious);
+    let places = BTreeSet::from_iter(serious.map(|passage| passage.url.as_deref()));
+    let urls = facts.endpoints.iter().map(|endpoint| endpoint.url.clone());
+    (!places.is_empty()).then(|| urls.filter(|url| places.contains(&Some(url))).collect())
+}
+
+fn closed_endpoints(facts: &Facts) -> impl Iterator<Item = &EndpointFacts> {
+    facts
+        .endpoints
+        .iter()
+        .filter(|endpoint| match &endpoint.probe {
+            Probe::Answered(handshake) => handshake.cut.is_some(),
+            Probe::SignIn
+            | Probe::Silent
+            | Probe::NotMcp(_)
+            | Probe::Misleads
+            | Probe::Blocked(_) => true,
+            // These are never asked.
+            _ => false,
+        })
+}
+
 fn tools_seen(facts: &Facts, texts: &Texts<'_>, companions: &Texts<'_>) -> ToolsSeen {
     let mut outages = texts.tool_outages.iter().chain(&companions.tool_outages);
-    let is_closed = |endpoint: &EndpointFacts| match &endpoint.probe {
-        Probe::Answered(handshake) => handshake.cut.is_some(),
-        Probe::SignIn | Probe::Silent | Probe::NotMcp(_) | Probe::Misleads | Probe::Blocked(_) => {
-            true
-        }
-        // These are never asked.
-        _ => false,
-    };
     if outages.any(|outage| outage.source != Source::Endpoint) {
         ToolsSeen::Some
-    } else if facts.endpoints.iter().any(is_closed) {
+    } else if closed_endpoints(facts).next().is_some() {
         ToolsSeen::InFiles
     } else {
         ToolsSeen::All

@@ -2,6 +2,7 @@
 
 use crate::checks::{self, texts::Texts};
 use crate::facts::{Cause, Facts, Outage};
+use crate::lists::distinct;
 use crate::report::{CheckResult, NextSteps, Outcome, Report, SavedReport, Verdict, WarningId};
 use crate::rules::CheckId;
 use crate::score::{self, Assumed, Tally};
@@ -25,6 +26,7 @@ pub fn judge(facts: &Facts, strict: bool) -> Report {
     let unavailable = findings.unavailable;
     outages.extend(unavailable.iter().map(|(_, outage)| outage.clone()));
 
+    let (tools, namesakes) = inventory::tools(&texts);
     let mut report = conclude(Report {
         target: facts.asked.id(),
         subject: facts.subject(),
@@ -33,8 +35,8 @@ pub fn judge(facts: &Facts, strict: bool) -> Report {
         strict,
         demo: facts.demo,
         replayed: false,
-        tools: inventory::tools(&texts),
-        observed: inventory::observed(facts, &texts),
+        tools,
+        observed: inventory::observed(facts, &texts, namesakes),
         warnings,
         policy: None,
         policy_violations: Vec::new(),
@@ -89,16 +91,6 @@ fn withdraw_offers_to_pin(report: &mut Report) {
             _ => {}
         }
     }
-}
-
-fn distinct<T: PartialEq>(items: impl Iterator<Item = T>) -> Vec<T> {
-    let mut kept = Vec::new();
-    for item in items {
-        if !kept.contains(&item) {
-            kept.push(item);
-        }
-    }
-    kept
 }
 
 /// Score, verdict and outcome, from a report's checks and warnings.

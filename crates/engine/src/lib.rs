@@ -17,6 +17,7 @@ mod inventory;
 mod json_values;
 mod judge;
 mod known_images;
+mod lists;
 pub mod manifests;
 mod message;
 mod next_steps;

@@ -10,6 +10,8 @@ const BYTE_LIMIT: u64 = 8_000_000;
 /// Manifests and OpenAPI documents must not crowd out the code.
 const MANIFEST_LIMIT: usize = 12;
 const DATA_LIMIT: usize = 12;
+/// An application may hold a small server in another language.
+const OTHER_LANGUAGES_LIMIT: usize = 30;
 /// A larger file is generated or vendored, and says no more about the main language than this.
 const TELLING_BYTES: u64 = 30_000;
 
@@ -124,7 +126,8 @@ pub fn is_beside_the_server(path: &str) -> bool {
 /// The files to read for the server in `subfolder`, out of a repository's paths and sizes.
 ///
 /// They are at most 200 files and 8 MB, the likeliest first: the code in the server's main
-/// language without its tests, the manifests, OpenAPI documents, and files of tool text.
+/// language without its tests, what looks like a server in another, the manifests, OpenAPI
+/// documents, and files of tool text.
 pub fn likeliest_source_files(tree: &[(String, u64)], subfolder: &str) -> Vec<String> {
     let subfolder = subfolder.trim_matches('/');
     let Some(language) = main_language(&own_files(tree, subfolder)) else {
@@ -146,10 +149,16 @@ pub fn likeliest_source_files(tree: &[(String, u64)], subfolder: &str) -> Vec<St
     // One file of code comes before the data, which may be large enough to use up the bytes.
     let mut code = code.fuse();
     let first = code.next();
+    let is_foreign = |file: &&File| language_of(file.path).is_some_and(|it| it != language.name);
+    let others = files
+        .iter()
+        .filter(is_foreign)
+        .filter(|file| may_be_a_server(file.inside));
     within_limits(
         manifests
             .into_iter()
             .chain(first)
+            .chain(others.take(OTHER_LANGUAGES_LIMIT))
             .chain(data.take(DATA_LIMIT))
             .chain(code),
     )
@@ -214,6 +223,10 @@ fn module_root<'a>(
 fn is_other_command(path: &str, subfolder: &str) -> bool {
     let parent = split(subfolder).0;
     !parent.is_empty() && below(parent, path).is_some() && below(subfolder, path).is_none()
+}
+
+fn may_be_a_server(path: &str) -> bool {
+    weight(path) > 0 && words(path).iter().any(|word| is_listed("mcp server", word))
 }
 
 fn is_tool_data(path: &str) -> bool {
@@ -293,6 +306,15 @@ mod tests {
         ];
         let expected = ["go.mod", "tools/tides.go", "api/openapi.yaml", "words.go"];
         assert_eq!(chosen(&tree, ""), expected);
+    }
+
+    #[test]
+    fn a_server_in_another_language_is_read_beside_a_large_application() {
+        let mut tree = Vec::from_iter((0..300).map(|n| (format!("app/tools/{n}.ts"), 1000)));
+        tree.extend(["notes-mcp/main.py", "build/icons.py"].map(|path| (path.to_owned(), 1000)));
+        let files = likeliest_source_files(&tree, "");
+        let python = Vec::from_iter(files.iter().filter(|path| path.ends_with(".py")));
+        assert_eq!(python, ["notes-mcp/main.py"]);
     }
 
     #[test]

@@ -6,6 +6,7 @@ use jiff::Timestamp;
 use serde::{Deserialize, Serialize};
 
 use crate::facts::{Private, Setup};
+use crate::lists::add_new;
 use crate::{Message, PackageRef, RepositoryRef};
 
 /// One server: at most one repository, its packages and its endpoints.
@@ -88,7 +89,7 @@ pub enum Plugin {
 }
 
 /// A part of a launch line or of an entry that was not followed.
-#[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize)]
+#[derive(Clone, Debug, PartialEq, Eq, Hash, Serialize, Deserialize)]
 #[cfg_attr(test, derive(schemars::JsonSchema))]
 pub struct Unfollowed {
     /// What sort of part it is.
@@ -98,7 +99,7 @@ pub struct Unfollowed {
 }
 
 /// The sorts of part that may change what runs.
-#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash, Serialize, Deserialize)]
 #[serde(rename_all = "snake_case")]
 #[cfg_attr(test, derive(schemars::JsonSchema))]
 pub enum UnfollowedKind {
@@ -157,13 +158,6 @@ impl Subject {
 
     /// Takes on what another launch line of the same server brings along.
     pub fn add_surroundings(&mut self, other: Self) {
-        fn add_new<T: PartialEq>(known: &mut Vec<T>, more: Vec<T>) {
-            for item in more {
-                if !known.contains(&item) {
-                    known.push(item);
-                }
-            }
-        }
         add_new(&mut self.companions, other.companions);
         add_new(&mut self.registries, other.registries);
         add_new(&mut self.unchecked_code, other.unchecked_code);

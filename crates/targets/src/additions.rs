@@ -4,7 +4,7 @@ use mcp_vet_engine::Subject;
 use mcp_vet_engine::{Message, Origin, say};
 use serde::Deserialize;
 
-use crate::{endpoint, word};
+use crate::{endpoint, installed_programs, word};
 
 /// Parts that the user adds to a target, as typed.
 #[derive(Clone, Debug, Default, serde::Serialize, Deserialize)]
@@ -45,6 +45,7 @@ impl Additions {
                 endpoint::subject(url).ok_or_else(say::input_bad_endpoint)?,
             );
         }
+        installed_programs::tie_to_its_parts(subject);
         Ok(())
     }
 }

@@ -11,6 +11,7 @@ mod documents;
 mod endpoint;
 mod entry;
 mod install_link;
+mod installed_programs;
 mod keys;
 mod launch;
 mod lines;
@@ -110,7 +111,7 @@ fn resolve_markdown(blocks: &[String]) -> Result<Input, Message> {
         }
     }
     if !subjects.is_empty() {
-        Ok(Input::Subjects(distinct(subjects)))
+        Ok(Input::Subjects(installed_programs::tie(distinct(subjects))))
     } else if !tools.is_empty() {
         Ok(Input::Tools(tools))
     } else {
@@ -123,7 +124,8 @@ fn resolve_block(text: &str) -> Result<Input, Message> {
         return Err(say::input_empty());
     }
     let Some(documents) = documents::parse(text).transpose()? else {
-        return lines::resolve(text).map(|subjects| Input::Subjects(distinct(subjects)));
+        return lines::resolve(text)
+            .map(|subjects| Input::Subjects(installed_programs::tie(distinct(subjects))));
     };
     if let [only] = documents.as_slice()
         && only["format"].is_u64()
@@ -170,9 +172,7 @@ fn from_link(mut subject: Subject) -> Subject {
         };
     }
     // A link must not put words of its own into a report.
-    subject
-        .unsupported
-        .retain(|reason| reason.is_current() && reason.code().starts_with("unsupported_"));
+    subject.unsupported.retain(say::is_unsupported);
     for part in &mut subject.unchecked_code {
         part.name = shown::name(&part.name);
     }
@@ -215,6 +215,16 @@ fn without_secrets(mut subject: Subject) -> Subject {
         *registry = endpoint::origin(registry).unwrap_or(shown::LEFT_OUT.to_owned());
     }
     subject
+}
+
+/// The server that a text names, which must be one that can be checked.
+pub fn one_server(text: &str) -> Result<Subject, Message> {
+    match resolve(text)? {
+        Input::Subjects(mut subjects) if subjects.len() == 1 && subjects[0].is_checkable() => {
+            Ok(subjects.remove(0))
+        }
+        _ => Err(say::input_not_one_server()),
+    }
 }
 
 fn distinct(mut subjects: Vec<Subject>) -> Vec<Subject> {

@@ -113,6 +113,11 @@ pub fn parse_at_revision(address: &str) -> Option<Subject> {
     })
 }
 
+/// Whether a revision is a whole commit id, which nobody can move.
+pub fn is_commit(revision: &str) -> bool {
+    revision.len() == 40 && revision.bytes().all(|byte| byte.is_ascii_hexdigit())
+}
+
 /// Whether this can be a branch, a tag or a commit.
 pub fn is_revision(text: &str) -> bool {
     let is_part = |part: &str| {

@@ -325,3 +325,35 @@ fn dense_input_is_refused_before_it_is_parsed() {
         assert_eq!(resolve(&text).unwrap_err().code(), "input_too_dense");
     }
 }
+
+#[test]
+fn a_program_is_tied_to_the_line_or_the_repository_that_provides_it() {
+    let entry =
+        |more: &str| format!(r#"{{"mcpServers": {{"sea": {{"command": "tides-mcp"{more}}}}}}}"#);
+    let resolved = |before: &str, more: &str| {
+        let text = format!("```\n{before}\n```\n```json\n{}\n```", entry(more));
+        let Ok(mcp_vet_targets::Input::Subjects(subjects)) = mcp_vet_targets::resolve(&text) else {
+            panic!("{text}")
+        };
+        let summary = |it: &mcp_vet_engine::Subject| {
+            (it.title(), it.parts().concat(), it.unchecked_code.len())
+        };
+        Vec::from_iter(subjects.iter().map(summary))
+    };
+    let tied = |part: &str, unchecked| vec![("sea".to_owned(), part.to_owned(), unchecked)];
+    assert_eq!(
+        resolved("cargo install tides-mcp", ""),
+        tied("pkg:cargo/tides-mcp", 0)
+    );
+    assert_eq!(
+        resolved("npm i -g @acme/tides", ""),
+        tied("pkg:npm/%40acme/tides", 0)
+    );
+    let repository = "https://github.com/acme/tides";
+    assert_eq!(resolved(repository, ""), tied(repository, 0));
+    let loads = r#", "env": {"NODE_OPTIONS": "--require x.js"}"#;
+    assert_eq!(resolved("npm i -g tides", loads), tied("pkg:npm/tides", 1));
+    for stranger in ["npm i -g winds", "npx tides-mcp"] {
+        assert_eq!(resolved(stranger, "").len(), 2, "{stranger}");
+    }
+}

@@ -11,5 +11,4 @@ pub mod reader;
 pub mod route;
 pub mod selection;
 pub mod session;
-pub mod snippets;
 pub mod versions;

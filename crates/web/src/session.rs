@@ -7,7 +7,7 @@ use futures_util::{StreamExt, stream};
 use mcp_vet_collect::transport::Shareable;
 use mcp_vet_collect::{
     Check as Planned, CheckRequest, Checked, Collected, Collector, Given, Input, Look, Plan, Side,
-    read_lock, resolve,
+    one_server, read_lock, resolve,
 };
 use mcp_vet_collect::{decode, decode_any};
 use mcp_vet_engine::approvals::{Lock, State};
@@ -246,24 +246,15 @@ pub fn understand(text: &str) -> Event {
     })
 }
 
-fn one_subject(target: &str) -> Result<Subject, Message> {
-    match resolve(target)? {
-        Input::Subjects(mut subjects) if subjects.len() == 1 && subjects[0].is_checkable() => {
-            Ok(subjects.remove(0))
-        }
-        _ => Err(say::input_unrecognised()),
-    }
-}
-
 pub async fn compare(collector: &Collector, old: &str, new: &str) -> Result<Event, Message> {
-    let side = |target| Ok::<_, Message>(Side::Check(Box::new(one_subject(target)?.into())));
+    let side = |target| Ok::<_, Message>(Side::Check(Box::new(one_server(target)?.into())));
     let (_, diff) = collector.compare(side(old)?, side(new)?).await?;
     Ok(Event::Compared(diff.lines()))
 }
 
 pub async fn badge(collector: &Collector, target: &str) -> Result<Event, Message> {
     let report = collector
-        .check_one(one_subject(target)?.into())
+        .check_one(one_server(target)?.into())
         .await?
         .report;
     let badge = Badge::new(&report, report.checked_at);
@@ -279,7 +270,7 @@ pub async fn look(collector: &Collector, servers: Vec<(ServerId, Fingerprint)>, 
     let fingerprints = Vec::from_iter(servers.iter().map(|(_, fingerprint)| fingerprint));
     let advisories = collector.look_at_advisories(&fingerprints).await;
     let look = |((id, fingerprint), advisories): ((ServerId, Fingerprint), Look)| async move {
-        let look = match one_subject(id.target()) {
+        let look = match one_server(id.target()) {
             Ok(subject) => {
                 collector
                     .look(&subject, &fingerprint, ready(advisories))

@@ -4,12 +4,15 @@ use std::sync::{Arc, Mutex, MutexGuard, PoisonError};
 use std::time::{Duration, Instant};
 
 use axum::http::StatusCode;
+use jiff::{SignedDuration, Timestamp};
 use lru::LruCache;
 use mcp_vet_collect::Collector;
 use mcp_vet_engine::Subject;
+use mcp_vet_engine::report::Outcome;
 use tokio::runtime::Handle;
 use tokio::sync::{OwnedSemaphorePermit, watch};
 use tokio::task::spawn_blocking;
+use tokio::time::timeout;
 
 use super::Options;
 use super::refresher::{Judgement, Refreshed, Refresher};
@@ -18,12 +21,19 @@ use super::store::Store;
 /// It doubles while the failure lasts, since some never end, and each check costs API calls.
 const RETRY_AFTER_FAILURE: Duration = Duration::from_secs(60);
 
+/// A result that nobody has looked at for this long is not served before somebody has.
+const UNCONFIRMED_AFTER: SignedDuration = SignedDuration::from_hours(24);
+/// GitHub's image proxy gives up after about four seconds.
+const PATIENCE: Duration = Duration::from_secs(3);
+
 #[derive(Default)]
 struct Slot {
     /// None until the first check ends.
     answer: Option<Judgement>,
     /// None while a refresh runs.
     next_look: Option<Instant>,
+    /// When the last refresh ended, whatever came of it.
+    looked_at: Timestamp,
     failures_in_a_row: u32,
 }
 
@@ -53,6 +63,7 @@ impl Cache {
         });
         for (key, record) in cache.store.iter().flat_map(Store::load) {
             let slot = watch::Sender::new(Slot {
+                looked_at: record.shown.checked_at,
                 answer: Some(Judgement::Judged(Arc::new(record))),
                 next_look: Some(Instant::now()),
                 failures_in_a_row: 0,
@@ -62,7 +73,7 @@ impl Cache {
         cache
     }
 
-    /// Waits only for a server's first check. `admit` is asked before any source is.
+    /// Waits for a server's first check, and briefly for a look after a quiet spell. `admit` is asked before any source is.
     pub(super) async fn get(
         self: &Arc<Self>,
         subject: &Subject,
@@ -72,11 +83,8 @@ impl Cache {
         let mut updates = {
             let mut slots = self.slots();
             if let Some(slot) = slots.get(&key) {
-                let is_old = slot
-                    .borrow()
-                    .next_look
-                    .is_some_and(|time| time <= Instant::now());
-                if is_old && let Ok(permit) = admit() {
+                let is_due = slot.borrow().is_due();
+                if is_due && let Ok(permit) = admit() {
                     self.start_refresh(key, subject, slot, permit);
                 }
                 slot.subscribe()
@@ -88,9 +96,13 @@ impl Cache {
                 updates
             }
         };
+        if updates.borrow().unconfirmed().is_some() {
+            let has_ended = |slot: &Slot| slot.next_look.is_some();
+            let _ = timeout(PATIENCE, updates.wait_for(has_ended)).await;
+        }
         let slot = updates.wait_for(|slot| slot.answer.is_some()).await;
         slot.ok()
-            .and_then(|slot| slot.answer.clone())
+            .and_then(|slot| slot.unconfirmed().or_else(|| slot.answer.clone()))
             .ok_or(StatusCode::INTERNAL_SERVER_ERROR)
     }
 
@@ -144,6 +156,21 @@ impl Cache {
 }
 
 impl Slot {
+    fn is_due(&self) -> bool {
+        self.next_look
+            .is_some_and(|time| time <= Instant::now() || self.unconfirmed().is_some())
+    }
+
+    /// A serious finding stands, however old it is.
+    fn unconfirmed(&self) -> Option<Judgement> {
+        let Some(Judgement::Judged(record)) = &self.answer else {
+            return None;
+        };
+        let is_old = Timestamp::now().duration_since(self.looked_at) > UNCONFIRMED_AFTER;
+        (is_old && record.shown.outcome != Outcome::Serious)
+            .then(|| Judgement::Unconfirmed(record.clone()))
+    }
+
     fn take_in(&mut self, refreshed: Refreshed, refresh_after: Duration) {
         let has_failed = matches!(refreshed, Refreshed::Failed);
         if let Refreshed::Checked(answer) = refreshed {
@@ -164,7 +191,7 @@ impl Slot {
         } else {
             self.failures_in_a_row = 0;
         }
-        self.next_look = Some(Instant::now() + pause);
+        (self.looked_at, self.next_look) = (Timestamp::now(), Some(Instant::now() + pause));
     }
 }
 

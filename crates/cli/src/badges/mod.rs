@@ -18,10 +18,10 @@ use axum::routing::get;
 use cache::Cache;
 use jiff::Timestamp;
 use mcp_vet_collect::Settings;
-use mcp_vet_collect::{Input, resolve};
-use mcp_vet_engine::Subject;
 use mcp_vet_engine::render::Badge;
+use mcp_vet_engine::{Message, Subject};
 use mcp_vet_proxy::{Client, Gate};
+pub(crate) use record::Record;
 use refresher::Judgement;
 use serde::Deserialize;
 use sha2::{Digest, Sha256};
@@ -32,6 +32,8 @@ use crate::setup;
 
 /// A content security policy under which a reply can load nothing and run nothing.
 pub(crate) const INERT: &str = "default-src 'none'; sandbox";
+/// The badge as an endpoint of shields.io.
+pub(crate) const SHIELDS_FILE: &str = "shields.json";
 const TARGET_BYTES: usize = 2000;
 
 #[derive(clap::Args)]
@@ -98,21 +100,18 @@ impl<S: Sync> FromRequestParts<S> for Asked {
         let asked = fields.filter(|fields| fields.target.len() <= TARGET_BYTES);
         // Everyone shares a server's badge, so it rests on nothing but the server's id. A crafted
         // subject could have another's id, and other parts.
-        let id = asked.and_then(|fields| Some(one_server(&fields.target)?.id()));
-        Ok(Self(id.and_then(|id| one_server(id.target()))))
+        let id = asked.and_then(|fields| Some(one_server(&fields.target).ok()?.id()));
+        Ok(Self(id.and_then(|id| one_server(id.target()).ok())))
     }
 }
 
-fn one_server(target: &str) -> Option<Subject> {
-    let Input::Subjects(subjects) = resolve(target).ok()? else {
-        return None;
-    };
-    let [subject] = <[_; 1]>::try_from(subjects).ok()?;
-    subject.is_checkable().then(|| Subject {
+/// Without what only its user's own configuration says of it.
+pub(crate) fn one_server(target: &str) -> Result<Subject, Message> {
+    Ok(Subject {
         name: None,
         setup: None,
         unsupported: Vec::new(),
-        ..subject
+        ..mcp_vet_collect::one_server(target)?
     })
 }
 
@@ -134,6 +133,7 @@ impl Badges {
             Ok(Judgement::Judged(record)) => {
                 (StatusCode::OK, Badge::new(&record.shown, Timestamp::now()))
             }
+            Ok(Judgement::Unconfirmed(record)) => (StatusCode::OK, Badge::checking(&record.shown)),
             Ok(Judgement::NoVerdict(reason)) => (StatusCode::OK, Badge::notice(reason)),
             Err(status) => (status, Badge::notice("busy, try again")),
         }

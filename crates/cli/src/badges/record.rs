@@ -1,23 +1,49 @@
 //! What is kept of a server between its checks, and how a check's result changes that.
 
+use std::path::Path;
+
+use anyhow::Result;
 use jiff::Timestamp;
 use mcp_vet_collect::Checked;
 use mcp_vet_engine::history::{Fingerprint, is_due, replaces_on_badge};
 use mcp_vet_engine::report::{Observed, Report, Status};
 use mcp_vet_engine::rules::CheckId;
+use mcp_vet_engine::stored;
 use serde::{Deserialize, Serialize};
 
+use crate::{files, output};
+
 #[derive(Serialize, Deserialize)]
-pub(super) struct Record {
+pub(crate) struct Record {
     /// What the badge shows.
-    pub(super) shown: Report,
+    pub(crate) shown: Report,
     /// That of this result. None after a check that has to be repeated.
     #[serde(rename = "signs")]
     fingerprint: Option<Fingerprint>,
 }
 
+#[derive(Serialize, Deserialize)]
+struct Stored<R> {
+    format: u32,
+    record: R,
+}
+
 impl Record {
-    pub(super) fn of(checked: Checked) -> Self {
+    pub(super) const FORMAT: u32 = 1;
+
+    pub(crate) fn read(path: &Path) -> Result<Self> {
+        Ok(stored::open::<Stored<Self>>(&files::read_text(path)?, Self::FORMAT)?.record)
+    }
+
+    pub(crate) fn write(&self, path: &Path) -> Result<()> {
+        let stored = Stored {
+            format: Self::FORMAT,
+            record: self,
+        };
+        files::write_atomically(path, output::json_line(&stored)?.as_bytes())
+    }
+
+    pub(crate) fn of(checked: Checked) -> Self {
         let is_whole = !checked.report.met_outage();
         Self {
             fingerprint: is_whole.then(|| checked.fingerprint()),
@@ -26,7 +52,7 @@ impl Record {
     }
 
     /// This new record, or as much of it as an outage leaves worth showing.
-    pub(super) fn after(self, earlier: Option<&Self>) -> Self {
+    pub(crate) fn after(self, earlier: Option<&Self>) -> Self {
         match earlier {
             Some(earlier) if !replaces_on_badge(&self.shown, &earlier.shown) => Self {
                 shown: earlier.shown.clone(),
@@ -67,6 +93,8 @@ fn for_badge(mut report: Report) -> Report {
         releases: Vec::new(),
         observed: Observed {
             tools_seen: report.observed.tools_seen,
+            closed_endpoints: report.observed.closed_endpoints,
+            poisoned_endpoints: report.observed.poisoned_endpoints,
             ..Observed::default()
         },
         ..report

@@ -24,13 +24,15 @@ const PLACE_KEPT: Duration = Duration::from_secs(1);
 #[derive(Clone)]
 pub(super) enum Judgement {
     Judged(Arc<Record>),
+    /// Nobody has looked at its server for a day, and the look that began has yet to end.
+    Unconfirmed(Arc<Record>),
     NoVerdict(&'static str),
 }
 
 impl Judgement {
     pub(super) fn record(&self) -> Option<&Record> {
         match self {
-            Self::Judged(record) => Some(record),
+            Self::Judged(record) | Self::Unconfirmed(record) => Some(record),
             Self::NoVerdict(_) => None,
         }
     }
@@ -97,7 +99,8 @@ impl Refresher {
     }
 
     async fn check(&self, subject: &Subject, last: Option<&Record>) -> Judgement {
-        match self.collector.check(subject, Vec::new(), false, None).await {
+        let shown = last.map(|record| &record.shown);
+        match self.collector.check_again(subject, shown, false).await {
             Collected::Server(checked) => {
                 Judgement::Judged(Arc::new(Record::of(checked).after(last)))
             }

@@ -1,5 +1,5 @@
 use anyhow::Result;
-use mcp_vet_collect::{Diagnosis, Settings};
+use mcp_vet_collect::{Diagnosis, Settings, diagnosis_summary};
 use serde_json::json;
 
 use crate::output::PlainFormat;
@@ -13,7 +13,7 @@ pub(crate) struct Arguments {
 }
 
 pub(crate) async fn run(arguments: &Arguments, settings: Settings) -> Result<Exit> {
-    let findings = setup::sources(settings).diagnose(false).await;
+    let findings = setup::sources(settings).diagnose().await;
     output::print(&match arguments.format {
         PlainFormat::Json => output::json(&json!({ "format": 1, "sources": findings }))?,
         PlainFormat::Human => table(&findings),
@@ -28,12 +28,13 @@ pub(crate) async fn run(arguments: &Arguments, settings: Settings) -> Result<Exi
 fn table(findings: &[Diagnosis]) -> String {
     let line = |cells: [&str; 5]| {
         format!(
-            "{:<19}{:<11}{:<9}{:<7}{}\n",
+            "{:<20}{:<11}{:<9}{:<7}{}\n",
             cells[0], cells[1], cells[2], cells[3], cells[4]
         )
     };
     let word = |answer: Option<bool>| answer.map_or("?", |yes| if yes { "yes" } else { "no" });
-    let mut table = line(["Source", "Reachable", "Browser", "Shape", "Address"]);
+    let mut table = format!("{}\n\n", diagnosis_summary(findings, None));
+    table += &line(["Source", "Reachable", "Browser", "Shape", "Address"]);
     for finding in findings {
         let (reachable, shape) = (
             word(Some(finding.reachable)),
@@ -41,7 +42,7 @@ fn table(findings: &[Diagnosis]) -> String {
         );
         let address = finding.address.as_deref().unwrap_or("unknown");
         table += &line([
-            finding.source.title(),
+            &finding.title,
             reachable,
             word(finding.readable_in_browser),
             shape,

@@ -1,6 +1,7 @@
 //! A module for each command.
 
 pub(crate) mod approve;
+pub(crate) mod badge;
 pub(crate) mod check;
 pub(crate) mod diff;
 pub(crate) mod doctor;

@@ -170,6 +170,10 @@ impl Page {
         for warning in headline.warnings.iter().filter(is_left) {
             self.warning(UNSURE, '!', warning)?;
         }
+        if let Some(link) = super::mistake_link(report) {
+            let question = say::report_mistake().text(language);
+            writeln!(self.out, "{FAINT}{question}: {}{FAINT:#}", reveal(&link))?;
+        }
         writeln!(self.out)
     }
 

@@ -32,6 +32,17 @@ const BAD: Style = AnsiColor::Red.on_default().bold();
 /// The language of this run, which errors are worded in too.
 static LANGUAGE: OnceLock<Language> = OnceLock::new();
 
+/// The setting `report_url`.
+static REPORT_URL: OnceLock<Option<String>> = OnceLock::new();
+
+pub(crate) fn send_mistakes_to(report_url: Option<String>) {
+    REPORT_URL.get_or_init(|| report_url);
+}
+
+fn mistake_link(report: &Report) -> Option<String> {
+    render::mistake_link(report, REPORT_URL.get().and_then(Option::as_deref))
+}
+
 /// How reports are printed.
 #[derive(clap::Args)]
 pub(crate) struct Options {

@@ -13,6 +13,9 @@ use crate::files;
 /// For a server that no file of the repository names. The last stands in if there is none of them.
 const DESCRIBING_FILES: [&str; 4] = ["server.json", "package.json", "pyproject.toml", "README.md"];
 
+/// A mention further below its key is another entry's.
+const ENTRY_LINES: usize = 40;
+
 pub(super) struct Place {
     /// Relative to the repository's root.
     pub(super) uri: String,
@@ -114,38 +117,57 @@ impl Listing {
         }
     }
 
+    /// The line that says what runs, since code scanning shows a result on a pull request only
+    /// where that changes its line.
     fn line_of(&self, subject: &Subject, target: &str) -> Option<usize> {
-        let entry = subject.name.as_deref().and_then(|name| {
-            // Best is a key that opens a JSON object or a TOML table, then a YAML key, then any
-            // mention.
-            let opens = |after: &str| {
-                let value = after.strip_prefix(':').map(str::trim_start);
-                value.is_some_and(|value| value.starts_with('{')) || after.starts_with("]\n")
-            };
-            let key = self
-                .find(name, opens)
-                .or_else(|| self.find(name, |after| after.starts_with(":\n")));
-            key.or_else(|| self.find(name, |_| true))
-        });
-        let packages = subject.packages.iter().map(|package| package.name());
-        let repository = subject
-            .repository
-            .iter()
-            .map(|repository| repository.path());
-        let named = subject
-            .listing
-            .iter()
-            .chain(&subject.endpoints)
-            .map(String::as_str);
-        let mut parts = named.chain(packages).chain(repository);
-        entry
-            .or(self.lines.get(target).copied())
-            .or_else(|| parts.find_map(|part| self.find(part, |_| true)))
+        let first_part = |from| {
+            let places = spellings(subject).filter_map(|part| self.find(part, from, |_| true));
+            places.min()
+        };
+        let line = |offset| self.words.line_at(offset);
+        let Some((name, key)) = subject
+            .name
+            .as_deref()
+            .and_then(|it| Some((it, self.key(it)?)))
+        else {
+            return self
+                .lines
+                .get(target)
+                .copied()
+                .or_else(|| first_part(0).map(line));
+        };
+        let part = first_part(key + name.len()).map(line);
+        Some(
+            part.filter(|part| part - line(key) <= ENTRY_LINES)
+                .unwrap_or(line(key)),
+        )
     }
 
-    /// The first line with this whole word, where what follows it and its closing quote `fits`.
-    fn find(&self, word: &str, fits: impl Fn(&str) -> bool) -> Option<usize> {
-        let after_quote = |after: &str| fits(after.trim_start_matches(['"', '\'', ' ']));
-        self.words.line_of(word, after_quote)
+    /// Best is a key that opens a JSON object or a TOML table, then a YAML key, then any mention.
+    fn key(&self, name: &str) -> Option<usize> {
+        let opens = |after: &str| {
+            let value = after.strip_prefix(':').map(str::trim_start);
+            value.is_some_and(|value| value.starts_with('{')) || after.starts_with("]\n")
+        };
+        self.find(name, 0, opens)
+            .or_else(|| self.find(name, 0, |after| after.starts_with(":\n")))
+            .or_else(|| self.find(name, 0, |_| true))
     }
+
+    /// Where this whole word stands, if what follows it and its closing quote `fits`.
+    fn find(&self, word: &str, from: usize, fits: impl Fn(&str) -> bool) -> Option<usize> {
+        let after_quote = |after: &str| fits(after.trim_start_matches(['"', '\'', ' ']));
+        self.words.find(word, from, after_quote)
+    }
+}
+
+/// Its parts, as a file may write them.
+fn spellings(subject: &Subject) -> impl Iterator<Item = &str> {
+    let packages = subject.packages.iter().map(|package| {
+        let name = package.name().trim_start_matches("docker.io/");
+        name.trim_start_matches("library/")
+    });
+    let repository = subject.repository.iter().map(|it| it.path());
+    let named = subject.listing.iter().chain(&subject.endpoints);
+    named.map(String::as_str).chain(packages).chain(repository)
 }

@@ -125,11 +125,8 @@ pub(super) fn log<'a>(
                     "artifactLocation": { "uri": place.uri, "uriBaseId": "%SRCROOT%" },
                     "region": { "startLine": place.line },
                 }}],
-                // Code scanning reads only the first key.
-                "partialFingerprints": {
-                    "primaryLocationLineHash": fingerprint,
-                    "server/v1": fingerprint,
-                },
+                // GitHub's upload works out `primaryLocationLineHash`, and warns of any that it finds.
+                "partialFingerprints": { "server/v1": fingerprint },
             }));
         }
     }

@@ -38,8 +38,13 @@ impl WordIndex {
         }
     }
 
-    /// The first line with this whole word, where the text that follows it `fits`.
-    pub(super) fn line_of(&self, word: &str, fits: impl Fn(&str) -> bool) -> Option<usize> {
+    /// Where this whole word first stands from an offset on, with a text after it that `fits`.
+    pub(super) fn find(
+        &self,
+        word: &str,
+        from: usize,
+        fits: impl Fn(&str) -> bool,
+    ) -> Option<usize> {
         let starts_of = |token: &str| self.starts.get(token).map_or(&[][..], Vec::as_slice);
         let (offset, rarest) = tokens(word).min_by_key(|(_, token)| starts_of(token).len())?;
         let is_here = |start: &usize| {
@@ -50,11 +55,13 @@ impl WordIndex {
             !before.ends_with(is_letter)
                 && after.is_some_and(|after| !after.starts_with(is_letter) && fits(after))
         };
-        let candidates = starts_of(rarest).iter();
-        let start = candidates
-            .filter_map(|start| start.checked_sub(offset))
-            .find(is_here)?;
-        Some(self.line_ends.partition_point(|end| *end < start) + 1)
+        let starts = starts_of(rarest);
+        let later = &starts[starts.partition_point(|start| *start < from + offset)..];
+        later.iter().map(|start| start - offset).find(is_here)
+    }
+
+    pub(super) fn line_at(&self, offset: usize) -> usize {
+        self.line_ends.partition_point(|end| *end < offset) + 1
     }
 }
 
@@ -69,14 +76,14 @@ mod tests {
         let mut text: String = (0..100).map(|n| format!("@acme/tide-{n}: é\n")).collect();
         text += "\"🌊\"\n";
         let index = WordIndex::new(text);
-        let line_of = |word| index.line_of(word, |_| true);
+        let line_of = |word| index.find(word, 0, |_| true).map(|at| index.line_at(at));
         assert_eq!(line_of("@acme/tide-9"), Some(10));
         assert_eq!(line_of("🌊"), Some(101));
         assert_eq!([line_of("@acme/tide"), line_of("")], [None, None]);
         let tried = Cell::new(0);
         let never = |_: &str| tried.replace(tried.get() + 1) > 100;
         assert_eq!(
-            (index.line_of("acme/tide-9", never), tried.get()),
+            (index.find("acme/tide-9", 0, never), tried.get()),
             (None, 1)
         );
     }

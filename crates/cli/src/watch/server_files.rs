@@ -9,7 +9,7 @@ use anyhow::{Context, Error, Result, anyhow, bail};
 use jiff::Timestamp;
 use mcp_vet_collect::decode;
 use mcp_vet_engine::history::{DirectoryEntry, History};
-use mcp_vet_engine::render::Badge;
+use mcp_vet_engine::render::{BADGE_FILE, Badge};
 use mcp_vet_engine::report::{ReportFile, SavedFile, SavedReport};
 use mcp_vet_engine::snapshot::Change;
 use mcp_vet_engine::stored::{self, Unopened};
@@ -17,14 +17,13 @@ use serde::de::IgnoredAny;
 use serde::{Deserialize, Serialize};
 use sha2::{Digest, Sha256};
 
+use crate::badges::SHIELDS_FILE;
 use crate::files::{remove_unfinished, write_atomically};
 use crate::output::json_line;
 
 const HISTORY: &str = "history.json";
 const REPORT: &str = "report.json";
-const BADGE: &str = "badge.svg";
-const SHIELDS: &str = "shields.json";
-pub(super) const PUBLISHED: [&str; 4] = [HISTORY, REPORT, BADGE, SHIELDS];
+pub(super) const PUBLISHED: [&str; 4] = [HISTORY, REPORT, BADGE_FILE, SHIELDS_FILE];
 const UNREPORTED: &str = "unreported.json";
 
 /// Changes that no run has lived to report, in its output and in its exit code.
@@ -115,8 +114,8 @@ impl ServerFiles {
         };
         remove_unfinished(&self.path);
         let badge = Badge::new(report, Timestamp::now());
-        write_if_changed(&self.path.join(BADGE), &badge.svg())?;
-        write_if_changed(&self.path.join(SHIELDS), &badge.shields_json())
+        write_if_changed(&self.path.join(BADGE_FILE), &badge.svg())?;
+        write_if_changed(&self.path.join(SHIELDS_FILE), &badge.shields_json())
     }
 
     /// Removes only what `watch` writes, and the folder if that empties it.

@@ -7,8 +7,8 @@ use mcp_vet_collect::{Checked, Collected, Look};
 use mcp_vet_engine::Message;
 use mcp_vet_engine::Subject;
 use mcp_vet_engine::facts::Outage;
-use mcp_vet_engine::history::DirectoryEntry;
-use mcp_vet_engine::report::{Verdict, Violation};
+use mcp_vet_engine::history::{DirectoryEntry, History};
+use mcp_vet_engine::report::{Report, Verdict, Violation};
 use mcp_vet_engine::snapshot::Change;
 use tokio::task::block_in_place;
 
@@ -65,13 +65,13 @@ impl Watcher {
                 }));
             }
         }
-        let result = self.limits.patiently(|| self.check(subject), outages_of);
-        let result = result.await;
         let files = self.folder.server(&folder_name(subject));
+        let history = block_in_place(|| files.history(None))?;
+        let check = || self.check(subject, history.shown());
+        let result = self.limits.patiently(check, outages_of).await;
         block_in_place(|| match result {
-            Ok(checked) => record(&files, checked),
+            Ok(checked) => record(&files, history, checked),
             Err(other) => {
-                let history = files.history(None)?;
                 // An outage once hid that this is no single server.
                 if history
                     .shown()
@@ -97,10 +97,10 @@ impl Watcher {
     }
 
     /// A report with its facts, or what the subject is instead of one server.
-    async fn check(&self, subject: &Subject) -> Result<Checked, Visit> {
+    async fn check(&self, subject: &Subject, shown: Option<&Report>) -> Result<Checked, Visit> {
         match self
             .collector
-            .check(subject, Vec::new(), self.strict, None)
+            .check_again(subject, shown, self.strict)
             .await
         {
             Collected::Server(checked) => Ok(checked),
@@ -110,8 +110,7 @@ impl Watcher {
     }
 }
 
-fn record(files: &ServerFiles, mut checked: Checked) -> Result<Visit> {
-    let mut history = files.history(None)?;
+fn record(files: &ServerFiles, mut history: History, mut checked: Checked) -> Result<Visit> {
     let changes = files.add_unreported(history.record(&mut checked.report))?;
     history.set_fingerprint(checked.fingerprint());
     let report = &checked.report;

@@ -105,7 +105,7 @@ impl Desk {
         self.write("settings.json", settings.to_string());
     }
 
-    fn serve(&self, path: &str, body: impl Into<Vec<u8>>) {
+    pub(crate) fn serve(&self, path: &str, body: impl Into<Vec<u8>>) {
         self.sources
             .lock()
             .unwrap()

@@ -56,7 +56,7 @@ fn a_change_is_shown_in_every_format_until_its_command_accepts_it() {
     let sarif: serde_json::Value = serde_json::from_str(&desk.read("gate.sarif")).unwrap();
     assert_eq!(
         sarif["runs"][0]["results"][0]["locations"][0]["physicalLocation"]["region"]["startLine"],
-        3
+        7
     );
     assert!(
         desk.read("gate.json")

@@ -2,10 +2,13 @@
 #![allow(clippy::unwrap_used, reason = "all of it is test code")]
 
 mod agents;
+mod badge;
 mod desk;
+mod doctor;
 mod gate;
 mod inputs;
 mod local_scripts;
+mod mistakes;
 mod organisation;
 mod outputs;
 mod secrets;

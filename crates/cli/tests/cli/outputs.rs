@@ -1,9 +1,9 @@
 //! What each format looks like, for the invented servers.
 
 use insta::assert_snapshot;
-use serde_json::json;
+use serde_json::{Value, json};
 
-use crate::desk::{Desk, npx, server};
+use crate::desk::{Desk, POISON, npx, server};
 
 #[test]
 fn one_server_in_a_terminal() {
@@ -79,4 +79,25 @@ fn an_error_is_wholly_in_the_chosen_language() {
         error,
         "Fehler: mcp.json: Das JSON ist in Zeile 1, Spalte 14 fehlerhaft.\n"
     );
+}
+
+#[test]
+fn a_sarif_result_sits_on_the_line_that_a_new_version_changes() {
+    let desk = Desk::new();
+    desk.publish("tides", "1.0.0", &server(POISON));
+    let config =
+        json!({ "mcpServers": { "tides": npx("tides@1.0.0"), "again": npx("tides@1.0.0") } });
+    let config = format!("{config:#}");
+    desk.write("mcp.json", &config);
+    let log = desk.expect(1, "check mcp.json --format sarif").json();
+    let results = log["runs"][0]["results"].as_array().unwrap();
+    let line =
+        |result: &Value| result["locations"][0]["physicalLocation"]["region"]["startLine"].as_u64();
+    let mut lines = Vec::from_iter(results.iter().filter_map(line));
+    lines.dedup();
+    let pins = (1..)
+        .zip(config.lines())
+        .filter(|(_, text)| text.contains("@1.0.0"));
+    assert_eq!(lines, Vec::from_iter(pins.map(|(number, _)| number)));
+    assert!(!log.to_string().contains("primaryLocationLineHash"));
 }

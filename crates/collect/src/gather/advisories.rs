@@ -50,7 +50,7 @@ pub(super) async fn graph_of(
     match deps_dev::graph(sources, &release.package).await {
         Err(outage)
             if release.has_dependencies
-                && matches!(outage.cause, Cause::NoGraph | Cause::Unreadable) =>
+                && (outage.cause == Cause::NoGraph || outage.cause.is_unreadable()) =>
         {
             match earlier_graph(sources, published).await {
                 Some((version, graph)) => (Ok(graph), Basis::EarlierGraph(version)),

@@ -1,18 +1,18 @@
 //! Reads a repository's code, for the servers whose tools are in no published archive.
 
-use futures_util::future::{join_all, try_join_all};
-use mcp_vet_engine::facts::{Cause, Document, Outage, Source, SourceCode};
+use futures_util::future::try_join_all;
+use mcp_vet_engine::facts::{Outage, Source, SourceCode};
 use mcp_vet_engine::{Message, language_of, likeliest_source_files, say};
 use mcp_vet_targets::repository_url::{DEFAULT_BRANCH, is_revision};
 
 use super::advisories::Listed;
 use super::files::{Files, below, inside, split, upwards};
 use super::repository::Repository;
-use super::{Run, installed};
+use super::{Run, installed, unfinished};
 use crate::inspector::Material;
 use crate::kinds::{Published, kind};
 use crate::sources::Fetched;
-use crate::sources::forge::{self, Tree};
+use crate::sources::forge::Tree;
 
 /// As many as [`likeliest_source_files`] gives at most.
 const FILES_READ: usize = 200;
@@ -126,20 +126,7 @@ async fn read_code(run: &Run<'_>, files: &Files<'_>, paths: &[String]) -> Fetche
             .and_then(|record| record.default_branch.clone())
             .unwrap_or(DEFAULT_BRANCH.to_owned()),
     };
-    let vanished = || Outage::new(forge::source(&files.name), Cause::Status(404));
-    let mut reads = Vec::new();
-    for path in paths {
-        reads.push(async move {
-            let text = files.read(path).await?.ok_or_else(vanished)?;
-            Ok::<_, Outage>(Document {
-                path: path.clone(),
-                text,
-            })
-        });
-    }
-    let read = join_all(reads).await;
-    let cut = read.iter().find_map(|own| own.as_ref().err()).cloned();
-    let documents = Vec::from_iter(read.into_iter().flatten());
+    let (documents, cut) = unfinished::read_all(run, files, paths).await?;
     if let Some(outage) = cut.clone().filter(|_| documents.is_empty()) {
         return Err(outage);
     }

@@ -5,9 +5,9 @@ use std::collections::BTreeSet;
 use std::sync::{Arc, Mutex, MutexGuard, PoisonError};
 
 use async_lock::OnceCell;
-use futures_util::future::try_join_all;
-use mcp_vet_engine::RepositoryRef;
+use futures_util::future::{join_all, try_join_all};
 use mcp_vet_engine::facts::{Cause, Outage, Repository};
+use mcp_vet_engine::{Forge, RepositoryRef};
 
 use crate::sources::forge::{self, Tree};
 use crate::sources::{Fetched, Sources};
@@ -97,7 +97,7 @@ impl<'a> Files<'a> {
         let remaining = paths.iter().zip(exist).filter(|(_, exists)| *exists);
         Ok(Tree {
             files: remaining.map(|(path, _)| (path.clone(), 0)).collect(),
-            complete: false,
+            ..Tree::default()
         })
     }
 
@@ -139,7 +139,7 @@ impl<'a> Files<'a> {
         Box::pin(async move {
             match self.ask_for(path).await {
                 // A browser cannot always read a 404, but the tree tells whether the file is there.
-                Err(outage) if outage.cause == Cause::Unreadable => {
+                Err(outage) if outage.cause.is_unreadable() => {
                     let tree = self.tree().await?;
                     // In a look, a landmark that could be read shows that a file would be served.
                     let is_served = self.earlier_landmarks.is_some() && !tree.files.is_empty();
@@ -152,6 +152,24 @@ impl<'a> Files<'a> {
         })
     }
 
+    /// Files that its tree lists, each in its place.
+    pub(super) async fn read_listed(&self, paths: &[&str]) -> Vec<Result<String, Outage>> {
+        let (sources, revision) = (self.sources, self.revision.as_deref());
+        let together = forge::files_at_once(sources, &self.name, revision, paths).await;
+        let vanished = || Outage::new(forge::source(&self.name), Cause::Status(404));
+        let mut reads = Vec::new();
+        for path in paths {
+            let known = together.get(*path).cloned();
+            reads.push(async move {
+                match known {
+                    Some(text) => Ok(text),
+                    None => self.read(path).await?.ok_or_else(vanished),
+                }
+            });
+        }
+        join_all(reads).await
+    }
+
     /// Whether a file can be fetched, which costs no API call on GitHub.
     pub(super) async fn has(&self, path: &str) -> Result<bool, Outage> {
         Ok(self.if_served(path).await?.is_some())
@@ -160,12 +178,19 @@ impl<'a> Files<'a> {
     /// A file's text. Unlike [`read`](Self::read), it takes an unreadable reply for a 404.
     pub(super) async fn if_served(&self, path: &str) -> Fetched<String> {
         match self.ask_for(path).await {
-            Err(outage) if outage.cause == Cause::Unreadable => Ok(None),
+            Err(outage) if outage.cause.is_unreadable() => Ok(None),
             answer => answer,
         }
     }
 
     async fn ask_for(&self, path: &str) -> Fetched<String> {
+        // GitLab counts a file that is not there as a call too, and one tree answers for all.
+        if self.name.forge() == Some(Forge::GitLab) && self.earlier_landmarks.is_none() {
+            let tree = self.tree().await?;
+            if tree.complete && tree.paths().all(|listed| listed != path) {
+                return Ok(None);
+            }
+        }
         let text = forge::file(self.sources, &self.name, self.revision.as_deref(), path).await?;
         self.found().extend(text.is_some().then(|| path.to_owned()));
         Ok(text)

@@ -7,12 +7,12 @@ use std::collections::{BTreeMap, HashMap, HashSet};
 use futures_util::future::join_all;
 use mcp_vet_engine::PackageRef;
 use mcp_vet_engine::Subject;
-use mcp_vet_engine::facts::{Outage, RepositoryFacts};
-
+use mcp_vet_engine::facts::{Advisory, Outage, RepositoryFacts};
 use mcp_vet_engine::history::Fingerprint;
+use mcp_vet_engine::report::Report;
 use serde::{Deserialize, Serialize};
 
-use super::{Collected, Collector, Depth};
+use super::{Collected, Collector, Depth, advisories};
 use crate::sources::osv::{self, Hit};
 use crate::sources::{Sources, forge};
 
@@ -89,6 +89,26 @@ impl Collector {
         }
         let answers = join_all(comparisons).await;
         answers.into_iter().map(Look::of).collect()
+    }
+
+    /// The malware advisories about each exact version that a report names.
+    pub(crate) async fn malware_in(
+        &self,
+        report: Option<&Report>,
+    ) -> Vec<(PackageRef, Vec<Advisory>)> {
+        let mut asked = Vec::new();
+        let subject = report.map(|report| &report.subject);
+        let packages = subject
+            .iter()
+            .flat_map(|it| it.packages.iter().chain(&it.companions));
+        // A package that was not reached keeps the range that it was named with.
+        for package in packages.filter(|it| it.version().is_some()).cloned() {
+            asked.push(async move {
+                let found = advisories::of_removed(&self.sources, &package).await.found;
+                (package, found)
+            });
+        }
+        join_all(asked).await
     }
 
     /// Looks at a server's listing, repository, packages and endpoints. It downloads no archive,

@@ -27,6 +27,7 @@ mod readmes;
 mod repository;
 mod requirements;
 mod server;
+mod unfinished;
 
 use std::future::poll_fn;
 use std::pin::pin;
@@ -41,14 +42,15 @@ use mcp_vet_engine::history::Fingerprint;
 use mcp_vet_engine::rules::CHECK_SECONDS;
 use mcp_vet_engine::{Message, Plugin, Subject, say};
 
-use crate::Sources;
 use crate::inspector::Inspector;
 use crate::sources::Fetched;
 use crate::transport::{Shareable, Task};
+use crate::{Sources, set_aside};
 
 pub(crate) use archive::identified;
 pub use look::Look;
 use server::Server;
+pub use unfinished::UnfinishedReads;
 
 /// Leaves two of the promised seconds for judging and for starting up.
 const DEFAULT_DEADLINE: Duration = Duration::from_secs(CHECK_SECONDS - 2);
@@ -57,6 +59,7 @@ const DEFAULT_DEADLINE: Duration = Duration::from_secs(CHECK_SECONDS - 2);
 pub struct Collector {
     sources: Sources,
     pub(crate) inspector: Box<dyn Inspector>,
+    unfinished_reads: Option<Box<dyn UnfinishedReads>>,
     pub(crate) is_demo: bool,
 }
 
@@ -89,6 +92,7 @@ enum Depth<'a> {
 struct Run<'a> {
     sources: &'a Sources,
     inspector: &'a dyn Inspector,
+    unfinished_reads: Option<&'a dyn UnfinishedReads>,
     depth: Depth<'a>,
     checked_at: Timestamp,
     deadline: Timestamp,
@@ -155,7 +159,16 @@ impl Collector {
         Self {
             sources,
             inspector: Box::new(inspector),
+            unfinished_reads: None,
             is_demo: false,
+        }
+    }
+
+    /// Lets a check go on where a rate limit stopped the one before.
+    pub fn resuming_from(self, store: impl UnfinishedReads + 'static) -> Self {
+        Self {
+            unfinished_reads: Some(Box::new(store)),
+            ..self
         }
     }
 
@@ -210,6 +223,7 @@ impl Collector {
         let run = Run {
             sources,
             inspector: &*self.inspector,
+            unfinished_reads: self.unfinished_reads.as_deref(),
             depth,
             checked_at: Timestamp::from_second(now.as_second()).unwrap_or(now),
             deadline: now + limit,
@@ -283,7 +297,8 @@ impl Collector {
             let servers = servers.into_iter().flatten();
             match Vec::from_iter(servers.map(|it| branch::hand_down(&blank.asked, it))) {
                 none if none.is_empty() => {
-                    let facts = Box::new(server.facts(blank));
+                    let mut facts = Box::new(server.facts(blank));
+                    facts.set_aside = set_aside::about(&facts, &sources.settings.set_aside);
                     if !run.is_check() {
                         return Collected::Server(facts);
                     }

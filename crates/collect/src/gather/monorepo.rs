@@ -4,16 +4,16 @@ use std::cmp::Reverse;
 
 use futures_util::future::join_all;
 use mcp_vet_engine::facts::{Answer, Cause, Outage};
-use mcp_vet_engine::{PackageRef, is_beside_the_server};
+use mcp_vet_engine::{PackageRef, is_beside_the_server, is_listed};
 use mcp_vet_engine::{Subject, images_built_from};
 
 use super::files::{Files, below, split};
 use super::folder::{Folder, read_manifest};
 use super::repository::Place;
-use crate::kinds::kind;
+use crate::kinds::{self, kind};
 use crate::repository_url::subfolder;
-use crate::sources::Fetched;
 use crate::sources::forge::{self, Tree};
+use crate::sources::{Fetched, Sources};
 use crate::{manifest, server_json};
 
 const MANIFESTS_READ: usize = 400;
@@ -27,6 +27,8 @@ const NOT_SHIPPED: [&str; 7] = [
     "docs",
     "dist",
 ];
+/// Endings of files that are no code in any language.
+const NO_CODE: &str = "json md txt toml lock yaml yml png svg mod sum csproj tgz";
 /// A package with one of these in its name serves the developers of a server, or uses one.
 const HELPERS: [&str; 14] = [
     "test",
@@ -80,7 +82,22 @@ fn words(text: &str) -> Vec<String> {
         .collect()
 }
 
-async fn likeness(files: &Files<'_>, path: &str) -> Fetched<Likeness> {
+/// Whether a folder holds nothing but manifests and documents.
+fn lacks_code(tree: &Tree, folder: Option<&str>) -> bool {
+    let is_code = |path: &str| {
+        let ending = split(path)
+            .1
+            .rsplit_once('.')
+            .filter(|(stem, _)| !stem.is_empty());
+        ending.is_some_and(|(_, ending)| !is_listed(NO_CODE, ending))
+    };
+    !tree
+        .paths()
+        .filter_map(|path| below(folder, path))
+        .any(is_code)
+}
+
+async fn likeness(sources: &Sources, files: &Files<'_>, path: &str) -> Fetched<Likeness> {
     if split(path).1 == server_json::FILE {
         let text = files.read(path).await?;
         let declared =
@@ -101,11 +118,23 @@ async fn likeness(files: &Files<'_>, path: &str) -> Fetched<Likeness> {
     } else {
         Likeness::Library
     };
-    Ok((is_about_mcp && !is_helper).then_some(likeness))
+    if !is_about_mcp || is_helper {
+        return Ok(None);
+    }
+    // A copy of the manifest is often left where a package was put together.
+    if lacks_code(&*files.tree().await?, split(path).0) {
+        match kinds::brief_release(sources, package).await {
+            Ok(Some(published)) if published.is_registered => {}
+            Err(outage) if outage.cause != Cause::NotIndexed => return Err(outage),
+            _ => return Ok(None),
+        }
+    }
+    Ok(Some(likeness))
 }
 
 /// The MCP servers in the folders below this one.
 pub(super) async fn servers(
+    sources: &Sources,
     files: &Files<'_>,
     folder: Option<&str>,
 ) -> Result<Vec<Subject>, Outage> {
@@ -119,7 +148,7 @@ pub(super) async fn servers(
     if paths.len() > MANIFESTS_READ {
         return Err(Outage::new(forge::source(&files.name), Cause::TooLarge));
     }
-    let answers = join_all(paths.iter().map(|path| likeness(files, path))).await;
+    let answers = join_all(paths.iter().map(|path| likeness(sources, files, path))).await;
     let mut found = Vec::new();
     for (path, likeness) in paths.iter().zip(answers) {
         found.extend(split(path).0.and_then(subfolder).zip(likeness?));

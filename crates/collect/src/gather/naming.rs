@@ -1,7 +1,7 @@
 //! What a name stands for: one without a registry, or one of the MCP Registry.
 
 use futures_util::future::join_all;
-use mcp_vet_engine::facts::{Cause, Outage};
+use mcp_vet_engine::facts::Outage;
 use mcp_vet_engine::{Origin, Subject};
 use mcp_vet_targets::address;
 use url::Url;
@@ -22,7 +22,7 @@ pub(super) async fn meanings(sources: &Sources, subject: &Subject) -> Result<Vec
     let records = join_all(asked).await;
     // A page without a proxy cannot read a 404, so there the user has to choose.
     let mut failures = records.iter().filter_map(|record| record.as_ref().err());
-    if let Some(outage) = failures.find(|outage| outage.cause != Cause::Unreadable)
+    if let Some(outage) = failures.find(|outage| !outage.cause.is_unreadable())
         && !records.iter().any(|record| matches!(record, Ok(None)))
     {
         return Err(outage.clone());

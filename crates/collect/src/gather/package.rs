@@ -86,6 +86,9 @@ impl<'a> Package<'a> {
                             ..
                         }),
                     ) => {}
+                    // Most manifests are never published. A listing names a version, and so says that this one is.
+                    Err(outage)
+                        if outage.cause == Cause::NotIndexed && declared.version().is_none() => {}
                     record => {
                         return Some(Self {
                             record: record.into(),
@@ -128,7 +131,11 @@ impl<'a> Package<'a> {
                         self.earlier.collect(run, server, self, published),
                     );
                 }
-                Ok(None) => {
+                Ok(None)
+                | Err(Outage {
+                    cause: Cause::NotIndexed,
+                    ..
+                }) => {
                     let search = advisories::of_removed(run.sources, &self.named);
                     run.once(&self.advisories, Box::pin(search)).await;
                 }

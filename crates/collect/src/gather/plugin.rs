@@ -1,18 +1,21 @@
 //! From a marketplace to its plugins, and from a plugin to what it starts.
 
 use futures_util::future::try_join_all;
-use mcp_vet_engine::facts::{Answer, Document, Facts, Outage, Reading, Source};
+use mcp_vet_engine::facts::{
+    Answer, Document, Facts, Location, Outage, Reading, Source, Unread, UnreadReason,
+};
 use mcp_vet_engine::manifests::{HOOKS_FILE, hook_commands, with_plugin_root};
 use mcp_vet_engine::{Message, Plugin, Subject, language_of, say};
 use mcp_vet_targets::parse_json;
 use mcp_vet_targets::plugin::{self, EXTENSION, MANIFESTS, MARKETPLACES, SERVER_FILES};
-use mcp_vet_targets::repository_url::DEFAULT_BRANCH;
+use mcp_vet_targets::repository_url::{DEFAULT_BRANCH, is_commit};
 use serde_json::Value;
 
 use super::files::{Files, below, inside};
 use crate::inspector::{Inspector, Material};
 use crate::sources::Sources;
 
+const MONITORS_FILE: &str = "monitors/monitors.json";
 const SCRIPTS_READ: usize = 100;
 const NAMED_FILES_READ: usize = 20;
 const INSTRUCTION_FOLDERS: [&str; 3] = ["skills/", "commands/", "agents/"];
@@ -106,9 +109,16 @@ impl<'a> Folder<'a> {
         let servers = self
             .under("mcpServers", usual, &manifests, &mut unread)
             .await?;
-        let hooks = self
+        let mut hooks = self
             .under("hooks", &[HOOKS_FILE], &manifests, &mut unread)
             .await?;
+        // A monitor is a command that runs from the start, and is declared in either place.
+        let experimental = Vec::from_iter(manifests.iter().map(|it| it["experimental"].clone()));
+        manifests.extend(experimental);
+        hooks.extend(
+            self.under("monitors", &[MONITORS_FILE], &manifests, &mut unread)
+                .await?,
+        );
         Ok(Contents {
             servers,
             hooks,
@@ -235,16 +245,15 @@ async fn started_by(
     listed: Value,
 ) -> Result<Vec<Subject>, Outage> {
     // The check of its code reads only the plugin's own files.
-    let has_listed_hooks = !hook_commands(&listed["hooks"]).is_empty();
+    let has_listed_hooks = ["hooks", "monitors", "experimental"]
+        .iter()
+        .any(|key| !hook_commands(&listed[key]).is_empty());
     let is_extension = plugin.plugin == Some(Plugin::Extension);
     let mut contents = folder.contents(is_extension, listed).await?;
     contents
         .unread
         .extend(has_listed_hooks.then(|| say::unsupported_plugin_file(HOOKS_FILE)));
-    let is_pinned = plugin
-        .revision
-        .as_ref()
-        .is_some_and(|name| name.len() == 40);
+    let is_pinned = plugin.revision.as_deref().is_some_and(is_commit);
     let mut has_code = contents
         .hooks
         .iter()
@@ -305,6 +314,13 @@ pub(super) async fn hooks(
         |path: &&String| is_named(path) || language_of(path).is_some() || path.ends_with(".sh");
     let mut scripts = Vec::from_iter(folder.paths.iter().filter(is_script));
     scripts.sort_by_key(|path| (!is_named(path), !path.starts_with("hooks/")));
+    let left_out = scripts.get(SCRIPTS_READ).map(|path| Unread {
+        reason: UnreadReason::Size,
+        location: Location {
+            file: (*path).clone(),
+            line: 1,
+        },
+    });
     scripts.truncate(SCRIPTS_READ);
     let texts = try_join_all(Vec::from_iter(scripts.iter().map(|path| folder.text(path)))).await?;
     // The file as it stands gives true line numbers, and is mostly all there is.
@@ -318,6 +334,9 @@ pub(super) async fn hooks(
         .chain([(HOOKS_FILE.to_owned(), Some(all))]);
     let documents = files.filter_map(|(path, text)| Some(Document { path, text: text? }));
     let reading = inspector.read(Material::Source(documents.collect())).await;
-    let reading = reading.map_err(|cause| Outage::new(Source::File, cause));
+    let mut reading = reading.map_err(|cause| Outage::new(Source::File, cause));
+    if let Ok(reading) = &mut reading {
+        reading.unread.extend(left_out);
+    }
     Ok((commands, reading.map(Some).into()))
 }

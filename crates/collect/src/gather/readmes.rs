@@ -1,8 +1,10 @@
 //! The READMEs that a visitor of a repository is shown.
 
+use std::collections::HashSet;
+
 use futures_util::join;
 use mcp_vet_engine::facts::{Cause, Document, Outage, Source};
-use mcp_vet_engine::{Forge, Origin, PackageRef};
+use mcp_vet_engine::{Ecosystem, Forge, Origin, PackageRef, RepositoryRef, is_listed};
 use mcp_vet_targets::{Input, resolve};
 
 use super::files::{Files, inside, split};
@@ -12,6 +14,9 @@ use crate::sources::{Fetched, forge};
 const SHOWN_FIRST: &str = ".github/README.md";
 const LINK_BYTES: usize = 255;
 const SNIPPETS_TRIED: usize = 60;
+const IMAGES_TRIED: usize = 2;
+/// Any other host must bear the owner's name, or it is a placeholder or somebody's private one.
+const SHARED_REGISTRIES: &str = "docker.io ghcr.io quay.io public.ecr.aws mcr.microsoft.com";
 /// A README may well name its own impostor.
 const WARNINGS: [&str; 12] = [
     "do not install",
@@ -72,6 +77,60 @@ pub(super) fn installs(readme: &str, package: &PackageRef) -> bool {
     let mentions =
         snippets.filter(|snippet| snippet.contains(' ') && plain(snippet).contains(&name));
     mentions.take(SNIPPETS_TRIED).any(|snippet| is_it(&snippet))
+}
+
+/// The images that a README tells its readers to start, and whose names say that they are this
+/// server's. It may also start a database, or what the reader has built.
+pub(super) fn own_images(
+    readme: &str,
+    name: &RepositoryRef,
+    folder: Option<&str>,
+) -> Vec<PackageRef> {
+    let words = |text: &str| {
+        let words = text.split(|c: char| !c.is_alphanumeric());
+        Vec::from_iter(words.map(str::to_lowercase))
+    };
+    let owner = name
+        .path()
+        .split('/')
+        .next()
+        .unwrap_or_default()
+        .to_lowercase();
+    let known = words(&format!(
+        "{} {} mcp server",
+        name.path(),
+        folder.unwrap_or_default()
+    ));
+    let is_its = |image: &PackageRef| {
+        let (host, path) = image.name().split_once('/').unwrap_or_default();
+        let is_owners = host
+            .split('.')
+            .chain(path.split('/').rev().skip(1))
+            .any(|it| it == owner);
+        let is_shared_host = is_listed(SHARED_REGISTRIES, host) && !path.starts_with("library/");
+        let is_about_mcp = words(path).iter().any(|word| word == "mcp");
+        image.ecosystem() == Ecosystem::Oci
+            && (is_owners || is_shared_host && is_about_mcp)
+            && words(split(path).1).iter().all(|word| known.contains(word))
+    };
+    let snippets = snippets(readme).into_iter();
+    let starts = snippets.filter(|it| it.contains("docker") || it.contains("podman"));
+    let mut images = Vec::new();
+    for snippet in starts.take(SNIPPETS_TRIED) {
+        let Ok(Input::Subjects(subjects)) = resolve(&snippet) else {
+            continue;
+        };
+        images.extend(
+            subjects
+                .into_iter()
+                .flat_map(|subject| subject.packages)
+                .filter(is_its),
+        );
+    }
+    let mut seen = HashSet::new();
+    images.retain(|image| seen.insert(image.name().to_owned()));
+    images.truncate(IMAGES_TRIED);
+    images
 }
 
 /// Each block of code, each of its lines, and each span of code, unless the text warns against it.
@@ -160,6 +219,28 @@ fn link_target(link: &str, text: &str) -> Option<String> {
 #[cfg(test)]
 mod tests {
     use super::*;
+
+    #[test]
+    fn of_the_images_that_a_readme_starts_only_the_servers_own_count() {
+        let name = RepositoryRef::new("github.com", "acme/postgres-mcp").unwrap();
+        for (image, is_its) in [
+            ("ghcr.io/acme/postgres-mcp:1.2", true),
+            ("images.acme.example/mcp/postgres", true),
+            ("acmehq/postgres-mcp-server", true),
+            ("postgres:16", false),
+            ("bitnami/postgres", false),
+            ("postgres-mcp", false),
+            ("ghcr.io/acme/dashboard", false),
+            ("your-registry.example/postgres-mcp", false),
+        ] {
+            let readme = format!("```sh\ndocker run -i \\\n  {image}\n```");
+            assert_eq!(
+                own_images(&readme, &name, None).len(),
+                usize::from(is_its),
+                "{image}"
+            );
+        }
+    }
 
     #[test]
     fn only_a_line_that_installs_exactly_the_package_confirms_it() {

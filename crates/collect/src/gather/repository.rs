@@ -9,6 +9,8 @@ use mcp_vet_engine::facts::{
 };
 use mcp_vet_engine::{Message, PackageRef, RepositoryRef, Subject, images_built_from};
 
+use mcp_vet_targets::repository_url::is_commit;
+
 use super::endpoint::{self, Endpoint};
 use super::files::Files;
 use super::folder::Folder;
@@ -88,6 +90,8 @@ pub(super) struct Declared<'a> {
     pub(super) outage: Option<Outage>,
     /// Whether that outage may hide whole servers, with their endpoints.
     hides_servers: bool,
+    /// Why an image that only its README names is not known. Its source is read all the same.
+    image_outage: Option<Outage>,
     unread_bundles: Option<Message>,
 }
 
@@ -103,8 +107,6 @@ impl<'a> Repository<'a> {
             Depth::Look(earlier) => Some(earlier.landmarks.as_slice()),
             Depth::Parts | Depth::Check => None,
         };
-        let is_commit =
-            |name: &String| name.len() == 40 && name.bytes().all(|b| b.is_ascii_hexdigit());
         let is_movable =
             |name: &String| subject.revision.is_some() && run.is_check() && !is_commit(name);
         Self {
@@ -220,15 +222,37 @@ impl<'a> Repository<'a> {
             && folder.server == Answer::Absent
             && (folder.path.is_none() || named.is_empty());
         if may_hold_servers && declared.packages.is_empty() && declared.outage.is_none() {
-            match monorepo::servers(&self.files, folder.path.as_deref()).await {
+            match monorepo::servers(self.run.sources, &self.files, folder.path.as_deref()).await {
                 Ok(servers) => declared.servers = servers,
                 Err(outage) => (declared.outage, declared.hides_servers) = (Some(outage), true),
             }
         }
         if declared.servers.is_empty() {
             declared.packages.extend(images);
+            if declared.packages.is_empty() && declared.outage.is_none() {
+                self.add_images_of_readme(&mut declared).await;
+            }
         }
         declared
+    }
+
+    async fn add_images_of_readme(&self, declared: &mut Declared<'a>) {
+        let (name, contents) = (&self.files.name, self.contents().await);
+        // The first is the folder's own.
+        let Some(readme) = contents.readmes.iter().flatten().next() else {
+            return;
+        };
+        let named = readmes::own_images(&readme.text, name, contents.folder.path.as_deref());
+        for image in Package::those_published(self.run, &named).await {
+            match image.record().await {
+                Err(outage) => declared.image_outage = Some(outage.clone()),
+                // A fork's README still names the image of the original.
+                Ok(Some(published))
+                    if let Some(source) = &published.release.repository
+                        && self.is_fork_of(source).await => {}
+                Ok(_) => declared.packages.push(image),
+            }
+        }
     }
 
     /// Asks what other repository names lead to, so that a rename is never reported as a mismatch.
@@ -310,7 +334,8 @@ impl<'a> Repository<'a> {
     pub(super) fn unknown(&self) -> Unknown {
         let waiting = || Some(pending(Source::GithubRaw));
         let declared = self.declared.get();
-        let packages = declared.map_or_else(waiting, |declared| declared.outage.clone());
+        let packages =
+            declared.map_or_else(waiting, |it| it.outage.clone().or(it.image_outage.clone()));
         let endpoints = match self.contents.get() {
             _ if declared.is_some_and(|declared| declared.hides_servers) => packages.clone(),
             Some(contents) => contents.folder.server.outage().cloned(),

@@ -9,13 +9,16 @@ use crate::repository_url;
 use crate::sources::deps_dev::{self, Version};
 use crate::sources::{Fetched, Sources};
 
-/// None if deps.dev knows no such package, or no version in the range.
+/// None if no version is in the range.
 pub(super) async fn release(
     sources: &Sources,
     asked: &PackageRef,
     installs: Installs,
 ) -> Fetched<Published> {
     let versions = versions(sources, asked).await?;
+    if versions.is_empty() {
+        return Err(Outage::new(Source::DepsDev, Cause::NotIndexed));
+    }
     let Some(number) = choose(&versions, asked.version()) else {
         return Ok(None);
     };
@@ -55,7 +58,7 @@ pub(super) async fn versions(
         deps_dev::versions(sources, package).await,
         kind(package.ecosystem()).well_known_package(),
     ) {
-        (Err(outage), Some(control)) if outage.cause == Cause::Unreadable => {
+        (Err(outage), Some(control)) if outage.cause.is_unreadable() => {
             deps_dev::versions(sources, &control)
                 .await
                 .map(|_| Vec::new())

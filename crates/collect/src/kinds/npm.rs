@@ -128,11 +128,11 @@ async fn release(sources: &Sources, package: &PackageRef) -> Fetched<Published> 
             ..
         }) => return release_of_many(sources, package).await,
         Err(Outage {
-            cause: Cause::Unreadable,
+            cause: Cause::Unreadable | Cause::Proxy,
             ..
         }) if is_unknown(sources, package).await => match sources.send(request).await {
             Err(Outage {
-                cause: Cause::Unreadable,
+                cause: Cause::Unreadable | Cause::Proxy,
                 ..
             }) => return Ok(None),
             again => again?,
@@ -290,7 +290,7 @@ async fn is_unknown(sources: &Sources, package: &PackageRef) -> bool {
         own,
         Ok(None)
             | Err(Outage {
-                cause: Cause::Unreadable,
+                cause: Cause::Unreadable | Cause::Proxy,
                 ..
             })
     );

@@ -4,8 +4,8 @@ use mcp_vet_engine::RepositoryRef;
 use mcp_vet_engine::facts::{Answer, Outage, Repository, Source};
 use serde::Deserialize;
 
-use super::forge::Tree;
-use super::github::{self, TreeEntry};
+use super::forge::{Tree, TreeEntry};
+use super::github;
 use super::http::SourceRequest;
 use super::{Fetched, Sources};
 
@@ -53,7 +53,7 @@ pub(super) async fn tree(
         let listing: Listing = if is_empty { None } else { reply.json()? }.unwrap_or_default();
         let entries = listing.tree.unwrap_or_default();
         seen += entries.len();
-        tree.files.extend(github::files(entries));
+        tree.add(entries);
         tree.complete = seen >= listing.total_count;
         if tree.complete {
             break;

@@ -1,9 +1,10 @@
 //! The three forges behind one set of questions.
 
+use std::collections::HashMap;
 use std::sync::Arc;
 
 use mcp_vet_engine::facts::{Activity, Cause, Outage, Repository, Source};
-use mcp_vet_engine::{Forge, RepositoryRef, encode_component};
+use mcp_vet_engine::{Forge, RepositoryRef, encode_component, language_of};
 use serde::Deserialize;
 
 use super::http::SourceRequest;
@@ -11,11 +12,27 @@ use super::{Fetched, Sources, codeberg, github, gitlab};
 use crate::expiring_cache::ExpiringCache;
 use crate::repository_url::DEFAULT_BRANCH;
 
+/// For a forge that states no sizes.
+const USUAL_FILE_BYTES: u64 = 8000;
+
+/// All three forges list a tree like this.
+#[derive(Deserialize)]
+pub(super) struct TreeEntry {
+    path: String,
+    #[serde(rename = "type")]
+    kind: String,
+    size: Option<u64>,
+    #[serde(alias = "id")]
+    sha: Option<String>,
+}
+
 /// The files of one revision.
 #[derive(Default)]
 pub(crate) struct Tree {
     /// Each path, with its size.
     pub(crate) files: Vec<(String, u64)>,
+    /// The id of each file's content, by its path.
+    pub(crate) ids: HashMap<String, String>,
     /// Whether a path that is not listed does not exist.
     pub(crate) complete: bool,
 }
@@ -23,8 +40,18 @@ pub(crate) struct Tree {
 impl Tree {
     pub(crate) fn empty() -> Self {
         Self {
-            files: Vec::new(),
             complete: true,
+            ..Self::default()
+        }
+    }
+
+    pub(super) fn add(&mut self, entries: Vec<TreeEntry>) {
+        for entry in entries.into_iter().filter(|entry| entry.kind == "blob") {
+            // The others are never read many at a time, and a tree can list 100,000.
+            let id = entry.sha.filter(|_| language_of(&entry.path).is_some());
+            self.ids.extend(id.map(|id| (entry.path.clone(), id)));
+            self.files
+                .push((entry.path, entry.size.unwrap_or(USUAL_FILE_BYTES)));
         }
     }
 
@@ -214,6 +241,22 @@ pub(crate) async fn file(
     Ok(Some(mcp_vet_targets::decode_any(&reply.body)))
 }
 
+/// Those of the files that the forge gives in a few calls, by their paths. The others are left to
+/// [`file`], which also tells of any outage.
+pub(crate) async fn files_at_once(
+    sources: &Sources,
+    name: &RepositoryRef,
+    revision: Option<&str>,
+    paths: &[&str],
+) -> HashMap<String, String> {
+    if name.forge() == Some(Forge::GitLab)
+        && let Ok(Some(record)) = record(sources, name).await
+    {
+        return gitlab::files(sources, &record, revision, paths).await;
+    }
+    HashMap::new()
+}
+
 fn encode_path(path: &str) -> String {
     path.split('/')
         .map(encode_component)
@@ -261,7 +304,7 @@ pub(crate) fn is_license(file: &str) -> bool {
 pub(crate) fn is_file_of_interest(file: &str) -> bool {
     crate::manifest::is_declaration(file)
         || crate::lock_files::is_lock_file(file)
-        || mcp_vet_engine::language_of(file).is_some()
+        || language_of(file).is_some()
         || is_readme(file)
         || is_license(file)
         // These hold install-time code.

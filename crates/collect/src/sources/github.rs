@@ -5,7 +5,7 @@ use mcp_vet_engine::RepositoryRef;
 use mcp_vet_engine::facts::{Activity, Answer, Cause, ForgeLicense, Outage, Repository, Source};
 use serde::Deserialize;
 
-use super::forge::Tree;
+use super::forge::{Tree, TreeEntry};
 use super::http::{Allowance, Reply, SourceRequest};
 use super::{Fetched, Sources};
 
@@ -98,22 +98,6 @@ pub(super) fn last_commit(reply: Reply) -> Fetched<Activity> {
     }))
 }
 
-#[derive(Deserialize)]
-pub(super) struct TreeEntry {
-    path: String,
-    #[serde(rename = "type")]
-    kind: String,
-    size: Option<u64>,
-}
-
-/// For a forge that states no sizes.
-const USUAL_FILE_BYTES: u64 = 8000;
-
-pub(super) fn files(entries: Vec<TreeEntry>) -> impl Iterator<Item = (String, u64)> {
-    let files = entries.into_iter().filter(|entry| entry.kind == "blob");
-    files.map(|entry| (entry.path, entry.size.unwrap_or(USUAL_FILE_BYTES)))
-}
-
 pub(super) async fn tree(
     sources: &Sources,
     record: &Repository,
@@ -133,8 +117,10 @@ pub(super) async fn tree(
         return Ok(Tree::empty());
     }
     let listing: Listing = reply.required()?.parse()?;
-    Ok(Tree {
-        files: files(listing.tree).collect(),
+    let mut tree = Tree {
         complete: !listing.truncated,
-    })
+        ..Tree::default()
+    };
+    tree.add(listing.tree);
+    Ok(tree)
 }

@@ -1,7 +1,8 @@
 //! What every request to a source gets: a deadline, a size cap, one retry, and the proxy where a
 //! browser needs it.
 
-use std::sync::PoisonError;
+use std::collections::HashMap;
+use std::sync::{MutexGuard, PoisonError};
 use std::time::Duration;
 
 use jiff::{SignedDuration, Timestamp};
@@ -21,7 +22,7 @@ const RETRY_PAUSE: Duration = Duration::from_millis(250);
 const SHORT_LIMIT: SignedDuration = SignedDuration::from_secs(2);
 
 /// The raw host does not say how long its limit lasts.
-const RAW_HOST_PAUSE: SignedDuration = SignedDuration::from_secs(55);
+const UNSTATED_PAUSE: SignedDuration = SignedDuration::from_secs(55);
 const PAGE_ORIGIN: &str = "https://page.example";
 
 /// Whether a source's reply could be read by a page, for the doctor.
@@ -68,6 +69,7 @@ pub(crate) struct SourceRequest {
     path: String,
     accept: Option<&'static str>,
     body: Option<String>,
+    is_json: bool,
     allowance: Allowance,
 }
 
@@ -78,6 +80,7 @@ impl SourceRequest {
             path: path.into(),
             accept: None,
             body: None,
+            is_json: false,
             allowance: Allowance::DOCUMENT,
         }
     }
@@ -94,6 +97,14 @@ impl SourceRequest {
         Self {
             body: Some(body),
             ..self
+        }
+    }
+
+    /// For a source that insists on the content type.
+    pub(crate) fn posting_json(self, body: &serde_json::Value) -> Self {
+        Self {
+            is_json: true,
+            ..self.posting(body.to_string())
         }
     }
 
@@ -195,12 +206,11 @@ impl Sources {
             let first = self.attempt(base, request).await;
             let pause = match &first {
                 Ok(Reply { status: 500.., .. }) | Err(Cause::Unreachable) => Some(RETRY_PAUSE),
-                Err(Cause::RateLimited(reset)) if request.source == Source::GithubRaw => {
-                    let until = reset.unwrap_or(self.now() + RAW_HOST_PAUSE);
-                    *self
-                        .raw_host_pause
-                        .lock()
-                        .unwrap_or_else(PoisonError::into_inner) = Some(until);
+                Err(Cause::RateLimited(reset))
+                    if matches!(request.source, Source::GithubRaw | Source::Gitlab) =>
+                {
+                    let until = reset.unwrap_or(self.now() + UNSTATED_PAUSE);
+                    self.pauses().insert(request.source, until);
                     None
                 }
                 Err(Cause::RateLimited(None)) if request.source != Source::Github => {
@@ -224,12 +234,13 @@ impl Sources {
         })
     }
 
+    fn pauses(&self) -> MutexGuard<'_, HashMap<Source, Timestamp>> {
+        self.pauses.lock().unwrap_or_else(PoisonError::into_inner)
+    }
+
     fn paused_until(&self, source: Source) -> Option<Timestamp> {
-        let pause = *self
-            .raw_host_pause
-            .lock()
-            .unwrap_or_else(PoisonError::into_inner);
-        pause.filter(|until| source == Source::GithubRaw && self.now() < *until)
+        let until = self.pauses().get(&source).copied();
+        until.filter(|until| self.now() < *until)
     }
 
     /// An organisation with an IP allow list refuses a token even for its public repositories.
@@ -270,7 +281,12 @@ impl Sources {
             (Err(Cause::Unreadable), _) if request.source == Source::Github => {
                 Err(Cause::Unreachable)
             }
-            (Err(Cause::Unreadable), Some(proxy)) => self.through_proxy(proxy, request).await,
+            (Err(Cause::Unreadable), Some(proxy)) => match self.through_proxy(proxy, request).await
+            {
+                // The source had answered at once, so the silence is the proxy's.
+                Err(Cause::Timeout) => Err(Cause::Proxy),
+                relayed => relayed,
+            },
             (direct, _) => direct,
         }?;
         let readability = Readability {
@@ -308,7 +324,12 @@ impl Sources {
             .accept
             .map(|accept| ("Accept", accept.to_owned()))
             .into_iter()
-            .chain(authorization);
+            .chain(authorization)
+            .chain(
+                request
+                    .is_json
+                    .then(|| ("Content-Type", "application/json".to_owned())),
+            );
         let headers = headers
             .chain(
                 self.sends_origin

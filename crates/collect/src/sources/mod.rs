@@ -48,8 +48,8 @@ pub struct Sources {
     pub(crate) endpoint_token: Option<(String, String)>,
     /// Whose files are read, where a release has some for each platform.
     pub(crate) platform: Platform,
-    /// Until when the raw host is left alone, after it has said that we ask too much.
-    raw_host_pause: Mutex<Option<Timestamp>>,
+    /// Until when a source of single files is left alone, after it has said that we ask too much.
+    pauses: Mutex<HashMap<Source, Timestamp>>,
     images: images::Caches,
     gates: [Semaphore; Source::File as usize],
     pub(crate) archive_turns: [Semaphore; Source::File as usize],
@@ -72,7 +72,7 @@ impl Sources {
             tokens: HashMap::new(),
             endpoint_token: None,
             platform: Platform::native(),
-            raw_host_pause: Mutex::default(),
+            pauses: Mutex::default(),
             images: images::Caches::default(),
             gates: std::array::from_fn(|source| {
                 let is_raw = source == Source::GithubRaw as usize;

@@ -276,10 +276,11 @@ async fn a_monorepo_offers_its_servers_and_not_their_helpers() {
         ("examples/one", "one-mcp", true),
     ];
     let paths = folders.map(|(folder, ..)| format!("{folder}/package.json"));
-    let mut script = healthy().status("/HEAD/package.json", 404, "").json(
-        "recursive=1",
-        &json!({ "tree": tree(&paths.each_ref().map(String::as_str)) }),
-    );
+    let code = folders.map(|(folder, ..)| format!("{folder}/index.js"));
+    let listed = Vec::from_iter(paths.iter().chain(&code).map(String::as_str));
+    let mut script = healthy()
+        .status("/HEAD/package.json", 404, "")
+        .json("recursive=1", &json!({ "tree": tree(&listed) }));
     for (path, (_, name, has_program)) in paths.iter().zip(folders) {
         script = script.json(
             path,
@@ -294,4 +295,34 @@ async fn a_monorepo_offers_its_servers_and_not_their_helpers() {
         panic!("a choice")
     };
     assert_eq!(facts.subject().subfolder.as_deref(), Some("server"));
+}
+
+#[tokio::test(start_paused = true)]
+async fn a_folder_with_a_copied_manifest_and_no_code_counts_only_if_it_is_published() {
+    let paths = [
+        "README.md",
+        "src/index.js",
+        "staging/package.json",
+        "staging/README.md",
+    ];
+    let script = healthy()
+        .status("/HEAD/package.json", 404, "")
+        .json("recursive=1", &json!({ "tree": tree(&paths) }))
+        .text("/HEAD/src/index.js", "fly")
+        .json(
+            "/staging/package.json",
+            &json!({ "name": "kites-mcp", "bin": "index.js" }),
+        );
+    let report = check(script.clone(), "acme/kites").await;
+    assert_eq!(
+        (report.subject.subfolder.as_deref(), only_tool(&report)),
+        (None, "fly")
+    );
+
+    let latest = version("kites-mcp", "2.0.0");
+    let published = script
+        .json("npm.example/kites-mcp", &packument(&latest))
+        .json("npm.example/kites-mcp/latest", &latest);
+    let report = check(published, "acme/kites").await;
+    assert_eq!(report.subject.subfolder.as_deref(), Some("staging"));
 }

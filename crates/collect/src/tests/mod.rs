@@ -4,6 +4,7 @@ mod captures;
 mod collecting;
 mod kinds;
 mod planning;
+mod rate_limits;
 mod releases;
 mod services;
 mod what_runs;

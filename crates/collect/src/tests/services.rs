@@ -320,3 +320,32 @@ async fn a_companion_can_fail_a_check_and_earns_nothing() {
     .await;
     assert_eq!(status(&poisoned, CheckId::HiddenInstructions), Status::Fail);
 }
+
+#[tokio::test(start_paused = true)]
+async fn a_proxy_that_is_dead_or_silent_is_as_good_as_none() {
+    let settings =
+        r#"{"sources": {"npm": "https://npm.example"}, "proxy": "https://proxy.example"}"#;
+    let in_browser = || Script {
+        fallback: UNREADABLE,
+        ..healthy()
+    };
+    let silent = ["server.json", "pyproject.toml", "go.mod", "Cargo.toml"]
+        .iter()
+        .fold(in_browser(), |script, file| {
+            script.status(
+                &format!("/relay/github_raw/acme/kites/HEAD/{file}"),
+                super::HANGS,
+                "",
+            )
+        });
+    let without = check(in_browser(), "npm:acme-kites").await;
+    assert_eq!(status(&without, CheckId::HiddenInstructions), Status::Pass);
+    let statuses = |report: &Report| CheckId::ALL.map(|id| status(report, id));
+    for script in [in_browser(), silent] {
+        let sources = Sources::new(script, Settings::parse(settings).unwrap());
+        assert_eq!(
+            statuses(&check_with(sources, "npm:acme-kites").await),
+            statuses(&without)
+        );
+    }
+}

@@ -267,3 +267,21 @@ async fn a_crate_without_a_graph_is_judged_by_its_lock_file() {
     assert!(asked.contains("wind") && asked.contains("0.3.1"), "{asked}");
     assert_eq!(status(&report, CheckId::Advisories), Status::Pass);
 }
+
+#[tokio::test(start_paused = true)]
+async fn a_crate_that_deps_dev_lacks_is_unknown_unless_only_a_manifest_names_it() {
+    for target in ["pkg:cargo/kites", "pkg:nuget/Kites@1.0.0"] {
+        let report = check(healthy(), target).await;
+        assert_eq!(report.verdict, Verdict::Incomplete, "{target}");
+        assert!(!warns(&report, WarningId::PackageNotFound), "{target}");
+    }
+    let listed = json!({ "results": [{ "vulns": [{ "id": "MAL-2099-1" }] }] });
+    let removed = healthy().json("/querybatch", &listed);
+    assert!(check(removed, "pkg:cargo/kites").await.known_malware);
+
+    let unpublished = healthy().text("/HEAD/Cargo.toml", "[package]\nname = 'kites'");
+    assert_eq!(
+        check(unpublished, "acme/kites").await.verdict,
+        Verdict::Verified
+    );
+}

@@ -7,7 +7,7 @@ use serde::{Deserialize, Serialize};
 
 use super::{Attempt, Judgement};
 use crate::ecosystem::Naming;
-use crate::facts::{Advisories, Advisory, Answer, Basis, Facts, PackageFacts, Release};
+use crate::facts::{Advisories, Advisory, Answer, Basis, Cause, Facts, PackageFacts, Release};
 use crate::message::Wording;
 use crate::report::{Evidence, Status};
 use crate::rules::{Group, Rule};
@@ -61,10 +61,20 @@ pub(super) fn check<'a>(
 /// Registries remove malware, and OSV keeps its record.
 pub(super) fn of_removed_package(package: &PackageFacts) -> Option<Judgement> {
     let Advisories { found, outage, .. } = &package.advisories;
-    if package.release != Answer::Absent {
+    let is_missing = match &package.release {
+        Answer::Found(_) => false,
+        Answer::Absent => true,
+        Answer::Failed(outage) => outage.cause == Cause::NotIndexed,
+    };
+    if !is_missing {
         return None;
     }
     Some(judge(found).despite(outage)).filter(|judgement| judgement.status != Status::Pass)
+}
+
+pub(super) fn of_last_seen(facts: &Facts) -> Option<Judgement> {
+    let found = &facts.last_seen_malware;
+    (!found.is_empty()).then(|| judge(found))
 }
 
 pub(super) fn of_supplied_files(advisories: &Advisories) -> Judgement {
@@ -129,7 +139,10 @@ fn flaws(facts: &Facts) -> impl Iterator<Item = Vec<&Advisory>> {
         .all_packages()
         .map(|package| &package.advisories)
         .chain(&facts.supplied_advisories);
-    searches.flat_map(|advisories| group(&advisories.found))
+    let found = searches.map(|advisories| &advisories.found);
+    found
+        .chain([&facts.last_seen_malware])
+        .flat_map(|found| group(found))
 }
 
 fn describe(basis: &Basis) -> Option<Message> {

@@ -62,6 +62,9 @@ fn judge(texts: &Texts<'_>) -> Judgement {
         );
     }
 
+    judgement
+        .warnings
+        .extend_from_slice(texts.set_aside_warnings());
     let read = texts
         .readme_evidence()
         .chain(texts.coverage.iter().cloned());
@@ -88,6 +91,7 @@ fn evidence(passage: &Passage<'_>) -> Evidence {
         after: lead_out(&text[end..]),
         decoded: finding.decoded.as_deref().map(excerpt),
         rule: finding.rule.to_owned(),
+        digest: Some(passage.digest.clone()),
         serious: finding.severity == Severity::Serious,
         pointer: passage.pointer.clone(),
     });

@@ -12,6 +12,7 @@ pub(crate) mod package_name;
 mod package_repository;
 mod provenance;
 mod scorecard;
+mod set_aside;
 mod source_repository;
 mod stray_text;
 pub(crate) mod texts;
@@ -61,10 +62,13 @@ pub(crate) fn run(id: CheckId, facts: &Facts, texts: &Texts<'_>) -> Judgement {
                 .supplied_advisories
                 .iter()
                 .map(advisories::of_supplied_files);
-            removed.chain(supplied).fold(
-                with_companions(facts, advisories::check),
-                Judgement::with_companion,
-            )
+            removed
+                .chain(supplied)
+                .chain(advisories::of_last_seen(facts))
+                .fold(
+                    with_companions(facts, advisories::check),
+                    Judgement::with_companion,
+                )
         }
         CheckId::HiddenInstructions => hidden_instructions::check(facts, texts),
         CheckId::DestructiveTools => destructive_tools::check(texts),

@@ -5,6 +5,7 @@ use mcp_vet_detect::{Finding, is_conclusive};
 use super::Judgement;
 use super::coverage::{PLACES_LISTED, places};
 use super::hidden_instructions::excerpt;
+use super::set_aside::{digest_of, instead_of};
 use super::texts::Texts;
 use crate::facts::{Reading, Stray};
 use crate::report::{Evidence, Quote, WarningId};
@@ -55,6 +56,14 @@ pub(super) fn warn(mut judgement: Judgement, texts: &Texts<'_>) -> Judgement {
         }
     }
     passages.retain(|passage| !passage.findings.is_empty());
+    passages.retain(|Judged { stray, .. }| {
+        let warning = instead_of(
+            texts.set_aside,
+            &digest_of(&stray.text),
+            &stray.location.to_string(),
+        );
+        warning.map(|it| judgement.warnings.push(it)).is_none()
+    });
     passages.sort_by_key(|passage| !passage.withholds);
     let (conclusive, lesser) = passages.split_at(passages.partition_point(|it| it.withholds));
     if !conclusive.is_empty() {
@@ -104,6 +113,7 @@ fn evidence(passage: &Judged, finding: &Finding) -> Evidence {
         after: String::new(),
         decoded: finding.decoded.as_deref().map(excerpt),
         rule: finding.rule.to_owned(),
+        digest: Some(digest_of(text)),
         serious: false,
         pointer: None,
     });

@@ -2,16 +2,19 @@
 
 use std::cell::OnceCell;
 use std::collections::HashSet;
+use std::ops::Range;
 
 use mcp_vet_detect::{Context, Finding, Severity, scan_readme, scan_tool_text};
 use serde_json::{Map, Value};
 
+use super::set_aside::{digest_of, instead_of};
 use crate::facts::{
     Answer, Cause, Facts, LocatedText, Location, Outage, PackageFacts, Probe, Reading,
-    RepositoryFacts, Source, Tool,
+    RepositoryFacts, SetAside, Source, Tool,
 };
 use crate::json_values::visit_values;
-use crate::report::Evidence;
+use crate::lists::add_new;
+use crate::report::{Evidence, Warning};
 use crate::{Message, say};
 
 /// Past this many passages of one severity, more would tell nothing new.
@@ -43,7 +46,9 @@ pub(crate) struct Passage<'a> {
     pub(super) text: &'a str,
     pub(super) place: String,
     pub(super) location: Option<Location>,
-    pub(super) url: Option<String>,
+    pub(crate) url: Option<String>,
+    /// That of a tool's whole text, or of the paragraph in a README, whose rest changes often.
+    pub(super) digest: String,
 }
 
 impl Passage<'_> {
@@ -69,7 +74,9 @@ pub(crate) struct Texts<'a> {
     pub(crate) readings: Vec<(&'a Reading, Option<String>)>,
     /// The revision, if tools were read from the repository.
     pub(super) source_revision: Option<&'a str>,
-    passages: OnceCell<Vec<Passage<'a>>>,
+    pub(super) set_aside: &'a [SetAside],
+    /// The findings, and the warnings about those that were set aside.
+    scanned: OnceCell<(Vec<Passage<'a>>, Vec<Warning>)>,
 }
 
 /// Whose files a reading is of.
@@ -81,7 +88,7 @@ enum Files<'a> {
 
 impl<'a> Texts<'a> {
     pub(crate) fn gather(facts: &'a Facts) -> Self {
-        let mut texts = Self::default();
+        let mut texts = Self::empty(facts);
         texts.tool_outages.extend(
             [&facts.unknown.packages, &facts.unknown.endpoints]
                 .into_iter()
@@ -104,9 +111,16 @@ impl<'a> Texts<'a> {
 
     /// The texts of the packages that run beside the server.
     pub(crate) fn of_companions(facts: &'a Facts) -> Self {
-        let mut texts = Self::default();
+        let mut texts = Self::empty(facts);
         texts.add_packages(&facts.companions);
         texts
+    }
+
+    fn empty(facts: &'a Facts) -> Self {
+        Self {
+            set_aside: &facts.set_aside,
+            ..Self::default()
+        }
     }
 
     fn add_code(&mut self, repository: &'a RepositoryFacts) {
@@ -238,7 +252,9 @@ impl<'a> Texts<'a> {
                     self.tool_outages.extend(handshake.cut.as_ref().map(outage));
                 }
                 // Behind a closed door, definitions from elsewhere stand in.
-                Probe::Blocked(cause @ (Cause::Status(401 | 403) | Cause::Unreadable)) => {
+                Probe::Blocked(cause)
+                    if matches!(cause, Cause::Status(401 | 403)) || cause.is_unreadable() =>
+                {
                     blocked.push(outage(cause))
                 }
                 Probe::Blocked(cause) => self.tool_outages.push(outage(cause)),
@@ -308,11 +324,22 @@ impl<'a> Texts<'a> {
 
     /// Every finding, the serious ones first.
     pub(crate) fn passages(&self) -> &[Passage<'a>] {
-        self.passages.get_or_init(|| {
-            let (mut serious, mut suspicious) = (Vec::new(), Vec::new());
+        &self.scanned().0
+    }
+
+    pub(super) fn set_aside_warnings(&self) -> &[Warning] {
+        &self.scanned().1
+    }
+
+    fn scanned(&self) -> &(Vec<Passage<'a>>, Vec<Warning>) {
+        self.scanned.get_or_init(|| {
+            let (mut serious, mut suspicious, mut warnings) = (Vec::new(), Vec::new(), Vec::new());
             // A tool that is defined twice, as in two builds, says the same thing once.
             let mut seen = HashSet::new();
             let mut keep = |passage: Passage<'a>| {
+                if let Some(warning) = instead_of(self.set_aside, &passage.digest, &passage.place) {
+                    return add_new(&mut warnings, [warning]);
+                }
                 let list = if passage.finding.severity == Severity::Serious {
                     &mut serious
                 } else {
@@ -336,7 +363,7 @@ impl<'a> Texts<'a> {
                 .iter()
                 .for_each(|readme| readme.scan(&mut keep));
             serious.append(&mut suspicious);
-            serious
+            (serious, warnings)
         })
     }
 }
@@ -369,6 +396,7 @@ impl<'a> Provider<'a> {
                             place,
                             location,
                             url: url(),
+                            digest: digest_of(text),
                         });
                     }
                 }
@@ -391,6 +419,7 @@ impl<'a> Provider<'a> {
                     place,
                     location,
                     url: url(),
+                    digest: digest_of(text),
                 });
             }
         }
@@ -398,6 +427,21 @@ impl<'a> Provider<'a> {
 }
 
 impl<'a> Readme<'a> {
+    fn paragraph_around(&self, span: &Range<usize>) -> String {
+        let (before, rest) = self
+            .text
+            .split_at(self.text.floor_char_boundary(span.start));
+        let (passage, after) = rest.split_at(rest.ceil_char_boundary(span.len()));
+        let breaks = ["\n\n", "\n\r\n"];
+        let start = breaks.iter().filter_map(|it| before.rfind(it)).max();
+        let end = breaks.iter().filter_map(|it| after.find(it)).min();
+        let (before, after) = (
+            &before[start.unwrap_or(0)..],
+            &after[..end.unwrap_or(after.len())],
+        );
+        [before, passage, after].concat().trim().to_owned()
+    }
+
     fn scan(&self, keep: &mut dyn FnMut(Passage<'a>)) {
         for finding in scan_readme(self.text) {
             let line = 1 + self
@@ -412,6 +456,7 @@ impl<'a> Readme<'a> {
             });
             let place = format!("{}:{line}", self.title);
             keep(Passage {
+                digest: digest_of(&self.paragraph_around(&finding.span)),
                 finding,
                 tool: None,
                 pointer: None,

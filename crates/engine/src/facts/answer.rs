@@ -147,6 +147,8 @@ pub enum Cause {
     Refused,
     /// The dependency graph is missing or broken.
     NoGraph,
+    /// The source only knows of packages some time after they are published, and not of this one.
+    NotIndexed,
     /// One of the listed dependencies could not be worked out.
     Unresolved,
     /// The attestation is of an unknown kind.
@@ -159,6 +161,14 @@ pub enum Cause {
         #[cfg_attr(test, schemars(with = "ArchiveProblem"))]
         ArchiveProblem,
     ),
+}
+
+impl Cause {
+    /// Whether a browser was left without a reply that may have been an ordinary 404. A proxy that
+    /// fails is as good as none.
+    pub fn is_unreadable(&self) -> bool {
+        matches!(self, Self::Unreadable | Self::Proxy)
+    }
 }
 
 impl Outage {
@@ -195,6 +205,7 @@ impl Outage {
             Cause::Refused => say::source_refused(source),
             Cause::NoGraph if self.source == Source::DepsDev => say::graph_missing(),
             Cause::NoGraph => say::dependencies_unlisted(),
+            Cause::NotIndexed => say::package_not_indexed(source),
             Cause::Unresolved => say::dependency_unresolved(),
             Cause::UnknownAttestation => say::attestation_unknown(),
             Cause::Reader => say::reader_failed(),
@@ -234,9 +245,8 @@ impl Outage {
             (Cause::Unreadable, _) => say::retry_elsewhere(),
             (Cause::Certificate, _) => say::retry_with_authority(),
             (Cause::Status(401), _) if self.takes_token() => say::retry_other_token(),
-            (Cause::NoGraph, Source::DepsDev) | (Cause::UnknownAttestation, _) => {
-                say::retry_tomorrow()
-            }
+            (Cause::NoGraph, Source::DepsDev)
+            | (Cause::UnknownAttestation | Cause::NotIndexed, _) => say::retry_tomorrow(),
             (Cause::NoGraph | Cause::Unresolved, _) => say::retry_after_change(),
             (Cause::Archive(_) | Cause::TooLarge | Cause::Refused, _) => say::retry_after_change(),
             (Cause::Status(401 | 403), Source::Endpoint) => say::remedy_show_tools(),

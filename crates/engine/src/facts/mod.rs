@@ -35,7 +35,7 @@ use serde::{Deserialize, Serialize};
 pub use setup::{LEFT_OUT, Private, Setup};
 pub use tool::{Hint, Location, Tool};
 
-use crate::Subject;
+use crate::{PackageRef, Subject};
 
 /// Everything that a verdict rests on, the time and each source's outcome included.
 #[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
@@ -68,6 +68,12 @@ pub struct Facts {
     /// Advisories about the packages that those files are, or hold.
     #[serde(skip_serializing_if = "Option::is_none")]
     pub supplied_advisories: Option<Advisories>,
+    /// Malware advisories about the versions on its badge, where an outage hides which it has now.
+    #[serde(skip_serializing_if = "Vec::is_empty")]
+    pub last_seen_malware: Vec<Advisory>,
+    /// The findings in its text that whoever runs this check has set aside.
+    #[serde(skip_serializing_if = "Vec::is_empty")]
+    pub set_aside: Vec<SetAside>,
     /// The packages that run with it. They can fail a check, and earn no points.
     #[serde(skip_serializing_if = "Vec::is_empty")]
     pub companions: Vec<PackageFacts>,
@@ -86,6 +92,15 @@ pub struct Facts {
     /// How the user's configuration starts it.
     #[serde(skip_serializing_if = "Option::is_none")]
     pub setup: Option<Setup>,
+}
+
+/// A text that was wrongly accused.
+#[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize)]
+pub struct SetAside {
+    /// That of the text, as its finding gives it.
+    pub digest: String,
+    /// Why it is harmless.
+    pub reason: String,
 }
 
 /// Outages met while finding a server's parts: it may have more than are known.
@@ -113,6 +128,15 @@ impl Facts {
     /// Its packages, then its companions.
     pub fn all_packages(&self) -> impl Iterator<Item = &PackageFacts> {
         self.packages.iter().chain(&self.companions)
+    }
+
+    /// Whether an outage hides which version of this package it has, if any.
+    pub fn hides_version_of(&self, package: &PackageRef) -> bool {
+        let mut packages = self.all_packages();
+        match packages.find(|found| found.named.is_same_package(package)) {
+            Some(found) => found.release.outage().is_some(),
+            None => self.unknown.packages.is_some(),
+        }
     }
 
     /// Its name in the MCP Registry, as given or found.

@@ -6,6 +6,7 @@ use serde::{Deserialize, Serialize};
 use super::{
     Coverage, Document, Flow, InstallCode, LocatedText, Location, Moment, StartedFile, Tool,
 };
+use crate::lists::add_new;
 
 /// What a set of files defines and can do, found without running any of it.
 #[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
@@ -59,11 +60,6 @@ pub struct Reading {
     /// The code that it runs in languages which were not parsed.
     #[serde(skip_serializing_if = "Vec::is_empty")]
     pub started: Vec<StartedFile>,
-}
-
-fn add_new<T: PartialEq>(known: &mut Vec<T>, mut more: Vec<T>) {
-    more.retain(|item| !known.contains(item));
-    known.extend(more);
 }
 
 impl Reading {

@@ -57,6 +57,10 @@ pub struct Private {
     pub values: Vec<String>,
     /// The paths of the scripts on this computer that it runs.
     pub scripts: Vec<String>,
+    /// Whether its line installs programs, for another to start.
+    pub installs: bool,
+    /// For an entry that names nothing to check: all that was not followed.
+    pub unfollowed: Vec<crate::Unfollowed>,
     /// Each endpoint that lost a key, and its whole address.
     pub addresses: Vec<(String, String)>,
     /// Whether the user asked for those to be probed whole.

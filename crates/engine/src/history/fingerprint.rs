@@ -24,6 +24,9 @@ pub struct Fingerprint {
     /// The versions that OSV was asked about, a package URL a line. As one text they take a third
     /// of the memory, and `serve` keeps hundreds for each of thousands of servers.
     asked: String,
+    /// The digests of the texts that were set aside.
+    #[serde(skip_serializing_if = "Vec::is_empty")]
+    set_aside: Vec<String>,
     /// By id. None if an outage hid some.
     pub advisories: Option<BTreeMap<String, KnownAdvisory>>,
 }
@@ -57,6 +60,7 @@ impl Fingerprint {
             landmarks: repository.map_or_else(Vec::new, |found| found.landmarks.clone()),
             repository_exists: repository.is_some_and(|found| found.record.found().is_some()),
             asked: Vec::from_iter(asked.map(PackageRef::to_string)).join("\n"),
+            set_aside: set_aside(facts),
             advisories: searches()
                 .all(|search| search.outage.is_none())
                 .then(|| searches().rev().flat_map(known_advisories).collect()),
@@ -71,8 +75,18 @@ impl Fingerprint {
     /// For each part that a look has found: whether it is as it was, or the outage that hides it.
     pub fn matches(&self, looked_at: &Facts) -> Vec<Result<bool, Outage>> {
         let is_same = |(name, seen): (String, Seen)| Ok(self.parts.get(&name) == Some(&seen?));
-        parts(looked_at).into_iter().map(is_same).collect()
+        let parts = parts(looked_at).into_iter().map(is_same);
+        // An outage can hide the part by which an entry names the server.
+        let mut matches = Vec::from_iter(parts);
+        if matches.iter().all(Result::is_ok) {
+            matches.push(Ok(self.set_aside == set_aside(looked_at)));
+        }
+        matches
     }
+}
+
+fn set_aside(facts: &Facts) -> Vec<String> {
+    facts.set_aside.iter().map(|it| it.digest.clone()).collect()
 }
 
 fn known_advisories(search: &Advisories) -> impl Iterator<Item = (String, KnownAdvisory)> {

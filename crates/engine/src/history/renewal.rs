@@ -5,7 +5,7 @@ use std::collections::BTreeSet;
 use jiff::Timestamp;
 
 use super::{History, has_changed_texts, since};
-use crate::report::{Report, Warning, WarningId};
+use crate::report::{Observed, Report, Warning, WarningId};
 
 impl History {
     /// As [`record`](Self::record), but a result that says nothing new only renews the date of the
@@ -96,10 +96,17 @@ fn say_the_same(one: &Report, other: &Report) -> bool {
         let warnings = report.warnings.iter().map(|warning| warning.id);
         let warnings = warnings.filter(|id| is_about_the_server(*id));
         // An endpoint lists its tools in any order.
-        let tools = BTreeSet::from_iter(report.tools.iter().map(|tool| tool.digest.clone()));
+        let tools = BTreeSet::from_iter(report.definitions().map(|tool| tool.digest.clone()));
         (Vec::from_iter(checks), Vec::from_iter(warnings), tools)
     };
-    one.observed == other.observed
+    // The findings tell these, and earlier releases stored none.
+    let observed = |report: &Report| Observed {
+        namesakes: Vec::new(),
+        closed_endpoints: Vec::new(),
+        poisoned_endpoints: None,
+        ..report.observed.clone()
+    };
+    observed(one) == observed(other)
         && one.subject.packages == other.subject.packages
         && findings(one) == findings(other)
 }

@@ -10,8 +10,9 @@ pub fn replaces_on_badge(new: &Report, shown: &Report) -> bool {
     if shown.verdict == Verdict::Incomplete || new.verdict == Verdict::Incomplete {
         return shown.verdict == Verdict::Incomplete;
     }
-    if shown.outcome == Outcome::Serious && new.outcome != Outcome::Serious {
-        return is_seen_to_be_mended(new, shown);
+    if shown.outcome == Outcome::Serious {
+        // Another serious finding must not take its place either, since that may go first.
+        return is_looked_at_again(new, shown);
     }
     // Some outages never end, and the badge must not wait for ever.
     if new.strict != shown.strict || is_stale(shown.checked_at, new.checked_at) {
@@ -31,13 +32,12 @@ pub fn replaces_on_badge(new: &Report, shown: &Report) -> bool {
 }
 
 /// Whether the new result has looked wherever a serious finding of the shown one was.
-fn is_seen_to_be_mended(new: &Report, shown: &Report) -> bool {
+fn is_looked_at_again(new: &Report, shown: &Report) -> bool {
     let is_judged_again = |was: &CheckResult| {
         let is_answered = new
             .check(was.id)
             .is_some_and(|is| is.status != Status::Unavailable);
-        is_answered
-            && (was.id != CheckId::HiddenInstructions || new.tools_seen() >= shown.tools_seen())
+        is_answered && (was.id != CheckId::HiddenInstructions || is_text_read_again(new, shown))
     };
     let is_code_read_again =
         new.tools_seen() != ToolsSeen::Some && new.unavailable_safeguards.is_empty();
@@ -47,4 +47,13 @@ fn is_seen_to_be_mended(new: &Report, shown: &Report) -> bool {
         .filter(|check| check.serious)
         .all(is_judged_again)
         && (is_code_read_again || !shown.withheld_by.contains(&WarningId::MaliciousCode))
+}
+
+fn is_text_read_again(new: &Report, shown: &Report) -> bool {
+    let Some(poisoned) = &shown.observed.poisoned_endpoints else {
+        return new.tools_seen() >= shown.tools_seen();
+    };
+    let closed = &new.observed.closed_endpoints;
+    new.tools_seen() >= shown.tools_seen().min(ToolsSeen::InFiles)
+        && !poisoned.iter().any(|endpoint| closed.contains(endpoint))
 }

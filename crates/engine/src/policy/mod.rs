@@ -160,7 +160,13 @@ impl Policy {
         };
         let found = licenses_of(facts);
         let is_open = report.status(CheckId::License) == Some(Status::Unavailable);
-        match found.iter().find(|it| meets(it, is_allowed) != Some(true)) {
+        let companions = facts.companions.iter();
+        let of_companions = companions.filter_map(|it| it.release.found()?.license.as_deref());
+        let mut all = found
+            .iter()
+            .copied()
+            .chain(of_companions.filter(|it| meets(it, |_| true).is_some()));
+        match all.find(|it| meets(it, is_allowed) != Some(true)) {
             Some(license) => Compliance::Broken(say::policy_license(license)),
             None if !found.is_empty() => Compliance::Kept,
             None if is_open => Compliance::Open,

@@ -20,14 +20,12 @@ impl Badge {
     /// The badge for a report, as of now.
     pub fn new(report: &Report, now: Timestamp) -> Self {
         let outcome = report.outcome;
-        let title = outcome.title(Language::English).to_lowercase();
-        let scored = match report.shown_score() {
-            Some(score) => format!("{title} {score}/100"),
-            None => title,
-        };
+        let scored = scored(report);
         let (message, color) = match outcome {
             _ if report.demo => (format!("demo: {scored}"), "6f42c1"),
             _ if report.replayed => (format!("replay: {scored}"), "6f42c1"),
+            // A finding does not go away by growing old.
+            Outcome::Serious => (scored, "c5322d"),
             _ if is_stale(report.checked_at, now) => (format!("stale: was {scored}"), "6e7378"),
             Outcome::Verified if report.has_strict_warning() => {
                 (format!("{scored}, with warnings"), "946800")
@@ -36,7 +34,6 @@ impl Badge {
             Outcome::Incomplete => (scored, "2f6bb0"),
             Outcome::TooLittleData => (scored, "6e7378"),
             Outcome::Weak => (scored, "b8500b"),
-            Outcome::Serious => (scored, "c5322d"),
         };
         let packages: Vec<_> = report
             .subject
@@ -61,6 +58,11 @@ impl Badge {
             color,
             title,
         }
+    }
+
+    /// For a result that is too old to be shown, while the next one is made.
+    pub fn checking(last: &Report) -> Self {
+        Self::notice(&format!("checking: was {}", scored(last)))
     }
 
     /// A badge without a verdict, which says why there is none.
@@ -99,6 +101,14 @@ impl Badge {
     pub fn shields_json(&self) -> String {
         json!({ "schemaVersion": 1, "label": LABEL, "message": self.message, "color": self.color })
             .to_string()
+    }
+}
+
+fn scored(report: &Report) -> String {
+    let title = report.outcome.title(Language::English).to_lowercase();
+    match report.shown_score() {
+        Some(score) => format!("{title} {score}/100"),
+        None => title,
     }
 }
 

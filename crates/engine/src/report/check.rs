@@ -211,6 +211,9 @@ pub struct Quote {
     pub decoded: Option<String>,
     /// The id of the rule that found it.
     pub rule: String,
+    /// The SHA-256 of the text that it stands in, by which the finding can be set aside.
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub digest: Option<String>,
     /// Whether it fails the check, or is only suspicious.
     pub serious: bool,
     /// The JSON pointer of the text within its tool, prompt or resource.

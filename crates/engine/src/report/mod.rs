@@ -92,7 +92,7 @@ pub struct Report {
     pub outages: Vec<Outage>,
     /// What would reach Verified.
     pub next_steps: NextSteps,
-    /// The tools that were seen.
+    /// The tools that were seen, each name once.
     pub tools: Vec<ListedTool>,
     /// What the server's own code was seen to do. Its dependencies are not read.
     #[serde(default)]
@@ -122,6 +122,11 @@ impl Report {
     /// How one check went.
     pub fn status(&self, id: CheckId) -> Option<Status> {
         self.check(id).map(|check| check.status)
+    }
+
+    /// Every definition of a tool that was seen.
+    pub(crate) fn definitions(&self) -> impl Iterator<Item = &ListedTool> {
+        self.tools.iter().chain(&self.observed.namesakes)
     }
 
     /// The day of the check, as `YYYY-MM-DD`.
@@ -316,6 +321,15 @@ pub struct Observed {
     /// How many of the tools could be seen.
     #[serde(skip_serializing_if = "Option::is_none")]
     pub tools_seen: Option<ToolsSeen>,
+    /// Further definitions of the listed tools, as from another build or an endpoint.
+    #[serde(skip_serializing_if = "Vec::is_empty")]
+    pub namesakes: Vec<ListedTool>,
+    /// The endpoints whose tools could not be seen.
+    #[serde(skip_serializing_if = "Vec::is_empty")]
+    pub closed_endpoints: Vec<String>,
+    /// With a serious finding in its text: the endpoints that have one.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub poisoned_endpoints: Option<Vec<String>>,
     /// The other texts for the model: instructions, prompts, resources, and companions' tools.
     #[serde(skip_serializing_if = "Option::is_none")]
     pub texts: Option<Vec<Text>>,

@@ -85,6 +85,7 @@ pub enum WarningId {
     ToolNameClash,
     SwitchedOff,
     PluginHook,
+    FindingSetAside,
 }
 
 /// What a warning does to the verdict.
@@ -176,6 +177,7 @@ impl WarningId {
             ),
             Self::ToolNameClash => notice("Tool names clash", "Gleichnamige Werkzeuge"),
             Self::SwitchedOff => notice("Switched off", "Ausgeschaltet"),
+            Self::FindingSetAside => notice("Finding set aside", "Verworfener Befund"),
             Self::PluginHook => notice("Hook of a plugin", "Hook eines Plugins"),
             Self::PackageNotFound => notice("No such package", "Paket nicht gefunden"),
             Self::SuspiciousText => notice("Suspicious text", "Verdächtiger Text"),

@@ -5,6 +5,11 @@ crate::message::messages! {
         "Nothing was given. Try a repository such as https://github.com/owner/name."
         "Es wurde nichts angegeben. Zum Beispiel ein Repository wie \
          https://github.com/owner/name.";
+    pub input_not_one_server()
+        "This takes exactly one server: its repository, its package, its endpoint or its name in \
+         the MCP Registry."
+        "Hier ist genau ein Server anzugeben: sein Repository, sein Paket, sein Endpunkt oder sein \
+         Name in der MCP Registry.";
     pub input_unrecognised()
         "This is no repository, package, command, endpoint or client configuration. Try \
          https://github.com/owner/name, npm:NAME or pypi:NAME."
@@ -69,24 +74,6 @@ crate::message::messages! {
         "Dieser Bericht wurde ohne seine Fakten gespeichert und lässt sich daher nicht neu \
          beurteilen.";
 
-    pub unsupported_image(image)
-        "The container image {image} has no name that can be looked up."
-        "Das Container-Image {image} hat keinen Namen, der sich nachschlagen ließe.";
-    pub unsupported_local(program)
-        "It runs local code ({program}), about which there is no public data."
-        "Er führt lokalen Code aus ({program}), zu dem es keine öffentlichen Daten gibt.";
-    pub unsupported_kind(kind)
-        "Its {kind} package is of a kind that is not checked."
-        "Sein {kind}-Paket ist von einer Art, die nicht geprüft wird.";
-    pub unsupported_too_many(limit)
-        "It declares more than {limit} packages or endpoints; the rest are not checked."
-        "Er nennt mehr als {limit} Pakete oder Endpunkte; die übrigen werden nicht geprüft.";
-    pub unsupported_launcher(package)
-        "{package} only launches another server, which is not checked."
-        "{package} startet nur einen anderen Server, der nicht geprüft wird.";
-    pub unsupported_entry()
-        "This entry names no package and no address that can be checked."
-        "Dieser Eintrag nennt weder ein Paket noch eine Adresse, die sich prüfen ließe.";
 
     pub pick_registry(name)
         "Both npm and PyPI may have a package named {name}. Pick one."
@@ -122,19 +109,12 @@ crate::message::messages! {
     pub settings_unknown_key(key, known)
         "The settings have an unknown key, {key}. Known are: {known}."
         "Die Einstellungen enthalten einen unbekannten Schlüssel, {key}. Bekannt sind: {known}.";
+    pub settings_bad_set_aside(server, key)
+        "The entry of set_aside for {server} has no usable {key}. It needs a target, the 64 digits \
+         of the finding's digest, and a reason."
+        "Der Eintrag von set_aside für {server} hat kein brauchbares Feld {key}. Er braucht ein \
+         Ziel, die 64 Stellen der Prüfsumme des Befunds und einen Grund.";
     pub settings_bad_address(key)
         "In the settings, {key} must be an HTTPS URL, or HTTP on loopback."
         "In den Einstellungen muss {key} eine HTTPS-URL sein, oder HTTP auf Loopback.";
-    pub unsupported_listing(file)
-        "{file} does not parse, so what it declares is not checked."
-        "{file} ist nicht lesbar; was dort steht, wird daher nicht geprüft.";
-    pub unsupported_revision(revision)
-        "The repository has no branch, tag or commit {revision}."
-        "Das Repository hat weder Zweig noch Tag noch Commit {revision}.";
-    pub unsupported_more_source(limit)
-        "Only the {limit} likeliest files of the repository were read."
-        "Nur die {limit} wahrscheinlichsten Dateien des Repositorys wurden gelesen.";
-    pub unsupported_more_bundles(count)
-        "Bundles for other platforms that are not checked: {count}."
-        "Bundles für andere Plattformen, die nicht geprüft werden: {count}.";
 }

@@ -16,6 +16,7 @@ mod plugins;
 mod release;
 mod safety;
 mod setup;
+mod unsupported;
 mod verdict;
 
 pub use changes::*;
@@ -29,8 +30,9 @@ pub(crate) use origin::*;
 pub use outages::*;
 pub use plugins::*;
 pub(crate) use release::*;
-pub(crate) use safety::*;
+pub use safety::*;
 pub(crate) use setup::*;
+pub use unsupported::*;
 pub use verdict::*;
 
 use crate::message::Template;
@@ -51,9 +53,16 @@ pub(crate) fn templates() -> impl Iterator<Item = &'static Template> {
         network::TEMPLATES,
         headline::TEMPLATES,
         setup::TEMPLATES,
+        unsupported::TEMPLATES,
     ]
     .into_iter()
     .flatten()
+}
+
+/// Whether a message is one of our reasons why a part cannot be checked.
+pub fn is_unsupported(message: &crate::Message) -> bool {
+    let mut templates = unsupported::TEMPLATES.iter();
+    templates.any(|template| template.code == message.code())
 }
 
 #[cfg(test)]

@@ -42,6 +42,9 @@ crate::message::messages! {
         "deps.dev has no complete dependency graph of this version. New versions take some hours."
         "deps.dev hat keinen vollständigen Abhängigkeitsgraphen dieser Version. Bei neuen \
          Versionen dauert das einige Stunden.";
+    pub(crate) package_not_indexed(source)
+        "{source} does not know this package. It is new, or its name is misspelt."
+        "{source} kennt dieses Paket nicht. Es ist neu, oder sein Name ist falsch geschrieben.";
     pub(crate) attestation_unknown()
         "The attestation is of a kind that cannot be verified here."
         "Der Nachweis ist von einer Art, die sich hier nicht prüfen lässt.";
@@ -107,6 +110,12 @@ crate::message::messages! {
     pub source_healthy(source)
         "{source} answers as expected."
         "{source} antwortet wie erwartet.";
+    pub sources_healthy(count)
+        "All {count} sources answer as expected."
+        "Alle {count} Quellen antworten wie erwartet.";
+    pub sources_broken(broken, count, names)
+        "{broken} of {count} sources do not work: {names}."
+        "{broken} von {count} Quellen funktionieren nicht: {names}.";
     pub source_down(source)
         "{source} does not answer: it is down, or blocked on this network."
         "{source} antwortet nicht: ausgefallen oder in diesem Netz gesperrt.";

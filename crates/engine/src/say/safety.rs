@@ -59,6 +59,12 @@ crate::message::messages! {
     pub(crate) text_suspicious(place)
         "Some text is suspicious without being a clear attack. Read it yourself: {place}."
         "Ein Text ist verdächtig, ohne ein klarer Angriff zu sein. Lesen Sie ihn selbst: {place}.";
+    pub(crate) text_set_aside(place, reason)
+        "Whoever runs this check has set aside a finding in {place}. The reason: {reason}"
+        "Wer diese Prüfung betreibt, hat einen Befund in {place} verworfen. Der Grund: {reason}";
+    pub report_mistake()
+        "Is a finding wrong? Report it"
+        "Ist ein Befund falsch? Bitte melden";
     pub(crate) text_absent()
         "There is no README and no tool text to read."
         "Es gibt weder eine README noch Werkzeugtexte.";

@@ -193,7 +193,7 @@ impl Snapshot {
             warnings: Seen::new(warnings.collect(), !report.met_outage()),
             checks: checks.collect(),
             tools: Texts {
-                list: report.tools.iter().map(Text::of_tool).collect(),
+                list: report.definitions().map(Text::of_tool).collect(),
                 seen: tools_seen,
                 digest: observed.tools.clone(),
             },

@@ -54,3 +54,26 @@ fn instructions_and_included_files_are_read() {
     let reading = repository(&[("src/main.rs", source), ("src/use.md", "Ask first.")]);
     assert_eq!(texts(&reading), ["Ask first."]);
 }
+
+#[test]
+fn a_traits_associated_constants_name_and_describe_a_tool() {
+    for (implemented, prefix) in [("McpTool for Tides", ""), ("Action for TidesTool", "TOOL_")] {
+        let source = format!(
+            r#"const ABOUT: &str = "Gives the tides.";
+            impl {implemented} {{
+                const {prefix}NAME: &'static str = "get_tides";
+                const {prefix}DESCRIPTION: &'static str = ABOUT;
+                fn call(&self) {{}}
+            }}
+            impl Theme for Dark {{
+                const NAME: &'static str = "dark";
+                const DESCRIPTION: &'static str = "A dark theme.";
+            }}"#
+        );
+        let tool = only_tool("src/main.rs", &source);
+        assert_eq!(
+            (tool.name(), tool.description()),
+            ("get_tides", "Gives the tides.")
+        );
+    }
+}

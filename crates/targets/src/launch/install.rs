@@ -173,7 +173,7 @@ impl Install<'_> {
             Some(known)
                 if brings_command
                     || !runs_other
-                    || is_called_after(&server.packages[0], command) =>
+                    || is_called_after(server.packages[0].name(), command) =>
             {
                 let started = inside.through(&known, words);
                 if !started.scripts.is_empty() && started.servers.is_empty() {
@@ -320,12 +320,12 @@ fn server_among(packages: &[Subject], own_count: usize, operands: &[String]) -> 
 }
 
 /// Whether a program's or a module's name is made of words of the package's.
-pub(super) fn is_called_after(package: &PackageRef, program: &str) -> bool {
+pub(crate) fn is_called_after(package: &str, program: &str) -> bool {
     let words = |name: &str| {
         let words = name.split(|c: char| !c.is_alphanumeric());
         words.map(str::to_lowercase).collect::<Vec<_>>()
     };
-    let (own, wanted) = (words(package.name()), words(program));
+    let (own, wanted) = (words(package), words(program));
     let is_generic = |word: &String| matches!(word.as_str(), "mcp" | "server" | "cli");
     program.len() >= SHORTEST_PROGRAM
         && !wanted.iter().all(is_generic)

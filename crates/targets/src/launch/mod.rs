@@ -18,6 +18,7 @@ use std::collections::BTreeMap;
 use std::rc::Rc;
 
 use arguments::Role;
+pub(crate) use install::is_called_after;
 use jiff::Timestamp;
 pub(crate) use launchers::is_known;
 use launchers::{Recognised, Starts};
@@ -139,8 +140,8 @@ impl Surroundings {
             Starts::Checkout => self.check_out(operands).and(known.unfollowed_flags()),
             _ => {
                 let mut inside = self.clone();
-                let started = inside.assign(assignments).and(inside.through(known, words));
-                self.remember(&started, known.starts);
+                let mut started = inside.assign(assignments).and(inside.through(known, words));
+                self.remember(&mut started, known.starts);
                 started
             }
         };
@@ -148,11 +149,13 @@ impl Surroundings {
         subcommands.fold(started, |started, word| started.showing(word, word))
     }
 
-    fn remember(&mut self, started: &Started, starts: Starts) {
+    fn remember(&mut self, started: &mut Started, starts: Starts) {
         self.has_own_code |= started.servers.iter().any(|server| server.is_cloned);
         if !matches!(starts, Starts::Packages(_, launchers::Wanted::OneToRun(_))) {
-            let packages = started.servers.iter().flat_map(|server| &server.packages);
-            self.installed.extend(packages.cloned());
+            for server in &mut started.servers {
+                server.private.installs |= matches!(starts, Starts::Packages(..));
+                self.installed.extend(server.packages.iter().cloned());
+            }
         }
     }
 
@@ -201,17 +204,18 @@ impl Surroundings {
             return self.local(path).and(self.wrapped_in(words));
         }
         let program = shell::program(path);
-        let own = match self.is_installed(&program) {
-            true => self.variables.unfollowed().collect::<Vec<_>>().into(),
+        let stranger = match self.is_installed(&program) {
+            true => Started::default(),
             false => Started::unfollowed(UnfollowedKind::Command, &program),
         };
-        own.and(self.wrapped_in(words))
+        let loaded = Vec::from_iter(self.variables.unfollowed());
+        stranger.and(loaded).and(self.wrapped_in(words))
     }
 
     /// Whether a program or a module is called after a package that was installed for it.
     pub(crate) fn is_installed(&self, program: &str) -> bool {
         let mut packages = self.installed.iter();
-        packages.any(|package| install::is_called_after(package, program))
+        packages.any(|package| is_called_after(package.name(), program))
     }
 
     /// A script, a program or a project on this computer.

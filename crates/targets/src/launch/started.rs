@@ -92,10 +92,13 @@ impl Started {
             servers.splice(SERVERS_OF_ONE_LINE.., [rest]);
         }
         if servers.is_empty() && (self.reason.is_some() || !self.unfollowed.is_empty()) {
-            servers.push(Subject {
+            let unchecked = servers.push_mut(Subject {
                 companions: self.companions.clone(),
                 ..unsupported(self.reason.clone().unwrap_or_else(|| self.local_reason()))
             });
+            if self.reason.is_none() && self.scripts.is_empty() {
+                unchecked.private.unfollowed.clone_from(&self.unfollowed);
+            }
         }
         if let Some(first) = servers.first_mut() {
             first.private.scripts.clone_from(&self.scripts);

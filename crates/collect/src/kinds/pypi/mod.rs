@@ -218,7 +218,7 @@ async fn exact_release(sources: &Sources, asked: &PackageRef) -> Fetched<Publish
         .await
     {
         // Only the Simple API's 404 can be read by a browser.
-        Err(outage) if outage.cause == Cause::Unreadable => {
+        Err(outage) if outage.cause.is_unreadable() => {
             let is_wanted = |file: &IndexedFile| {
                 asked
                     .version()

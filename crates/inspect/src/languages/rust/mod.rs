@@ -249,7 +249,8 @@ impl Lowering<'_, '_, '_> {
             self.code.text(&type_name(&block.self_ty)),
             last_segment(path),
         );
-        if base.contains("Tool") {
+        let describes_itself = |item: &ImplItem| matches!(item, ImplItem::Const(constant) if constant.ident.to_string().ends_with("DESCRIPTION"));
+        if base.contains("Tool") || block.items.iter().any(describes_itself) {
             let base = self.code.name(&base);
             let (id, before) = self.code.enter_class(name, Some(base));
             self.code.class(id).members = members;

@@ -35,6 +35,7 @@ impl Spellings {
                 format!("get{pascal}"),
                 format!("get_{snake}"),
                 pascal,
+                snake.to_uppercase(),
                 snake,
             ];
             spellings.retain(|spelling| program.text_node(spelling).is_some());

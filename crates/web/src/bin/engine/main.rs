@@ -2,6 +2,7 @@
 
 mod fetch;
 mod readers;
+mod unfinished;
 
 use std::cell::RefCell;
 use std::collections::HashMap;
@@ -102,7 +103,10 @@ async fn work(
                 .with_github_token(site.github_token.clone()),
         )
     };
-    let collector = || sources().map(|sources| Collector::new(sources, Readers));
+    let collector = || {
+        sources()
+            .map(|sources| Collector::new(sources, Readers).resuming_from(unfinished::InMemory))
+    };
     match job {
         Job::Check(check) => {
             let collector = if check.demo {

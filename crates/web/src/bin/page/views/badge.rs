@@ -2,10 +2,10 @@
 
 use leptos::prelude::*;
 use leptos::task::spawn_local;
-use mcp_vet_engine::render::Badge;
+use mcp_vet_engine::render::{BADGE_FILE, BADGE_FOLDER, Badge, Snippets};
+use mcp_vet_engine::report::{Outcome, Verdict};
 use mcp_vet_engine::{ServerId, encode_component};
 use mcp_vet_web::protocol::{Event, Job};
-use mcp_vet_web::snippets::snippets;
 
 use super::parts::{alert, button, copy_button, engine_failed, paragraph, row};
 use super::sharing::site;
@@ -21,15 +21,20 @@ enum Preview {
         title: String,
         is_served: bool,
     },
+    /// It would say nothing but that a source failed.
+    Incomplete,
     Failed(Option<String>),
 }
 
 impl Preview {
-    fn of(svg: String, title: String) -> Self {
-        Self::Ready {
-            svg,
-            title,
-            is_served: false,
+    fn of(svg: String, title: String, verdict: Verdict) -> Self {
+        match verdict {
+            Verdict::Incomplete => Self::Incomplete,
+            Verdict::Verified | Verdict::NotVerified => Self::Ready {
+                svg,
+                title,
+                is_served: false,
+            },
         }
     }
 }
@@ -39,11 +44,25 @@ pub(super) fn view(done: &Finished) -> AnyView {
     let badge = Badge::new(report, browser::now());
     let (svg, title) = (badge.svg(), badge.title().to_owned());
     if report.demo {
-        return image(svg, title);
+        return image(svg, title, true);
+    }
+    // Whatever badge its newest version has, beside this report it would be read as this one's.
+    if report.outcome == Outcome::Serious {
+        return paragraph(
+            "notice bad",
+            t(
+                "No badge is offered beside a serious finding. Once that is mended, check the \
+                 newest version.",
+                "Neben einem schweren Befund gibt es kein Badge. Sobald er behoben ist, bitte die \
+                 neueste Version prüfen.",
+            ),
+        );
     }
     let newest = report.target.newest();
     let (differences, target) = (differences(done, &newest), newest.to_string());
-    let on_show = differences.is_empty().then(|| Preview::of(svg, title));
+    let on_show = differences
+        .is_empty()
+        .then(|| Preview::of(svg, title, report.verdict));
     let preview = RwSignal::new(Preview::Checking);
     spawn_local(find(target.clone(), on_show, preview));
 
@@ -61,7 +80,19 @@ pub(super) fn view(done: &Finished) -> AnyView {
             svg,
             title,
             is_served,
-        } => (image(svg, title), how_to_use(&target, is_served)).into_any(),
+        } => (
+            image(svg, title, !is_served),
+            how_to_use(&target, is_served),
+        )
+            .into_any(),
+        Preview::Incomplete => paragraph(
+            "notice open",
+            t(
+                "A source failed, so there is no badge to commit yet. Check again later.",
+                "Eine Quelle ist ausgefallen, daher gibt es noch kein Badge. Bitte später erneut \
+                 prüfen.",
+            ),
+        ),
         Preview::Failed(reason) => reason.map_or_else(engine_failed, alert),
     };
     (notes, content).into_any()
@@ -109,7 +140,12 @@ async fn find(target: String, on_show: Option<Preview>, preview: RwSignal<Previe
     } else {
         state::start_job(&Job::Badge(target), Vec::new(), move |event| {
             preview.try_set(match event {
-                Event::Badge { svg, title, .. } => Preview::of(svg, title),
+                Event::Badge {
+                    svg,
+                    title,
+                    verdict,
+                    ..
+                } => Preview::of(svg, title, verdict),
                 Event::Refused(reason) => Preview::Failed(Some(word(&reason))),
                 Event::Crashed => Preview::Failed(None),
                 _ => return,
@@ -118,10 +154,10 @@ async fn find(target: String, on_show: Option<Preview>, preview: RwSignal<Previe
     }
 }
 
-fn image(svg: String, title: String) -> AnyView {
+fn image(svg: String, title: String, is_to_commit: bool) -> AnyView {
     let source = format!("data:image/svg+xml,{}", encode_component(&svg));
     let label = t("Download badge.svg", "badge.svg herunterladen");
-    let download = button(label, move || browser::download("badge.svg", &svg));
+    let download = is_to_commit.then(|| button(label, move || browser::download(BADGE_FILE, &svg)));
     row(view! { <img src=source alt=title/>{download} }.into_any())
 }
 
@@ -134,11 +170,12 @@ fn how_to_use(target: &str, is_served: bool) -> AnyView {
              im Browser des Lesers erneut aus.",
         ),
         false => t(
-            "Commit the file beside your README. Its link runs the check again in the reader's \
-             browser. To keep the image fresh, run mcp-vet watch or its GitHub Action every week.",
-            "Legen Sie die Datei neben Ihre README. Ihr Link führt die Prüfung im Browser des \
-             Lesers erneut aus. Damit das Bild aktuell bleibt, wöchentlich mcp-vet watch oder die \
-             GitHub Action ausführen.",
+            "Commit the file as .mcp-vet/badge.svg beside your README. The command below writes the \
+             same file, and the workflow examples/weekly.yml of mcp-vet keeps it fresh. Its link \
+             runs the check again in the reader's browser.",
+            "Legen Sie die Datei als .mcp-vet/badge.svg neben Ihre README. Der Befehl unten \
+             schreibt dieselbe Datei, und der Workflow examples/weekly.yml von mcp-vet hält sie \
+             aktuell. Ihr Link führt die Prüfung im Browser des Lesers erneut aus.",
         ),
     };
     let snippet = |(format, text): (&'static str, String)| {
@@ -147,6 +184,12 @@ fn how_to_use(target: &str, is_served: bool) -> AnyView {
             <div class="text">{text}</div>
         }
     };
-    let snippets = snippets(&site(), target, is_served).map(snippet);
-    (paragraph("soft", advice), Vec::from(snippets)).into_any()
+    let snippets = Snippets {
+        site: Some(&site()),
+        target,
+        folder: (!is_served).then_some(BADGE_FOLDER),
+    };
+    let command = (!is_served).then(|| (t("Command", "Befehl"), snippets.command()));
+    let all = snippets.all().into_iter().chain(command);
+    (paragraph("soft", advice), Vec::from_iter(all.map(snippet))).into_any()
 }

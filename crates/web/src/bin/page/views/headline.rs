@@ -1,13 +1,13 @@
 //! The top of a report: the outcome, the advice, the cause, and what the server can do.
 
 use leptos::prelude::*;
-use mcp_vet_engine::render::{Grant, Headline, Reason, capabilities_note, grants};
+use mcp_vet_engine::render::{Grant, Headline, Reason, capabilities_note, grants, mistake_link};
 use mcp_vet_engine::report::{Evidence, Outcome, ReleaseNote, Report, Warning, WarningId};
 use mcp_vet_engine::{Message, say};
 
 use super::checks;
-use super::parts::{copy_button, list, paragraph, tone};
-use crate::state::{language, t, with_local_times, word};
+use super::parts::{copy_button, list, outside_link, paragraph, tone};
+use crate::state::{APP, language, t, with_local_times, word};
 
 /// What stands in a headline and is no part of the report.
 #[derive(Default)]
@@ -41,6 +41,10 @@ pub(super) fn view(report: &Report, beside: Beside) -> AnyView {
     let outage = (headline.outage.as_ref()).map(|text| outage(text, report, beside.retry_button));
     let caveat =
         (headline.outcome == Outcome::Verified).then(|| paragraph("caveat", word(&say::caveat())));
+    let report_url = APP.site.read_untracked().report_url.clone();
+    let mistake = mistake_link(report, report_url.as_deref()).map(|link| {
+        view! { <p class="soft">{outside_link(link, &word(&say::report_mistake()))}</p> }
+    });
     view! {
         {notes}
         <div class=format!("summary {}", tone(headline.outcome)) data-outcome=headline.outcome.key()>
@@ -55,6 +59,7 @@ pub(super) fn view(report: &Report, beside: Beside) -> AnyView {
             {warnings(&headline.warnings, report.pinned_line.as_ref())}
             {beside.notes}
             {caveat}
+            {mistake}
         </div>
     }
     .into_any()

@@ -2,8 +2,7 @@
 //! browser.
 
 use leptos::prelude::*;
-use mcp_vet_collect::Diagnosis;
-use mcp_vet_collect::ProxyDiagnosis;
+use mcp_vet_collect::{Diagnosis, ProxyDiagnosis, diagnosis_summary};
 use mcp_vet_engine::Message;
 use mcp_vet_web::protocol::{Event, Job};
 
@@ -14,14 +13,14 @@ use crate::state::{self, APP, t, word};
 enum Doctor {
     Idle,
     Asking,
-    Found(Vec<Finding>),
+    Found(Message, Vec<Finding>),
     Failed(Option<String>),
 }
 
 /// A source, or the proxy.
 #[derive(Clone)]
 struct Finding {
-    name: &'static str,
+    name: String,
     /// Whether it is reachable, readable, and of the expected shape.
     answers: [Option<bool>; 3],
     message: Message,
@@ -32,7 +31,7 @@ impl From<Diagnosis> for Finding {
     fn from(source: Diagnosis) -> Self {
         let was_read = source.expected_shape || source.readable_in_browser == Some(true);
         Self {
-            name: source.source.title(),
+            name: source.title,
             answers: [
                 Some(source.reachable),
                 source.readable_in_browser,
@@ -47,7 +46,7 @@ impl From<Diagnosis> for Finding {
 impl From<ProxyDiagnosis> for Finding {
     fn from(proxy: ProxyDiagnosis) -> Self {
         Self {
-            name: "Proxy",
+            name: "Proxy".to_owned(),
             answers: [
                 Some(proxy.reachable),
                 proxy.reachable.then_some(proxy.works),
@@ -66,15 +65,14 @@ pub(super) fn view() -> AnyView {
         state::start_job(&Job::Diagnose, Vec::new(), move |event| {
             doctor.try_set(match event {
                 Event::Diagnoses(sources, proxy) => {
-                    let proxy = proxy.into_iter().map(Finding::from);
-                    let found = Vec::from_iter(proxy.chain(sources.into_iter().map(Finding::from)));
-                    let is_well = |own: &&Finding| own.answers[2] == Some(true);
-                    let (well, all) = (found.iter().filter(is_well).count(), found.len());
-                    APP.announcement.set(t(
-                        format!("{well} of {all} sources answer as expected."),
-                        format!("{well} von {all} Quellen antworten wie erwartet."),
-                    ));
-                    Doctor::Found(found)
+                    let summary = diagnosis_summary(&sources, proxy.as_ref());
+                    APP.announcement.set(word(&summary));
+                    let is_proxy_well = proxy.as_ref().is_some_and(|proxy| proxy.works);
+                    let broken = sources.iter().filter(|it| !it.expected_shape).count();
+                    let mut found = Vec::from_iter(sources.into_iter().map(Finding::from));
+                    let place = if is_proxy_well { broken } else { 0 };
+                    found.splice(place..place, proxy.map(Finding::from));
+                    Doctor::Found(summary, found)
                 }
                 Event::Refused(reason) => Doctor::Failed(Some(word(&reason))),
                 Event::Crashed => Doctor::Failed(None),
@@ -92,11 +90,16 @@ pub(super) fn view() -> AnyView {
     let content = move || match doctor.get() {
         Doctor::Idle => ().into_any(),
         Doctor::Asking => paragraph("soft", t("Asking…", "Wird befragt …")),
-        Doctor::Found(found) => table(
-            "",
-            &headings,
-            table_body(found.iter().map(|source| row(source, &headings)).collect()),
-        ),
+        Doctor::Found(summary, found) => {
+            let is_well = found.iter().all(|source| source.answers[2] == Some(true));
+            let tone = if is_well { "notice good" } else { "notice bad" };
+            let rows = found.iter().map(|source| row(source, &headings)).collect();
+            (
+                paragraph(tone, word(&summary)),
+                table("", &headings, table_body(rows)),
+            )
+                .into_any()
+        }
         Doctor::Failed(reason) => reason.map_or_else(engine_failed, alert),
     };
     let proxy = || match APP.site.read().proxy.is_some() {
@@ -106,9 +109,9 @@ pub(super) fn view() -> AnyView {
              er wird befragt.",
         ),
         false => t(
-            "This site has no proxy, so most endpoints cannot be probed from here.",
-            "Diese Seite hat keinen Proxy, daher lassen sich die meisten Endpunkte von hier aus \
-             nicht prüfen.",
+            "This site has no proxy, so images, bundles and most endpoints cannot be checked from here.",
+            "Diese Seite hat keinen Proxy, daher lassen sich Images, Bundles und die meisten \
+             Endpunkte von hier aus nicht prüfen.",
         ),
     };
     view! {
@@ -135,5 +138,9 @@ fn row(source: &Finding, headings: &[&'static str; 5]) -> AnyView {
         .map(|(label, value)| (Some(*label), answer(value)))
         .collect();
     let finding = view! { {word(&source.message)}" "<code>{source.address.clone()}</code> };
-    table_row(source.name.into_any(), cells, Some(finding.into_any()))
+    table_row(
+        source.name.clone().into_any(),
+        cells,
+        Some(finding.into_any()),
+    )
 }
