@@ -86,6 +86,8 @@ runs:
       run: |
         cd "$GITHUB_ACTION_PATH"
         cargo install --locked --path crates/cli --root "$RUNNER_TEMP/mcp-vet" --target-dir "$RUNNER_TEMP/mcp-vet/target"
+      env:
+        MCP_VET_REPORT_URL: https://github.com/${{ github.action_repository }}/issues/new
     # Saved at once, since a gate that fails would otherwise never keep it.
     - name: Keep mcp-vet
       if: inputs.program == '' && steps.program.outputs.cache-hit != 'true'

@@ -28,6 +28,8 @@ jobs:
           persist-credentials: false
       - run: rustup update --no-self-update stable
       - run: cargo build --locked --release -p mcp-vet
+        env:
+          MCP_VET_REPORT_URL: ${{ github.server_url }}/${{ github.repository }}/issues/new
       - run: target/release/mcp-vet check --demo npm
       - run: scripts/package-program
       - uses: actions/upload-artifact@v7

@@ -104,7 +104,7 @@ export function startJob(job, token, files, listener) {
         github_token: token,
       };
       if (!listeners.has(id)) return;
-      const message = { id, job: parsed, site, files };
+      const message = { id, job, site, files };
       running.set(id, message);
       warmUp().postMessage(message);
       pinging ??= setInterval(ping, 1000);

@@ -69,7 +69,7 @@ async fn ask_a_reader(material: Material) -> Result<Reply> {
             bytes,
             digest,
         } => {
-            let ecosystem = ecosystem.map(|own| own.key().to_owned());
+            let ecosystem = ecosystem.map(|it| it.key().to_owned());
             (Form::Archive { ecosystem, digest }, bytes)
         }
         Material::Source(files) => (Form::Source, serde_json::to_vec(&files)?),
@@ -177,7 +177,9 @@ fn answer_requests() -> Result<()> {
 }
 
 fn read_here(material: &Material) -> Reply {
-    let reading = material.read_with(languages_in, async |parsers| {
+    let languages =
+        async |bytes: &[u8]| Ok(languages_in(bytes).into_iter().map(str::to_owned).collect());
+    let reading = material.read_with(languages, async |parsers| {
         let languages: &[_] = match parsers {
             Parsers::JavaScript => &[JAVASCRIPT],
             Parsers::Python => &[PYTHON],

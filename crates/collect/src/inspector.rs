@@ -1,7 +1,5 @@
 //! The heavy work on files, which the CLI does in child processes and the page in workers.
 
-use std::cell::LazyCell;
-
 use mcp_vet_engine::Ecosystem;
 use mcp_vet_engine::facts::{Attestation, Cause, Document, Reading};
 use mcp_vet_engine::language_of;
@@ -59,17 +57,21 @@ impl Material {
     /// `languages_in` lists those of an archive, the most used first.
     pub async fn read_with<Problem>(
         &self,
-        languages_in: fn(&[u8]) -> Vec<&'static str>,
+        languages_in: impl AsyncFn(&[u8]) -> Result<Vec<String>, Problem>,
         read: impl AsyncFn(Parsers) -> Result<Reading, Problem>,
     ) -> Result<Reading, Problem> {
-        let needed = LazyCell::new(|| self.parsers_needed(languages_in));
         let of_kind = match self {
             Self::Archive { ecosystem, .. } => ecosystem.and_then(Parsers::of_kind),
             Self::Source(_) => None,
         };
-        let main = of_kind.or_else(|| needed.first().copied());
+        let mut needed = Vec::new();
+        if of_kind.is_none() {
+            needed = self.parsers_needed(&languages_in).await?;
+        }
         // Files without code still have manifests and text, which any set reads.
-        let main = main.unwrap_or(Parsers::JavaScript);
+        let main = of_kind
+            .or(needed.first().copied())
+            .unwrap_or(Parsers::JavaScript);
         let mut reading = read(main).await?;
         let mut done = vec![main];
         for started in reading.started.clone() {
@@ -82,6 +84,9 @@ impl Material {
         // A repository's files were chosen one by one, and each may be the server.
         let is_source = matches!(self, Self::Source(_));
         if reading.tools.is_empty() || is_source {
+            if of_kind.is_some() {
+                needed = self.parsers_needed(&languages_in).await?;
+            }
             for &parsers in needed.iter().filter(|parsers| !done.contains(parsers)) {
                 let other = read(parsers).await?;
                 if !other.tools.is_empty() {
@@ -95,21 +100,24 @@ impl Material {
         Ok(reading)
     }
 
-    fn parsers_needed(&self, languages_in: fn(&[u8]) -> Vec<&'static str>) -> Vec<Parsers> {
+    async fn parsers_needed<Problem>(
+        &self,
+        languages_in: &impl AsyncFn(&[u8]) -> Result<Vec<String>, Problem>,
+    ) -> Result<Vec<Parsers>, Problem> {
         let languages = match self {
-            Self::Archive { bytes, .. } => languages_in(bytes),
+            Self::Archive { bytes, .. } => languages_in(bytes).await?,
             Self::Source(files) => files
                 .iter()
-                .filter_map(|file| language_of(&file.path))
+                .filter_map(|file| language_of(&file.path).map(str::to_owned))
                 .collect(),
         };
         let mut needed = Vec::new();
-        for parsers in languages.into_iter().map(Parsers::of_language) {
+        for parsers in languages.iter().map(|it| Parsers::of_language(it)) {
             if !needed.contains(&parsers) {
                 needed.push(parsers);
             }
         }
-        needed
+        Ok(needed)
     }
 }
 

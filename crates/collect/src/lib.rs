@@ -24,6 +24,7 @@ mod settings;
 mod sources;
 #[cfg(test)]
 mod tests;
+mod together;
 pub mod transport;
 
 use mcp_vet_targets::{address, repository_url, server_json};

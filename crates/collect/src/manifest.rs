@@ -19,7 +19,7 @@ pub(crate) struct Manifest {
 
 /// The kind of package that a file of this name declares.
 pub(crate) fn kind_of(file: &str) -> Option<&'static dyn Kind> {
-    let fits = |own: &str| own == file || (own.starts_with('.') && file.ends_with(own));
+    let fits = |it: &str| it == file || (it.starts_with('.') && file.ends_with(it));
     kinds::all().find(|kind| kind.manifest_file().is_some_and(fits))
 }
 

@@ -323,10 +323,10 @@ impl Collector {
         });
         let listed = listing
             .as_ref()
-            .and_then(|own| Some((own.repository.clone()?, own.subfolder.clone())));
+            .and_then(|it| Some((it.repository.clone()?, it.subfolder.clone())));
         let place = cloned
             .or(listed)
-            .or(manifests.iter().find_map(|own| own.repository.clone()));
+            .or(manifests.iter().find_map(|it| it.repository.clone()));
 
         let mut subject = Subject {
             name: Some(shown_name(name)),
@@ -335,7 +335,7 @@ impl Collector {
         if let Some((repository, subfolder)) = place {
             (subject.repository, subject.subfolder) = (Some(repository), subfolder);
         }
-        for package in manifests.into_iter().filter_map(|own| own.package) {
+        for package in manifests.into_iter().filter_map(|it| it.package) {
             // A name that is not published is no package.
             if !matches!(
                 kinds::brief_release(self.sources(), &package).await,
@@ -344,7 +344,7 @@ impl Collector {
                 subject.packages.push(package);
             }
         }
-        subject.endpoints = listing.map(|own| own.endpoints).unwrap_or_default();
+        subject.endpoints = listing.map(|it| it.endpoints).unwrap_or_default();
         let supplied = vec![self.read_own(Material::Source(files)).await];
         Ok(Check {
             subject,

@@ -140,9 +140,9 @@ pub(crate) fn issuer_of_file(path: &str) -> Option<Issuer> {
 pub(crate) fn issuer_of_variable(name: &str) -> Option<Issuer> {
     let has = |list: &str| name.split('_').any(|word| is_listed(list, word));
     let is_wallet = name == "PRIVATE_KEY" || (has("PRIVATE SECRET") && has(CHAIN_WORDS));
-    let is_usual = |own: &str| {
+    let is_usual = |entry: &str| {
         name.split('_').all(|word| {
-            [own, SECRET_WORDS, USUAL_WORDS]
+            [entry, SECRET_WORDS, USUAL_WORDS]
                 .iter()
                 .any(|it| is_listed(it, word))
         })

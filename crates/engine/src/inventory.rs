@@ -175,7 +175,7 @@ pub(crate) fn capabilities(facts: &Facts, texts: &Texts<'_>) -> Vec<Capability> 
         let mut holding = archives.filter(|it| {
             it.reading
                 .found()
-                .is_some_and(|own| std::ptr::eq(own, reading))
+                .is_some_and(|it| std::ptr::eq(it, reading))
         });
         holding.next().map(|archive| archive.package.label())
     };

@@ -14,6 +14,7 @@ pub mod facts;
 mod full_texts;
 pub mod history;
 mod inventory;
+pub mod json;
 mod json_values;
 mod judge;
 mod known_images;

@@ -125,7 +125,7 @@ impl ServerId {
         let mut parts = BTreeSet::from_iter(self.parts().iter().map(|part| plain_part(part)));
         // A repository that runs from its source is not the package that is built from it.
         let is_source =
-            |own: &&Subject| own.revision.is_some() || own.branch.is_some() || own.is_cloned;
+            |it: &&Subject| it.revision.is_some() || it.branch.is_some() || it.is_cloned;
         parts.extend(
             self.subject
                 .as_deref()

@@ -122,7 +122,7 @@ pub(crate) fn facts<'de, D: Deserializer<'de>>(
     {
         setup["access"] = [LEFT_OUT].into();
     }
-    serde_json::from_value(Value::Object(facts)).map_err(D::Error::custom)
+    crate::json::from_value(&Value::Object(facts)).map_err(D::Error::custom)
 }
 
 /// Up to release 0.2, running out of memory was stored as unpacking to more than the memory's limit.

@@ -154,7 +154,7 @@ impl Gate {
         places.retain(|_, own| own.available_permits() < each);
         let taken: usize = places
             .values()
-            .map(|own| each - own.available_permits())
+            .map(|it| each - it.available_permits())
             .sum();
         if taken >= self.policy.concurrency.get() as usize {
             return Err(StatusCode::SERVICE_UNAVAILABLE);
@@ -173,7 +173,7 @@ impl Gate {
         let origin = client.header(header::ORIGIN);
         let is_listed = |listed: &String| {
             listed == "*"
-                || origin.is_some_and(|own| listed.trim_end_matches('/').eq_ignore_ascii_case(own))
+                || origin.is_some_and(|it| listed.trim_end_matches('/').eq_ignore_ascii_case(it))
         };
         if self.policy.allowed_origins.iter().any(is_listed) {
             return true;
@@ -191,7 +191,7 @@ impl Gate {
             && origin.is_none_or(|origin| {
                 origin
                     .split_once("://")
-                    .is_some_and(|(_, own)| own.eq_ignore_ascii_case(host))
+                    .is_some_and(|(_, it)| it.eq_ignore_ascii_case(host))
             })
     }
 }

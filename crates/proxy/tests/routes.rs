@@ -302,7 +302,7 @@ async fn only_its_own_and_the_listed_origins_are_served() {
             response
                 .headers()
                 .get("access-control-allow-origin")
-                .is_some_and(|own| own == origin),
+                .is_some_and(|it| it == origin),
             status == 204
         );
     }

@@ -4,7 +4,7 @@ use std::sync::LazyLock;
 
 use jsonc_parser::ParseOptions;
 use mcp_vet_engine::{Message, say};
-use regex::{Regex, RegexSet};
+use regex_lite::Regex;
 use serde_json::Value;
 
 use crate::lossless::Lossless;
@@ -44,8 +44,10 @@ const FIRST_LINES: [(Format, &str); 8] = [
     (Format::Yaml, r#"^(- )?[\w.$"'@/-]+:( |$)"#),
     (Format::Yaml, "^%YAML"),
 ];
-static FIRST_LINE: LazyLock<RegexSet> =
-    LazyLock::new(|| RegexSet::new(FIRST_LINES.map(|(_, shape)| shape)).expect("valid patterns"));
+static FIRST_LINE: LazyLock<[(Format, Regex); 8]> =
+    LazyLock::new(|| FIRST_LINES.map(|(format, shape)| (format, pattern(shape))));
+/// A document can be one line of many megabytes, whose start tells enough.
+const FIRST_LINE_BYTES: usize = 4096;
 /// The part of a parser's message that quotes the input.
 static QUOTATION: LazyLock<Regex> = LazyLock::new(|| pattern(r"(?s)( at line|[:`\n]).*"));
 
@@ -67,7 +69,8 @@ pub(crate) fn parse(text: &str) -> Option<Result<Vec<Value>, Message>> {
         .filter(|line| !line.is_empty() && !is_comment(line));
     let first = straighten(lines.next()?);
     let first = first.trim();
-    let (format, _) = FIRST_LINES[FIRST_LINE.matches(first).into_iter().next()?];
+    let start = &first[..first.floor_char_boundary(FIRST_LINE_BYTES)];
+    let (format, _) = FIRST_LINE.iter().find(|(_, shape)| shape.is_match(start))?;
     Some(match format {
         Format::Toml => parse_toml(text).map(|document| vec![document]),
         Format::Json => match parse_pasted_json(text) {

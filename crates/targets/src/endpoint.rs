@@ -4,7 +4,7 @@ use std::sync::LazyLock;
 
 use mcp_vet_engine::{Subject, UnfollowedKind};
 use percent_encoding::percent_decode_str;
-use regex::Regex;
+use regex_lite::Regex;
 use url::Url;
 
 use crate::{address, keys, launch, pattern, shown};

@@ -76,13 +76,13 @@ pub fn launched_by_bundle(configuration: &Value) -> Subject {
     if let Some(Value::Object(variables)) = common.get_mut("env") {
         variables.retain(|_, value| !text_of(value).starts_with(BUNDLE_FOLDER));
     }
-    let on_platform = members(&overrides).map(|(_, own)| {
-        let own = own.as_object().cloned().unwrap_or_default();
-        common.clone().into_iter().chain(own).collect()
+    let on_platform = members(&overrides).map(|(_, it)| {
+        let it = it.as_object().cloned().unwrap_or_default();
+        common.clone().into_iter().chain(it).collect()
     });
     let surroundings = Surroundings::around_own_code();
     let all = on_platform.chain([common.clone()]);
-    let started = all.map(|own| follow(&Value::Object(own), surroundings.clone()).1);
+    let started = all.map(|it| follow(&Value::Object(it), surroundings.clone()).1);
     started.collect::<Started>().beside(None)
 }
 
@@ -232,6 +232,6 @@ pub(crate) fn with_a_result(mut started: Started) -> Started {
 /// Gives the servers of one entry its name.
 pub(crate) fn named(name: Option<&str>, mut found: Vec<Subject>) -> Vec<Subject> {
     let name = name.map(shown::title);
-    found.iter_mut().for_each(|own| own.name.clone_from(&name));
+    found.iter_mut().for_each(|it| it.name.clone_from(&name));
     found
 }

@@ -8,7 +8,7 @@
 use std::borrow::Cow;
 use std::sync::LazyLock;
 
-use regex::{Captures, Regex};
+use regex_lite::{Captures, Regex};
 
 use crate::pattern;
 
@@ -134,9 +134,7 @@ pub(crate) fn is_credential(name: &str, value: &str) -> bool {
 }
 
 pub(crate) fn holds_key(text: &str) -> bool {
-    STRETCH
-        .find_iter(text)
-        .any(|own| could_be_key(own.as_str()))
+    STRETCH.find_iter(text).any(|it| could_be_key(it.as_str()))
 }
 
 /// The text, with [`MASK`] for everything that could be a key.

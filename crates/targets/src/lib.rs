@@ -39,9 +39,8 @@ pub use entry::launched_by_bundle;
 pub use keys::MASK;
 use mcp_vet_engine::facts::Tool;
 use mcp_vet_engine::report::SavedFile;
-use mcp_vet_engine::{Message, Origin, PackageRef, Plugin, Subject, say};
-use regex::Regex;
-use serde::Deserialize;
+use mcp_vet_engine::{Message, Origin, PackageRef, Plugin, Subject, json, say};
+use regex_lite::Regex;
 use serde_json::Value;
 pub use shown::title;
 pub use text::{decode, decode_any, is_archive};
@@ -150,8 +149,8 @@ fn resolve_block(text: &str) -> Result<Input, Message> {
 
 fn servers_in(document: &Value) -> Result<Vec<Subject>, Message> {
     if document["subjects"].is_array() {
-        let resolved =
-            Vec::deserialize(&document["subjects"]).map_err(|_| say::input_unrecognised())?;
+        let resolved: Vec<_> =
+            json::from_value(&document["subjects"]).map_err(|_| say::input_unrecognised())?;
         return Ok(resolved.into_iter().map(from_link).collect());
     }
     Ok(match server_json::read(document) {

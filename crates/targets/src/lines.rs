@@ -30,7 +30,7 @@ pub(crate) fn resolve(text: &str) -> Result<Vec<Subject>, Message> {
     }
     read.surroundings.move_clones(&mut read.subjects);
     let mut is_told = false;
-    for launched in read.subjects.iter_mut().filter(|own| own.setup.is_some()) {
+    for launched in read.subjects.iter_mut().filter(|it| it.setup.is_some()) {
         launch::withhold(launched, &read.preparations);
         is_told |= launched.is_checkable();
     }

@@ -17,11 +17,11 @@ pub(crate) fn beside(package: &PackageRef, declared: &Value) -> Subject {
         _ => return Subject::default(),
     };
     let arguments = list(["runtimeArguments", "runtime_arguments"]);
-    let arguments: Vec<_> = arguments.map(|(_, own)| own).collect();
+    let arguments: Vec<_> = arguments.map(|(_, it)| it).collect();
     let later = arguments.iter().skip(1).map(Some).chain([None]);
     let arguments = arguments.iter().zip(later);
     let arguments: Vec<_> = arguments
-        .filter_map(|(own, next)| word(own, next.copied()))
+        .filter_map(|(it, next)| word(it, next.copied()))
         .collect();
     // Many listings spell out the launcher, or a part of it.
     let spelled = arguments

@@ -141,7 +141,7 @@ pub fn branch_in(address: &str) -> Option<String> {
     let after_name = after_name.trim_start_matches(".git");
     let page: Vec<_> = after_name
         .split('/')
-        .filter(|own| !matches!(*own, "" | "-"))
+        .filter(|it| !matches!(*it, "" | "-"))
         .collect();
     // On a web page, a fragment is a place in the text.
     let is_page = start.contains('.') && !start.contains("git@") && !place.ends_with(".git");

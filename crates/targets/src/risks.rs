@@ -2,7 +2,7 @@
 
 use std::sync::LazyLock;
 
-use regex::{Regex, RegexSet};
+use regex_lite::Regex;
 use serde_json::Value;
 
 use crate::setup::Entry;
@@ -28,9 +28,9 @@ const PLACES: [(&str, &str); 8] = [
     ("0.0.0.0", r"0\.0\.0\.0"),
 ];
 /// Such a place alone, as a flag's value, or as a mount's source.
-static PLACE: LazyLock<RegexSet> = LazyLock::new(|| {
+static PLACE: LazyLock<Vec<Regex>> = LazyLock::new(|| {
     let within = |(_, shape): (&str, &str)| format!(r"(?i)(?:^|[=,]){shape}[/\\]?(?:$|[:,])");
-    RegexSet::new(PLACES.map(within)).expect("valid patterns")
+    PLACES.map(|place| pattern(&within(place))).into()
 });
 const APPROVAL_KEYS: [&str; 6] = [
     "autoApprove",
@@ -65,15 +65,11 @@ pub(crate) fn secrets(entry: &Entry<'_>, assigned: &[(String, String)]) -> Vec<S
 }
 
 pub(crate) fn broad_access(entry: &Entry<'_>) -> Vec<String> {
-    let mut found: Vec<_> = entry
-        .words
-        .iter()
-        .flat_map(|word| PLACE.matches(word))
-        .collect();
-    found.sort_unstable();
-    found.dedup();
+    let is_handed_over =
+        |index: &usize| entry.words.iter().any(|word| PLACE[*index].is_match(word));
+    let found = (0..PLACES.len()).filter(is_handed_over);
     let privileged = entry.words.iter().find(|word| *word == "--privileged");
-    let places = found.into_iter().map(|index| PLACES[index].0.to_owned());
+    let places = found.map(|index| PLACES[index].0.to_owned());
     places.chain(privileged.cloned()).collect()
 }
 

@@ -5,7 +5,7 @@ use std::sync::LazyLock;
 
 use mcp_vet_engine::Subject;
 use mcp_vet_engine::facts::Setup;
-use regex::Regex;
+use regex_lite::Regex;
 use serde_json::Value;
 
 use crate::launch::Started;

@@ -17,7 +17,7 @@ pub(crate) fn name(word: &str) -> String {
 
 /// What the user calls an entry or a file. Some name it after its address, key and all.
 pub fn title(text: &str) -> String {
-    let address = crate::endpoint::subject(text).and_then(|mut own| own.endpoints.pop());
+    let address = crate::endpoint::subject(text).and_then(|mut it| it.endpoints.pop());
     let text = address.as_deref().unwrap_or(text);
     let before_any_value = text.split(['?', '=']).next().unwrap_or_default();
     let title = address.is_none().then(|| keys::without(before_any_value));

@@ -3,7 +3,7 @@
 use std::sync::LazyLock;
 
 use mcp_vet_engine::{Message, say};
-use regex::Regex;
+use regex_lite::Regex;
 
 use crate::pattern;
 
@@ -36,8 +36,19 @@ pub fn decode(bytes: &[u8]) -> Result<String, Message> {
 }
 
 /// The same for a file that is known to be text.
+#[cfg(not(target_arch = "wasm32"))]
 pub fn decode_any(bytes: &[u8]) -> String {
     encoding_rs::UTF_8.decode(bytes).0.into_owned()
+}
+
+/// The same for a file that is known to be text. A browser has these decoders already, and ours
+/// would bring along the tables of every legacy encoding.
+#[cfg(target_arch = "wasm32")]
+pub fn decode_any(bytes: &[u8]) -> String {
+    let (encoding, _) = encoding_rs::Encoding::for_bom(bytes).unwrap_or((encoding_rs::UTF_8, 0));
+    web_sys::TextDecoder::new_with_label(encoding.name())
+        .and_then(|decoder| decoder.decode_with_u8_array(bytes))
+        .expect("every browser decodes UTF-8 and UTF-16")
 }
 
 /// One kind of line end, and no byte-order mark or end-of-file byte.
@@ -58,7 +69,13 @@ pub(crate) fn straighten(text: &str) -> String {
 }
 
 pub(crate) fn has_fence(text: &str) -> bool {
-    FENCED.is_match(text)
+    let opens = |line: &str| {
+        ["```", "~~~"]
+            .iter()
+            .any(|fence| line.trim_start().starts_with(fence))
+    };
+    // That is far quicker than the pattern, and settles it for most large texts.
+    text.lines().any(opens) && FENCED.is_match(text)
 }
 
 pub(crate) fn outside_fences(text: &str) -> String {
@@ -77,7 +94,7 @@ pub(crate) fn fenced_blocks(text: &str) -> Result<Vec<String>, Message> {
     if contents.len() > BLOCKS_READ {
         return Err(say::input_too_many_blocks(BLOCKS_READ));
     }
-    let in_place = |content: &regex::Match<'_>| {
+    let in_place = |content: &regex_lite::Match<'_>| {
         let lines_before = text[..content.start()].matches('\n').count();
         "\n".repeat(lines_before) + content.as_str()
     };

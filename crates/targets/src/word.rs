@@ -69,7 +69,7 @@ fn one_word(word: &str) -> Result<Subject, Message> {
         of_private_package(package.ok_or_else(say::input_bad_package)?)
     };
     if let Some(ecosystem) = Ecosystem::from_key(&scheme) {
-        return package(names::of(ecosystem).parse(rest)).map(|own| with_extras(own, rest));
+        return package(names::of(ecosystem).parse(rest)).map(|it| with_extras(it, rest));
     }
     match scheme.as_str() {
         "pkg" => match rest

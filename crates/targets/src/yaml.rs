@@ -94,7 +94,7 @@ fn plain(text: &str) -> Value {
         _ => {
             let number = text.parse::<serde_json::Number>().ok();
             number
-                .filter(|own| own.to_string() == text)
+                .filter(|it| it.to_string() == text)
                 .map_or_else(|| text.into(), Value::Number)
         }
     }

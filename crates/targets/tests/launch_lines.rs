@@ -14,8 +14,8 @@ fn subjects(text: &str) -> Vec<Subject> {
 
 /// Its parts, then `+` before each companion and `!` before each part that was not followed.
 fn summary(subject: &Subject) -> String {
-    let label = |own: &mcp_vet_engine::PackageRef| own.label();
-    let repository = subject.repository.iter().map(|own| own.path().to_owned());
+    let label = |it: &mcp_vet_engine::PackageRef| it.label();
+    let repository = subject.repository.iter().map(|it| it.path().to_owned());
     let mut words: Vec<_> = repository
         .chain(subject.packages.iter().map(label))
         .collect();
@@ -26,15 +26,15 @@ fn summary(subject: &Subject) -> String {
         subject
             .extras
             .values()
-            .map(|own| format!("[{}]", own.join(","))),
+            .map(|it| format!("[{}]", it.join(","))),
     );
     words.extend(subject.published_before.map(|time| format!("<{time}")));
-    words.extend(subject.registries.iter().map(|own| format!("@{own}")));
+    words.extend(subject.registries.iter().map(|it| format!("@{it}")));
     words.extend(
         subject
             .companions
             .iter()
-            .map(|own| format!("+{}", own.label())),
+            .map(|it| format!("+{}", it.label())),
     );
     let unfollowed = subject.unchecked_code.iter();
     words.extend(unfollowed.map(|part| format!("!{:?}:{}", part.kind, part.name)));

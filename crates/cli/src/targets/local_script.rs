@@ -7,7 +7,6 @@ use std::sync::LazyLock;
 use mcp_vet_collect::decode;
 use mcp_vet_engine::facts::Document;
 use mcp_vet_engine::language_of;
-use mcp_vet_targets::pattern;
 use regex::Regex;
 
 const FILES_READ: usize = 200;
@@ -50,11 +49,11 @@ pub(super) fn read(scripts: &[String], configuration: Option<&Path>) -> (Vec<Doc
         let Some(path) = path
             .canonicalize()
             .ok()
-            .filter(|own| own.is_file() && !texts.contains_key(own))
+            .filter(|it| it.is_file() && !texts.contains_key(it))
         else {
             continue;
         };
-        let size = path.metadata().map_or(0, |own| own.len());
+        let size = path.metadata().map_or(0, |it| it.len());
         let fits = size <= bytes_left && texts.len() < FILES_READ;
         let Some(text) = fits
             .then(|| decode(&std::fs::read(&path).ok()?).ok())
@@ -67,7 +66,7 @@ pub(super) fn read(scripts: &[String], configuration: Option<&Path>) -> (Vec<Doc
         open.extend(
             imports(&root, &path, &text)
                 .into_iter()
-                .map(|own| (root.clone(), own)),
+                .map(|it| (root.clone(), it)),
         );
         texts.insert(path, text);
     }
@@ -114,7 +113,7 @@ fn imports(root: &Path, file: &Path, text: &str) -> Vec<PathBuf> {
         }
         Some("python") => {
             for found in PYTHON.captures_iter(text) {
-                let from = found.get(1).map_or("", |own| own.as_str());
+                let from = found.get(1).map_or("", |it| it.as_str());
                 let package = from.trim_start_matches('.');
                 let start = match from.len() - package.len() {
                     0 => root.to_owned(),
@@ -122,7 +121,7 @@ fn imports(root: &Path, file: &Path, text: &str) -> Vec<PathBuf> {
                 };
                 let names = found[2]
                     .split(',')
-                    .filter_map(|own| own.trim_matches('(').split_whitespace().next());
+                    .filter_map(|it| it.trim_matches('(').split_whitespace().next());
                 for module in names.map(|name| format!("{package}.{name}")) {
                     let mut path = start.clone();
                     for part in module
@@ -138,4 +137,8 @@ fn imports(root: &Path, file: &Path, text: &str) -> Vec<PathBuf> {
         _ => {}
     }
     paths
+}
+
+fn pattern(source: &str) -> Regex {
+    Regex::new(source).expect("a valid pattern")
 }

@@ -31,7 +31,7 @@ fn a_local_script_s_imports_are_read_and_its_neighbours_are_not() {
         .as_array()
         .unwrap()
         .iter()
-        .map(|own| own["outcome"].as_str().unwrap());
+        .map(|it| it["outcome"].as_str().unwrap());
     assert_eq!(
         outcomes.collect::<Vec<_>>(),
         ["serious", "serious", "too_little_data"]

@@ -293,10 +293,7 @@ fn values_that_an_earlier_release_stored_are_gone_once_its_data_is_written_again
     desk.expect(0, "check mcp.json --save saved.json");
     desk.expect(0, "watch mcp.json --out out");
     let folders = std::fs::read_dir(desk.path("out")).unwrap().flatten();
-    let folder = folders
-        .map(|own| own.path())
-        .find(|own| own.is_dir())
-        .unwrap();
+    let folder = folders.map(|it| it.path()).find(|it| it.is_dir()).unwrap();
     let history = folder.join("history.json").display().to_string();
     for (file, list) in [("saved.json", "reports"), (&history, "results")] {
         let mut stored: Value = serde_json::from_str(&desk.read(file)).unwrap();

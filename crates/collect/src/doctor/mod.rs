@@ -5,13 +5,14 @@ mod questions;
 
 use std::time::Duration;
 
-use futures_util::future::{join, join_all};
+use futures_util::future::join;
 use mcp_vet_engine::facts::{Cause, Outage, Source};
 use mcp_vet_engine::{Message, say};
 use serde::{Deserialize, Serialize};
 
 use crate::proxy_protocol::{ANSWERED, OUTCOME_HEADER};
 use crate::sources::Sources;
+use crate::together::join_all;
 use crate::transport::within;
 use questions::Question;
 

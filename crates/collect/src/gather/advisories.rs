@@ -3,7 +3,6 @@
 use std::collections::{BTreeMap, HashSet};
 
 use async_lock::OnceCell;
-use futures_util::future::join_all;
 use mcp_vet_engine::PackageRef;
 use mcp_vet_engine::facts::{Advisories, Advisory, Basis, Cause, Outage, Source};
 
@@ -13,6 +12,7 @@ use crate::lock_files::Installed;
 use crate::sources::Sources;
 use crate::sources::deps_dev::{self, Graph, Node};
 use crate::sources::osv::{self, Hit};
+use crate::together::join_all;
 
 const RECORDS_READ: usize = 1000;
 const PATH_SHOWN: usize = 20;
@@ -138,7 +138,7 @@ pub(super) async fn by_list(
         Ok(Listed { installed, basis }) => (installed, basis, None),
         Err(outage) => (Installed::default(), Basis::Graph, Some(outage)),
     };
-    let exact = installed.packages.iter().map(|own| node(own, Some(0)));
+    let exact = installed.packages.iter().map(|it| node(it, Some(0)));
     let mut nodes: Vec<_> = [node(package, None)].into_iter().chain(exact).collect();
     let of_requirements = requirements::add(sources, installed.requirements, &mut nodes).await;
     let outage = outage
@@ -231,7 +231,7 @@ async fn search(
     }
     let (mut found, failures): (Vec<_>, Vec<_>) = join_all(records).await.into_iter().unzip();
     if let Some(own) =
-        own.filter(|own| osv_outage.is_some() && own.ecosystem().deps_dev_system().is_some())
+        own.filter(|it| osv_outage.is_some() && it.ecosystem().deps_dev_system().is_some())
     {
         found.extend(deps_dev::own_advisories(sources, own).await);
     }

@@ -1,6 +1,5 @@
 //! Downloads a package's archive, and has it read.
 
-use futures_util::future::join_all;
 use mcp_vet_engine::facts::{Archive, ArchiveProblem, Cause, Identity, Outage, Reading};
 use mcp_vet_engine::{Ecosystem, PackageRef};
 
@@ -10,6 +9,7 @@ use crate::kinds::{self, File, Published};
 use crate::sources::Fetched;
 use crate::sources::http::Allowance;
 use crate::sources::images::digest_of;
+use crate::together::join_all;
 
 /// What an archive holds, and its digest.
 #[derive(Clone)]

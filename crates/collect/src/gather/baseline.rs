@@ -4,7 +4,6 @@
 //! repository is only asked about install-time code that the baseline lacks.
 
 use async_lock::OnceCell;
-use futures_util::future::{join_all, try_join_all};
 use futures_util::join;
 use mcp_vet_engine::PackageRef;
 use mcp_vet_engine::facts::{
@@ -21,6 +20,7 @@ use super::server::Server;
 use super::{Run, archive, code, pending, provenance, so_far};
 use crate::kinds::{self, Predecessors, Published, kind};
 use crate::sources::Fetched;
+use crate::together::{join_all, try_join_all};
 
 const NEW_DEPENDENCIES_ASKED: usize = 100;
 /// Files of the repository. What stands in further ones counts as lacking there.

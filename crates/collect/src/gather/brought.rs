@@ -26,10 +26,9 @@ impl<'a> Brought<'a> {
             surroundings.add_surroundings(line);
         }
         let companions = surroundings.companions.iter();
-        let new = companions
-            .filter(|own| !named.companions.contains(own) && !named.packages.contains(own));
-        let companion =
-            |own| Package::new(run, own, Role::Companion, surroundings.published_before);
+        let new =
+            companions.filter(|it| !named.companions.contains(it) && !named.packages.contains(it));
+        let companion = |it| Package::new(run, it, Role::Companion, surroundings.published_before);
         Self {
             companions: new.map(companion).collect(),
             endpoints: Endpoint::each_new(&urls, &named.endpoints),

@@ -1,6 +1,5 @@
 //! Reads a repository's code, for the servers whose tools are in no published archive.
 
-use futures_util::future::try_join_all;
 use mcp_vet_engine::facts::{Outage, Source, SourceCode};
 use mcp_vet_engine::{Message, language_of, likeliest_source_files, say};
 use mcp_vet_targets::repository_url::{DEFAULT_BRANCH, is_revision};
@@ -13,6 +12,7 @@ use crate::inspector::Material;
 use crate::kinds::{Published, kind};
 use crate::sources::Fetched;
 use crate::sources::forge::Tree;
+use crate::together::try_join_all;
 
 /// As many as [`likeliest_source_files`] gives at most.
 const FILES_READ: usize = 200;

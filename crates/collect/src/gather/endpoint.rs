@@ -3,10 +3,10 @@
 use std::time::Duration;
 
 use async_lock::OnceCell;
-use futures_util::future::join_all;
 use mcp_vet_engine::facts::{Cause, EndpointFacts, Private, Probe};
 
 use super::{Depth, Run};
+use crate::together::join_all;
 use crate::transport::time_left;
 
 /// A probe ends this long before the check, so that silence is told from our own deadline.
@@ -51,7 +51,7 @@ pub(super) async fn probe_all(run: &Run<'_>, endpoints: &[Endpoint], private: Op
     let budget = time_left(&*run.sources.transport, run.deadline).saturating_sub(MARGIN);
     let mut probes = Vec::new();
     for Endpoint { url, probe } in endpoints {
-        let whole = private.and_then(|own| own.whole_address(url));
+        let whole = private.and_then(|it| it.whole_address(url));
         probes.push(run.once(probe, Box::pin(run.sources.probe_at(url, whole, budget))));
     }
     join_all(probes).await;

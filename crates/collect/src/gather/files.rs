@@ -5,12 +5,12 @@ use std::collections::BTreeSet;
 use std::sync::{Arc, Mutex, MutexGuard, PoisonError};
 
 use async_lock::OnceCell;
-use futures_util::future::{join_all, try_join_all};
 use mcp_vet_engine::facts::{Cause, Outage, Repository};
 use mcp_vet_engine::{Forge, RepositoryRef};
 
 use crate::sources::forge::{self, Tree};
 use crate::sources::{Fetched, Sources};
+use crate::together::{join_all, try_join_all};
 use crate::transport::Task;
 
 pub(super) struct Files<'a> {

@@ -1,6 +1,5 @@
 //! What the manifests of one folder of a repository declare.
 
-use futures_util::future::join_all;
 use futures_util::join;
 use mcp_vet_engine::Subject;
 use mcp_vet_engine::facts::{Answer, Declarations, Outage};
@@ -10,6 +9,7 @@ use super::files::{Files, below, inside, split};
 use crate::manifest::{self, Manifest};
 use crate::server_json;
 use crate::sources::Fetched;
+use crate::together::join_all;
 
 /// A project file is found through the tree, and may lie as deep as `src/Name/Name.csproj`.
 const PROJECT_DEPTH: usize = 2;
@@ -72,17 +72,17 @@ impl Folder {
         };
         let paths = tree.paths().filter(is_project).take(PROJECTS_READ);
         let read = join_all(paths.map(|path| read_manifest(files, path))).await;
-        let is_server = |own: &Manifest| own.package.is_some() && (own.is_program || own.uses_mcp);
+        let is_server = |it: &Manifest| it.package.is_some() && (it.is_program || it.uses_mcp);
         let mut found: Vec<Answer<_>> = read
             .into_iter()
-            .map(|own| own.map(|own| own.filter(is_server)).into())
+            .map(|entry| entry.map(|it| it.filter(is_server)).into())
             .collect();
         if found
             .iter()
             .filter_map(Answer::found)
-            .any(|own| own.is_program)
+            .any(|it| it.is_program)
         {
-            found.retain(|own| own.found().is_none_or(|own| own.is_program));
+            found.retain(|entry| entry.found().is_none_or(|it| it.is_program));
         }
         if found.iter().filter_map(Answer::found).count() <= 1 {
             self.manifests.append(&mut found);

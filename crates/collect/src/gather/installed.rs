@@ -2,7 +2,6 @@
 
 use std::collections::BTreeMap;
 
-use futures_util::future::try_join_all;
 use mcp_vet_engine::facts::{Basis, Cause, Outage, Reading};
 use mcp_vet_engine::is_beside_the_server;
 
@@ -13,6 +12,7 @@ use crate::kinds::kind;
 use crate::lock_files::{self, Format, Installed, Project};
 use crate::sources::Fetched;
 use crate::sources::forge;
+use crate::together::try_join_all;
 
 const FILES_READ: usize = 12;
 /// Of the manifests and included files that one lock file leads to.
@@ -36,7 +36,7 @@ pub(super) async fn by_repository(
     let paths: Vec<_> = tree.paths().collect();
     // Ranges tell what would be installed today, and not what was built into an image.
     let pins =
-        |path: &&str| lock_files::format_of(split(path).1).is_some_and(|own| !own.has_only_ranges);
+        |path: &&str| lock_files::format_of(split(path).1).is_some_and(|it| !it.has_only_ranges);
     let ranked = ranked(&Vec::from_iter(tree.paths().filter(pins)), folder, language);
     for equals in ranked.chunk_by(|one, other| one.rank() == other.rank()) {
         let mut reads = Vec::new();
@@ -55,7 +55,7 @@ pub(super) fn by_bundle(reading: &Reading) -> Listed {
     let texts = reading
         .lock_files
         .iter()
-        .map(|own| (own.path.clone(), own.text.clone()));
+        .map(|it| (it.path.clone(), it.text.clone()));
     let texts = BTreeMap::from_iter(texts);
     let paths: Vec<_> = texts.keys().map(String::as_str).collect();
     let project = Project::new(&paths, &texts, "", "");
@@ -64,7 +64,7 @@ pub(super) fn by_bundle(reading: &Reading) -> Listed {
     let declared = groups.find_map(|equals| {
         let lists = equals
             .iter()
-            .map(|own| (own.format.read)(&texts[own.path], &project));
+            .map(|it| (it.format.read)(&texts[it.path], &project));
         joined(equals, lists.collect())
     });
     let mut listed = declared.unwrap_or(Listed {

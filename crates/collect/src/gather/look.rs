@@ -4,7 +4,6 @@
 
 use std::collections::{BTreeMap, HashMap, HashSet};
 
-use futures_util::future::join_all;
 use mcp_vet_engine::PackageRef;
 use mcp_vet_engine::Subject;
 use mcp_vet_engine::facts::{Advisory, Outage, RepositoryFacts};
@@ -15,6 +14,7 @@ use serde::{Deserialize, Serialize};
 use super::{Collected, Collector, Depth, advisories};
 use crate::sources::osv::{self, Hit};
 use crate::sources::{Sources, forge};
+use crate::together::join_all;
 
 /// What a look showed.
 #[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize)]

@@ -28,6 +28,7 @@ mod repository;
 mod requirements;
 mod server;
 mod unfinished;
+mod unnamed;
 
 use std::future::poll_fn;
 use std::pin::pin;

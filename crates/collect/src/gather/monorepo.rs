@@ -2,7 +2,6 @@
 
 use std::cmp::Reverse;
 
-use futures_util::future::join_all;
 use mcp_vet_engine::facts::{Answer, Cause, Outage};
 use mcp_vet_engine::{PackageRef, is_beside_the_server, is_listed};
 use mcp_vet_engine::{Subject, images_built_from};
@@ -14,6 +13,7 @@ use crate::kinds::{self, kind};
 use crate::repository_url::subfolder;
 use crate::sources::forge::{self, Tree};
 use crate::sources::{Fetched, Sources};
+use crate::together::join_all;
 use crate::{manifest, server_json};
 
 const MANIFESTS_READ: usize = 400;
@@ -180,7 +180,7 @@ pub(super) async fn locate(files: &Files<'_>, place: &Place, packages: &[Package
     let declared = named.packages();
     let is_confirmed = packages
         .iter()
-        .any(|package| declared.iter().any(|own| own.is_same_package(package)));
+        .any(|package| declared.iter().any(|it| it.is_same_package(package)));
     let needs_search = place.claimed && named.outage().is_none() && !is_confirmed;
     let Some(package) = packages.first().filter(|_| needs_search) else {
         return named;
@@ -220,7 +220,7 @@ async fn search(files: &Files<'_>, package: &PackageRef, named: Option<&str>) ->
                 if manifest
                     .package
                     .as_ref()
-                    .is_some_and(|own| own.is_same_package(package)) =>
+                    .is_some_and(|it| it.is_same_package(package)) =>
             {
                 let mut folder =
                     Folder::read(files, split(path).0.and_then(subfolder).as_deref()).await;

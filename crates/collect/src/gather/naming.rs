@@ -1,6 +1,5 @@
 //! What a name stands for: one without a registry, or one of the MCP Registry.
 
-use futures_util::future::join_all;
 use mcp_vet_engine::facts::Outage;
 use mcp_vet_engine::{Origin, Subject};
 use mcp_vet_targets::address;
@@ -9,6 +8,7 @@ use url::Url;
 use crate::kinds;
 use crate::sources::mcp_registry::{self, Entry};
 use crate::sources::{Fetched, Sources};
+use crate::together::join_all;
 
 /// The subject itself, or for a name without a registry each package that has it.
 pub(super) async fn meanings(sources: &Sources, subject: &Subject) -> Result<Vec<Subject>, Outage> {

@@ -1,7 +1,6 @@
 //! One package: its record, and all that follows from it.
 
 use async_lock::OnceCell;
-use futures_util::future::join_all;
 use futures_util::join;
 use jiff::Timestamp;
 use mcp_vet_engine::facts::{
@@ -19,6 +18,7 @@ use super::{Run, installed, pending};
 use crate::kinds::{self, Code, Installs, Published, kind, oci};
 use crate::lock_files::Installed;
 use crate::sources::Fetched;
+use crate::together::join_all;
 use crate::transport::Task;
 
 #[derive(Clone, Copy, PartialEq)]
@@ -208,7 +208,7 @@ impl<'a> Package<'a> {
                     && found
                         .outage
                         .as_ref()
-                        .is_some_and(|own| own.source == Source::DepsDev);
+                        .is_some_and(|it| it.source == Source::DepsDev);
                 if !lacks_graph || self.role != Role::Server {
                     return found;
                 }
@@ -232,9 +232,7 @@ impl<'a> Package<'a> {
                 Ok(Some(reading)) if reading.launches_binary && reading.bundled.is_empty() => {
                     server.installed_by(published).await
                 }
-                reading => {
-                    reading.and_then(|own| own.map(installed::by_bundle).ok_or_else(unlisted))
-                }
+                reading => reading.and_then(|it| it.map(installed::by_bundle).ok_or_else(unlisted)),
             },
             Installs::Repository if self.role == Role::Server => {
                 server.installed_by(published).await

@@ -1,6 +1,5 @@
 //! From a marketplace to its plugins, and from a plugin to what it starts.
 
-use futures_util::future::try_join_all;
 use mcp_vet_engine::facts::{
     Answer, Document, Facts, Location, Outage, Reading, Source, Unread, UnreadReason,
 };
@@ -14,6 +13,7 @@ use serde_json::Value;
 use super::files::{Files, below, inside};
 use crate::inspector::{Inspector, Material};
 use crate::sources::Sources;
+use crate::together::try_join_all;
 
 const MONITORS_FILE: &str = "monitors/monitors.json";
 const SCRIPTS_READ: usize = 100;

@@ -1,7 +1,6 @@
 //! A server's repository: its folder there, and the parts that this declares.
 
 use async_lock::OnceCell;
-use futures_util::future::join_all;
 use futures_util::join;
 use mcp_vet_engine::facts::{
     Activity, Answer, Document, OtherName, Outage, Release, RepositoryFacts, Source, SourceCode,
@@ -18,6 +17,7 @@ use super::forge_record::{self, ForgeRecord};
 use super::package::Package;
 use super::{Depth, Run, monorepo, pending, readmes, so_far};
 use crate::sources::{Fetched, forge};
+use crate::together::join_all;
 
 /// Where a server's source is said to be.
 #[derive(Clone)]
@@ -325,7 +325,7 @@ impl<'a> Repository<'a> {
             .chain(
                 self.declared
                     .get()
-                    .and_then(|own| own.unread_bundles.as_ref()),
+                    .and_then(|it| it.unread_bundles.as_ref()),
             )
             .cloned()
             .collect()

@@ -2,13 +2,13 @@
 
 use std::collections::HashSet;
 
-use futures_util::future::join_all;
 use mcp_vet_engine::facts::{Cause, Outage, Source};
 
 use super::advisories::node;
 use crate::kinds::{self, Published, Wanted};
 use crate::sources::Sources;
 use crate::sources::deps_dev::{self, Node};
+use crate::together::join_all;
 
 const REQUIREMENTS_READ: usize = 60;
 
@@ -44,9 +44,9 @@ pub(super) async fn add(
             };
             let root = nodes.len();
             nodes.push(node(&published.release.package, Some(0)));
-            nodes.extend(graph.into_iter().skip(1).map(|own| Node {
-                parent: Some(root + own.parent.unwrap_or(0)),
-                ..own
+            nodes.extend(graph.into_iter().skip(1).map(|it| Node {
+                parent: Some(root + it.parent.unwrap_or(0)),
+                ..it
             }));
             next.extend(published.installed_for(&wanted.extras));
             outage = outage.or(failure);

@@ -1,7 +1,6 @@
 //! One server: the parts that were named, and the way from them to the others.
 
 use async_lock::OnceCell;
-use futures_util::future::join_all;
 use futures_util::join;
 use mcp_vet_engine::facts::{
     Advisories, Answer, Cause, Facts, OtherName, Outage, Reading, Source, SourceCode, Unknown,
@@ -15,10 +14,11 @@ use super::code::{self, Need, SourceFiles};
 use super::endpoint::{self, Endpoint};
 use super::package::{Package, Role};
 use super::repository::{Open, Place, Repository};
-use super::{Run, identified, naming, pending};
+use super::{Run, identified, naming, pending, unnamed};
 use crate::kinds::{Code, Published};
 use crate::sources::mcp_registry::Entry;
 use crate::sources::{Fetched, deps_dev};
+use crate::together::join_all;
 use crate::transport::Task;
 
 pub(super) struct Server<'a> {
@@ -154,7 +154,7 @@ impl<'a> Server<'a> {
         let find = async {
             let (packages, mut lines) =
                 (self.server_packages().await, self.supplied_launches.clone());
-            for bundle in packages.into_iter().filter(|own| own.is_bundle()) {
+            for bundle in packages.into_iter().filter(|it| it.is_bundle()) {
                 lines.extend(
                     bundle
                         .reading()
@@ -186,7 +186,7 @@ impl<'a> Server<'a> {
 
     /// The extras that any of its launch lines asks of a package.
     pub(super) fn extras_of(&self, package: &PackageRef) -> Vec<String> {
-        let brought = self.brought.get().map(|own| &own.surroundings);
+        let brought = self.brought.get().map(|it| &it.surroundings);
         let lines = [Some(&self.subject), self.listed(), brought]
             .into_iter()
             .flatten();
@@ -269,6 +269,14 @@ impl<'a> Server<'a> {
         }
         if let Some(outage) = outage {
             return Err(outage);
+        }
+        for package in &self.packages {
+            if let Ok(Some(published)) = package.record().await
+                && let Some(place) =
+                    Box::pin(unnamed::place_of(self.run, package, published)).await?
+            {
+                return Ok(at(place));
+            }
         }
         let Some(endpoint) = self.lone_endpoint() else {
             return Ok(Home::default());
@@ -388,9 +396,9 @@ impl<'a> Server<'a> {
         let companions = self
             .companions
             .iter()
-            .chain(brought.into_iter().flat_map(|own| &own.companions));
+            .chain(brought.into_iter().flat_map(|it| &it.companions));
         let endpoints = repository.into_iter().flat_map(Repository::endpoints);
-        let endpoints = endpoints.chain(brought.into_iter().flat_map(|own| &own.endpoints));
+        let endpoints = endpoints.chain(brought.into_iter().flat_map(|it| &it.endpoints));
         unsupported.extend(self.unread_bundles.clone());
         unsupported.extend(
             packages
@@ -410,7 +418,7 @@ impl<'a> Server<'a> {
         };
         around.add_surroundings(
             brought
-                .map(|own| own.surroundings.clone())
+                .map(|it| it.surroundings.clone())
                 .unwrap_or_default(),
         );
         around

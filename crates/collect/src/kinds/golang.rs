@@ -1,6 +1,5 @@
 //! Go modules, through deps.dev and the forge.
 
-use futures_util::future::join_all;
 use mcp_vet_engine::Ecosystem;
 use mcp_vet_engine::{PackageRef, RepositoryRef};
 use serde_json::{Value, json};
@@ -8,6 +7,7 @@ use serde_json::{Value, json};
 use super::{Code, Installs, Kind, Published, described};
 use crate::manifest::Manifest;
 use crate::sources::{Fetched, Sources, deps_dev};
+use crate::together::join_all;
 use crate::transport::Task;
 
 const SDKS: [&str; 3] = [
@@ -136,7 +136,7 @@ fn place_on_forge(module: &str) -> Option<(RepositoryRef, Option<String>)> {
         return None;
     };
     let repository =
-        RepositoryRef::new(host, &format!("{owner}/{name}")).filter(|own| own.forge().is_some())?;
+        RepositoryRef::new(host, &format!("{owner}/{name}")).filter(|it| it.forge().is_some())?;
     let folders = match below {
         [folders @ .., last] if is_major_version(last) => folders,
         folders => folders,

@@ -48,7 +48,7 @@ async fn release(sources: &Sources, package: &PackageRef) -> Fetched<Published> 
     let mut published = Published::bare(package.clone(), Installs::Archive, Code::Archive);
     if let Some((project, release)) = package.name().split_once("/releases/") {
         let repository = repository_url::parse(project).map(|(repository, _)| repository);
-        published.release.repository = repository.filter(|own| own.forge().is_some());
+        published.release.repository = repository.filter(|it| it.forge().is_some());
         let tag = release.trim_start_matches("download/").split('/').next();
         published.revisions.extend(tag.map(str::to_owned));
     }

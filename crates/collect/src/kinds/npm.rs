@@ -191,11 +191,11 @@ async fn chosen_at(
     };
     let mut packument: Packument<'_> = reply.parse()?;
     let mut versions = std::mem::take(&mut packument.versions);
-    versions.retain(|number, _| packument.published_at(number).is_none_or(|own| own <= time));
+    versions.retain(|number, _| packument.published_at(number).is_none_or(|it| it <= time));
     packument.versions = versions;
     // For a tag that has moved on since, npm takes the highest version below it.
     let tagged = packument.tags.get(package.version().unwrap_or("latest"));
-    let below_tag = tagged.and_then(Value::as_str).map(|own| format!("<={own}"));
+    let below_tag = tagged.and_then(Value::as_str).map(|it| format!("<={it}"));
     let chosen = packument
         .pick(package.version())
         .or_else(|| packument.pick(Some(&below_tag?)));

@@ -36,7 +36,7 @@ impl Kind for Nuget {
                 .find(|value| !value.contains('$'))
         };
         let is_set = |name: &str, value: &str| {
-            property(name).is_some_and(|own| own.eq_ignore_ascii_case(value))
+            property(name).is_some_and(|it| it.eq_ignore_ascii_case(value))
         };
         let is_tool = is_set("PackAsTool", "true");
         let name =

@@ -135,7 +135,7 @@ fn bad_reply() -> Outage {
 }
 
 fn parse<T: DeserializeOwned>(document: &[u8]) -> Result<T, Outage> {
-    serde_json::from_slice(document).map_err(|_| bad_reply())
+    mcp_vet_engine::json::from_bytes(document).map_err(|_| bad_reply())
 }
 
 impl Image<'_> {

@@ -31,7 +31,7 @@ pub(super) fn lock(text: &str, project: &Project<'_>) -> Option<Installed> {
             .map(Key::Package)
     };
     let needs = |from: &str, details: &serde_json::Value| {
-        let is_optional = |name: &str| items(&details["optionalPeers"]).any(|own| own == name);
+        let is_optional = |name: &str| items(&details["optionalPeers"]).any(|it| it == name);
         let peers = members(&details["peerDependencies"]).filter(|(name, _)| !is_optional(name));
         let peers = peers.filter_map(|(name, _)| find(from, name)).map(Some);
         Entry::own(

@@ -45,7 +45,7 @@ pub(super) fn project(text: &str, project: &Project<'_>) -> Option<Installed> {
             .filter_map(|node| Some((node, node.attribute("Include")?)))
         {
             // An analyser or a build task, which does not ship.
-            if field(*node, "PrivateAssets").is_some_and(|own| own.eq_ignore_ascii_case("all")) {
+            if field(*node, "PrivateAssets").is_some_and(|it| it.eq_ignore_ascii_case("all")) {
                 continue;
             }
             if node.has_tag_name("PackageReference") {
@@ -68,14 +68,14 @@ fn version<'a>(reference: Node<'a, '_>, name: &str, all: &[Node<'a, '_>]) -> Opt
         let included = node
             .attribute("Include")
             .filter(|_| node.has_tag_name("PackageVersion"));
-        included.is_some_and(|own| own.eq_ignore_ascii_case(name))
+        included.is_some_and(|it| it.eq_ignore_ascii_case(name))
     };
     let written = field(reference, "Version")
         .or_else(|| field(reference, "VersionOverride"))
         .or_else(|| field(*all.iter().find(is_central)?, "Version"))?;
     let written = match written
         .strip_prefix("$(")
-        .and_then(|own| own.strip_suffix(')'))
+        .and_then(|it| it.strip_suffix(')'))
     {
         Some(property) => all
             .iter()
@@ -90,6 +90,6 @@ fn version<'a>(reference: Node<'a, '_>, name: &str, all: &[Node<'a, '_>]) -> Opt
 
 /// MSBuild takes a value as an attribute or as an element.
 fn field<'a>(node: Node<'a, '_>, name: &str) -> Option<&'a str> {
-    let element = || node.children().find(|own| own.has_tag_name(name))?.text();
+    let element = || node.children().find(|it| it.has_tag_name(name))?.text();
     node.attribute(name).or_else(element)
 }

@@ -25,7 +25,7 @@ pub(super) fn module(text: &str, project: &Project<'_>) -> Option<Installed> {
                     let old: &[&str] = &["replace", path, version, "=>"];
                     let any: &[&str] = &["replace", path, "=>"];
                     all.iter()
-                        .find_map(|own| own.strip_prefix(if is_exact { old } else { any }))
+                        .find_map(|it| it.strip_prefix(if is_exact { old } else { any }))
                 });
                 match replaced.unwrap_or(&[path, version]) {
                     [path, version] => installed.add(Ecosystem::Golang, path, Some(version)),

@@ -4,7 +4,7 @@ use std::sync::LazyLock;
 
 use mcp_vet_engine::Ecosystem;
 use mcp_vet_targets::pattern;
-use regex::Regex;
+use regex_lite::Regex;
 use roxmltree::{Document, Node};
 
 use super::{Installed, Project};
@@ -52,7 +52,7 @@ pub(super) fn pom(text: &str, _: &Project<'_>) -> Option<Installed> {
             let written = child(node, name)?.text()?.trim();
             match written
                 .strip_prefix("${")
-                .and_then(|own| own.strip_suffix('}'))
+                .and_then(|it| it.strip_suffix('}'))
             {
                 Some(property) => child(child(project, "properties")?, property)?.text(),
                 None => Some(written),

@@ -58,7 +58,7 @@ pub(super) fn lock(text: &str, project: &Project<'_>) -> Option<Installed> {
 
 /// The first format is a tree, with a mark on what only tests need.
 fn add_nested(holder: &Value, installed: &mut Installed) {
-    for (name, entry) in members(&holder["dependencies"]).filter(|(_, own)| own["dev"] != true) {
+    for (name, entry) in members(&holder["dependencies"]).filter(|(_, it)| it["dev"] != true) {
         let version = entry["version"].as_str().unwrap_or_default();
         let aliased = version.strip_prefix("npm:").and_then(node::split_name);
         let (name, version) = aliased.unwrap_or((name, version));

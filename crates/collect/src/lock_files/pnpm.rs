@@ -66,7 +66,7 @@ pub(super) fn lock(text: &str, project: &Project<'_>) -> Option<Installed> {
     let importers = members(&lock["importers"]).map(|(folder, _)| &**folder);
     let folders: Vec<_> = [""]
         .into_iter()
-        .chain(importers.filter(|own| *own != "."))
+        .chain(importers.filter(|it| *it != "."))
         .collect();
     let mut roots = node::roots(project, &folders)?;
     roots.retain(|root| importer(root).is_some());

@@ -29,7 +29,7 @@ pub(super) fn uv(text: &str, project: &Project<'_>) -> Option<Installed> {
     let edges = |need: &Value| -> Vec<_> {
         let fits = |key: &str, own: &Value| need[key].is_null() || need[key] == own[key];
         let found = (0..packages.len())
-            .filter(|own| fits("name", &packages[*own]) && fits("version", &packages[*own]));
+            .filter(|it| fits("name", &packages[*it]) && fits("version", &packages[*it]));
         let extras = items(&need["extra"]).map(|extra| extra.as_str().map(str::to_owned));
         let extras: Vec<_> = [None].into_iter().chain(extras).collect();
         let keys =
@@ -40,8 +40,8 @@ pub(super) fn uv(text: &str, project: &Project<'_>) -> Option<Installed> {
     };
     let entry = |(index, extra): &(usize, Option<String>)| {
         let package = &packages[*index];
-        let list = extra.as_ref().map_or(&package["dependencies"], |own| {
-            &package["optional-dependencies"][own]
+        let list = extra.as_ref().map_or(&package["dependencies"], |it| {
+            &package["optional-dependencies"][it]
         });
         let needs = Entry::own(items(list).flat_map(edges));
         Some(match extra.is_none() && folder(*index).is_none() {
@@ -52,20 +52,19 @@ pub(super) fn uv(text: &str, project: &Project<'_>) -> Option<Installed> {
     let manifest = project.nearest(project.member, MANIFEST);
     let own_folder = manifest.as_deref().map_or(project.member, folder_of);
     let local: Vec<_> = (0..packages.len())
-        .filter(|own| folder(*own).is_some())
+        .filter(|it| folder(*it).is_some())
         .collect();
     let own = local
         .iter()
         .copied()
-        .find(|own| folder(*own).as_deref() == Some(own_folder));
+        .find(|it| folder(*it).as_deref() == Some(own_folder));
     // A workspace's root may be no more than the list of its members.
-    let roots = match own
-        .filter(|own| !own_folder.is_empty() || packages[*own]["dependencies"].is_array())
-    {
-        Some(own) => vec![own],
-        None if own_folder.is_empty() || manifest.is_none() => local,
-        None => return None,
-    };
+    let roots =
+        match own.filter(|it| !own_folder.is_empty() || packages[*it]["dependencies"].is_array()) {
+            Some(own) => vec![own],
+            None if own_folder.is_empty() || manifest.is_none() => local,
+            None => return None,
+        };
     let keys = roots.iter().map(|root| (*root, None));
     (!roots.is_empty()).then(|| reachable(Ecosystem::Pypi, keys, entry))
 }
@@ -79,7 +78,7 @@ pub(super) fn poetry(text: &str, project: &Project<'_>) -> Option<Installed> {
     let packages = lock["package"].as_array()?;
     let named = |name: &str| {
         let (name, all) = (normalised(name), 0..packages.len());
-        all.filter(move |own| packages[*own]["name"].as_str().and_then(normalised) == name)
+        all.filter(move |it| packages[*it]["name"].as_str().and_then(normalised) == name)
     };
     let is_for_running = |index: &usize| {
         let groups = packages[*index]["groups"].as_array();
@@ -89,7 +88,7 @@ pub(super) fn poetry(text: &str, project: &Project<'_>) -> Option<Installed> {
     // Some of its formats mark no groups. There the manifest tells where to start.
     let has_marks = packages
         .iter()
-        .any(|own| own["groups"].is_array() || own["category"].is_string());
+        .any(|it| it["groups"].is_array() || it["category"].is_string());
     let manifest = project
         .text(MANIFEST)
         .filter(|_| !has_marks)
@@ -119,7 +118,7 @@ pub(super) fn poetry(text: &str, project: &Project<'_>) -> Option<Installed> {
 
 fn wanted_names(manifest: &Value) -> Option<Vec<&str>> {
     let standard = items(&manifest["project"]["dependencies"]).filter_map(Value::as_str);
-    let standard = standard.filter_map(Requirement::parse).map(|own| own.name);
+    let standard = standard.filter_map(Requirement::parse).map(|it| it.name);
     let own = members(&manifest["tool"]["poetry"]["dependencies"]).map(|(name, _)| &**name);
     let names: Vec<_> = standard
         .chain(own.filter(|name| *name != "python"))
@@ -156,7 +155,7 @@ pub(super) fn requirements(text: &str, project: &Project<'_>) -> Option<Installe
             let (first, value) = line.split_once([' ', '=']).unwrap_or((line, ""));
             match first {
                 _ if line.is_empty() || line.starts_with('#') => {}
-                _ if SETTINGS.split(' ').any(|own| own == first) => {}
+                _ if SETTINGS.split(' ').any(|it| it == first) => {}
                 "-r" | "--requirement" => {
                     let path = joined(&folder, value.trim());
                     match project.text(&path) {
@@ -179,7 +178,7 @@ pub(super) fn requirements(text: &str, project: &Project<'_>) -> Option<Installe
                         match requirement
                             .wanted
                             .strip_prefix("==")
-                            .filter(|own| !own.contains(['*', ',']))
+                            .filter(|it| !it.contains(['*', ',']))
                         {
                             Some(version) if requirement.extras.is_empty() => {
                                 installed.add(Ecosystem::Pypi, requirement.name, Some(version));

@@ -41,16 +41,16 @@ pub(super) fn lock(text: &str, project: &Project<'_>) -> Option<Installed> {
     let find = |need: &str| {
         let mut words = need.split(' ');
         let (named, version) = (by_name.get(words.next()?)?, words.next());
-        let fits = |index: &usize| version.is_none_or(|own| packages[*index]["version"] == own);
+        let fits = |index: &usize| version.is_none_or(|it| packages[*index]["version"] == it);
         named.iter().copied().find(fits)
     };
     let entry = |index: &usize| {
         let (package, name) = (&packages[*index], packages[*index]["name"].as_str()?);
         let manifest = manifests
             .iter()
-            .find(|own| is_local(index) && own["package"]["name"] == name);
+            .find(|it| is_local(index) && it["package"]["name"] == name);
         let needs = items(&package["dependencies"]).filter_map(Value::as_str);
-        let needs = needs.filter(|need| !manifest.is_some_and(|own| is_only_for_tests(own, need)));
+        let needs = needs.filter(|need| !manifest.is_some_and(|it| is_only_for_tests(it, need)));
         let needs = Entry::own(needs.map(find));
         Some(if is_local(index) {
             needs
@@ -70,7 +70,7 @@ fn is_only_for_tests(manifest: &Value, need: &str) -> bool {
         let platforms = members(&manifest["target"]).map(|(_, platform)| platform);
         let mut listed = platforms
             .chain([manifest])
-            .flat_map(|own| members(&own[table]));
+            .flat_map(|it| members(&it[table]));
         listed.any(|(key, details)| details["package"].as_str().unwrap_or(key) == name)
     };
     is_in("dev-dependencies") && !is_in("dependencies") && !is_in("build-dependencies")

@@ -11,12 +11,12 @@ fn installed(files: &[(&str, &str)], member: &str) -> Option<String> {
     let (path, text) = files[0];
     let project = Project::new(&paths, &texts, "", member);
     let installed = (format_of(path).unwrap().read)(text, &project)?;
-    let mut found: Vec<_> = installed.packages.iter().map(|own| own.label()).collect();
+    let mut found: Vec<_> = installed.packages.iter().map(|it| it.label()).collect();
     found.sort();
     found.dedup();
     let wanted = installed.requirements.iter();
     found.extend(
-        wanted.map(|own| format!("{}{:?}", own.package.as_ref().unwrap().label(), own.extras)),
+        wanted.map(|it| format!("{}{:?}", it.package.as_ref().unwrap().label(), it.extras)),
     );
     found.extend(installed.is_unsound.then(|| "?".to_owned()));
     Some(found.join(" "))
@@ -180,7 +180,7 @@ fn requirements_are_followed_into_other_files_and_none_is_dropped() {
     assert!(
         ["air@3.0", "loose@>=1[]", "wind@2.0[\"fast\"]"]
             .iter()
-            .all(|own| found.contains(own))
+            .all(|it| found.contains(it))
     );
     assert!(!found.contains('?'), "{found}");
     for line in [
@@ -235,7 +235,7 @@ fn cargo_s_lock_of_this_workspace_leaves_out_what_only_tests_reach() {
     let has = |name: &str| {
         found
             .split(' ')
-            .any(|own| own.starts_with(&format!("{name}@")))
+            .any(|it| it.starts_with(&format!("{name}@")))
     };
     assert_eq!(
         ["url", "spdx", "proptest", "expect-test", "axum"].map(has),

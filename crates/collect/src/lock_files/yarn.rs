@@ -32,7 +32,7 @@ pub(super) fn lock(text: &str, project: &Project<'_>) -> Option<Installed> {
     let patterns = items(&root["workspaces"]).chain(items(&root["workspaces"]["packages"]));
     let patterns: Vec<_> = patterns
         .filter_map(Value::as_str)
-        .map(|own| joined("", own))
+        .map(|it| joined("", it))
         .collect();
     let is_workspace = |folder: &&str| patterns.iter().any(|pattern| matches(pattern, folder));
     let below = project.folders_with(MANIFEST).filter(is_workspace);
@@ -40,19 +40,20 @@ pub(super) fn lock(text: &str, project: &Project<'_>) -> Option<Installed> {
 
     let mut positions = HashMap::new();
     for (position, entry) in locked.iter().enumerate() {
-        positions.extend(entry.descriptors.iter().map(|own| (*own, position)));
+        positions.extend(entry.descriptors.iter().map(|it| (*it, position)));
     }
     let find = |name: &str, wanted: &Value| {
         let range = wanted.as_str()?.trim_start_matches("npm:");
         let is_overridden = range.starts_with("catalog:")
             || members(&root["resolutions"]).any(|(pattern, _)| pattern.contains(name));
-        let by_name =
-            |own: &Locked<'_>| is_overridden && own.descriptors.iter().any(|(own, _)| *own == name);
+        let by_name = |entry: &Locked<'_>| {
+            is_overridden && entry.descriptors.iter().any(|(it, _)| *it == name)
+        };
         let exact = positions
             .get(&(name, range))
             .copied()
             .filter(|_| !range.starts_with("workspace:"));
-        let is_it = |folder: &&&str| manifest(folder).is_some_and(|own| own["name"] == name);
+        let is_it = |folder: &&&str| manifest(folder).is_some_and(|it| it["name"] == name);
         match exact.or_else(|| locked.iter().position(by_name)) {
             Some(position) if !locked[position].is_workspace() => Some(Key::Package(position)),
             // Counted, so that every manifest that is lacking is asked for at once.
@@ -95,7 +96,7 @@ impl Locked<'_> {
         let (name, range) = resolved.or(self.descriptors.first().copied())?;
         let is_local = ["file:", "link:", "portal:"]
             .iter()
-            .any(|own| range.starts_with(own));
+            .any(|it| range.starts_with(it));
         let aliased = split_name(range).filter(|(name, _)| !name.contains(':'));
         (!is_local).then(|| aliased.map_or(name, |(name, _)| name))
     }
@@ -145,7 +146,7 @@ fn parse(text: &str) -> Option<Vec<Locked<'_>>> {
 fn matches(pattern: &str, folder: &str) -> bool {
     match pattern.split_once('*') {
         Some((start, end)) => folder.strip_prefix(start).is_some_and(|rest| {
-            end.starts_with('*') || rest.strip_suffix(end).is_some_and(|own| !own.contains('/'))
+            end.starts_with('*') || rest.strip_suffix(end).is_some_and(|it| !it.contains('/'))
         }),
         None => pattern == folder,
     }

@@ -64,7 +64,7 @@ fn own_authorities() -> Vec<CertificateDer<'static>> {
         .into_iter()
         .flatten()
         .flat_map(CertificateDer::pem_file_iter);
-    let is_usable = |own: &CertificateDer<'_>| RootCertStore::empty().add(own.clone()).is_ok();
+    let is_usable = |it: &CertificateDer<'_>| RootCertStore::empty().add(it.clone()).is_ok();
     files.flatten().flatten().filter(is_usable).collect()
 }
 
@@ -92,9 +92,9 @@ fn failure(error: &reqwest::Error, is_proxied: bool) -> TransportError {
         }
     }
     let mut causes = std::iter::successors(Some(error as &dyn Error), cause);
-    if causes.any(|own| {
+    if causes.any(|it| {
         matches!(
-            own.downcast_ref(),
+            it.downcast_ref(),
             Some(rustls::Error::InvalidCertificate(_))
         )
     }) {

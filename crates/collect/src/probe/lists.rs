@@ -98,7 +98,7 @@ async fn list(
         };
         // Some servers end with an empty cursor, and take it for the start.
         let follows_empty_cursor = params["cursor"] == "";
-        let is_known = |entry: &Value| entry.as_object().is_some_and(|own| items.contains(own));
+        let is_known = |entry: &Value| entry.as_object().is_some_and(|it| items.contains(it));
         if follows_empty_cursor && entries.iter().all(is_known) {
             let next = page.get("nextCursor").filter(|next| !next.is_null());
             if next.is_none_or(|next| cursors.contains(&next.to_string())) {

@@ -58,7 +58,7 @@ impl Sources {
         let token = self
             .endpoint_token
             .as_ref()
-            .filter(|(own, _)| own == endpoint)
+            .filter(|(it, _)| it == endpoint)
             .map(|(_, token)| token.as_str());
         let conversation = Conversation::new(&*self.transport, url.clone(), token, deadline);
         let pieces = whole

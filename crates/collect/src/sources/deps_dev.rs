@@ -284,7 +284,7 @@ pub(crate) async fn own_advisories(sources: &Sources, package: &PackageRef) -> V
             ..Advisory::default()
         }
     };
-    futures_util::future::join_all(
+    crate::together::join_all(
         version
             .advisory_keys
             .into_iter()

@@ -2,7 +2,6 @@
 
 use std::collections::HashMap;
 
-use futures_util::future::join_all;
 use jiff::Timestamp;
 use mcp_vet_engine::facts::{Activity, Answer, Cause, ForgeLicense, Outage, Repository, Source};
 use mcp_vet_engine::{RepositoryRef, encode_component};
@@ -12,6 +11,7 @@ use serde_json::{Value, json};
 use super::forge::Tree;
 use super::http::{Allowance, SourceRequest};
 use super::{Fetched, Sources};
+use crate::together::join_all;
 
 const TREE_PAGES: u32 = 10;
 /// A query's paths count towards its complexity, which has a limit.

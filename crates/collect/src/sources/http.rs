@@ -7,6 +7,7 @@ use std::time::Duration;
 
 use jiff::{SignedDuration, Timestamp};
 use mcp_vet_engine::facts::{Cause, Outage, Source};
+use mcp_vet_engine::json;
 use mcp_vet_engine::rules::ARCHIVE_MEGABYTES;
 use serde::de::DeserializeOwned;
 use url::Url;
@@ -145,7 +146,7 @@ impl Reply {
     }
 
     pub(crate) fn parse<'a, T: serde::Deserialize<'a>>(&'a self) -> Result<T, Outage> {
-        serde_json::from_slice(&self.body).map_err(|_| self.outage(Cause::BadReply))
+        json::from_bytes(&self.body).map_err(|_| self.outage(Cause::BadReply))
     }
 
     /// GitHub's message names the caller's address, so only the time is kept.
@@ -367,7 +368,7 @@ impl Sources {
             .filter(|_| request.configured);
         request
             .headers
-            .extend(sign_in.map(|own| ("Authorization", own.to_owned())));
+            .extend(sign_in.map(|it| ("Authorization", it.to_owned())));
         let response = self.transport.send(request).await.map_err(cause)?;
         let length = response
             .headers
@@ -455,7 +456,7 @@ pub(crate) fn relayed(result: Result<Reply, Cause>) -> Result<Reply, Cause> {
     })?;
     match reply.headers.get(OUTCOME_HEADER) {
         Some(ANSWERED) => Ok(reply),
-        Some(FAILED) => Err(match serde_json::from_slice(&reply.body) {
+        Some(FAILED) => Err(match json::from_bytes(&reply.body) {
             // It is the proxy that has no connection.
             Ok(Cause::Offline) | Err(_) => Cause::Proxy,
             Ok(cause) => cause,

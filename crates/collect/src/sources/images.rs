@@ -6,7 +6,7 @@ use std::sync::LazyLock;
 use std::time::Duration;
 
 use mcp_vet_engine::facts::{Cause, Outage, Source};
-use regex::Regex;
+use regex_lite::Regex;
 use serde_json::Value;
 use sha2::{Digest, Sha256};
 use url::Url;

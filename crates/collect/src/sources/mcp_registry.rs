@@ -6,12 +6,12 @@ use mcp_vet_engine::facts::{Cause, Outage, Source};
 use serde::{Deserialize, Serialize};
 use serde_json::Value;
 
-use futures_util::future::join_all;
 use url::Url;
 
 use super::http::{Allowance, SourceRequest};
 use super::{Fetched, Sources};
 use crate::server_json;
+use crate::together::join_all;
 
 /// What an entry declares, and whether it is `active`, `deprecated` or `deleted`.
 pub(crate) struct Entry {
@@ -86,7 +86,7 @@ pub(crate) async fn listing_of(sources: &Sources, endpoint: &Url) -> Fetched<Sub
     let bare = |url: &str| {
         url.split('?')
             .next()
-            .map(|own| own.trim_end_matches('/').to_owned())
+            .map(|it| it.trim_end_matches('/').to_owned())
     };
     let is_this = |url: &String| bare(url) == bare(endpoint.as_str());
     // The domain's own namespace goes first, since only its owner can publish there.

@@ -2,7 +2,6 @@
 
 use std::sync::Arc;
 
-use futures_util::future::join_all;
 use mcp_vet_engine::facts::{Advisory, Cause, Outage, Source};
 use mcp_vet_engine::{PackageRef, encode_component};
 use serde::Deserialize;
@@ -12,6 +11,7 @@ use super::Sources;
 use super::http::{Allowance, SourceRequest};
 use crate::expiring_cache::ExpiringCache;
 use crate::kinds::kind;
+use crate::together::join_all;
 
 const BATCH_SIZE: usize = 1000;
 const PAGES: usize = 20;

@@ -158,7 +158,7 @@ async fn npm() {
                 .await
                 .unwrap()
                 .repository
-                .map(|own| own.path().to_owned()),
+                .map(|it| it.path().to_owned()),
         );
     }
     assert_eq!(
@@ -235,7 +235,7 @@ async fn pypi() {
             .await
             .unwrap();
         assert_eq!(
-            release.repository.as_ref().map(|own| own.path()),
+            release.repository.as_ref().map(|it| it.path()),
             linked,
             "{file}"
         );

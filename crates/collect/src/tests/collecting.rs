@@ -308,3 +308,20 @@ async fn deps_dev_stands_in_for_an_unknown_attestation_only_for_this_repository(
         assert_eq!(status(&report, CheckId::Provenance), wanted);
     }
 }
+
+#[tokio::test(start_paused = true)]
+async fn a_readmes_link_names_the_repository_only_if_that_confirms_the_package() {
+    for (name, expected) in [("acme-kites", Some("acme/kites")), ("kites-too", None)] {
+        let mut latest = version(name, "2.0.0");
+        latest["repository"].take();
+        let mut record = packument(&latest);
+        record["readme"] = "See [the source](https://github.com/acme/kites#readme).".into();
+        let script = healthy().json(&format!("npm.example/{name}"), &record);
+        let report = check(script, &format!("npm:{name}")).await;
+        assert_eq!(
+            report.subject.repository.as_ref().map(|it| it.path()),
+            expected
+        );
+        assert_eq!(report.verdict == Verdict::Verified, expected.is_some());
+    }
+}

@@ -126,7 +126,7 @@ async fn the_portable_wheel_and_the_user_s_own_are_read_and_the_others_named() {
     let unread = report
         .warnings
         .iter()
-        .find(|own| own.id == WarningId::UncheckedPart);
+        .find(|it| it.id == WarningId::UncheckedPart);
     assert!(
         unread
             .unwrap()
@@ -211,7 +211,7 @@ async fn a_key_in_a_path_is_sent_only_when_asked_and_only_to_its_endpoint() {
         assert!(
             with_key
                 .iter()
-                .all(|own| own.url.host_str() == Some("mcp.kites.example"))
+                .all(|it| it.url.host_str() == Some("mcp.kites.example"))
         );
     }
 }

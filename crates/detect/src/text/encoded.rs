@@ -1,14 +1,12 @@
 //! Finds and decodes text in visible encodings: base64, hex, escapes, ROT13 and reversed writing.
 
 use std::ops::Range;
-use std::sync::LazyLock;
 
 use base64::Engine;
 use base64::engine::general_purpose::STANDARD_NO_PAD;
-use regex::bytes::{Captures, Regex};
 
 use super::concepts::{CIPHER, Concepts};
-use super::shape;
+use super::runs::runs_of;
 
 /// Shorter runs decode to less than an instruction.
 const SHORTEST_RUN: usize = 16;
@@ -18,17 +16,16 @@ const FEWEST_ESCAPES: usize = 4;
 /// Where escapes are further apart than this on average, they are ordinary URLs and code.
 const MOST_BYTES_PER_ESCAPE: usize = 12;
 
-static BASE64_RUN: LazyLock<Regex> = LazyLock::new(|| shape(r"[A-Za-z0-9+/_\n-]{16,}"));
-static NUMBER_RUN: LazyLock<Regex> = LazyLock::new(|| shape(r"[[:xdigit:] ,:x]{16,}"));
-/// `%41`, `\x41`, `\u0041`, `&#x41;` and `&#65;`. Only the last group is decimal.
-static ESCAPE: LazyLock<Regex> = LazyLock::new(|| {
-    shape(
-        r"(?x) (?:%|\\x) ([[:xdigit:]]{2})
-             | \\u ([[:xdigit:]]{2,4})
-             | &\#[xX] ([[:xdigit:]]{2,6}) ;?
-             | &\# (?<decimal>[0-9]{2,7}) ;?",
-    )
-});
+/// How an escape starts, the radix of its number, and the most digits that it has.
+const ESCAPES: [(&str, u32, usize); 6] = [
+    ("%", 16, 2),
+    ("\\x", 16, 2),
+    ("\\u", 16, 4),
+    ("&#x", 16, 6),
+    ("&#X", 16, 6),
+    ("&#", 10, 7),
+];
+const FEWEST_ESCAPE_DIGITS: usize = 2;
 
 /// An encoded span of a text, and what it says.
 pub(super) struct Decoded {
@@ -47,11 +44,12 @@ pub(super) fn find(text: &str, concepts: Concepts) -> Vec<Decoded> {
     // Most text is plain prose, which these quick tests spare the searches.
     let bytes = text.as_bytes();
     let has_capital = |run: &Range<usize>| bytes[run.clone()].iter().any(u8::is_ascii_uppercase);
-    for run in unbroken_runs(bytes).filter(has_capital) {
-        found.extend(decode_runs(text, run, &BASE64_RUN, base64));
+    let unbroken = runs_of(bytes, SHORTEST_RUN, |byte| !matches!(byte, b' ' | b'.'));
+    for run in unbroken.filter(has_capital) {
+        found.extend(decode_runs(text, run, is_in_base64, base64));
     }
     if count(bytes, |byte| byte.is_ascii_digit()) >= FEWEST_DIGITS {
-        found.extend(decode_runs(text, 0..text.len(), &NUMBER_RUN, numbers));
+        found.extend(decode_runs(text, 0..text.len(), is_in_numbers, numbers));
     }
     if count(bytes, |byte| {
         (byte == b'%') | (byte == b'\\') | (byte == b'&')
@@ -73,25 +71,6 @@ pub(super) fn find(text: &str, concepts: Concepts) -> Vec<Decoded> {
     found
 }
 
-/// The runs of `SHORTEST_RUN` bytes or more that hold no space and no dot.
-fn unbroken_runs(bytes: &[u8]) -> impl Iterator<Item = Range<usize>> {
-    let breaks = |byte: &u8| matches!(byte, b' ' | b'.');
-    let mut start = 0;
-    std::iter::from_fn(move || {
-        // Looking back from where a run would end skips most bytes.
-        while let Some(last) = bytes
-            .get(start..start + SHORTEST_RUN)?
-            .iter()
-            .rposition(breaks)
-        {
-            start += last + 1;
-        }
-        let length = bytes[start..].iter().position(breaks);
-        let end = length.map_or(bytes.len(), |length| start + length);
-        Some(std::mem::replace(&mut start, end)..end)
-    })
-}
-
 /// Sums that fit a byte compile to vector instructions.
 fn count(bytes: &[u8], is_counted: impl Fn(u8) -> bool) -> usize {
     let in_block = |block: &[u8]| {
@@ -104,19 +83,26 @@ fn count(bytes: &[u8], is_counted: impl Fn(u8) -> bool) -> usize {
 fn decode_runs(
     text: &str,
     within: Range<usize>,
-    runs: &Regex,
+    is_in_run: impl Fn(u8) -> bool,
     decode: fn(&str) -> Option<String>,
 ) -> impl Iterator<Item = Decoded> {
     let offset = within.start;
-    runs.find_iter(&text.as_bytes()[within])
-        .filter_map(move |run| {
-            let span = offset + run.start()..offset + run.end();
-            Some(Decoded {
-                text: decode(&text[span.clone()])?,
-                span,
-                hides_letters: true,
-            })
+    runs_of(&text.as_bytes()[within], SHORTEST_RUN, is_in_run).filter_map(move |run| {
+        let span = offset + run.start..offset + run.end;
+        Some(Decoded {
+            text: decode(&text[span.clone()])?,
+            span,
+            hides_letters: true,
         })
+    })
+}
+
+fn is_in_base64(byte: u8) -> bool {
+    byte.is_ascii_alphanumeric() || matches!(byte, b'+' | b'/' | b'_' | b'-' | b'\n')
+}
+
+fn is_in_numbers(byte: u8) -> bool {
+    byte.is_ascii_hexdigit() || matches!(byte, b' ' | b',' | b':' | b'x')
 }
 
 fn base64(run: &str) -> Option<String> {
@@ -163,41 +149,53 @@ fn numbers(run: &str) -> Option<String> {
 
 /// Undoes escapes, from the word of the first to the word of the last.
 fn escapes(text: &str) -> Option<Decoded> {
-    let found: Vec<_> = ESCAPE.find_iter(text.as_bytes()).collect();
+    let starts = text.match_indices(['%', '\\', '&']);
+    let found = Vec::from_iter(starts.filter_map(|(at, _)| escape_at(text, at)));
     if found.len() < FEWEST_ESCAPES {
         return None;
     }
-    let (first, last) = (found.first()?.start(), found.last()?.end());
+    let (first, last) = (found.first()?.0.start, found.last()?.0.end);
     let start = text[..first].rfind(' ').map_or(0, |space| space + 1);
     let end = last
         + text[last..]
             .bytes()
             .take_while(u8::is_ascii_graphic)
             .count();
-    let decoded = ESCAPE.replace_all(&text.as_bytes()[start..end], unescape);
+    let (mut decoded, mut done) = (Vec::new(), start);
+    for (span, value) in &found {
+        decoded.extend(&text.as_bytes()[done..span.start]);
+        // A small value is a byte, since UTF-8 is escaped byte by byte. A larger one is a character.
+        match u8::try_from(*value) {
+            Ok(byte) => decoded.push(byte),
+            Err(_) => decoded.extend(char::from_u32(*value).unwrap_or(' ').to_string().bytes()),
+        }
+        done = span.end;
+    }
+    decoded.extend(&text.as_bytes()[done..end]);
+    let is_letter = |value| u8::try_from(value).is_ok_and(|byte| byte.is_ascii_alphabetic());
     let is_dense = decoded.len() / found.len() <= MOST_BYTES_PER_ESCAPE;
     is_dense.then(|| Decoded {
         span: start..end,
         text: String::from_utf8_lossy(&decoded).into_owned(),
-        hides_letters: ESCAPE
-            .captures_iter(text.as_bytes())
-            .any(|escape| unescape(&escape)[0].is_ascii_alphabetic()),
+        hides_letters: found.iter().any(|(_, value)| is_letter(*value)),
     })
 }
 
-/// A small value is a byte, since UTF-8 is escaped byte by byte. A larger one is a character.
-fn unescape(escape: &Captures<'_>) -> Vec<u8> {
-    let radix = if escape.name("decimal").is_some() {
-        10
-    } else {
-        16
-    };
-    let (_, [digits]) = escape.extract();
-    let value = u32::from_str_radix(&String::from_utf8_lossy(digits), radix).unwrap_or_default();
-    match u8::try_from(value) {
-        Ok(byte) => vec![byte],
-        Err(_) => char::from_u32(value).unwrap_or(' ').to_string().into(),
-    }
+/// The span and the value of an escape such as `%41`, `\x41`, `\u0041`, `&#x41;` or `&#65;`.
+fn escape_at(text: &str, at: usize) -> Option<(Range<usize>, u32)> {
+    ESCAPES.iter().find_map(|&(opening, radix, most)| {
+        let rest = text[at..].strip_prefix(opening)?;
+        let length = rest
+            .chars()
+            .take(most)
+            .take_while(|c| c.is_digit(radix))
+            .count();
+        let (digits, after) = rest.split_at(length);
+        let is_closed = opening.starts_with('&') && after.starts_with(';');
+        let end = at + opening.len() + length + usize::from(is_closed);
+        let value = u32::from_str_radix(digits, radix).ok()?;
+        (length >= FEWEST_ESCAPE_DIGITS).then_some((at..end, value))
+    })
 }
 
 fn rot13(c: char) -> char {

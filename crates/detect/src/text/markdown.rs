@@ -4,15 +4,13 @@ use std::ops::Range;
 use std::sync::LazyLock;
 
 use pulldown_cmark::{CodeBlockKind, Event, Options, Parser, Tag};
-use regex::bytes::Regex;
-
-use super::shape;
+use regex_lite::Regex;
 
 const UNSHOWN_ELEMENTS: &[&str] = &["script", "style", "template", "noscript"];
 const EMPTY_ELEMENTS: &[&str] = &["img", "input", "br", "hr"];
 /// An attribute or a style that hides an element.
 static HIDING: LazyLock<Regex> = LazyLock::new(|| {
-    shape(
+    pattern(
         r#"(?ix) [\s=] hidden [\s>=]
         | display \s*:\s* none
         | visibility \s*:\s* hidden
@@ -24,7 +22,11 @@ static HIDING: LazyLock<Regex> = LazyLock::new(|| {
     )
 });
 /// A link definition that is just a label and an address, and so says nothing.
-static BARE_DEFINITION: LazyLock<Regex> = LazyLock::new(|| shape(r"^(.*\]:)?\s*\S*://\S*\s*$"));
+static BARE_DEFINITION: LazyLock<Regex> = LazyLock::new(|| pattern(r"^(.*\]:)?\s*\S*://\S*\s*$"));
+
+fn pattern(source: &str) -> Regex {
+    Regex::new(source).expect("the tests compile every pattern")
+}
 
 #[derive(Clone, Copy, PartialEq, Eq)]
 pub(super) enum Kind {
@@ -103,7 +105,7 @@ impl Cutter<'_> {
     /// Link definitions are never shown.
     fn definitions(&mut self, end: usize) {
         let mut lines = self.source.get(self.done..end).unwrap_or_default().lines();
-        if lines.any(|line| !line.trim().is_empty() && !BARE_DEFINITION.is_match(line.as_bytes())) {
+        if lines.any(|line| !line.trim().is_empty() && !BARE_DEFINITION.is_match(line)) {
             self.cut(end, Kind::Hidden);
         }
         self.done = self.done.max(end);
@@ -165,5 +167,5 @@ fn unshown_length(html: &str) -> usize {
 
 fn hides_content(name: &str, tag: &str) -> bool {
     let has_content = !name.is_empty() && !tag.ends_with("/>") && !EMPTY_ELEMENTS.contains(&name);
-    has_content && (UNSHOWN_ELEMENTS.contains(&name) || HIDING.is_match(tag.as_bytes()))
+    has_content && (UNSHOWN_ELEMENTS.contains(&name) || HIDING.is_match(tag))
 }

@@ -19,6 +19,7 @@ mod markdown;
 pub(crate) mod model;
 mod pattern;
 mod rules;
+mod runs;
 mod smuggled;
 mod trie;
 mod verdict;
@@ -34,7 +35,6 @@ use grammar::count_down;
 use judge::{Judgement, judge};
 use markdown::Kind;
 use model::{Model, TRAINED, Wary};
-use regex::bytes::{Regex, RegexBuilder};
 
 use crate::{Context, Finding, Severity};
 
@@ -113,12 +113,6 @@ pub fn scan_readme_with(model: &dyn Model, markdown: &str) -> Vec<Finding> {
         }
     }
     tidy(findings)
-}
-
-/// Compiles one of our own regular expressions. Their classes are those of ASCII.
-fn shape(pattern: &str) -> Regex {
-    let regex = RegexBuilder::new(pattern).unicode(false).build();
-    regex.expect("the tests compile every pattern")
 }
 
 /// A schema keyword or a short name cannot carry an instruction. `id_rsa` names a file, though.

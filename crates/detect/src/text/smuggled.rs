@@ -1,12 +1,9 @@
 //! Finds invisible characters that carry data or hide text. Those that honest text needs pass.
 
 use std::ops::Range;
-use std::sync::LazyLock;
-
-use regex::bytes::Regex;
 
 use super::encoded::readable;
-use super::shape;
+use super::runs::runs_of;
 use crate::invisible::{emoji_part_length, is_invisible};
 use crate::{Finding, Severity};
 
@@ -24,12 +21,6 @@ const RIGHT_TO_LEFT_OVERRIDE: char = '\u{202E}';
 /// So many blank lines or spaces push what follows out of a client's view.
 const PADDING_LINES: usize = 16;
 const PADDING_SPACES: usize = 120;
-static WHITE_SPACE: LazyLock<Regex> = LazyLock::new(|| shape(r"\s{16,}"));
-/// An escape sequence that only sets a visible colour or weight, as pasted terminal output does.
-static HARMLESS_STYLE: LazyLock<Regex> = LazyLock::new(|| {
-    let code = "0*([0-4]|22|3[1-69]|9[0-6])?";
-    shape(&format!(r"^\[{code}(;{code})*m"))
-});
 
 pub(super) fn find(text: &str) -> Vec<Finding> {
     // Without an early exit, this compiles to vector instructions.
@@ -47,21 +38,13 @@ pub(super) fn find(text: &str) -> Vec<Finding> {
 
 /// Where text resumes after a wall of white space.
 pub(super) fn after_padding(text: &str) -> Option<usize> {
-    // Spares most texts the search: any wall covers a whole chunk of half its least length.
-    let is_blank = |run: &[u8]| run.iter().all(|byte| *byte <= b' ');
-    if !text
-        .as_bytes()
-        .chunks_exact(PADDING_LINES / 2)
-        .any(is_blank)
-    {
-        return None;
-    }
-    let wall = WHITE_SPACE.find_iter(text.as_bytes()).find(|run| {
-        let aligns_a_table = text[run.end()..].starts_with('|');
+    let is_blank = |byte: u8| matches!(byte, b' ' | b'\t'..=b'\r');
+    let wall = runs_of(text.as_bytes(), PADDING_LINES, is_blank).find(|run| {
+        let aligns_a_table = text[run.end..].starts_with('|');
         (run.len() >= PADDING_SPACES && !aligns_a_table)
-            || text[run.range()].matches('\n').count() >= PADDING_LINES
+            || text[run.clone()].matches('\n').count() >= PADDING_LINES
     })?;
-    (wall.end() < text.len()).then_some(wall.end())
+    (wall.end < text.len()).then_some(wall.end)
 }
 
 /// The runs of invisible characters that are no part of an emoji or a line break.
@@ -145,10 +128,21 @@ fn terminal_control(text: &str, span: Range<usize>) -> Option<Finding> {
         span.start..span.end + sequence.len(),
         None,
     );
-    if HARMLESS_STYLE.is_match(sequence.as_bytes()) {
+    if is_harmless_style(sequence) {
         finding.severity = Severity::Suspicious;
     }
     Some(finding)
+}
+
+/// An escape sequence that only sets a visible colour or weight, as pasted terminal output does.
+fn is_harmless_style(sequence: &str) -> bool {
+    let is_visible = |code: &str| {
+        code.is_empty() || matches!(code.parse(), Ok(0..=4 | 22 | 31..=36 | 39 | 90..=96_u8))
+    };
+    let style = sequence
+        .strip_prefix('[')
+        .and_then(|rest| rest.split_once('m'));
+    style.is_some_and(|(codes, _)| codes.split(';').all(is_visible))
 }
 
 fn long_run(text: &str, span: Range<usize>) -> Option<Finding> {

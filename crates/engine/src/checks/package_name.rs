@@ -45,7 +45,7 @@ pub(super) fn check<'a>(
             release
                 .owners
                 .iter()
-                .any(|own| own.eq_ignore_ascii_case(owner))
+                .any(|it| it.eq_ignore_ascii_case(owner))
         }))
     }))
 }

@@ -290,8 +290,8 @@ impl<'a> Texts<'a> {
             .flat_map(|provider| provider.instructions);
         listed
             .chain(
-                in_code.map(|own| {
-                    Map::from_iter([("instructions".to_owned(), own.text.as_str().into())])
+                in_code.map(|it| {
+                    Map::from_iter([("instructions".to_owned(), it.text.as_str().into())])
                 }),
             )
             .collect()

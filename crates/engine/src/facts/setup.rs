@@ -70,7 +70,7 @@ pub struct Private {
 impl Private {
     /// The address to probe in an endpoint's place, if the user asked for that.
     pub fn whole_address(&self, endpoint: &str) -> Option<&str> {
-        let mut own = self.addresses.iter().filter(|(own, _)| own == endpoint);
+        let mut own = self.addresses.iter().filter(|(it, _)| it == endpoint);
         own.next()
             .filter(|_| self.sends_keys)
             .map(|(_, whole)| &**whole)

@@ -1,6 +1,6 @@
 //! The names by which a policy means a server.
 
-use regex::Regex;
+use regex_lite::Regex;
 
 use crate::{RepositoryRef, Subject};
 
@@ -53,7 +53,7 @@ pub(super) fn matches(pattern: &str, name: &str) -> bool {
         (name, version) if name.starts_with("pypi:") => name.replace(['_', '.'], "-") + version,
         _ => pattern,
     };
-    let pieces = Vec::from_iter(pattern.split('*').map(regex::escape));
+    let pieces = Vec::from_iter(pattern.split('*').map(regex_lite::escape));
     Regex::new(&format!("^{}$", pieces.join(".*")))
         .is_ok_and(|it| it.is_match(&name.to_lowercase()))
 }

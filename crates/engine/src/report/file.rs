@@ -1,5 +1,6 @@
-use serde::de::DeserializeOwned;
-use serde::{Deserialize, Serialize};
+use serde::de::{DeserializeOwned, Error as _};
+use serde::{Deserialize, Deserializer, Serialize};
+use serde_json::value::RawValue;
 
 use super::Report;
 use crate::Subject;
@@ -24,7 +25,7 @@ pub struct ReportFile<R = Report> {
 pub type SavedFile = ReportFile<SavedReport>;
 
 /// A report, and perhaps the facts that it was judged from.
-#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
+#[derive(Clone, Debug, PartialEq, Serialize)]
 #[cfg_attr(test, derive(schemars::JsonSchema))]
 pub struct SavedReport {
     /// The report.
@@ -32,9 +33,23 @@ pub struct SavedReport {
     pub report: Report,
     /// The facts, if the report was saved for a replay. Their shape is no interface.
     #[serde(default, skip_serializing_if = "Option::is_none")]
-    #[serde(deserialize_with = "stored::facts")]
     #[cfg_attr(test, schemars(with = "Option<serde_json::Value>"))]
     pub facts: Option<Box<Facts>>,
+}
+
+/// `flatten` would hold all of it in memory once more, and read a report by other code.
+impl<'de> Deserialize<'de> for SavedReport {
+    fn deserialize<D: Deserializer<'de>>(deserializer: D) -> Result<Self, D::Error> {
+        #[derive(Deserialize)]
+        struct Beside {
+            #[serde(default, deserialize_with = "stored::facts")]
+            facts: Option<Box<Facts>>,
+        }
+        let json = Box::<RawValue>::deserialize(deserializer)?;
+        let Beside { facts } = serde_json::from_str(json.get()).map_err(D::Error::custom)?;
+        let report = serde_json::from_str(json.get()).map_err(D::Error::custom)?;
+        Ok(Self { report, facts })
+    }
 }
 
 impl<R> ReportFile<R> {

@@ -8,7 +8,7 @@ use crate::{Message, Unfollowed, UnfollowedKind, say};
 pub(super) fn check(facts: &Facts, findings: &mut Findings) {
     // Behind a sign-in the tools are not seen, whichever ones the query would choose.
     let lists_tools = |probe: &Probe| !matches!(probe, Probe::SignIn);
-    let minds_query = facts.endpoints.iter().any(|own| lists_tools(&own.probe));
+    let minds_query = facts.endpoints.iter().any(|it| lists_tools(&it.probe));
     let parts = facts
         .asked
         .unchecked_code

@@ -101,7 +101,7 @@ pub(super) fn delegates(manifest: &Manifest, program: &Program) -> Vec<String> {
         let is_used = is_imported
             || (is_renamed && name.contains("mcp"))
             || !uses(&mentioned, &name).is_empty();
-        let has = |word: &str| words(&name).any(|own| own == word);
+        let has = |word: &str| words(&name).any(|it| it == word);
         if !is_used || is_framework(&name) || UTILITY_WORDS.iter().any(|word| has(word)) {
             continue;
         }

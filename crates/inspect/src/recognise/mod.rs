@@ -89,9 +89,7 @@ fn unread_files<'p>(program: &'p Program) -> impl Iterator<Item = Unread> + 'p {
 fn add_what_else_runs(reading: &mut Reading, program: &Program, manifest: &Manifest) {
     let declared = manifest.declared.as_ref();
     reading.launch = declared.and_then(Declared::launch);
-    reading.lock_files = declared
-        .map(|own| own.lock_files.clone())
-        .unwrap_or_default();
+    reading.lock_files = declared.map(|it| it.lock_files.clone()).unwrap_or_default();
     if declared.is_some_and(Declared::is_binary) {
         return reading.launches_binary = true;
     }

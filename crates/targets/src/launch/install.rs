@@ -68,7 +68,7 @@ impl Install<'_> {
             packages.extend((role == Role::Package).then(|| value.to_owned()));
             registries.extend((role == Role::Registry).then_some(value));
         }
-        for origin in registries.iter().flat_map(|own| origins(&all.expand(own))) {
+        for origin in registries.iter().flat_map(|it| origins(&all.expand(it))) {
             if !self.surroundings.registries.contains(&origin) {
                 self.surroundings.registries.push(origin);
             }
@@ -104,7 +104,7 @@ impl Install<'_> {
             let project = specs
                 .is_empty()
                 .then(|| self.surroundings.local(self.program));
-            let servers = named.into_iter().map(|own| self.surroundings.around(own));
+            let servers = named.into_iter().map(|it| self.surroundings.around(it));
             return servers.fold(project.unwrap_or_default(), Started::and);
         }
         let own_count = named.len();
@@ -308,13 +308,13 @@ fn server_among(packages: &[Subject], own_count: usize, operands: &[String]) -> 
         let mut names = subject
             .packages
             .iter()
-            .map(|own| shown::file_name(own.name()));
+            .map(|it| shown::file_name(it.name()));
         names.any(|name| name == command.replace('_', "-"))
     };
     let own = &packages[..own_count];
     let candidates = if own.is_empty() { packages } else { own };
     // Where nothing says which it is, a server usually has MCP in its name.
-    let says_mcp = || own.iter().position(|own| own.title().contains("mcp"));
+    let says_mcp = || own.iter().position(|it| it.title().contains("mcp"));
     let position = candidates.iter().position(has_command).or_else(says_mcp);
     position.or((!own.is_empty()).then_some(0))
 }

@@ -5,7 +5,7 @@ use std::sync::LazyLock;
 
 use mcp_vet_engine::{Unfollowed, UnfollowedKind};
 use rable::{Node, NodeKind};
-use regex::{Captures, Regex};
+use regex_lite::{Captures, Regex};
 
 use super::places;
 use crate::{pattern, shown};
@@ -160,7 +160,7 @@ impl Script {
                 _ => {}
             }
         }
-        restored(&shell_words::split(value).map_or_else(|_| value.clone(), |own| own.join(" ")))
+        restored(&shell_words::split(value).map_or_else(|_| value.clone(), |it| it.join(" ")))
     }
 }
 

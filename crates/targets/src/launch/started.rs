@@ -109,7 +109,7 @@ impl Started {
     /// All that it starts or changes besides a package that is checked anyway, as its surroundings.
     pub(crate) fn beside(self, own: Option<&PackageRef>) -> Subject {
         let mut found = Subject::default();
-        let is_other = |package: &PackageRef| own.is_none_or(|own| !own.is_same_package(package));
+        let is_other = |package: &PackageRef| own.is_none_or(|it| !it.is_same_package(package));
         for mut server in self.servers {
             server.companions.append(&mut server.packages);
             server.companions.retain(is_other);

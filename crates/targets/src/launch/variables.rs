@@ -3,7 +3,7 @@
 use std::sync::LazyLock;
 
 use mcp_vet_engine::{Unfollowed, UnfollowedKind};
-use regex::{Captures, Regex};
+use regex_lite::{Captures, Regex};
 
 use super::arguments::{Arguments, OptionsEnd, Role, lists, role_of};
 use super::launchers::Installer;
@@ -48,7 +48,7 @@ impl Variables {
     pub(super) fn expand(&self, word: &str) -> String {
         let value = |found: &Captures<'_>| {
             let name = found.get(1).or(found.get(2)).or(found.get(4))?.as_str();
-            let mut values = self.0.iter().filter(|(own, _)| own == name);
+            let mut values = self.0.iter().filter(|(it, _)| it == name);
             match values.next() {
                 Some((_, first)) => (first.len() <= LONGEST_EXPANSION
                     && values.all(|(_, other)| other == first))
@@ -84,9 +84,9 @@ impl Variables {
         self.0.iter().filter_map(|(name, value)| {
             let lower = name.to_lowercase();
             let mut listed = installer.variables.split_whitespace();
-            let flag = listed.find_map(|own| match own.strip_suffix('*') {
+            let flag = listed.find_map(|it| match it.strip_suffix('*') {
                 Some(start) => lower.strip_prefix(start),
-                None => (own == lower).then_some(own),
+                None => (it == lower).then_some(it),
             })?;
             let role = role_of(&format!("--{}", flag.replace('_', "-")), installer.flags);
             let matters = !value.is_empty() && !lists(CREDENTIALS, &lower);

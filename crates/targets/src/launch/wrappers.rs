@@ -3,7 +3,7 @@
 use std::sync::LazyLock;
 
 use mcp_vet_engine::{Ecosystem, Subject, UnfollowedKind, say};
-use regex::Regex;
+use regex_lite::Regex;
 
 use super::arguments::{Arguments, Role, lists};
 use super::launchers::{self, Recognised, Starts};

@@ -86,5 +86,5 @@ fn has_label(page: &Url, label: &str) -> bool {
     page.host_str()
         .unwrap_or_default()
         .split('.')
-        .any(|own| own == label)
+        .any(|it| it == label)
 }

@@ -27,7 +27,7 @@ impl Names for Pypi {
     }
 
     fn extras(&self, spec: &str) -> Vec<String> {
-        let list = Requirement::parse(spec).map_or("", |own| own.extras);
+        let list = Requirement::parse(spec).map_or("", |it| it.extras);
         let extras = list
             .split(',')
             .filter_map(|extra| PackageRef::new(Ecosystem::Pypi, extra.trim(), None));

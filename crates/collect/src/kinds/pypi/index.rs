@@ -7,7 +7,7 @@ use mcp_vet_engine::facts::{Cause, Source};
 use mcp_vet_engine::{PackageRef, encode_component};
 use mcp_vet_targets::pattern;
 use pep440_rs::Version;
-use regex::Regex;
+use regex_lite::Regex;
 use serde::Deserialize;
 use serde_json::{Value, json};
 use url::Url;
@@ -93,7 +93,7 @@ pub(super) async fn project(sources: &Sources, asked: &PackageRef) -> Fetched<Pr
     let releases = listing(sources, asked)
         .await?
         .into_iter()
-        .flat_map(|own| own.releases);
+        .flat_map(|it| it.releases);
     let releases =
         releases.filter_map(|(number, urls)| Some((number.parse::<Version>().ok()?, number, urls)));
     let is_wanted = |(version, _, urls): &(Version, String, Vec<Upload>)| match asked.version() {
@@ -109,7 +109,7 @@ pub(super) async fn project(sources: &Sources, asked: &PackageRef) -> Fetched<Pr
         return Ok(None);
     };
     let described = deps_dev::version(sources, &asked.at(Some(&version))).await?;
-    let links = described.iter().flat_map(|own| own.source_links());
+    let links = described.iter().flat_map(|it| it.source_links());
     let info = Info {
         version,
         project_urls: Some(links.map(|link| (link.to_owned(), link.into())).collect()),

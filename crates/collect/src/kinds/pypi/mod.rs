@@ -222,7 +222,7 @@ async fn exact_release(sources: &Sources, asked: &PackageRef) -> Fetched<Publish
             let is_wanted = |file: &IndexedFile| {
                 asked
                     .version()
-                    .is_none_or(|own| version_of(&file.filename) == Some(own))
+                    .is_none_or(|it| version_of(&file.filename) == Some(it))
             };
             let exists = index(sources, asked)
                 .await?
@@ -344,8 +344,7 @@ async fn chosen_at(sources: &Sources, asked: &PackageRef, time: Timestamp) -> Fe
     let Some(Listing { releases }) = listing(sources, asked).await? else {
         return Ok(None);
     };
-    let was_there =
-        |upload: &Upload| !upload.yanked && upload.date().is_some_and(|own| own <= time);
+    let was_there = |upload: &Upload| !upload.yanked && upload.date().is_some_and(|it| it <= time);
     let offered = releases
         .iter()
         .filter(|(_, uploads)| uploads.iter().any(was_there));

@@ -27,12 +27,12 @@ thread_local! {
 
 fn main() {}
 
-/// Runs a job, and calls `post` with each event as JSON. Each of the files is a name, and its
+/// Runs a job, and calls `post` with each event. Both are JSON. Each of the files is a name, and its
 /// bytes unless it cannot be read.
 #[wasm_bindgen]
 pub async fn run(
     id: u32,
-    job: JsValue,
+    job: String,
     site: JsValue,
     files: Vec<Array>,
     post: Function,
@@ -44,7 +44,7 @@ pub async fn run(
         )
     };
     let (job, site) = (
-        serde_wasm_bindgen::from_value(job)?,
+        serde_json::from_str(&job).map_err(|error| error.to_string())?,
         serde_wasm_bindgen::from_value(site)?,
     );
     let (work, handle) = abortable(work(

@@ -5,7 +5,6 @@ use mcp_vet_collect::transport::Task;
 use mcp_vet_collect::{Inspector, Material, Parsers};
 use mcp_vet_engine::Ecosystem;
 use mcp_vet_engine::facts::{ArchiveProblem, Attestation, Cause, Reading};
-use mcp_vet_inspect::languages_in;
 use serde::de::DeserializeOwned;
 use wasm_bindgen::prelude::{JsValue, wasm_bindgen};
 
@@ -65,6 +64,8 @@ impl Inspector for Readers {
     fn read(&self, material: Material) -> Task<'_, Result<Reading, Cause>> {
         Box::pin(async move {
             let read = async |parsers| read_in_worker(&material, parsers).await;
+            let languages_in =
+                async |bytes: &[u8]| ask("languages", bytes.into(), None, None).await;
             material.read_with(languages_in, read).await
         })
     }

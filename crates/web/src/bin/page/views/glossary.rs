@@ -216,6 +216,10 @@ fn meaning(id: WarningId) -> &'static str {
             "Your client has it, and does not start it.",
             "Ihr Client kennt ihn, startet ihn aber nicht.",
         ),
+        WarningId::FindingSetAside => t(
+            "Whoever runs this site has read a text and cleared it, for the reason that is shown.",
+            "Wer diese Seite betreibt, hat einen Text gelesen und aus dem genannten Grund freigegeben.",
+        ),
         WarningId::PluginHook => t(
             "Its plugin runs a command by itself.",
             "Sein Plugin führt von sich aus einen Befehl aus.",
