@@ -80,7 +80,14 @@ function vet(command, args, takesTarget) {
   ];
   const named = takesTarget ? ["--", existsSync(target()) ? target() : "-"] : [];
   const outputs = [`--also=json=${report}`, `--also=markdown=${summary}`];
-  const code = run([command, ...args, ...flag("strict"), ...option("config"), ...outputs, ...named]);
+  const code = run([
+    command,
+    ...args,
+    ...flag("strict"),
+    ...option("config"),
+    ...outputs,
+    ...named,
+  ]);
   if (!existsSync(summary)) throw new Error("mcp-vet gave no result; the log above says why");
 
   const text = readFileSync(summary);

@@ -161,3 +161,12 @@ test("a rebuilt site replaces the old one: an open tab goes on, and the history 
     "verified",
   );
 });
+
+test("settings with comments reach the page too", async (t) => {
+  const { page, host, standIn } = await start(t);
+  const settings = JSON.stringify(standIn.settings({ directory: "watched" }));
+  host.edit = (file, content) => (file === "config.json" ? `// Ours.\n${settings}` : content);
+  await visit(page, host.url);
+  await link(page, "Directory").waitFor();
+  assert.equal(await link(page, "Directory").count(), 1);
+});

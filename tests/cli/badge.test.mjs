@@ -158,28 +158,32 @@ test("a red badge stays red until its poisoned endpoint is seen clean", PATIENT,
   await becomes(/^verified 100\/100$/, "invented/hosted");
 });
 
-test("after a quiet spell, the first reader gets no green that nobody looked at", PATIENT, async (t) => {
-  const [folder, settings] = [await watchFolder(t), { cache_dir: scratchFolder(t) }];
-  const stored = join(settings.cache_dir, "badges-1");
-  const first = await start(t, [], folder, settings);
-  assert.equal(await first.message(), "verified 100/100");
-  first.child.kill("SIGKILL");
-  const file = join(stored, readdirSync(stored)[0]);
-  const old = JSON.parse(readFileSync(file));
-  old.record.shown.checked_at = new Date(Date.now() - 2 * 86_400_000).toISOString();
-  writeFileSync(file, JSON.stringify(old));
+test(
+  "after a quiet spell, the first reader gets no green that nobody looked at",
+  PATIENT,
+  async (t) => {
+    const [folder, settings] = [await watchFolder(t), { cache_dir: scratchFolder(t) }];
+    const stored = join(settings.cache_dir, "badges-1");
+    const first = await start(t, [], folder, settings);
+    assert.equal(await first.message(), "verified 100/100");
+    first.child.kill("SIGKILL");
+    const file = join(stored, readdirSync(stored)[0]);
+    const old = JSON.parse(readFileSync(file));
+    old.record.shown.checked_at = new Date(Date.now() - 2 * 86_400_000).toISOString();
+    writeFileSync(file, JSON.stringify(old));
 
-  folder.standIn.advise("MAL-2099-1", "@invented/weather");
-  const held = hold(folder.standIn, "osv");
-  const { message } = await start(t, [], folder, settings);
-  assert.equal(await message(), "checking: was verified 100/100");
-  held.release();
-  await until(async () => {
-    const shown = await message();
-    assert.doesNotMatch(shown, /^verified/);
-    return shown === "serious finding";
-  });
-});
+    folder.standIn.advise("MAL-2099-1", "@invented/weather");
+    const held = hold(folder.standIn, "osv");
+    const { message } = await start(t, [], folder, settings);
+    assert.equal(await message(), "checking: was verified 100/100");
+    held.release();
+    await until(async () => {
+      const shown = await message();
+      assert.doesNotMatch(shown, /^verified/);
+      return shown === "serious finding";
+    });
+  },
+);
 
 test("a README edit while OSV is down costs no points, then or later", PATIENT, async (t) => {
   const { standIn, message, becomes, checks } = await start(t, EAGER);

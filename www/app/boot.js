@@ -1,5 +1,5 @@
 // Makes the static form usable, then hands over to the WebAssembly page.
-import { language, shell, timeFormat } from "./host.js";
+import { language, loadGerman, shell, timeFormat } from "./host.js";
 import { warmUp } from "./jobs.js";
 import start from "./page.js";
 
@@ -23,6 +23,7 @@ if (/[?&](target|demo)=/.test(location.search)) warmUp();
 setTimeout(() => timeFormat(false, language()));
 
 try {
+  if (language() === "de") await loadGerman();
   await start();
 } catch (error) {
   element("failed").hidden = false;

@@ -20,8 +20,28 @@ export function language() {
   );
 }
 
+/** @type {((code: string) => string | undefined) | undefined} */
+let germanWordings;
+
+/** If they do not load, the engine's messages stay English. */
+export async function loadGerman() {
+  try {
+    const module = await import("./german.js");
+    await module.default();
+    germanWordings = module.wording;
+  } catch {
+    // The next switch of language tries again.
+  }
+}
+
+/** @param {string} code a message's */
+export function germanWording(code) {
+  return germanWordings?.(code);
+}
+
 /** @param {string} code */
-export function pickLanguage(code) {
+export async function pickLanguage(code) {
+  if (code === "de") await loadGerman();
   document.documentElement.lang = code;
   try {
     localStorage.setItem(LANGUAGE, code);

@@ -1,5 +1,6 @@
 //! Which of a release's files this computer would get, by the words in their names.
 
+use mcp_vet_engine::Sort;
 use mcp_vet_engine::{Ecosystem, Message, PackageRef, say};
 
 const SYSTEMS: [&str; 3] = [
@@ -65,7 +66,7 @@ impl Platform {
     pub(crate) fn choose_bundles(self, packages: &mut Vec<PackageRef>) -> Option<Message> {
         let is_bundle = |package: &mut PackageRef| package.ecosystem() == Ecosystem::Mcpb;
         let mut bundles: Vec<_> = packages.extract_if(.., is_bundle).collect();
-        bundles.sort_by_key(|bundle| !self.runs(bundle.short_name()));
+        bundles.order_by_key(|bundle| !self.runs(bundle.short_name()));
         let left_out = self.leave_out(&mut bundles, PackageRef::short_name);
         packages.extend(bundles);
         unread(left_out.iter().map(PackageRef::short_name))

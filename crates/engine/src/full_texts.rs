@@ -7,6 +7,7 @@ use serde::{Deserialize, Serialize};
 use serde_json::{Map, Value};
 use sha2::{Digest, Sha256};
 
+use crate::Sort;
 use crate::checks::texts::Texts;
 use crate::json_values::visit_values;
 
@@ -90,7 +91,7 @@ fn sort_sets(schema: &mut Value) {
                     .as_array_mut()
                     .filter(|_| SETS.contains(&key.as_str()))
                 {
-                    set.sort_by_cached_key(Value::to_string);
+                    set.order_by_key(Value::to_string);
                 }
             }
         }

@@ -7,6 +7,7 @@ use mcp_vet_detect::{Severity, reveal};
 use serde_json::Value;
 use sha2::{Digest, Sha256};
 
+use crate::Sort;
 use crate::checks::texts::{Passage, Texts};
 use crate::facts::{Capability, EndpointFacts, Facts, Probe, Reading, Source, Tool};
 use crate::full_texts;
@@ -120,7 +121,7 @@ fn pieces(description: &str, passages: &[&Passage<'_>], reserve: &mut Reserve) -
     let mut spans: Vec<_> = in_description
         .map(|passage| passage.finding.span.clone())
         .collect();
-    spans.sort_by_key(|span| span.start);
+    spans.order_by_key(|span| span.start);
     let (mut pieces, mut done) = (Vec::new(), 0);
     let mut push = |end: usize, marked| {
         if let Some(text) = shown
@@ -191,7 +192,7 @@ pub(crate) fn capabilities(facts: &Facts, texts: &Texts<'_>) -> Vec<Capability> 
             }
         }
     }
-    merged.sort_by_key(|capability| capability.id);
+    merged.order_by_key(|capability| capability.id);
     merged
 }
 
@@ -268,7 +269,7 @@ fn other_texts(texts: &Texts<'_>, companions: &Texts<'_>) -> Vec<Text> {
     all.extend(full_texts::of_tools(companions));
     all.extend(full_texts::beside_tools(companions));
     // An endpoint lists them in any order.
-    all.sort();
+    all.order();
     all.dedup();
     let mut reserve = Reserve(RESERVE_BYTES);
     let listed = all.into_iter().take(TOOLS_LISTED).map(|full| Text {

@@ -1,4 +1,13 @@
-//! Short lists that keep their order and hold nothing twice.
+//! Collections that hold nothing twice.
+
+use std::collections::BTreeSet;
+
+/// `BTreeSet::from_iter` sorts first, with another copy of the algorithm each time.
+pub(crate) fn set_of<T: Ord>(items: impl IntoIterator<Item = T>) -> BTreeSet<T> {
+    let mut set = BTreeSet::new();
+    set.extend(items);
+    set
+}
 
 pub(crate) fn add_new<T: PartialEq>(known: &mut Vec<T>, more: impl IntoIterator<Item = T>) {
     for item in more {

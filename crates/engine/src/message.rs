@@ -2,6 +2,7 @@
 
 use std::collections::BTreeMap;
 use std::fmt::{self, Display};
+use std::sync::OnceLock;
 
 use serde::{Deserialize, Serialize};
 
@@ -57,10 +58,30 @@ pub(crate) struct Template {
     pub(crate) german: &'static str,
 }
 
+/// Finds the wording of a code.
+type Wordings = fn(&str, Language) -> Option<String>;
+
+static WORDINGS: OnceLock<Wordings> = OnceLock::new();
+/// All of them would add a tenth to the page's first load, and in English a message has its text.
+const BUILT_IN: Option<Wordings> = match cfg!(target_arch = "wasm32") {
+    true => None,
+    false => Some(crate::say::wording),
+};
+
+/// In a browser, messages keep their English text until this is called.
+pub fn use_wordings(wordings: fn(&str, Language) -> Option<String>) {
+    WORDINGS.get_or_init(|| wordings);
+}
+
 const VALUE_CHARS: usize = 300;
+const TEXT_CHARS: usize = 2000;
 
 /// Makes outside text fit for one line of any output: short, with nothing invisible.
 pub(crate) fn one_line(text: &str) -> String {
+    cut_to_a_line(text, VALUE_CHARS)
+}
+
+fn cut_to_a_line(text: &str, most_chars: usize) -> String {
     let mut chars = text.chars().map(|c| {
         if matches!(c, '\n' | '\r' | '\t') {
             ' '
@@ -68,7 +89,7 @@ pub(crate) fn one_line(text: &str) -> String {
             c
         }
     });
-    let mut line: String = chars.by_ref().take(VALUE_CHARS).collect();
+    let mut line: String = chars.by_ref().take(most_chars).collect();
     if chars.next().is_some() {
         line.push('…');
     }
@@ -77,15 +98,16 @@ pub(crate) fn one_line(text: &str) -> String {
 
 impl Message {
     pub(crate) fn new(code: &str, english: &str, values: &[(&str, &dyn Display)]) -> Self {
-        let values = values
-            .iter()
-            .map(|(key, value)| ((*key).to_owned(), one_line(&value.to_string())))
-            .collect();
         let mut message = Self {
             code: code.to_owned(),
-            values,
+            values: BTreeMap::new(),
             text: String::new(),
         };
+        for (key, value) in values {
+            message
+                .values
+                .insert((*key).to_owned(), one_line(&value.to_string()));
+        }
         message.text = message.fill(english, Language::English);
         message
     }
@@ -106,19 +128,19 @@ impl Message {
 
     /// Whether this release has a wording for its code.
     pub fn is_current(&self) -> bool {
-        self.template().is_some()
-    }
-
-    fn template(&self) -> Option<&'static Template> {
-        crate::say::templates().find(|template| template.code == self.code)
+        crate::say::wording(&self.code, Language::English).is_some()
     }
 
     /// Words it. The result is one line without control characters, even for a message read from a
     /// file.
     pub fn text(&self, language: Language) -> String {
-        match self.template() {
-            Some(template) => self.fill(language.pick(template.english, template.german), language),
-            None => one_line(&self.text),
+        match WORDINGS
+            .get()
+            .or(BUILT_IN.as_ref())
+            .and_then(|find| find(&self.code, language))
+        {
+            Some(wording) => self.fill(&wording, language),
+            None => cut_to_a_line(&self.text, TEXT_CHARS),
         }
     }
 

@@ -1,5 +1,6 @@
 //! The fewest changes that would reach Verified.
 
+use crate::Sort;
 use crate::facts::{Facts, Outage};
 use crate::report::{
     CheckOrWarning, CheckResult, NextSteps, Report, Status, Step, Verdict, WarningId,
@@ -84,7 +85,7 @@ pub(crate) fn plan(
     };
     let mut candidates: Vec<_> = CheckId::ALL.into_iter().filter(mendable).collect();
     // A plan is a set of bits, so the first one found of each size is the easiest.
-    candidates.sort_by_key(|id| id.rule().effort_to_mend);
+    candidates.order_by_key(|id| id.rule().effort_to_mend);
     let includes = |plan: u32, id: CheckId| {
         candidates
             .iter()

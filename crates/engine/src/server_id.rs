@@ -1,11 +1,11 @@
 //! Which server a result is about: for histories, watch folders, badges and approvals alike.
 
-use std::collections::BTreeSet;
 use std::fmt;
 
 use serde::{Deserialize, Serialize};
 use sha2::{Digest, Sha256};
 
+use crate::lists::set_of;
 use crate::{Ecosystem, PackageRef, RepositoryRef, Subject};
 
 /// A server as it was asked for. It is written as a target that checks the same again, and holds
@@ -30,7 +30,7 @@ impl From<String> for ServerId {
                 packages: vec![package],
                 ..Subject::default()
             }),
-            Err(_) => serde_json::from_str(&target)
+            Err(_) => crate::json::from_stored(&target)
                 .ok()
                 .and_then(|mut written: Written| written.subjects.pop()),
         };
@@ -122,7 +122,7 @@ impl ServerId {
 
     /// The name that every spelling and every version of it share.
     pub fn name(&self) -> String {
-        let mut parts = BTreeSet::from_iter(self.parts().iter().map(|part| plain_part(part)));
+        let mut parts = set_of(self.parts().iter().map(|part| plain_part(part)));
         // A repository that runs from its source is not the package that is built from it.
         let is_source =
             |it: &&Subject| it.revision.is_some() || it.branch.is_some() || it.is_cloned;

@@ -3,6 +3,7 @@
 use std::cmp::Reverse;
 use std::collections::BTreeSet;
 
+use crate::Sort;
 use crate::is_listed;
 
 const FILE_LIMIT: usize = 200;
@@ -136,11 +137,11 @@ pub fn likeliest_source_files(tree: &[(String, u64)], subfolder: &str) -> Vec<St
     let root = module_root(tree, subfolder, language);
     let mut files = own_files(tree, root);
     files.retain(|file| root == subfolder || !is_other_command(file.path, subfolder));
-    files.sort_by_cached_key(|file| (Reverse(weight(file.inside)), Reverse(file.size), file.path));
+    files.order_by_key(|file| (Reverse(weight(file.inside)), Reverse(file.size), file.path));
 
     let is_manifest = |file: &&File| language.manifests.contains(&split(file.path).1);
     let mut manifests: Vec<_> = files.iter().filter(is_manifest).collect();
-    manifests.sort_by_key(|file| file.path.matches('/').count());
+    manifests.order_by_key(|file| file.path.matches('/').count());
     manifests.truncate(MANIFEST_LIMIT);
     let data = files.iter().filter(|file| is_tool_data(file.inside));
     let code = files

@@ -13,7 +13,7 @@ use crate::report::Status;
 use crate::report::{Outcome, Report, Verdict, WarningId};
 use crate::rules::CheckId;
 use crate::snapshot::ToolsSeen;
-use crate::{Message, say, score};
+use crate::{Message, json, say, score};
 
 /// Why a stored file does not open.
 #[derive(Clone, Debug, PartialEq, Eq)]
@@ -43,17 +43,23 @@ impl std::error::Error for Unopened {}
 
 /// Looks at the version first, so that a newer file is not called damaged.
 pub fn open<T: DeserializeOwned>(text: &str, newest: u32) -> Result<T, Unopened> {
+    open_with(text, newest, json::from_stored)
+}
+
+pub(crate) fn open_with<T>(
+    text: &str,
+    newest: u32,
+    read: fn(&str) -> Result<T, String>,
+) -> Result<T, Unopened> {
     #[derive(Deserialize)]
     struct Header {
         format: u32,
     }
-    let damaged = |error| Unopened::Damaged(say::file_damaged(error));
     let text = text.trim_start_matches('\u{feff}');
-    let Header { format } = serde_json::from_str(text).map_err(damaged)?;
-    if format > newest {
-        return Err(Unopened::TooNew(format));
+    match json::from_stored(text) {
+        Ok(Header { format }) if format > newest => Err(Unopened::TooNew(format)),
+        _ => read(text).map_err(|error| Unopened::Damaged(say::file_damaged(error))),
     }
-    serde_json::from_str(text).map_err(damaged)
 }
 
 /// Release 0.1 stored no outcome. This one is always safe to derive again.
@@ -122,7 +128,7 @@ pub(crate) fn facts<'de, D: Deserializer<'de>>(
     {
         setup["access"] = [LEFT_OUT].into();
     }
-    crate::json::from_value(&Value::Object(facts)).map_err(D::Error::custom)
+    json::from_value(&Value::Object(facts)).map_err(D::Error::custom)
 }
 
 /// Up to release 0.2, running out of memory was stored as unpacking to more than the memory's limit.

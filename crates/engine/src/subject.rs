@@ -44,6 +44,7 @@ pub struct Subject {
     /// Its launcher takes no version that was published after this time.
     #[serde(skip_serializing_if = "Option::is_none")]
     #[cfg_attr(test, schemars(with = "Option<String>"))]
+    #[serde(deserialize_with = "crate::timestamp::optional")]
     pub published_before: Option<Timestamp>,
     /// What may change the code that runs, and was not followed.
     #[serde(skip_serializing_if = "Vec::is_empty")]
@@ -189,12 +190,10 @@ impl Subject {
                     unsupported: Vec::new(),
                     ..self.clone()
                 };
-                let mut json = serde_json::json!(bare);
+                let json = serde_json::to_string(&bare).unwrap_or_default();
                 // Histories are stored under targets that were made without this key.
-                if let Some(keys) = json.as_object_mut().filter(|_| self.companions.is_empty()) {
-                    keys.shift_remove("companions");
-                }
-                serde_json::json!({ "subjects": [json] }).to_string()
+                let json = json.replacen(r#""companions":[],"#, "", 1);
+                format!(r#"{{"subjects":[{json}]}}"#)
             }
         }
     }

@@ -1,5 +1,6 @@
 //! What the user's own entry is warned of. Each finding is a name, or one of our own words.
 
+use mcp_vet_engine::Sort;
 use std::sync::LazyLock;
 
 use regex_lite::Regex;
@@ -59,7 +60,7 @@ pub(crate) fn secrets(entry: &Entry<'_>, assigned: &[(String, String)]) -> Vec<S
         let holds_one = keys::is_credential(name, value) || PASSWORD.is_match(value);
         found.extend(holds_one.then_some(name).or(inner).map(shown::name));
     }
-    found.sort();
+    found.order();
     found.dedup();
     found
 }

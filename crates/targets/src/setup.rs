@@ -3,6 +3,7 @@
 use std::collections::HashMap;
 use std::sync::LazyLock;
 
+use mcp_vet_engine::Sort;
 use mcp_vet_engine::Subject;
 use mcp_vet_engine::facts::Setup;
 use regex_lite::Regex;
@@ -36,7 +37,7 @@ impl Entry<'_> {
             .iter()
             .map(|(name, _)| shown::name(name))
             .collect();
-        variables.sort();
+        variables.order();
         let setup = Setup {
             launch: words,
             package_word: None,
@@ -136,7 +137,7 @@ impl Entry<'_> {
             sorted.sort_all_objects();
             format!(".{key}={sorted}")
         }));
-        named.sort();
+        named.order();
         [values, named].concat()
     }
 }

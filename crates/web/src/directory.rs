@@ -2,6 +2,7 @@
 
 use std::cmp::Reverse;
 
+use mcp_vet_engine::Sort;
 use mcp_vet_engine::history::{Directory, DirectoryEntry};
 use mcp_vet_engine::{Subject, plain_part};
 
@@ -65,7 +66,7 @@ impl Listed {
 impl Catalogue {
     pub fn new(directory: Directory) -> Self {
         let mut listed: Vec<_> = directory.servers.into_iter().map(Listed::new).collect();
-        listed.sort_by(|one, other| one.words.cmp(&other.words));
+        listed.order_by(|one, other| one.words.cmp(&other.words));
         Self(listed)
     }
 
@@ -78,7 +79,7 @@ impl Catalogue {
             .filter(|listed| listed.matches(&letters, understood));
         let mut found: Vec<_> = found.map(|listed| &listed.entry).collect();
         // One sort for all orders, since each adds its own copy to the first load.
-        found.sort_by_key(|entry| {
+        found.order_by_key(|entry| {
             let merit = (entry.outcome, entry.score);
             (
                 (order == Order::Worst).then_some(merit),

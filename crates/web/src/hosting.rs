@@ -1,10 +1,11 @@
 //! The few settings that the page itself needs. The engine reads all of them, and reports a broken
 //! file; its reader is too large for the first load.
 
-use jsonc_parser::{JsonValue, ParseOptions, parse_to_value};
+use mcp_vet_collect::Settings;
+use serde::{Deserialize, Serialize};
 
-/// The fields are those of `mcp_vet_collect::Settings`.
-#[derive(Debug, Default, PartialEq, Eq)]
+/// The fields are those of [`Settings`].
+#[derive(Debug, Default, PartialEq, Eq, Serialize, Deserialize)]
 pub struct Hosting {
     pub proxy: Option<String>,
     pub report_url: Option<String>,
@@ -13,45 +14,43 @@ pub struct Hosting {
 }
 
 impl Hosting {
-    pub fn read(settings: &str) -> Self {
-        let parsed = parse_to_value(settings, &ParseOptions::default());
-        let Ok(Some(JsonValue::Object(settings))) = parsed else {
-            return Self::default();
-        };
-        let text = |key| settings.get_string(key).map(ToString::to_string);
+    /// None for a file that is more than plain JSON, as one with comments is. That takes the engine.
+    pub fn read(settings: &str) -> Option<Self> {
+        if settings.trim().is_empty() {
+            return Some(Self::default());
+        }
+        let mut hosting: Self = mcp_vet_engine::json::from_stored(settings).ok()?;
+        hosting.proxy.take_if(|proxy| proxy.trim().is_empty());
+        Some(hosting)
+    }
+}
+
+impl From<Settings> for Hosting {
+    fn from(settings: Settings) -> Self {
         Self {
-            proxy: text("proxy").filter(|proxy| !proxy.trim().is_empty()),
-            report_url: text("report_url"),
-            site_url: text("site_url"),
-            directory: text("directory"),
+            proxy: settings.proxy,
+            report_url: settings.report_url,
+            site_url: settings.site_url,
+            directory: settings.directory,
         }
     }
 }
 
 #[cfg(test)]
 mod tests {
-    use mcp_vet_collect::Settings;
-
-    use super::Hosting;
+    use super::*;
 
     #[test]
-    fn the_page_reads_what_the_engine_reads() {
+    fn the_page_reads_what_the_engine_reads_or_leaves_it_to_the_engine() {
         for text in [
             "",
             r#"{"proxy": " ", "directory": null}"#,
-            r#"{ // where we run
-                "proxy": ".", "report_url": "mailto:a@b.example",
-                "site_url": "https://b.example", "directory": "badges",
-            }"#,
+            r#"{"proxy": ".", "report_url": "mailto:a@b.example", "allow_local": true,
+                "site_url": "https://b.example", "directory": "badges"}"#,
         ] {
             let engine = Settings::parse(text).unwrap();
-            let expected = Hosting {
-                proxy: engine.proxy,
-                report_url: engine.report_url,
-                site_url: engine.site_url,
-                directory: engine.directory,
-            };
-            assert_eq!(Hosting::read(text), expected);
+            assert_eq!(Hosting::read(text), Some(engine.into()));
         }
+        assert_eq!(Hosting::read("{ // where we run\n}"), None);
     }
 }

@@ -11,6 +11,7 @@ use mcp_vet_engine::{ServerId, Subject};
 use serde::{Deserialize, Serialize};
 
 use crate::history::export::Import;
+use crate::hosting::Hosting;
 use crate::selection::Selection;
 
 /// The surroundings of every job.
@@ -48,6 +49,8 @@ pub enum Job {
         german: bool,
     },
     Diagnose,
+    /// Reads the settings that the page needs.
+    Hosting,
 }
 
 /// The user's files travel beside it.
@@ -123,6 +126,7 @@ pub enum Event {
     Imported(Vec<(String, Result<Import, Message>)>),
     Diagnoses(Vec<Diagnosis>, Option<ProxyDiagnosis>),
     Markdown(String),
+    Hosting(Hosting),
     Contacted(String),
     MisspeltSettings(Vec<Message>),
     /// The engine did not load, or crashed.

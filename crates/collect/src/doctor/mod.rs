@@ -6,6 +6,7 @@ mod questions;
 use std::time::Duration;
 
 use futures_util::future::join;
+use mcp_vet_engine::Sort;
 use mcp_vet_engine::facts::{Cause, Outage, Source};
 use mcp_vet_engine::{Message, say};
 use serde::{Deserialize, Serialize};
@@ -69,7 +70,7 @@ pub fn summary(sources: &[Diagnosis], proxy: Option<&ProxyDiagnosis>) -> Message
 }
 
 fn broken_first(mut found: Vec<Diagnosis>) -> Vec<Diagnosis> {
-    found.sort_by_key(|diagnosis| diagnosis.expected_shape);
+    found.order_by_key(|diagnosis| diagnosis.expected_shape);
     found
 }
 

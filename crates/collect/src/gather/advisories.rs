@@ -4,6 +4,7 @@ use std::collections::{BTreeMap, HashSet};
 
 use async_lock::OnceCell;
 use mcp_vet_engine::PackageRef;
+use mcp_vet_engine::Sort;
 use mcp_vet_engine::facts::{Advisories, Advisory, Basis, Cause, Outage, Source};
 
 use super::requirements;
@@ -100,7 +101,7 @@ async fn earlier_graph(sources: &Sources, published: &Published) -> Option<(Stri
         .map(|version| version.number())
         .filter(|number| osv::numbers(number) < own)
         .collect();
-    earlier.sort_by_key(|number| osv::numbers(number));
+    earlier.order_by_key(|number| osv::numbers(number));
     let stand_in = |number: &str| {
         let (candidate, number) = (package.at(Some(number)), number.to_owned());
         async move {
@@ -214,7 +215,7 @@ async fn search(
         .flat_map(|(position, ids)| ids.iter().map(move |hit| (position, hit)))
         .collect();
     if hits.len() > RECORDS_READ {
-        hits.sort_by_key(|(_, hit)| !hit.id.starts_with("MAL-"));
+        hits.order_by_key(|(_, hit)| !hit.id.starts_with("MAL-"));
         hits.truncate(RECORDS_READ);
         outage = Some(Outage::new(Source::Osv, Cause::TooLarge));
     }

@@ -2,6 +2,7 @@
 
 use std::collections::BTreeMap;
 
+use mcp_vet_engine::Sort;
 use mcp_vet_engine::facts::{Basis, Cause, Outage, Reading};
 use mcp_vet_engine::is_beside_the_server;
 
@@ -88,7 +89,7 @@ fn ranked<'t>(
         .iter()
         .filter_map(|path| candidate(path, folder, language));
     let mut candidates: Vec<_> = candidates.collect();
-    candidates.sort_by_key(Candidate::rank);
+    candidates.order_by_key(Candidate::rank);
     candidates.truncate(FILES_READ);
     candidates
 }

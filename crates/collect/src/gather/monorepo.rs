@@ -2,6 +2,7 @@
 
 use std::cmp::Reverse;
 
+use mcp_vet_engine::Sort;
 use mcp_vet_engine::facts::{Answer, Cause, Outage};
 use mcp_vet_engine::{PackageRef, is_beside_the_server, is_listed};
 use mcp_vet_engine::{Subject, images_built_from};
@@ -160,7 +161,7 @@ pub(super) async fn servers(
     {
         found.retain(|(_, likeness)| *likeness > Likeness::Library);
     }
-    found.sort();
+    found.order();
     // A listing speaks for the folders below it too.
     found.dedup_by(|(later, _), (earlier, likeness)| {
         later == earlier || (*likeness == Likeness::Listed && below(Some(earlier), later).is_some())
@@ -203,7 +204,7 @@ async fn search(files: &Files<'_>, package: &PackageRef, named: Option<&str>) ->
     paths.extend(tree.paths().filter(|path| !path.contains('/')));
     paths.retain(|path| path.ends_with(file));
     let wanted = words(package.name());
-    paths.sort_by_cached_key(|path| {
+    paths.order_by_key(|path| {
         let own = words(path);
         (
             Reverse(own.iter().filter(|word| wanted.contains(word)).count()),

@@ -1,5 +1,6 @@
 //! From a marketplace to its plugins, and from a plugin to what it starts.
 
+use mcp_vet_engine::Sort;
 use mcp_vet_engine::facts::{
     Answer, Document, Facts, Location, Outage, Reading, Source, Unread, UnreadReason,
 };
@@ -313,7 +314,7 @@ pub(super) async fn hooks(
     let is_script =
         |path: &&String| is_named(path) || language_of(path).is_some() || path.ends_with(".sh");
     let mut scripts = Vec::from_iter(folder.paths.iter().filter(is_script));
-    scripts.sort_by_key(|path| (!is_named(path), !path.starts_with("hooks/")));
+    scripts.order_by_key(|path| (!is_named(path), !path.starts_with("hooks/")));
     let left_out = scripts.get(SCRIPTS_READ).map(|path| Unread {
         reason: UnreadReason::Size,
         location: Location {

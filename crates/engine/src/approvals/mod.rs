@@ -14,6 +14,7 @@ use jiff::civil::Date;
 use serde::{Deserialize, Serialize};
 pub use state::State;
 
+use crate::Sort;
 use crate::facts::CapabilityId;
 use crate::full_texts::FullText;
 use crate::report::{CheckOrWarning, WarningId};
@@ -156,7 +157,7 @@ impl Lock {
                 self.servers.push(new);
             }
         }
-        self.servers.sort_by_cached_key(|it| {
+        self.servers.order_by_key(|it| {
             let Approval {
                 name,
                 config,

@@ -6,6 +6,7 @@ use std::sync::OnceLock;
 use mcp_vet_detect::{Severity, reveal};
 
 use super::{Approval, values};
+use crate::Sort;
 use crate::Subject;
 use crate::checks::texts::Texts;
 use crate::checks::{Level, flaws_from};
@@ -219,7 +220,7 @@ impl State {
             ..bare.now.clone()
         };
         now.warnings.dedup();
-        now.tools.sort();
+        now.tools.order();
         now.tools.dedup();
 
         let observed = &report.observed;
@@ -365,7 +366,7 @@ fn findings(check: &CheckResult, facts: &Facts, texts: [&Texts<'_>; 2]) -> Vec<S
         }
         _ => vec![check.summary.clone()],
     };
-    found.sort();
+    found.order();
     found.dedup();
     found
 }

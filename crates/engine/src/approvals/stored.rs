@@ -8,6 +8,7 @@ use regex_lite::Regex;
 use serde::{Deserialize, Serialize};
 
 use super::{Approval, State, values};
+use crate::Sort;
 use crate::facts::{LEFT_OUT, Setup};
 use crate::reveal;
 use crate::setup_warnings::without_version;
@@ -101,7 +102,7 @@ impl Approval {
                 earlier.variables.push(variable.clone());
             }
         }
-        self.variables.sort();
+        self.variables.order();
         let mask = |(position, item): (usize, &String)| {
             Some([
                 position,

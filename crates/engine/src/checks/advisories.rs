@@ -6,6 +6,7 @@ use polycvss::Vector;
 use serde::{Deserialize, Serialize};
 
 use super::{Attempt, Judgement};
+use crate::Sort;
 use crate::ecosystem::Naming;
 use crate::facts::{Advisories, Advisory, Answer, Basis, Cause, Facts, PackageFacts, Release};
 use crate::message::Wording;
@@ -86,7 +87,7 @@ fn judge(advisories: &[Advisory]) -> Judgement {
         .into_iter()
         .map(|records| (rate(&records), records))
         .collect();
-    flaws.sort_by_key(|(rating, _)| rating.level);
+    flaws.order_by_key(|(rating, _)| rating.level);
     let count = |level| {
         flaws
             .iter()
@@ -162,7 +163,7 @@ fn group(advisories: &[Advisory]) -> Vec<Vec<&Advisory>> {
         .iter()
         .filter(|advisory| !advisory.withdrawn)
         .collect();
-    in_force.sort_by_key(|advisory| advisory.label.is_none());
+    in_force.order_by_key(|advisory| advisory.label.is_none());
     let mut flaws: Vec<Vec<&Advisory>> = Vec::new();
     let mut flaw_of = BTreeMap::new();
     for advisory in in_force {

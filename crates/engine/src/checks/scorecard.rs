@@ -1,6 +1,7 @@
 //! OpenSSF Scorecard's view of the project's practices.
 
 use super::{Attempt, Judgement, short_commit};
+use crate::Sort;
 use crate::facts::{Facts, Repository, RepositoryFacts};
 use crate::message::Wording;
 use crate::report::{Evidence, Points};
@@ -56,7 +57,7 @@ pub(super) fn check<'a>(
         .iter()
         .filter(|(_, score)| (0..7).contains(score))
         .collect();
-    weak.sort_by_key(|(_, score)| *score);
+    weak.order_by_key(|(_, score)| *score);
     let weakest = weak
         .iter()
         .take(WEAKEST_LISTED)

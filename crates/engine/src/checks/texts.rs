@@ -8,6 +8,7 @@ use mcp_vet_detect::{Context, Finding, Severity, scan_readme, scan_tool_text};
 use serde_json::{Map, Value};
 
 use super::set_aside::{digest_of, instead_of};
+use crate::Sort;
 use crate::facts::{
     Answer, Cause, Facts, LocatedText, Location, Outage, PackageFacts, Probe, Reading,
     RepositoryFacts, SetAside, Source, Tool,
@@ -371,7 +372,7 @@ impl<'a> Texts<'a> {
 impl<'a> Provider<'a> {
     fn scan(&self, keep: &mut dyn FnMut(Passage<'a>)) {
         let mut siblings: Vec<_> = self.tools.iter().map(Tool::name).collect();
-        siblings.sort_unstable();
+        siblings.order();
         let url = || self.url.clone();
         let tools = self.tools.iter().map(|tool| (&tool.definition, Some(tool)));
         for (object, tool) in tools.chain(self.objects.iter().map(|object| (*object, None))) {

@@ -35,6 +35,7 @@ use serde::{Deserialize, Serialize};
 pub use setup::{LEFT_OUT, Private, Setup};
 pub use tool::{Hint, Location, Tool};
 
+use crate::Sort;
 use crate::{PackageRef, Subject};
 
 /// Everything that a verdict rests on, the time and each source's outcome included.
@@ -211,7 +212,7 @@ impl Facts {
                     .unwrap_or_default(),
             );
         }
-        parts.sort();
+        parts.order();
         parts.push(self.readme_digest()?);
         Some(crate::inventory::digest(&parts.join("\n")))
     }

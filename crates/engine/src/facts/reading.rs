@@ -6,6 +6,7 @@ use serde::{Deserialize, Serialize};
 use super::{
     Coverage, Document, Flow, InstallCode, LocatedText, Location, Moment, StartedFile, Tool,
 };
+use crate::Sort;
 use crate::lists::add_new;
 
 /// What a set of files defines and can do, found without running any of it.
@@ -126,7 +127,7 @@ impl Reading {
             }
             None => self.capabilities.push(capability),
         }
-        self.capabilities.sort_by_key(|capability| capability.id);
+        self.capabilities.order_by_key(|capability| capability.id);
     }
 }
 
@@ -138,7 +139,7 @@ impl Capability {
             (&mut self.tools, &other.tools),
         ] {
             own.extend_from_slice(more);
-            own.sort();
+            own.order();
             own.dedup();
         }
     }

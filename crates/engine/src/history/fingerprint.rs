@@ -3,6 +3,7 @@
 use std::collections::BTreeMap;
 
 use crate::PackageRef;
+use crate::Sort;
 use crate::facts::{
     Advisories, Advisory, Answer, Facts, Handshake, Outage, PackageFacts, Probe, RepositoryFacts,
     Source,
@@ -199,6 +200,6 @@ fn what_it_tells(handshake: &Handshake) -> String {
         .chain(&handshake.other_items)
         .chain([&handshake.greeting]);
     let mut digests: Vec<_> = items.map(|item| digest(json!(item))).collect();
-    digests.sort();
+    digests.order();
     digest(json!(digests))
 }

@@ -1,10 +1,10 @@
 //! Keeps one finding from being stored twice: when it is checked again, and when it is imported.
 
-use std::collections::BTreeSet;
-
 use jiff::Timestamp;
 
 use super::{History, has_changed_texts, since};
+use crate::Sort;
+use crate::lists::set_of;
 use crate::report::{Observed, Report, Warning, WarningId};
 
 impl History {
@@ -65,7 +65,7 @@ impl History {
                 }
             }
         }
-        self.results.sort_by_key(|report| report.checked_at);
+        self.results.order_by_key(|report| report.checked_at);
     }
 }
 
@@ -96,7 +96,7 @@ fn say_the_same(one: &Report, other: &Report) -> bool {
         let warnings = report.warnings.iter().map(|warning| warning.id);
         let warnings = warnings.filter(|id| is_about_the_server(*id));
         // An endpoint lists its tools in any order.
-        let tools = BTreeSet::from_iter(report.definitions().map(|tool| tool.digest.clone()));
+        let tools = set_of(report.definitions().map(|tool| tool.digest.clone()));
         (Vec::from_iter(checks), Vec::from_iter(warnings), tools)
     };
     // The findings tell these, and earlier releases stored none.

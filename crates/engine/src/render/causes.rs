@@ -1,5 +1,6 @@
 //! What an outcome is due to.
 
+use crate::Sort;
 use crate::report::{CheckResult, Evidence, Outcome, Report, Status, Warning};
 use crate::rules::CheckId;
 use crate::snapshot::ToolsSeen;
@@ -25,7 +26,7 @@ pub(super) fn of(report: &Report, mut safeguards: Vec<Warning>, language: Langua
         language,
         found: Vec::new(),
     };
-    safeguards.sort_by_key(|warning| warning.id.withholds());
+    safeguards.order_by_key(|warning| warning.id.withholds());
     let (decisive, lesser) = (safeguards.into_iter())
         .partition(|warning| warning.id.withholds() == Some(report.outcome));
     causes.add_safeguards(decisive);

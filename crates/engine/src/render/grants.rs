@@ -1,6 +1,7 @@
 //! What someone who installs a server grants it.
 
 use super::overview::has_word;
+use crate::Sort;
 use crate::facts::{Capability, CapabilityId};
 use crate::message::one_line;
 use crate::report::Report;
@@ -40,7 +41,7 @@ fn grant(capability: &Capability, language: Language) -> Grant {
     let title = capability.id.title(language);
     // Where every tool reaches it through some helper, those that are there for it must show.
     let mut tools = capability.tools.clone();
-    tools.sort_by_key(|name| !has_word(name, capability.id.telling_words()));
+    tools.order_by_key(|name| !has_word(name, capability.id.telling_words()));
     let tools = some_of(&tools, NAMES_SHOWN).map(|names| {
         format!(
             "{} {names}",

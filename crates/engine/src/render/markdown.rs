@@ -1,6 +1,7 @@
 use std::fmt::Write;
 
 use super::{Headline, Overview, capabilities_in_brief, capabilities_note, grants};
+use crate::Sort;
 use crate::report::{Evidence, Report, ReportFile, Status, Verdict, Warning};
 use crate::snapshot::{Change, Edit};
 use crate::{Language, Message, reveal, say};
@@ -9,7 +10,7 @@ use crate::{Language, Message, reveal, say};
 pub fn markdown(file: &ReportFile, language: Language) -> String {
     let mut out = String::new();
     let mut worst_first: Vec<_> = file.reports.iter().collect();
-    worst_first.sort_by_key(|report| report.rank());
+    worst_first.order_by_key(|report| report.rank());
     let (overview, is_one_of_many) = (Overview::of(&worst_first), worst_first.len() > 1);
     if is_one_of_many {
         let _ = write_table(&mut out, &worst_first, language)

@@ -47,7 +47,7 @@ impl<'de> Deserialize<'de> for SavedReport {
         }
         let json = Box::<RawValue>::deserialize(deserializer)?;
         let Beside { facts } = serde_json::from_str(json.get()).map_err(D::Error::custom)?;
-        let report = serde_json::from_str(json.get()).map_err(D::Error::custom)?;
+        let report = crate::json::from_stored(json.get()).map_err(D::Error::custom)?;
         Ok(Self { report, facts })
     }
 }
@@ -66,7 +66,9 @@ impl<R> ReportFile<R> {
 impl<R: DeserializeOwned> ReportFile<R> {
     /// Opens a saved file.
     pub fn parse(text: &str) -> Result<Self, Unopened> {
-        stored::open(text, FORMAT)
+        // Facts hold a server's own JSON, whose numbers must stay as they are written.
+        let read = |text: &str| serde_json::from_str(text).map_err(|error| error.to_string());
+        stored::open_with(text, FORMAT, read)
     }
 }
 

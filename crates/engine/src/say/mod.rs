@@ -35,9 +35,16 @@ pub(crate) use setup::*;
 pub use unsupported::*;
 pub use verdict::*;
 
+use crate::Language;
 use crate::message::Template;
 
-pub(crate) fn templates() -> impl Iterator<Item = &'static Template> {
+/// The wording of a code, with its values' names in braces.
+pub fn wording(code: &str, language: Language) -> Option<String> {
+    let template = templates().find(|template| template.code == code)?;
+    Some(language.pick(template.english, template.german).to_owned())
+}
+
+fn templates() -> impl Iterator<Item = &'static Template> {
     [
         organisation::TEMPLATES,
         origin::TEMPLATES,

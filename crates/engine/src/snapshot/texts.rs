@@ -5,6 +5,7 @@ use std::collections::{BTreeMap, BTreeSet};
 use serde::{Deserialize, Serialize};
 
 use super::ToolsSeen;
+use crate::lists::set_of;
 use crate::report::ListedTool;
 
 /// A tool's definition, or other text for the model.
@@ -86,7 +87,7 @@ impl Texts {
     }
 
     fn digests(&self) -> BTreeSet<&str> {
-        self.list.iter().map(|text| text.digest.as_str()).collect()
+        set_of(self.list.iter().map(|text| text.digest.as_str()))
     }
 
     fn by_name(&self) -> BTreeMap<&str, Vec<&Text>> {
@@ -128,7 +129,7 @@ impl Texts {
                 });
             }
         }
-        let mut named = BTreeSet::from_iter(after.list.iter().map(|text| text.name.as_str()));
+        let mut named = set_of(after.list.iter().map(|text| text.name.as_str()));
         let removed = self
             .list
             .iter()

@@ -1,7 +1,7 @@
 //! What leads from one text to another, word by word, in time that grows with their length.
 
 use serde::{Deserialize, Serialize};
-use similar::Algorithm;
+use similar::algorithms::{Capture, Replace, myers};
 
 /// The search for the fewest edits takes quadratic time, so it gets at most this many pieces.
 const PIECES_SEARCHED: usize = 4000;
@@ -48,7 +48,9 @@ fn align(old: &[&str], new: &[&str]) -> Result<Stretches, Stretches> {
             stretch(&old[old_end..], &new[new_end..]),
         ]);
     }
-    let operations = similar::capture_diff_slices(Algorithm::Myers, old, new).into_iter();
+    let mut found = Replace::new(Capture::new());
+    let Ok(()) = myers::diff(&mut found, old, 0..old.len(), new, 0..new.len());
+    let operations = found.into_inner().into_ops().into_iter();
     let ranges = operations.map(|operation| operation.as_tag_tuple());
     Ok(ranges
         .map(|(_, was, is)| stretch(&old[was], &new[is]))

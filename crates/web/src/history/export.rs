@@ -119,7 +119,10 @@ impl Import {
 
     /// What follows a whole history may be another, whose start is damaged.
     fn salvage(&mut self, stretch: &str) {
-        let end = first_value::<History>(stretch).map_or(0, |(_, end)| end);
+        let is_whole =
+            |end: &usize| !matches!(History::parse(&stretch[..*end]), Err(Unopened::Damaged(_)));
+        let end = first_value::<IgnoredAny>(stretch).map(|(_, end)| end);
+        let end = end.filter(is_whole).unwrap_or(0);
         let (whole, rest) = stretch.split_at(end);
         if !whole.is_empty() {
             self.add(whole);

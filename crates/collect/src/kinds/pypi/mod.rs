@@ -5,6 +5,7 @@ mod index;
 use index::{IndexedFile, index, version_of};
 use jiff::Timestamp;
 use mcp_vet_engine::Ecosystem;
+use mcp_vet_engine::Sort;
 use mcp_vet_engine::facts::{Cause, Outage, Release, Source};
 use mcp_vet_engine::manifests::Requirement;
 use mcp_vet_engine::rules::{FRESH_FOR, SEASONED_AFTER};
@@ -253,7 +254,7 @@ async fn exact_release(sources: &Sources, asked: &PackageRef) -> Fetched<Publish
     let (uploads, unread_files) = choose_uploads(urls, sources.platform);
     let upload = uploads.first();
     other_digests.retain(|other| upload.and_then(Upload::digest).as_ref() != Some(other));
-    other_digests.sort();
+    other_digests.order();
     let is_wheel = upload.is_some_and(Upload::is_wheel);
     let files = uploads.iter().map(|upload| file(upload, &page));
     let files = files.collect::<Option<Vec<_>>>();
@@ -386,7 +387,7 @@ async fn predecessors(sources: &Sources, package: &PackageRef) -> Result<Predece
 
 /// The file that stands for the release everywhere, then those that this computer may get instead.
 fn choose_uploads(mut uploads: Vec<Upload>, own: Platform) -> (Vec<Upload>, Option<Message>) {
-    uploads.sort_by_key(|upload| preference(&upload.filename));
+    uploads.order_by_key(|upload| preference(&upload.filename));
     // pip builds the sdist only where no wheel fits.
     if uploads
         .iter()

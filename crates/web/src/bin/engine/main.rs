@@ -14,7 +14,7 @@ use mcp_vet_collect::Collector;
 use mcp_vet_collect::transport::Url;
 use mcp_vet_collect::{Platform, Settings, Sources, demo};
 use mcp_vet_engine::render::markdown;
-use mcp_vet_engine::{Language, Message, say};
+use mcp_vet_engine::{Language, Message, json, say, use_wordings};
 use mcp_vet_web::protocol::{Event, Job, Site};
 use mcp_vet_web::selection::Dropped;
 use mcp_vet_web::session;
@@ -25,7 +25,9 @@ thread_local! {
     static RUNNING: RefCell<HashMap<u32, AbortHandle>> = RefCell::default();
 }
 
-fn main() {}
+fn main() {
+    use_wordings(say::wording);
+}
 
 /// Runs a job, and calls `post` with each event. Both are JSON. Each of the files is a name, and its
 /// bytes unless it cannot be read.
@@ -44,7 +46,7 @@ pub async fn run(
         )
     };
     let (job, site) = (
-        serde_json::from_str(&job).map_err(|error| error.to_string())?,
+        json::from_stored(&job)?,
         serde_wasm_bindgen::from_value(site)?,
     );
     let (work, handle) = abortable(work(
@@ -130,6 +132,7 @@ async fn work(
             };
             emit(Event::Markdown(markdown(&file, language)));
         }
+        Job::Hosting => emit(Event::Hosting(Settings::parse(&site.settings)?.into())),
         Job::Diagnose => {
             let (found, proxy) = sources()?.diagnose_page(fetch::answers).await;
             emit(Event::Diagnoses(found, proxy));

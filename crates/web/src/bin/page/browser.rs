@@ -10,7 +10,9 @@ use web_sys::{File, HtmlElement};
 extern "C" {
     pub(crate) fn language() -> String;
     #[wasm_bindgen(js_name = pickLanguage)]
-    pub(crate) fn pick_language(code: &str);
+    pub(crate) async fn pick_language(code: &str);
+    #[wasm_bindgen(js_name = germanWording)]
+    pub(crate) fn german_wording(code: &str) -> Option<String>;
     #[wasm_bindgen(js_name = removeShell)]
     fn remove_shell() -> Array;
     #[wasm_bindgen(js_name = queryParameter)]
@@ -105,7 +107,7 @@ pub(crate) fn start_job(
     listener: Box<dyn Fn(Event)>,
 ) -> u32 {
     let listener = Closure::<dyn Fn(String)>::new(move |json: String| {
-        listener(serde_json::from_str(&json).unwrap_or(Event::Crashed))
+        listener(mcp_vet_engine::json::from_stored(&json).unwrap_or(Event::Crashed))
     });
     post_job(
         &serde_json::to_string(job).unwrap_or_default(),

@@ -10,10 +10,15 @@ mod stored;
 mod views;
 
 use leptos::prelude::*;
+use mcp_vet_engine::{Language, use_wordings};
 use mcp_vet_web::route::Route;
 use state::APP;
 
 fn main() {
+    use_wordings(|code, language| match language {
+        Language::German => browser::german_wording(code),
+        Language::English => None,
+    });
     // Outside any view, so that the state outlives them all.
     std::sync::LazyLock::force(&APP);
     // Mounting would do this, but comes later.

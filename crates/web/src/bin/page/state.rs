@@ -70,7 +70,14 @@ pub(crate) fn load_site() {
             .ok()
             .and_then(|text| text.as_string())
             .unwrap_or_default();
-        APP.site.set(Hosting::read(&text));
+        if let Some(hosting) = Hosting::read(&text) {
+            return APP.site.set(hosting);
+        }
+        start_job(&Job::Hosting, Vec::new(), |event| {
+            if let Event::Hosting(hosting) = event {
+                APP.site.set(hosting);
+            }
+        });
     });
 }
 

@@ -5,6 +5,7 @@ use std::sync::Arc;
 use leptos::prelude::*;
 use leptos::task::spawn_local;
 use mcp_vet_collect::Look;
+use mcp_vet_engine::Sort;
 use mcp_vet_engine::history::History;
 use mcp_vet_engine::report::Report;
 use mcp_vet_engine::stored::Unopened;
@@ -96,7 +97,7 @@ fn overview(histories: &Histories, looks: Looks) -> AnyView {
     let mut servers: Vec<_> = kept
         .filter_map(|history| Some((history, history.results().last()?)))
         .collect();
-    servers.sort_by_key(|(_, last)| std::cmp::Reverse(last.checked_at));
+    servers.order_by_key(|(_, last)| std::cmp::Reverse(last.checked_at));
     let rows = servers
         .iter()
         .map(|(history, last)| server_row(history, last, looks));

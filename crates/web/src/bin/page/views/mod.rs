@@ -91,9 +91,12 @@ fn masthead() -> AnyView {
         has_one.then(|| entry(Route::Directory(None), t("Directory", "Verzeichnis")))
     };
     let switch = |_| {
-        browser::pick_language(t("de", "en"));
-        APP.language.set(t(Language::German, Language::English));
-        browser::focus_soon("language", false);
+        let (code, language) = t(("de", Language::German), ("en", Language::English));
+        leptos::task::spawn_local(async move {
+            browser::pick_language(code).await;
+            APP.language.set(language);
+            browser::focus_soon("language", false);
+        });
     };
     view! {
         <header class="masthead">

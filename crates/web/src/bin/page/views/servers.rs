@@ -1,6 +1,7 @@
 //! Several servers as a table, the worst first.
 
 use leptos::prelude::*;
+use mcp_vet_engine::Sort;
 use mcp_vet_engine::render::{Headline, Overview, capabilities_in_brief};
 use mcp_vet_engine::report::{Report, Verdict, Warning, WarningId};
 use mcp_vet_engine::{reveal, say};
@@ -26,7 +27,7 @@ pub(super) fn view(rows: Vec<Row>) -> AnyView {
     let worst_first = move || {
         rows.with_value(|rows| {
             let mut order: Vec<_> = (0..rows.len()).collect();
-            order.sort_by_key(|index| rank(&rows[*index]));
+            order.order_by_key(|index| rank(&rows[*index]));
             order
         })
     };
