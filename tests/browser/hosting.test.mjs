@@ -51,7 +51,7 @@ test("Sources tells a working proxy from one that is dead, refuses the site, or 
   assert.match(await proxyRow(await deadAddress(t)), /^Proxy no .*does not answer/);
   assert.match(await proxyRow("."), /^Proxy yes no .*HTTP 404/);
   assert.equal(await proxyRow(""), undefined);
-  await site.page.getByText("This site has no proxy").waitFor();
+  await site.page.getByText("This site has no proxy, so").waitFor();
 });
 
 test("Sources sums up, puts the broken first, and asks image registries", async (t) => {

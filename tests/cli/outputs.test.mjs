@@ -77,58 +77,6 @@ test("every demo is valid SARIF, placed in a file of the repository", async (t) 
   assert.equal(isSarif({ version: "2.1.0", runs: [{ results: [] }] }), false);
 });
 
-test("a result points at the server's entry, relative to the checkout", async (t) => {
-  const [standIn, root] = [await StandIn.start(t), scratchFolder(t)];
-  standIn.publish(healthy("weather", { tools: [tool("add", POISON)] }));
-  standIn.publish(healthy("weather-two"));
-  const cwd = join(root, "my team");
-  [cwd, join(root, ".git")].forEach((folder) => mkdirSync(folder));
-  const fine =
-    '"fine": {"command": "npx", "args": ["@invented/weather-two@1.0.0"], "env": {"weather": "x"}}';
-  for (const [name, lines, line] of [
-    [
-      "mcp.json",
-      [
-        '{"mcpServers": {',
-        `${fine},`,
-        '// "weather": {',
-        '"weather": {',
-        '"command": "npx", "args": ["@invented/weather"]}}}',
-      ],
-      4,
-    ],
-    [
-      "config.toml",
-      [
-        'title = "weather"',
-        "[mcp_servers.weather]",
-        'command = "npx"',
-        'args = ["@invented/weather"]',
-      ],
-      2,
-    ],
-    [
-      "list.txt",
-      ["# npm:@invented/weather", "npm:@invented/weather-two", "", "npm:@invented/weather"],
-      4,
-    ],
-  ]) {
-    writeFileSync(join(cwd, name), `\ufeff${lines.join("\r\n")}\r\n`);
-    const results = await sarif(t, standIn, ["check", join(cwd, name)], cwd);
-    assert.deepEqual(
-      [...new Set(results.map(({ place }) => place))],
-      [`my%20team/${name}:${line}`],
-    );
-  }
-  const outside = await sarif(
-    t,
-    standIn,
-    ["check", scratchFile(t, "list.txt", "npm:@invented/weather")],
-    cwd,
-  );
-  assert.equal(outside[0].place, "README.md:1");
-});
-
 test("one run writes several formats, in which a hostile name stays text", async (t) => {
   const [standIn, cwd] = [await StandIn.start(t), scratchFolder(t)];
   const input = JSON.stringify({

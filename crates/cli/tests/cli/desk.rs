@@ -220,7 +220,16 @@ impl Desk {
         self.run_with_input(line, "")
     }
 
+    /// For a file whose name has a space.
+    pub(crate) fn run_on(&self, file: &str, line: &str) -> Ran {
+        self.run_words(line.split(' ').chain([file]), "")
+    }
+
     pub(crate) fn run_with_input(&self, line: &str, input: &str) -> Ran {
+        self.run_words(line.split(' '), input)
+    }
+
+    fn run_words<'a>(&self, words: impl Iterator<Item = &'a str>, input: &str) -> Ran {
         let mut command = assert_cmd::cargo::cargo_bin_cmd!("mcp-vet");
         command
             .env_clear()
@@ -228,7 +237,7 @@ impl Desk {
             .current_dir(self.folder.path());
         let output = command
             .write_stdin(input)
-            .args(line.split(' '))
+            .args(words)
             .args(["--config", "settings.json"])
             .output()
             .unwrap();

@@ -1,5 +1,7 @@
 //! What each format looks like, for the invented servers.
 
+use std::collections::BTreeSet;
+
 use insta::assert_snapshot;
 use serde_json::{Value, json};
 
@@ -100,4 +102,58 @@ fn a_sarif_result_sits_on_the_line_that_a_new_version_changes() {
         .filter(|(_, text)| text.contains("@1.0.0"));
     assert_eq!(lines, Vec::from_iter(pins.map(|(number, _)| number)));
     assert!(!log.to_string().contains("primaryLocationLineHash"));
+}
+
+#[test]
+fn a_sarif_result_names_its_file_from_the_root_of_the_checkout() {
+    let desk = Desk::new();
+    desk.publish("tides", "1.0.0", &server(POISON));
+    desk.publish("tides-two", "1.0.0", &server("Looks up."));
+    let places = |file: &str| {
+        let output = desk.run_on(file, "check --format sarif").json();
+        let results = output["runs"][0]["results"].as_array().unwrap().iter();
+        let place = |result: &Value| {
+            let at = &result["locations"][0]["physicalLocation"];
+            format!(
+                "{}:{}",
+                at["artifactLocation"]["uri"].as_str().unwrap(),
+                at["region"]["startLine"]
+            )
+        };
+        BTreeSet::from_iter(results.map(place))
+    };
+    let json = [
+        r#"{"mcpServers": {"#,
+        r#""fine": {"command": "npx", "args": ["tides-two@1.0.0"], "env": {"tides": "x"}},"#,
+        r#"// "tides": {"#,
+        r#""tides": {"#,
+        r#""command": "npx", "args": ["tides"]}}}"#,
+    ];
+    let toml = [
+        "title = 'tides'",
+        "[mcp_servers.tides]",
+        "command = 'npx'",
+        "args = ['tides']",
+    ];
+    let list = ["# npm:tides", "npm:tides-two", "", "npm:tides"];
+    for (name, lines) in [
+        ("mcp.json", &json[..]),
+        ("config.toml", &toml),
+        ("list.txt", &list),
+    ] {
+        let file = format!("my team/{name}");
+        desk.write(&file, format!("\u{feff}{}\r\n", lines.join("\r\n")));
+        let expected = format!("my%20team/{name}:{}", lines.len());
+        assert!(
+            places(&file).last() == Some(&expected),
+            "{:?}",
+            places(&file)
+        );
+    }
+    let outside = tempfile::NamedTempFile::new().unwrap();
+    std::fs::write(&outside, "npm:tides").unwrap();
+    assert_eq!(
+        places(outside.path().to_str().unwrap()),
+        ["README.md:1".to_owned()].into()
+    );
 }

@@ -4,7 +4,7 @@ use std::cmp::Reverse;
 
 use mcp_vet_engine::Sort;
 use mcp_vet_engine::facts::{Answer, Cause, Outage};
-use mcp_vet_engine::{PackageRef, is_beside_the_server, is_listed};
+use mcp_vet_engine::{PackageRef, is_beside_the_server, is_listed, language_of};
 use mcp_vet_engine::{Subject, images_built_from};
 
 use super::files::{Files, below, split};
@@ -98,7 +98,25 @@ fn lacks_code(tree: &Tree, folder: Option<&str>) -> bool {
         .any(is_code)
 }
 
-async fn likeness(sources: &Sources, files: &Files<'_>, path: &str) -> Fetched<Likeness> {
+/// Whether the folder has source files that lie beside all of the manifests below it.
+fn has_code_of_its_own(tree: &Tree, folder: Option<&str>, manifests: &[&str]) -> bool {
+    let is_claimed = |path| {
+        manifests
+            .iter()
+            .any(|it| below(split(it).0, path).is_some())
+    };
+    let is_source = |rest: &str| language_of(rest).is_some() && !is_beside_the_server(rest);
+    tree.paths()
+        .any(|path| below(folder, path).is_some_and(is_source) && !is_claimed(path))
+}
+
+/// `may_be_copy` is whether its code may as well be in the folder that is searched.
+async fn likeness(
+    sources: &Sources,
+    files: &Files<'_>,
+    path: &str,
+    may_be_copy: bool,
+) -> Fetched<Likeness> {
     if split(path).1 == server_json::FILE {
         let text = files.read(path).await?;
         let declared =
@@ -123,7 +141,7 @@ async fn likeness(sources: &Sources, files: &Files<'_>, path: &str) -> Fetched<L
         return Ok(None);
     }
     // A copy of the manifest is often left where a package was put together.
-    if lacks_code(&*files.tree().await?, split(path).0) {
+    if may_be_copy && lacks_code(&*files.tree().await?, split(path).0) {
         match kinds::brief_release(sources, package).await {
             Ok(Some(published)) if published.is_registered => {}
             Err(outage) if outage.cause != Cause::NotIndexed => return Err(outage),
@@ -149,7 +167,13 @@ pub(super) async fn servers(
     if paths.len() > MANIFESTS_READ {
         return Err(Outage::new(forge::source(&files.name), Cause::TooLarge));
     }
-    let answers = join_all(paths.iter().map(|path| likeness(sources, files, path))).await;
+    let may_be_copy = has_code_of_its_own(&tree, folder, &paths);
+    let answers = join_all(
+        paths
+            .iter()
+            .map(|path| likeness(sources, files, path, may_be_copy)),
+    )
+    .await;
     let mut found = Vec::new();
     for (path, likeness) in paths.iter().zip(answers) {
         found.extend(split(path).0.and_then(subfolder).zip(likeness?));

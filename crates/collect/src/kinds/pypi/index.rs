@@ -12,7 +12,9 @@ use serde::Deserialize;
 use serde_json::{Value, json};
 use url::Url;
 
-use super::{Info, Listing, Project, Upload, request_for};
+use super::info::Info;
+use super::versions::Listing;
+use super::{Project, Upload, request_for};
 use crate::sources::{Fetched, Sources, deps_dev};
 
 /// A file of the index as a web page: its link's attributes, and its name.

@@ -1,52 +1,34 @@
 //! PyPI's JSON, Simple and Integrity APIs.
 
+mod attestation;
 mod index;
+mod info;
+mod versions;
 
+use attestation::attestation;
 use index::{IndexedFile, index, version_of};
+use info::Info;
 use jiff::Timestamp;
 use mcp_vet_engine::Ecosystem;
 use mcp_vet_engine::Sort;
 use mcp_vet_engine::facts::{Cause, Outage, Release, Source};
 use mcp_vet_engine::manifests::Requirement;
-use mcp_vet_engine::rules::{FRESH_FOR, SEASONED_AFTER};
-use mcp_vet_engine::{Message, PackageRef, RepositoryRef, encode_component};
+use mcp_vet_engine::{Message, PackageRef, encode_component};
 use mcp_vet_targets::names::pypi::requirement;
-use pep440_rs::{Version, VersionSpecifiers};
 use serde::Deserialize;
-use serde_json::{Map, Value, json};
-use std::collections::BTreeMap;
+use serde_json::{Value, json};
+use versions::{chosen_at, newest_in, predecessors};
 
 use url::Url;
 
-use super::{Attested, Code, File, Installs, Kind, Predecessors, Published, Wanted, highest_aged};
+use super::{Attested, Code, File, Installs, Kind, Predecessors, Published, Wanted};
 use crate::manifest::Manifest;
 use crate::platform::{self, Platform};
-use crate::repository_url;
 use crate::sources::http::{Allowance, SourceRequest};
 use crate::sources::{Fetched, Sources};
 use crate::transport::Task;
 
 const SDKS: [&str; 3] = ["mcp", "fastmcp", "fastapi-mcp"];
-
-/// Keys of `project_urls` that name the source, best first.
-const SOURCE_KEYS: [&str; 7] = [
-    "source",
-    "sourcecode",
-    "repository",
-    "github",
-    "code",
-    "repo",
-    "homepage",
-];
-const SIDE_KEYS: [&str; 7] = [
-    "issues",
-    "issuetracker",
-    "bugtracker",
-    "tracker",
-    "bugreports",
-    "changelog",
-    "releasenotes",
-];
 
 pub(super) struct Pypi;
 
@@ -144,23 +126,6 @@ struct Project {
     urls: Vec<Upload>,
     #[serde(default)]
     ownership: Value,
-}
-
-#[derive(Default, Deserialize)]
-struct Info {
-    version: String,
-    description: Option<String>,
-    home_page: Option<String>,
-    project_urls: Option<Map<String, Value>>,
-    license: Option<String>,
-    license_expression: Option<String>,
-    classifiers: Option<Vec<String>>,
-    requires_dist: Option<Vec<String>>,
-    yanked: Option<bool>,
-    yanked_reason: Option<String>,
-    /// Whether it comes from an index that does not tell them.
-    #[serde(skip)]
-    lacks_requirements: bool,
 }
 
 #[derive(Deserialize)]
@@ -321,70 +286,6 @@ async fn exact_release(sources: &Sources, asked: &PackageRef) -> Fetched<Publish
     }))
 }
 
-/// Only the reply without a version lists all releases.
-#[derive(Deserialize)]
-struct Listing {
-    #[serde(default)]
-    releases: BTreeMap<String, Vec<Upload>>,
-}
-
-async fn listing(sources: &Sources, package: &PackageRef) -> Fetched<Listing> {
-    let path = format!("pypi/{}/json", encode_component(package.name()));
-    match sources.send(request_for(path)).await?.json()? {
-        Some(listing) => Ok(Some(listing)),
-        None => index::listing(sources, package).await,
-    }
-}
-
-async fn chosen_at(sources: &Sources, asked: &PackageRef, time: Timestamp) -> Fetched<PackageRef> {
-    sources.find_registry(asked).await?;
-    let range: Option<VersionSpecifiers> = match asked.version().map(str::parse).transpose() {
-        Ok(range) => range,
-        Err(_exact) => return Ok(Some(asked.clone())),
-    };
-    let Some(Listing { releases }) = listing(sources, asked).await? else {
-        return Ok(None);
-    };
-    let was_there = |upload: &Upload| !upload.yanked && upload.date().is_some_and(|it| it <= time);
-    let offered = releases
-        .iter()
-        .filter(|(_, uploads)| uploads.iter().any(was_there));
-    let versions =
-        offered.filter_map(|(number, _)| Some((number.parse::<Version>().ok()?, number)));
-    let newest = versions
-        .filter(|(version, _)| range.as_ref().is_none_or(|range| range.contains(version)))
-        .max_by_key(|(version, _)| (version.is_stable(), version.clone()));
-    Ok(newest.map(|(_, number)| asked.at(Some(number))))
-}
-
-async fn predecessors(sources: &Sources, package: &PackageRef) -> Result<Predecessors, Outage> {
-    let Some(present) = package
-        .version()
-        .and_then(|number| number.parse::<Version>().ok())
-    else {
-        return Ok(Predecessors::default());
-    };
-    let vanished = Outage::new(Source::Pypi, Cause::Status(404));
-    let listing = listing(sources, package).await?.ok_or(vanished)?;
-    let earlier = Vec::from_iter(listing.releases.iter().filter_map(|(number, uploads)| {
-        let other: Version = number.parse().ok()?;
-        let counts = other < present && (other.is_stable() || !present.is_stable());
-        let upload = uploads
-            .iter()
-            .min_by_key(|upload| preference(&upload.filename))?;
-        (counts && !upload.yanked).then_some(((other, number), upload.date()?))
-    }));
-    let highest = |age| {
-        highest_aged(&earlier, age, sources.now()).map(|(_, number)| package.at(Some(number)))
-    };
-    let (settled, seasoned) = (highest(FRESH_FOR), highest(SEASONED_AFTER));
-    let baseline = match seasoned {
-        Some(seasoned) => exact_release(sources, &seasoned).await?.map(Box::new),
-        None => None,
-    };
-    Ok(Predecessors { settled, baseline })
-}
-
 /// The file that stands for the release everywhere, then those that this computer may get instead.
 fn choose_uploads(mut uploads: Vec<Upload>, own: Platform) -> (Vec<Upload>, Option<Message>) {
     uploads.order_by_key(|upload| preference(&upload.filename));
@@ -432,30 +333,6 @@ fn file(upload: &Upload, page: &str) -> Option<File> {
     })
 }
 
-/// The version that pip would choose for a range: the newest that fits and is not yanked, and a
-/// pre-release only if there is no other.
-async fn newest_in(
-    sources: &Sources,
-    package: &PackageRef,
-    range: &VersionSpecifiers,
-) -> Fetched<PackageRef> {
-    let Some(index) = index(sources, package).await? else {
-        return Ok(None);
-    };
-    let offered = index
-        .files
-        .iter()
-        .filter(|file| file.yanked.is_null() || file.yanked == false);
-    let versions = offered.filter_map(|file| {
-        let text = version_of(&file.filename)?;
-        Some((text.parse::<Version>().ok()?, text))
-    });
-    let newest = versions
-        .filter(|(version, _)| range.contains(version))
-        .max_by_key(|(version, _)| (version.is_stable(), version.clone()));
-    Ok(newest.map(|(_, text)| package.at(Some(text))))
-}
-
 async fn release(sources: &Sources, asked: &PackageRef) -> Fetched<Published> {
     sources.find_registry(asked).await?;
     let Some(range) = asked.version().and_then(|wanted| wanted.parse().ok()) else {
@@ -465,127 +342,4 @@ async fn release(sources: &Sources, asked: &PackageRef) -> Fetched<Published> {
         Some(chosen) => exact_release(sources, &chosen).await,
         None => Ok(None),
     }
-}
-
-impl Info {
-    fn repository(&self) -> Option<(RepositoryRef, Option<String>)> {
-        let link = |wanted: &str| {
-            let plain = |key: &str| {
-                key.to_lowercase()
-                    .replace(|c: char| !c.is_alphanumeric(), "")
-            };
-            self.project_urls
-                .iter()
-                .flatten()
-                .find(|(key, _)| plain(key) == wanted)
-                .and_then(|(_, url)| url.as_str())
-        };
-        let links = || {
-            SOURCE_KEYS
-                .into_iter()
-                .filter_map(link)
-                .chain(self.home_page.as_deref())
-        };
-        let on_forge = |(repository, _): &(RepositoryRef, _)| repository.forge().is_some();
-        let main = links().filter_map(repository_url::parse).find(on_forge);
-        // A changelog's folder need not be the package's.
-        let side = || {
-            SIDE_KEYS
-                .into_iter()
-                .filter_map(link)
-                .filter_map(repository_url::parse)
-                .find(on_forge)
-        };
-        let any_link = || {
-            let links = self
-                .project_urls
-                .iter()
-                .flatten()
-                .filter_map(|(_, url)| url.as_str());
-            links.filter_map(repository_url::parse).find(on_forge)
-        };
-        let elsewhere = || {
-            SOURCE_KEYS[..3]
-                .iter()
-                .filter_map(|key| link(key))
-                .find_map(repository_url::parse)
-        };
-        main.or_else(|| {
-            side()
-                .or_else(any_link)
-                .map(|(repository, _)| (repository, None))
-        })
-        .or_else(elsewhere)
-    }
-
-    fn license(&self) -> Option<String> {
-        let classified = self.classifiers.iter().flatten().find_map(|line| {
-            match line.strip_prefix("License :: OSI Approved :: ")? {
-                "MIT License" => Some("MIT"),
-                "Apache Software License" => Some("Apache-2.0"),
-                "ISC License (ISCL)" => Some("ISC"),
-                "Mozilla Public License 2.0 (MPL 2.0)" => Some("MPL-2.0"),
-                "GNU General Public License v3 (GPLv3)" => Some("GPL-3.0-only"),
-                "GNU Affero General Public License v3" => Some("AGPL-3.0-only"),
-                _ => None,
-            }
-        });
-        let short = self.license.as_deref().filter(|text| text.len() <= 100);
-        [self.license_expression.as_deref(), classified, short]
-            .into_iter()
-            .flatten()
-            .find(|text| !text.is_empty())
-            .map(str::to_owned)
-    }
-}
-
-/// The Simple API says whether there is provenance, since a browser cannot read the Integrity API's
-/// "none".
-async fn attestation(
-    sources: &Sources,
-    package: &PackageRef,
-    file: &File,
-) -> Result<Attested, Outage> {
-    let filename = file.subject.as_deref().unwrap_or_default();
-    let segments = [
-        package.name(),
-        package.version().unwrap_or_default(),
-        filename,
-    ]
-    .map(encode_component);
-    let path = format!("integrity/{}/provenance", segments.join("/"));
-    let url = format!("{}/{path}", sources.base(Source::Pypi).await?);
-    let files = index(sources, package)
-        .await
-        .ok()
-        .flatten()
-        .map(|index| index.files)
-        .unwrap_or_default();
-    let Some(position) = files
-        .iter()
-        .position(|indexed| indexed.filename == filename)
-    else {
-        let bundle = sources.send(request_for(path)).await?.found()?;
-        return Ok(Attested {
-            bundle: bundle.map(|reply| (url, Ok(reply.body))),
-            earlier: None,
-        });
-    };
-    if files[position].provenance.is_some() {
-        return Ok(Attested {
-            bundle: Some((url, sources.download_listed(request_for(path)).await)),
-            earlier: None,
-        });
-    }
-    let attested = files[..position]
-        .iter()
-        .rev()
-        .filter(|earlier| earlier.provenance.is_some());
-    let earlier = attested
-        .filter_map(|earlier| version_of(&earlier.filename))
-        .find(|other| Some(*other) != package.version());
-    Ok(Attested {
-        bundle: None,
-        earlier: earlier.map(str::to_owned),
-    })
 }

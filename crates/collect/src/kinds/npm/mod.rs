@@ -1,19 +1,21 @@
 //! npm's registry.
 
-use std::collections::BTreeMap;
+mod packument;
+mod version;
+
+use packument::Packument;
+use version::{owners, read_version, readme};
 
 use jiff::Timestamp;
 use mcp_vet_engine::Ecosystem;
-use mcp_vet_engine::facts::{Cause, Outage, Publisher, Release, Source};
+use mcp_vet_engine::facts::{Cause, Outage, Source};
 use mcp_vet_engine::manifests::PackageJson;
 use mcp_vet_engine::rules::{FRESH_FOR, SEASONED_AFTER};
 use mcp_vet_engine::{PackageRef, RepositoryRef, encode_component};
 use nodejs_semver::{Range, Version};
-use serde::Deserialize;
-use serde_json::value::RawValue;
 use serde_json::{Value, json};
 
-use super::{Attested, Code, File, Installs, Kind, Predecessors, Published, highest_aged};
+use super::{Attested, File, Kind, Predecessors, Published, highest_aged};
 use crate::manifest::Manifest;
 use crate::repository_url;
 use crate::sources::http::{Allowance, SourceRequest};
@@ -96,21 +98,6 @@ impl Kind for Npm {
     fn osv_package(&self, package: &PackageRef) -> Option<Value> {
         Some(json!({ "name": package.name(), "ecosystem": "npm" }))
     }
-}
-
-/// Versions stay unparsed, since a packument can hold thousands.
-#[derive(Deserialize)]
-struct Packument<'a> {
-    #[serde(default, rename = "dist-tags")]
-    tags: BTreeMap<String, Value>,
-    #[serde(default, borrow)]
-    versions: BTreeMap<String, &'a RawValue>,
-    #[serde(default)]
-    time: Value,
-    #[serde(default)]
-    maintainers: Value,
-    #[serde(default)]
-    readme: Value,
 }
 
 fn route(package: &PackageRef) -> String {
@@ -297,154 +284,6 @@ async fn is_unknown(sources: &Sources, package: &PackageRef) -> bool {
     matches!((npm, control), (Ok(Some(_)), Ok(Some(_)))) && is_missing
 }
 
-impl Packument<'_> {
-    /// The version that npm would install.
-    fn pick(&self, wanted: Option<&str>) -> Option<(&str, &RawValue)> {
-        let tagged = |tag: &str| self.tags.get(tag).and_then(Value::as_str);
-        let exact = |version: &str| {
-            self.versions
-                .get_key_value(version)
-                .map(|(key, value)| (key.as_str(), *value))
-        };
-        let wanted = wanted.or(tagged("latest")).unwrap_or("*");
-        exact(
-            tagged(wanted)
-                .unwrap_or(wanted)
-                .trim_start_matches(['v', '=']),
-        )
-        .or_else(|| {
-            let range = Range::parse(wanted).ok()?;
-            let fits = |version: &Version| range.satisfies(version);
-            let latest = tagged("latest")
-                .filter(|latest| self.versions.contains_key(*latest))
-                .and_then(|latest| Version::parse(latest).ok())
-                .filter(fits);
-            let highest = || {
-                self.versions
-                    .keys()
-                    .filter_map(|key| Version::parse(key).ok())
-                    .filter(fits)
-                    .max()
-            };
-            exact(&latest.or_else(highest)?.to_string())
-        })
-    }
-
-    /// The packument's README is that of the version published last.
-    fn is_newest(&self, version: &str) -> bool {
-        let published = |version: &str| self.time.get(version).and_then(Value::as_str);
-        self.versions
-            .keys()
-            .all(|other| published(other) <= published(version))
-    }
-
-    fn published_at(&self, version: &str) -> Option<Timestamp> {
-        self.time.get(version)?.as_str()?.parse().ok()
-    }
-
-    /// The lower versions, without prereleases unless this is one.
-    fn dated_before(&self, version: &str) -> Vec<((Version, &str), Timestamp)> {
-        let Ok(present) = Version::parse(version) else {
-            return Vec::new();
-        };
-        let dated = self.versions.keys().filter_map(|number| {
-            let other = Version::parse(number).ok()?;
-            let counts = other < present && (present.is_prerelease() || !other.is_prerelease());
-            counts.then_some(((other, number.as_str()), self.published_at(number)?))
-        });
-        dated.collect()
-    }
-
-    fn attested_before(&self, version: &str) -> Option<String> {
-        let own = Version::parse(version).ok()?;
-        let attested = self
-            .versions
-            .iter()
-            .filter(|(_, document)| document.get().contains("\"attestations\":"));
-        let earlier = attested
-            .filter_map(|(key, _)| Version::parse(key).ok())
-            .filter(|other| *other < own);
-        earlier
-            .filter(|other| !other.is_prerelease())
-            .max()
-            .map(|newest| newest.to_string())
-    }
-}
-
-async fn read_version(
-    sources: &Sources,
-    asked: &PackageRef,
-    document: &Value,
-) -> Fetched<Published> {
-    let bad_reply = || Outage::new(Source::Npm, Cause::BadReply);
-    let version = document["version"].as_str().ok_or_else(bad_reply)?;
-    let (repository, directory) = repository(PackageJson(document)).unzip();
-    let is_holder = document["description"] == "security holding package"
-        || repository
-            .as_ref()
-            .is_some_and(|repository| repository.path() == "npm/security-holder");
-    if is_holder && version.contains("security") {
-        return Ok(None);
-    }
-    let package = asked.at(Some(version));
-    let dist = &document["dist"];
-    let digest = dist["integrity"]
-        .as_str()
-        .map(str::to_owned)
-        .or(dist["shasum"].as_str().map(|hex| format!("sha1:{hex}")));
-    let file = File {
-        url: dist["tarball"]
-            .as_str()
-            .and_then(|url| url.parse().ok())
-            .ok_or_else(bad_reply)?,
-        digest: Some(digest.ok_or_else(bad_reply)?),
-        subject: Some(format!("{}@{version}", package.at(None))),
-        may_be_attested: dist["attestations"].is_object(),
-    };
-    let declared = ["dependencies", "optionalDependencies", "peerDependencies"];
-    let declared: Vec<_> = declared
-        .iter()
-        .filter_map(|key| document[key].as_object())
-        .flatten()
-        .collect();
-    let scripts = PackageJson(document)
-        .install_scripts()
-        .map(|(name, _)| name);
-    let release = Release {
-        url: format!(
-            "{}/{}/{}",
-            sources.base(Source::Npm).await?,
-            route(&package),
-            encode_component(version)
-        ),
-        package,
-        repository,
-        directory: directory.flatten(),
-        license: PackageJson(document).license(),
-        owners: owners(&document["maintainers"]),
-        readme: readme(&document["readme"]),
-        deprecated: document["deprecated"]
-            .as_str()
-            .filter(|reason| !reason.is_empty())
-            .map(str::to_owned),
-        yanked: None,
-        install_scripts: scripts.map(str::to_owned).collect(),
-        has_dependencies: !declared.is_empty(),
-        earlier_provenance: None,
-        published_at: None,
-        publisher: publisher(&document["_npmUser"]),
-    };
-    let dependencies = declared
-        .iter()
-        .filter_map(|(name, range)| dependency(name, range.as_str()));
-    Ok(Some(Published {
-        is_listed_as_attested: file.may_be_attested,
-        file: Some(file),
-        dependencies: dependencies.collect(),
-        ..Published::of(release, Installs::Graph, Code::Archive)
-    }))
-}
-
 /// The repository that it names, with the package's folder.
 pub(crate) fn repository(package: PackageJson) -> Option<(RepositoryRef, Option<String>)> {
     let (address, directory) = package.repository()?;
@@ -453,46 +292,6 @@ pub(crate) fn repository(package: PackageJson) -> Option<(RepositoryRef, Option<
         repository,
         directory.and_then(repository_url::subfolder).or(linked),
     ))
-}
-
-/// In `"name": "npm:other@1"`, the name is only an alias.
-fn dependency(name: &str, wanted: Option<&str>) -> Option<PackageRef> {
-    let Some(real) = wanted.and_then(|wanted| wanted.strip_prefix("npm:")) else {
-        return PackageRef::new(Ecosystem::Npm, name, wanted);
-    };
-    match real.rsplit_once('@') {
-        Some((name, wanted)) if !name.is_empty() => {
-            PackageRef::new(Ecosystem::Npm, name, Some(wanted))
-        }
-        _ => PackageRef::new(Ecosystem::Npm, real, None),
-    }
-}
-
-fn publisher(user: &Value) -> Option<Publisher> {
-    Some(Publisher::new(
-        user["name"].as_str()?,
-        user["email"].as_str(),
-    ))
-}
-
-/// Old records write a maintainer as `name <address>`.
-fn owners(maintainers: &Value) -> Vec<String> {
-    let names = maintainers
-        .as_array()
-        .into_iter()
-        .flatten()
-        .filter_map(|person| person["name"].as_str().or(person.as_str()));
-    names
-        .filter_map(|name| name.split(" <").next())
-        .map(str::to_owned)
-        .collect()
-}
-
-fn readme(value: &Value) -> Option<String> {
-    value
-        .as_str()
-        .filter(|text| !matches!(text.trim(), "" | "ERROR: No README data found!"))
-        .map(str::to_owned)
 }
 
 async fn attestation(sources: &Sources, package: &PackageRef) -> Result<Attested, Outage> {
