@@ -1,15 +1,13 @@
 // SARIF, JSON and Markdown.
 import assert from "node:assert/strict";
-import { mkdirSync, readFileSync, writeFileSync } from "node:fs";
+import { readFileSync, writeFileSync } from "node:fs";
 import { createRequire } from "node:module";
 import { join } from "node:path";
 import { test } from "node:test";
 import Ajv from "ajv";
 import Ajv2020 from "ajv/dist/2020.js";
 import addFormats from "ajv-formats";
-import { scratchFile, scratchFolder, vet } from "../support/programs.mjs";
-import { tool } from "../support/replies.mjs";
-import { POISON, healthy } from "../support/servers.mjs";
+import { scratchFolder, vet } from "../support/programs.mjs";
 import { StandIn } from "../support/stand-in.mjs";
 
 const require = createRequire(import.meta.url);
