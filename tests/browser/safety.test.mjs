@@ -151,7 +151,7 @@ test("payloads in every field that a server controls stay text", async (t) => {
   for (const panel of ["Tools (", "Badge for your README"])
     await page.locator("summary", { hasText: panel }).click();
   await page.locator(".tools").waitFor();
-  await page.locator("#results img[alt^=mcp-vet]").waitFor();
+  await page.getByText("No badge is offered beside a serious finding").waitFor();
 
   const text = await page.locator("#results").textContent();
   assert.ok(text.split("<script>window.pwned=1</script>").length > 10);
@@ -160,7 +160,8 @@ test("payloads in every field that a server controls stay text", async (t) => {
   const links = await page
     .locator("#results a")
     .evaluateAll((all) => all.map((link) => link.protocol));
-  assert.deepEqual([...new Set(links)].sort(), ["http:", "https:"]);
+  // The link that reports a mistake is a mail unless the build names a tracker.
+  assert.deepEqual([...new Set(links)].sort(), ["http:", "https:", "mailto:"]);
   assert.equal(await page.evaluate(() => window.pwned), undefined);
   assert.doesNotMatch(
     await downloaded(page, "Save as Markdown"),
