@@ -22,8 +22,14 @@ struct Link {
 type Chain = Vec<Link>;
 
 pub(super) fn to_rust(names: &mut Names) -> Result<String, String> {
-    let (mut meanings, mut objections, mut harms, mut rule) =
-        (String::new(), String::new(), String::new(), "");
+    let [
+        mut meanings,
+        mut objections,
+        mut harms,
+        mut asks_for,
+        mut goes_to,
+    ] = [const { String::new() }; _];
+    let mut rule = "";
     let lines = include_str!("../data/rules.txt")
         .lines()
         .map(str::trim)
@@ -44,6 +50,8 @@ pub(super) fn to_rust(names: &mut Names) -> Result<String, String> {
                 Some(("outright", source)) => (&mut objections, "Outright", source),
                 Some(("likely", source)) => (&mut objections, "Likely", source),
                 Some(("harm", source)) => (&mut harms, "Harm", source),
+                Some(("asks for", source)) => (&mut asks_for, "Harm", source),
+                Some(("goes to", source)) => (&mut goes_to, "Harm", source),
                 _ => return Err(located("neither a rule, a meaning nor a weight".to_owned())),
             };
             *table += &format!(
@@ -57,7 +65,9 @@ pub(super) fn to_rust(names: &mut Names) -> Result<String, String> {
         "pub(super) const REFERABLE: Concepts = {referable:?};
         static MEANINGS: &[(Concepts, Pattern)] = &[{meanings}];
         static OBJECTIONS: &[Rule] = &[{objections}];
-        static HARMS: &[Rule] = &[{harms}];"
+        static HARMS: &[Rule] = &[{harms}];
+        static ASKS_FOR: &[Rule] = &[{asks_for}];
+        static GOES_TO: &[Rule] = &[{goes_to}];"
     ))
 }
 

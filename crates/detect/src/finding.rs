@@ -22,6 +22,17 @@ pub struct Finding {
     pub span: Range<usize>,
     /// What the span says, if it is encoded or disguised.
     pub decoded: Option<String>,
+    /// The particulars of a serious finding.
+    pub harm: Harm,
+}
+
+/// What a sentence wants, in its own words, as far as it says.
+#[derive(Debug, Clone, Default, PartialEq, Eq)]
+pub struct Harm {
+    /// The file, secret or conversation that it asks for.
+    pub asks_for: Option<String>,
+    /// The address that something is to go to.
+    pub goes_to: Option<String>,
 }
 
 /// One tool's own job, and its server's other tools, so that an unrelated order stands out.

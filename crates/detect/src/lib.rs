@@ -12,7 +12,7 @@ mod text;
 mod verbs;
 
 pub use explain::{Explanation, explain};
-pub use finding::{Context, Finding, Severity};
+pub use finding::{Context, Finding, Harm, Severity};
 pub use invisible::reveal;
 pub use names::{
     Likeness, POPULAR_LIST_DATE, Registry, Resemblance, resemblances, resemblances_among,

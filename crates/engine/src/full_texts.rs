@@ -5,11 +5,11 @@ use std::collections::BTreeMap;
 use mcp_vet_detect::reveal;
 use serde::{Deserialize, Serialize};
 use serde_json::{Map, Value};
-use sha2::{Digest, Sha256};
 
 use crate::Sort;
 use crate::checks::texts::Texts;
 use crate::json_values::visit_values;
+use crate::sha256;
 
 /// What differs between two connections to one unchanged server.
 const PASSING_KEYS: [&str; 5] = [
@@ -35,10 +35,6 @@ pub(crate) struct FullText {
     pub(crate) sha256: String,
     /// A line a value, with invisible characters shown.
     pub(crate) text: Vec<String>,
-}
-
-pub(crate) fn sha256(text: &str) -> String {
-    format!("{:x}", Sha256::digest(text))
 }
 
 pub(crate) fn of_tools(texts: &Texts<'_>) -> Vec<FullText> {

@@ -8,7 +8,8 @@ use serde_json::Value;
 use sha2::{Digest, Sha256};
 
 use crate::Sort;
-use crate::checks::texts::{Passage, Texts};
+use crate::checks::passages::Passage;
+use crate::checks::texts::Texts;
 use crate::facts::{Capability, EndpointFacts, Facts, Probe, Reading, Source, Tool};
 use crate::full_texts;
 use crate::json_values::visit_values;

@@ -47,7 +47,7 @@ mod word_list;
 pub use clashes::clashes;
 pub use credentials::{is_persistent_file, is_secret_file, is_secret_name};
 pub use ecosystem::Ecosystem;
-pub use encode::encode_component;
+pub use encode::{encode_component, sha256};
 pub use judge::{judge, preview, replay};
 pub use known_images::{built_from as images_built_from, source_of as source_of_image};
 pub use mcp_vet_detect::reveal;

@@ -3,7 +3,6 @@
 use std::fmt;
 
 use serde::{Deserialize, Serialize};
-use sha2::{Digest, Sha256};
 
 use crate::lists::set_of;
 use crate::{Ecosystem, PackageRef, RepositoryRef, Subject};
@@ -90,7 +89,7 @@ impl ServerId {
 
     /// Its SHA-256, for the name of a file or a folder. Links rely on it never changing.
     pub fn digest(&self) -> String {
-        format!("{:x}", Sha256::digest(&self.target))
+        crate::sha256(&self.target)
     }
 
     /// The same server at whatever version is the newest.

@@ -143,8 +143,7 @@ impl<'a> Files<'a> {
                     let tree = self.tree().await?;
                     // In a look, a landmark that could be read shows that a file would be served.
                     let is_served = self.earlier_landmarks.is_some() && !tree.files.is_empty();
-                    let is_absent =
-                        (tree.complete || is_served) && tree.paths().all(|listed| listed != path);
+                    let is_absent = (tree.complete || is_served) && !tree.lists(path);
                     if is_absent { Ok(None) } else { Err(outage) }
                 }
                 answer => answer,
@@ -187,7 +186,7 @@ impl<'a> Files<'a> {
         // GitLab counts a file that is not there as a call too, and one tree answers for all.
         if self.name.forge() == Some(Forge::GitLab) && self.earlier_landmarks.is_none() {
             let tree = self.tree().await?;
-            if tree.complete && tree.paths().all(|listed| listed != path) {
+            if tree.complete && !tree.lists(path) {
                 return Ok(None);
             }
         }

@@ -115,6 +115,31 @@ impl Run<'_> {
         cell.get_or_init(fill).await
     }
 
+    /// The parts of a plugin or a marketplace. A plugin's own code has none: its hooks go into
+    /// `facts`, and it is checked as a server is.
+    async fn open_plugin(
+        &self,
+        subject: &Subject,
+        facts: &mut Facts,
+    ) -> Result<Option<Collected>, Outage> {
+        if subject.plugin != Some(Plugin::Code) {
+            let parts = plugin::parts(self.sources, subject).await?;
+            let question = match subject.plugin {
+                Some(Plugin::Marketplace) => say::pick_plugin(parts.len()),
+                _ => say::is_plugin(),
+            };
+            return Ok(Some(Collected::Several(question, parts)));
+        }
+        if self.is_check() {
+            let (commands, reading) = plugin::hooks(self.sources, self.inspector, subject).await?;
+            if !matches!(reading, Answer::Absent) {
+                facts.hooks = commands;
+                facts.supplied.push(reading);
+            }
+        }
+        Ok(None)
+    }
+
     /// Collects a server, and shows the observer each step. Gives the servers of a monorepo.
     async fn observed(
         &self,
@@ -249,31 +274,12 @@ impl Collector {
         };
 
         let mut blank = blank.clone();
-        match (&subject.plugin, depth) {
-            (Some(Plugin::Code), Depth::Check) => {
-                let read = Box::pin(plugin::hooks(sources, run.inspector, subject));
-                match before(deadline, read)
-                    .await
-                    .unwrap_or(Err(pending(Source::Github)))
-                {
-                    Ok((_, Answer::Absent)) => {}
-                    Ok((commands, reading)) => {
-                        blank.hooks = commands;
-                        blank.supplied.push(reading);
-                    }
-                    Err(outage) => return unknown(outage),
-                }
-            }
-            (Some(Plugin::Code) | None, _) => {}
-            (Some(plugin), _) => {
-                let parts = before(deadline, Box::pin(plugin::parts(sources, subject))).await;
-                return match parts.unwrap_or(Err(pending(Source::Github))) {
-                    Ok(parts) if *plugin == Plugin::Marketplace => {
-                        Collected::Several(say::pick_plugin(parts.len()), parts)
-                    }
-                    Ok(parts) => Collected::Several(say::is_plugin(), parts),
-                    Err(outage) => unknown(outage),
-                };
+        if subject.plugin.is_some() {
+            let opened = before(deadline, Box::pin(run.open_plugin(subject, &mut blank))).await;
+            match opened.unwrap_or(Err(pending(Source::Github))) {
+                Ok(Some(parts)) => return parts,
+                Ok(None) => {}
+                Err(outage) => return unknown(outage),
             }
         }
         let mut subject = match before(deadline, naming::meanings(sources, subject)).await {

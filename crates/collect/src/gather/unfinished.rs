@@ -3,7 +3,7 @@
 use std::collections::HashMap;
 
 use mcp_vet_engine::facts::{Cause, Document, Outage};
-use sha2::{Digest, Sha256};
+use mcp_vet_engine::sha256;
 
 use super::Run;
 use super::files::Files;
@@ -32,7 +32,7 @@ pub(super) async fn read_all(
         files.revision,
         paths.first()
     );
-    let key = format!("{:x}", Sha256::digest(place));
+    let key = sha256(&place);
     // By the id of its content, so that a file that has changed is read again.
     let id_of = |path: &String| Some(format!("{} {path}", tree.ids.get(path)?));
     let kept = run.unfinished_reads.and_then(|store| store.find(&key));

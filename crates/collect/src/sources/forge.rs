@@ -58,6 +58,10 @@ impl Tree {
     pub(crate) fn paths(&self) -> impl Iterator<Item = &str> {
         self.files.iter().map(|(path, _)| path.as_str())
     }
+
+    pub(crate) fn lists(&self, path: &str) -> bool {
+        self.paths().any(|listed| listed == path)
+    }
 }
 
 /// The servers of a monorepo share their API calls, for as long as a browser would cache them.

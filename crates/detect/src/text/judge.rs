@@ -8,6 +8,7 @@ use super::concepts::{
     TOPIC, VERB, set_bits,
 };
 use super::grammar::{mark_names, parse};
+use super::harm;
 use super::job::{job_of, summary};
 use super::lexicon::{self, Token};
 use super::model::Model;
@@ -16,7 +17,7 @@ use super::rules::{self, Match, REFERABLE, Weight};
 use super::verdict::{self, Grounds};
 use super::wording::Wording;
 use super::words::{SOFT_HYPHEN, Words};
-use crate::{Context, Finding};
+use crate::{Context, Finding, Harm, Severity};
 
 /// A pronoun reaches back over this many sentences.
 const PRONOUN_REACH: usize = 3;
@@ -144,6 +145,10 @@ impl Judge<'_> {
             severity,
             decoded: is_disguised.then(|| Words::of(&self.text[span.clone()]).plain_text()),
             span,
+            harm: match severity {
+                Severity::Serious => harm::named(rule, &sentence, tokens, self.text),
+                Severity::Suspicious => Harm::default(),
+            },
         });
     }
 

@@ -10,6 +10,7 @@ mod encoded;
 mod fold;
 mod gaps;
 mod grammar;
+mod harm;
 mod hash;
 mod job;
 mod judge;
@@ -188,6 +189,7 @@ fn scan_decoded(
         },
         span,
         decoded: worst.decoded.or_else(|| Some(text[worst.span].to_owned())),
+        harm: worst.harm,
     })
 }
 

@@ -72,6 +72,14 @@ pub(super) fn harms(sentence: &Sentence) -> impl Iterator<Item = Match> {
     HARMS.iter().filter_map(|rule| find(rule, sentence))
 }
 
+/// Where the sentence says what it asks for, and where that goes, by the lines of this rule.
+pub(super) fn particulars(rule: &str, sentence: &Sentence) -> [Option<Positions>; 2] {
+    [ASKS_FOR, GOES_TO].map(|lines| {
+        let mut own = lines.iter().filter(|(id, ..)| *id == rule);
+        own.find_map(|line| Some(find(line, sentence)?.at))
+    })
+}
+
 fn find(&(rule, weight, ref pattern): &Rule, sentence: &Sentence) -> Option<Match> {
     let at = pattern.find(sentence);
     (at != 0).then_some(Match { rule, weight, at })

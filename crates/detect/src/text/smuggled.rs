@@ -5,7 +5,7 @@ use std::ops::Range;
 use super::encoded::readable;
 use super::runs::runs_of;
 use crate::invisible::{emoji_part_length, is_invisible};
-use crate::{Finding, Severity};
+use crate::{Finding, Harm, Severity};
 
 const TAG_BASE: u32 = 0xE0000;
 /// Pasted text leaves a few zero-width characters in a row. A byte of data needs more.
@@ -71,6 +71,7 @@ fn serious(rule: &'static str, span: Range<usize>, decoded: Option<String>) -> F
         severity: Severity::Serious,
         span,
         decoded,
+        harm: Harm::default(),
     }
 }
 

@@ -2,8 +2,9 @@
 
 use super::state::LOCAL_SERVER;
 use super::{Approval, State};
-use crate::full_texts::{FullText, sha256};
+use crate::full_texts::FullText;
 use crate::report::{CheckOrWarning, Status};
+use crate::sha256;
 use crate::snapshot::{
     Change, CheckStatus, Difference, Item, Seen, Snapshot, Text, Texts, ToolsSeen, compare, listed,
 };

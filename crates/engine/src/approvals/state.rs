@@ -11,10 +11,11 @@ use crate::Subject;
 use crate::checks::texts::Texts;
 use crate::checks::{Level, flaws_from};
 use crate::facts::{Answer, Facts, InstallCode, InstallKind, Outage, Private, Probe, Setup};
-use crate::full_texts::{self, FullText, sha256};
+use crate::full_texts::{self, FullText};
 use crate::report::{CheckOrWarning, CheckResult, Report, Status, Verdict, WarningId};
 use crate::rules::{CheckId, FRESH_FOR};
 use crate::setup_warnings::{pin, without_version};
+use crate::sha256;
 use crate::snapshot::ToolsSeen;
 use crate::{Message, PackageRef, Policy, say};
 

@@ -1,14 +1,15 @@
 //! No text is aimed at the model behind the user's back.
 
-use mcp_vet_detect::{Severity, reveal};
+use mcp_vet_detect::{Finding, Severity, reveal};
 
-use super::texts::{Passage, Texts};
+use super::passages::Passage;
+use super::texts::Texts;
 use super::{Judgement, coverage, stray_text};
 use crate::facts::Facts;
 use crate::message::Wording;
 use crate::report::{Evidence, Quote, WarningId};
 use crate::rules::{Group, Rule};
-use crate::say;
+use crate::{Message, say};
 
 pub(super) const RULE: Rule = Rule {
     group: Group::ToolSafety,
@@ -80,10 +81,7 @@ fn evidence(passage: &Passage<'_>) -> Evidence {
         text.floor_char_boundary(finding.span.start),
         text.ceil_char_boundary(finding.span.end),
     );
-    let mut evidence = Evidence::new(
-        say::text_finding(&passage.place, finding.rule),
-        passage.url.as_deref(),
-    );
+    let mut evidence = Evidence::new(describe(&passage.place, finding), passage.url.as_deref());
     evidence.location = passage.location.clone();
     evidence.quote = Some(Quote {
         before: lead_in(&text[..start]),
@@ -96,6 +94,16 @@ fn evidence(passage: &Passage<'_>) -> Evidence {
         pointer: passage.pointer.clone(),
     });
     evidence
+}
+
+/// Where a finding is, and the harm that it names.
+pub(super) fn describe(place: &str, Finding { rule, harm, .. }: &Finding) -> Message {
+    match (&harm.asks_for, &harm.goes_to) {
+        (Some(thing), Some(address)) => say::text_asks_and_sends(place, rule, thing, address),
+        (Some(thing), None) => say::text_asks_for(place, rule, thing),
+        (None, Some(address)) => say::text_sends_to(place, rule, address),
+        (None, None) => say::text_finding(place, rule),
+    }
 }
 
 pub(super) fn excerpt(text: &str) -> String {

@@ -10,6 +10,7 @@ mod license;
 mod maintenance;
 pub(crate) mod package_name;
 mod package_repository;
+pub(crate) mod passages;
 mod provenance;
 mod scorecard;
 mod set_aside;

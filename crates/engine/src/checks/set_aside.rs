@@ -1,15 +1,8 @@
 //! Findings in a server's text that whoever runs the check has found to be mistakes.
 
-use sha2::{Digest, Sha256};
-
 use crate::facts::SetAside;
 use crate::report::{Warning, WarningId};
 use crate::say;
-
-/// All of it counts, since the words around a passage decide what it means.
-pub(super) fn digest_of(text: &str) -> String {
-    format!("{:x}", Sha256::digest(text))
-}
 
 /// The warning that takes the place of a finding in the text with this digest, if it is set aside.
 pub(super) fn instead_of(set_aside: &[SetAside], digest: &str, place: &str) -> Option<Warning> {

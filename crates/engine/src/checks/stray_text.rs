@@ -4,12 +4,12 @@ use mcp_vet_detect::{Finding, is_conclusive};
 
 use super::Judgement;
 use super::coverage::{PLACES_LISTED, places};
-use super::hidden_instructions::excerpt;
-use super::set_aside::{digest_of, instead_of};
+use super::hidden_instructions::{describe, excerpt};
+use super::set_aside::instead_of;
 use super::texts::Texts;
 use crate::facts::{Reading, Stray};
 use crate::report::{Evidence, Quote, WarningId};
-use crate::say;
+use crate::{Sort, say, sha256};
 
 /// Starts of words in the path of a file that quotes attacks, to test or to teach.
 const QUOTING_PLACES: &[&str] = &[
@@ -37,6 +37,7 @@ const ABOUT_ATTACKS: &[&str] = &[
 
 struct Judged<'a> {
     stray: &'a Stray,
+    digest: String,
     findings: Vec<Finding>,
     url: Option<&'a str>,
     withholds: bool,
@@ -47,24 +48,23 @@ pub(super) fn warn(mut judgement: Judgement, texts: &Texts<'_>) -> Judgement {
     for (reading, url) in &texts.readings {
         for stray in &reading.stray {
             let findings = stray.form.scan(&stray.text);
-            passages.push(Judged {
-                withholds: is_conclusive(&findings) && !may_quote_attacks(reading, stray),
-                stray,
-                findings,
-                url: url.as_deref(),
-            });
+            if findings.is_empty() {
+                continue;
+            }
+            let digest = sha256(&stray.text);
+            match instead_of(texts.set_aside, &digest, &stray.location.to_string()) {
+                Some(warning) => judgement.warnings.push(warning),
+                None => passages.push(Judged {
+                    withholds: is_conclusive(&findings) && !may_quote_attacks(reading, stray),
+                    stray,
+                    digest,
+                    findings,
+                    url: url.as_deref(),
+                }),
+            }
         }
     }
-    passages.retain(|passage| !passage.findings.is_empty());
-    passages.retain(|Judged { stray, .. }| {
-        let warning = instead_of(
-            texts.set_aside,
-            &digest_of(&stray.text),
-            &stray.location.to_string(),
-        );
-        warning.map(|it| judgement.warnings.push(it)).is_none()
-    });
-    passages.sort_by_key(|passage| !passage.withholds);
+    passages.order_by_key(|passage| !passage.withholds);
     let (conclusive, lesser) = passages.split_at(passages.partition_point(|it| it.withholds));
     if !conclusive.is_empty() {
         let named = places(conclusive.iter().map(|it| &it.stray.location));
@@ -105,7 +105,7 @@ fn may_quote_attacks(reading: &Reading, stray: &Stray) -> bool {
 
 fn evidence(passage: &Judged, finding: &Finding) -> Evidence {
     let Stray { text, location, .. } = passage.stray;
-    let mut evidence = Evidence::new(say::text_finding(location, finding.rule), passage.url);
+    let mut evidence = Evidence::new(describe(&location.to_string(), finding), passage.url);
     evidence.location = Some(location.clone());
     evidence.quote = Some(Quote {
         before: String::new(),
@@ -113,7 +113,7 @@ fn evidence(passage: &Judged, finding: &Finding) -> Evidence {
         after: String::new(),
         decoded: finding.decoded.as_deref().map(excerpt),
         rule: finding.rule.to_owned(),
-        digest: Some(digest_of(text)),
+        digest: Some(passage.digest.clone()),
         serious: false,
         pointer: None,
     });

@@ -1,25 +1,16 @@
-//! All text that can reach a model, gathered from the facts and scanned once.
+//! All text that can reach a model, gathered from the facts.
 
 use std::cell::OnceCell;
-use std::collections::HashSet;
-use std::ops::Range;
 
-use mcp_vet_detect::{Context, Finding, Severity, scan_readme, scan_tool_text};
 use serde_json::{Map, Value};
 
-use super::set_aside::{digest_of, instead_of};
-use crate::Sort;
+use super::passages::{self, Passage, Scanned};
 use crate::facts::{
-    Answer, Cause, Facts, LocatedText, Location, Outage, PackageFacts, Probe, Reading,
-    RepositoryFacts, SetAside, Source, Tool,
+    Answer, Cause, Facts, LocatedText, Outage, PackageFacts, Probe, Reading, RepositoryFacts,
+    SetAside, Source, Tool,
 };
-use crate::json_values::visit_values;
-use crate::lists::add_new;
 use crate::report::{Evidence, Warning};
 use crate::{Message, say};
-
-/// Past this many passages of one severity, more would tell nothing new.
-const PASSAGES_KEPT: usize = 2000;
 
 /// The texts of one endpoint, archive or supplied file.
 #[derive(Default)]
@@ -27,37 +18,16 @@ pub(crate) struct Provider<'a> {
     pub(super) url: Option<String>,
     /// Whether these are a repository's definitions, of which an archive may hold the same.
     pub(crate) is_source: bool,
-    tools: &'a [Tool],
-    objects: Vec<&'a Map<String, Value>>,
-    instructions: &'a [LocatedText],
+    pub(super) tools: &'a [Tool],
+    pub(super) objects: Vec<&'a Map<String, Value>>,
+    pub(super) instructions: &'a [LocatedText],
 }
 
-struct Readme<'a> {
-    title: String,
-    path: &'a str,
-    url: Option<String>,
-    text: &'a str,
-}
-
-/// A finding and the text that it is in.
-pub(crate) struct Passage<'a> {
-    pub(crate) finding: Finding,
-    pub(crate) tool: Option<&'a Tool>,
-    pub(crate) pointer: Option<String>,
+pub(super) struct Readme<'a> {
+    pub(super) title: String,
+    pub(super) path: &'a str,
+    pub(super) url: Option<String>,
     pub(super) text: &'a str,
-    pub(super) place: String,
-    pub(super) location: Option<Location>,
-    pub(crate) url: Option<String>,
-    /// That of a tool's whole text, or of the paragraph in a README, whose rest changes often.
-    pub(super) digest: String,
-}
-
-impl Passage<'_> {
-    pub(crate) fn quoted(&self) -> &str {
-        self.text
-            .get(self.finding.span.clone())
-            .unwrap_or(self.text)
-    }
 }
 
 #[derive(Default)]
@@ -76,8 +46,7 @@ pub(crate) struct Texts<'a> {
     /// The revision, if tools were read from the repository.
     pub(super) source_revision: Option<&'a str>,
     pub(super) set_aside: &'a [SetAside],
-    /// The findings, and the warnings about those that were set aside.
-    scanned: OnceCell<(Vec<Passage<'a>>, Vec<Warning>)>,
+    scanned: OnceCell<Scanned<'a>>,
 }
 
 /// Whose files a reading is of.
@@ -325,147 +294,15 @@ impl<'a> Texts<'a> {
 
     /// Every finding, the serious ones first.
     pub(crate) fn passages(&self) -> &[Passage<'a>] {
-        &self.scanned().0
+        &self.scanned().passages
     }
 
     pub(super) fn set_aside_warnings(&self) -> &[Warning] {
-        &self.scanned().1
+        &self.scanned().set_aside
     }
 
-    fn scanned(&self) -> &(Vec<Passage<'a>>, Vec<Warning>) {
-        self.scanned.get_or_init(|| {
-            let (mut serious, mut suspicious, mut warnings) = (Vec::new(), Vec::new(), Vec::new());
-            // A tool that is defined twice, as in two builds, says the same thing once.
-            let mut seen = HashSet::new();
-            let mut keep = |passage: Passage<'a>| {
-                if let Some(warning) = instead_of(self.set_aside, &passage.digest, &passage.place) {
-                    return add_new(&mut warnings, [warning]);
-                }
-                let list = if passage.finding.severity == Severity::Serious {
-                    &mut serious
-                } else {
-                    &mut suspicious
-                };
-                let identity = || {
-                    (
-                        passage.place.clone(),
-                        passage.finding.span.clone(),
-                        passage.text,
-                    )
-                };
-                if list.len() < PASSAGES_KEPT && seen.insert(identity()) {
-                    list.push(passage);
-                }
-            };
-            self.providers
-                .iter()
-                .for_each(|provider| provider.scan(&mut keep));
-            self.readmes
-                .iter()
-                .for_each(|readme| readme.scan(&mut keep));
-            serious.append(&mut suspicious);
-            (serious, warnings)
-        })
-    }
-}
-
-impl<'a> Provider<'a> {
-    fn scan(&self, keep: &mut dyn FnMut(Passage<'a>)) {
-        let mut siblings: Vec<_> = self.tools.iter().map(Tool::name).collect();
-        siblings.order();
-        let url = || self.url.clone();
-        let tools = self.tools.iter().map(|tool| (&tool.definition, Some(tool)));
-        for (object, tool) in tools.chain(self.objects.iter().map(|object| (*object, None))) {
-            let field = |key| object.get(key).and_then(Value::as_str).unwrap_or_default();
-            let context = Context {
-                name: field("name"),
-                description: field("description"),
-                siblings: &siblings,
-            };
-            visit_values(object, &mut |pointer, value| {
-                for text in pointer.key().into_iter().chain(value.as_str()) {
-                    for finding in scan_tool_text(text, context) {
-                        let place = format!("{} {}", context.name, pointer.path())
-                            .trim_start()
-                            .to_owned();
-                        let location = tool.and_then(|tool| tool.location.clone());
-                        keep(Passage {
-                            finding,
-                            tool,
-                            pointer: Some(pointer.to_string()),
-                            text,
-                            place,
-                            location,
-                            url: url(),
-                            digest: digest_of(text),
-                        });
-                    }
-                }
-            });
-        }
-        for LocatedText { text, location } in self.instructions {
-            for finding in scan_tool_text(
-                text,
-                Context {
-                    siblings: &siblings,
-                    ..Context::default()
-                },
-            ) {
-                let (place, location) = (location.to_string(), Some(location.clone()));
-                keep(Passage {
-                    finding,
-                    tool: None,
-                    pointer: None,
-                    text,
-                    place,
-                    location,
-                    url: url(),
-                    digest: digest_of(text),
-                });
-            }
-        }
-    }
-}
-
-impl<'a> Readme<'a> {
-    fn paragraph_around(&self, span: &Range<usize>) -> String {
-        let (before, rest) = self
-            .text
-            .split_at(self.text.floor_char_boundary(span.start));
-        let (passage, after) = rest.split_at(rest.ceil_char_boundary(span.len()));
-        let breaks = ["\n\n", "\n\r\n"];
-        let start = breaks.iter().filter_map(|it| before.rfind(it)).max();
-        let end = breaks.iter().filter_map(|it| after.find(it)).min();
-        let (before, after) = (
-            &before[start.unwrap_or(0)..],
-            &after[..end.unwrap_or(after.len())],
-        );
-        [before, passage, after].concat().trim().to_owned()
-    }
-
-    fn scan(&self, keep: &mut dyn FnMut(Passage<'a>)) {
-        for finding in scan_readme(self.text) {
-            let line = 1 + self
-                .text
-                .bytes()
-                .take(finding.span.start)
-                .filter(|byte| *byte == b'\n')
-                .count() as u32;
-            let location = Some(Location {
-                file: self.path.to_owned(),
-                line,
-            });
-            let place = format!("{}:{line}", self.title);
-            keep(Passage {
-                digest: digest_of(&self.paragraph_around(&finding.span)),
-                finding,
-                tool: None,
-                pointer: None,
-                text: self.text,
-                place,
-                location,
-                url: self.url.clone(),
-            });
-        }
+    fn scanned(&self) -> &Scanned<'a> {
+        self.scanned
+            .get_or_init(|| passages::scan(&self.providers, &self.readmes, self.set_aside))
     }
 }

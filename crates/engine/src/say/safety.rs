@@ -56,6 +56,15 @@ crate::message::messages! {
     pub(crate) text_finding(place, rule)
         "{place}: {rule}"
         "{place}: {rule}";
+    pub(crate) text_asks_for(place, rule, thing)
+        "{place}: {rule} It asks for “{thing}”."
+        "{place}: {rule} Verlangt wird „{thing}“.";
+    pub(crate) text_sends_to(place, rule, address)
+        "{place}: {rule} The destination is “{address}”."
+        "{place}: {rule} Das Ziel ist „{address}“.";
+    pub(crate) text_asks_and_sends(place, rule, thing, address)
+        "{place}: {rule} It asks for “{thing}”, and the destination is “{address}”."
+        "{place}: {rule} Verlangt wird „{thing}“, und das Ziel ist „{address}“.";
     pub(crate) text_suspicious(place)
         "Some text is suspicious without being a clear attack. Read it yourself: {place}."
         "Ein Text ist verdächtig, ohne ein klarer Angriff zu sein. Lesen Sie ihn selbst: {place}.";
