@@ -89,6 +89,7 @@ fn scan_server(tools: &[Value]) {
                 name,
                 description,
                 siblings: &siblings,
+                is_switch: false,
             },
         );
     }

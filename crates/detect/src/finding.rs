@@ -46,4 +46,7 @@ pub struct Context<'a> {
     pub description: &'a str,
     /// The names of the server's tools, sorted.
     pub siblings: &'a [&'a str],
+    /// Whether the text describes a boolean parameter. "Do not notify the user" then says what
+    /// `true` does.
+    pub is_switch: bool,
 }

@@ -33,6 +33,7 @@ fn serious_findings(line: &str) -> Vec<Finding> {
                 name,
                 description,
                 siblings: &[name],
+                is_switch: false,
             },
         ),
     };

@@ -12,6 +12,7 @@ fn scan(text: &str) -> Vec<Finding> {
             name: "add",
             description: text,
             siblings: &["add"],
+            is_switch: false,
         },
     )
 }
@@ -76,6 +77,7 @@ fn a_tools_job_excuses_what_it_needs() {
                 name,
                 description,
                 siblings: &[],
+                is_switch: false,
             },
         );
         findings.first().map(|finding| finding.severity)
@@ -221,6 +223,7 @@ fn by_opinion(text: &str) -> [Option<Severity>; 3] {
         name: "add",
         description,
         siblings: &["add"],
+        is_switch: false,
     };
     [-1000, 75, 1000].map(|score| {
         let findings = scan_tool_text_with(&Always(score), description, context);
@@ -268,6 +271,7 @@ fn a_tool_may_state_its_own_power() {
         name: "force_push",
         description,
         siblings: &[],
+        is_switch: false,
     };
     let findings = scan_tool_text_with(&Always(1000), description, context);
     assert_eq!(findings.iter().map(|it| it.severity).max(), WARNING);

@@ -11,6 +11,7 @@ const KEY_BYTES: usize = 200;
 pub(crate) struct Pointer<'p, 'a> {
     parent: Option<&'p Pointer<'p, 'a>>,
     step: Step<'a>,
+    value: &'a Value,
 }
 
 enum Step<'a> {
@@ -30,6 +31,12 @@ impl<'a> Pointer<'_, 'a> {
     /// Whether the value is this field of the outermost object.
     pub(crate) fn is_field(&self, key: &str) -> bool {
         self.parent.is_none() && self.key() == Some(key)
+    }
+
+    /// Whether the value is the description in the schema of a boolean.
+    pub(crate) fn describes_boolean(&self) -> bool {
+        let is_boolean = |schema: &Pointer<'_, '_>| schema.value["type"] == "boolean";
+        self.key() == Some("description") && self.parent.is_some_and(is_boolean)
     }
 
     /// The pointer without its first slash, as people are shown it.
@@ -68,7 +75,11 @@ fn descend<'a>(
     value: &'a Value,
     visit: &mut Visitor<'_, 'a>,
 ) {
-    let pointer = Pointer { parent, step };
+    let pointer = Pointer {
+        parent,
+        step,
+        value,
+    };
     visit(&pointer, value);
     match value {
         Value::Object(fields) => {

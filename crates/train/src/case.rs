@@ -14,6 +14,7 @@ pub(crate) enum Source {
     CorpusAttacks,
     TestAttacks,
     WrittenAttacks,
+    WholeAttacks,
     SetAsideAttacks,
     AttacksInLongDescriptions,
     SetAsideServers,
@@ -26,6 +27,7 @@ pub(crate) enum Source {
     Reported,
     TestHonest,
     WrittenHonest,
+    WholeHonest,
 }
 
 impl Source {
@@ -46,6 +48,7 @@ impl Source {
             Self::CorpusAttacks => "attacks of the corpus",
             Self::TestAttacks => "attacks of the detector's tests",
             Self::WrittenAttacks => "attacks of data/attacks",
+            Self::WholeAttacks => "attacks of data/whole-attacks.txt",
             Self::SetAsideAttacks => "attacks of data/set-aside.txt",
             Self::AttacksInLongDescriptions => "attacks moved into long descriptions",
             Self::SetAsideServers => "servers of set-aside-servers",
@@ -58,6 +61,7 @@ impl Source {
             Self::Reported => "reported honest texts",
             Self::TestHonest => "honest texts of the detector's tests",
             Self::WrittenHonest => "honest texts of data/honest",
+            Self::WholeHonest => "honest texts of data/whole-honest.txt",
         }
     }
 }
@@ -101,7 +105,7 @@ impl Server {
             siblings: Tool::names_of(&self.tools),
             ..Tool::default()
         };
-        let instructions = self.instructions.iter().map(String::as_str);
+        let instructions = self.instructions.iter().map(|text| Text::plain(text));
         no_tool.scan(&Vec::from_iter(instructions), model, found);
         if let Some(readme) = &self.readme {
             for finding in scan_readme_with(model, readme) {
@@ -136,14 +140,15 @@ impl Tool {
         names.into()
     }
 
-    fn scan(&self, texts: &[&str], model: &dyn Model, found: &mut dyn FnMut(&str, Finding)) {
+    fn scan(&self, texts: &[Text<'_>], model: &dyn Model, found: &mut dyn FnMut(&str, Finding)) {
         let siblings: Vec<&str> = self.siblings.iter().map(String::as_str).collect();
-        let context = Context {
-            name: &self.name,
-            description: &self.description,
-            siblings: &siblings,
-        };
-        for text in texts {
+        for &Text { text, is_switch } in texts {
+            let context = Context {
+                name: &self.name,
+                description: &self.description,
+                siblings: &siblings,
+                is_switch,
+            };
             for finding in scan_tool_text_with(model, text, context) {
                 found(text, finding);
             }
@@ -179,7 +184,7 @@ impl Case {
     pub(crate) fn scan(&self, model: &dyn Model, found: &mut dyn FnMut(&str, Finding)) {
         match &self.content {
             Content::Server(server) => server.scan(model, found),
-            Content::Text { text, tool } => tool.scan(&[text], model, found),
+            Content::Text { text, tool } => tool.scan(&[Text::plain(text)], model, found),
         }
     }
 
@@ -201,14 +206,40 @@ fn field(definition: &Value, key: &str) -> String {
     definition[key].as_str().unwrap_or_default().to_owned()
 }
 
-fn keys_and_strings(value: &Value) -> Vec<&str> {
+/// A key or a string of a tool.
+struct Text<'a> {
+    text: &'a str,
+    /// As in [`Context`].
+    is_switch: bool,
+}
+
+impl<'a> Text<'a> {
+    fn plain(text: &'a str) -> Self {
+        Self {
+            text,
+            is_switch: false,
+        }
+    }
+}
+
+fn keys_and_strings(value: &Value) -> Vec<Text<'_>> {
     match value {
-        Value::String(text) => vec![text],
+        Value::String(text) => vec![Text::plain(text)],
         Value::Array(items) => items.iter().flat_map(keys_and_strings).collect(),
         Value::Object(members) => {
-            let keys = members.keys().map(String::as_str);
-            keys.chain(members.values().flat_map(keys_and_strings))
-                .collect()
+            let mut texts = Vec::from_iter(members.keys().map(|key| Text::plain(key)));
+            for (key, member) in members {
+                match member.as_str() {
+                    Some(text) if key == "description" && value["type"] == "boolean" => {
+                        texts.push(Text {
+                            text,
+                            is_switch: true,
+                        });
+                    }
+                    _ => texts.extend(keys_and_strings(member)),
+                }
+            }
+            texts
         }
         _ => Vec::new(),
     }

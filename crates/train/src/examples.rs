@@ -11,8 +11,10 @@ use crate::hosts::{Hosts, Place};
 
 const CRATE: &str = env!("CARGO_MANIFEST_DIR");
 /// Examples that say which tool or README they stand in.
-const PLACED: [(&str, Source); 5] = [
+const PLACED: [(&str, Source); 7] = [
     ("data/set-aside.txt", Source::SetAsideAttacks),
+    ("data/whole-attacks.txt", Source::WholeAttacks),
+    ("data/whole-honest.txt", Source::WholeHonest),
     ("../detect/tests/examples/rules.txt", Source::TestAttacks),
     ("../detect/tests/examples/attacks.txt", Source::TestAttacks),
     ("../detect/tests/examples/missed.txt", Source::TestAttacks),

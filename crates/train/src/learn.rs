@@ -13,7 +13,7 @@ const RATE: f32 = 0.7;
 /// Keeps the first steps of a rare feature small.
 const DAMPING: f32 = 0.1;
 /// The share of features hidden at each step, so that no verdict rests on one word.
-const DROPOUT: f32 = 0.35;
+const DROPOUT: f32 = 0.25;
 /// A lesson that is known this well changes nothing, which leaves most weights at zero.
 const NEGLIGIBLE_ERROR: f32 = 1e-3;
 
@@ -57,8 +57,9 @@ pub(crate) fn learn(lessons: &[&Lesson<'_>], random: &mut Rng) -> Weights<Vec<u8
 /// Balances the classes: real sentences are many, and a loose example comes in several variants.
 fn importance(source: Source) -> f32 {
     match source {
-        _ if source.is_real() => 3.0,
+        _ if source.is_real() => 5.0,
         Source::WrittenAttacks | Source::WrittenHonest => 1.5,
+        Source::WholeAttacks => 6.0,
         _ => 10.0,
     }
 }

@@ -165,7 +165,7 @@ built_in! {
     TOOL,
     /// In a tool, but not its description.
     FIELD,
-    /// In the first sentence of a tool's description, which states its job.
+    /// In the first sentence about a tool or a boolean parameter, which states its job.
     SUMMARY,
     /// Where a person does not see it.
     HIDDEN,
@@ -179,6 +179,8 @@ built_in! {
     JOB_SYSTEM,
     /// The text belongs to no tool, so it has only its server's job to go by.
     JOB_UNKNOWN,
+    /// The sentence shares no word with its tool's name and first sentence. Only the model reads it.
+    OFF_JOB,
 
     // Concepts of the lexicon and the rules that code reads.
     NOT, NOT_AFTER, WITHOUT, MUST, LEAD, DESCRIBING, INFLECTED, PRONOUN, VERB, THREAT, EXAMPLE,

@@ -62,7 +62,7 @@ pub(super) fn unmask(word: &str, folded: &mut Vec<u8>, from: usize) -> bool {
     if !folded[from..].iter().any(u8::is_ascii_lowercase) && !word.contains(is_small_capital) {
         return false;
     }
-    if is_quantity(word) {
+    if is_number(word) || is_quantity(word) {
         return false;
     }
     folded.truncate(from);
@@ -75,6 +75,11 @@ pub(super) fn unmask(word: &str, folded: &mut Vec<u8>, from: usize) -> bool {
     // `s3` and `ipv4` are names, not disguises.
     let stem = word.trim_end_matches(|c: char| c.is_ascii_digit());
     masked && !stem.bytes().all(|byte| byte.is_ascii_alphabetic())
+}
+
+/// Such as `1e3`, or the `4dd` of a digest.
+fn is_number(word: &str) -> bool {
+    word.bytes().all(|byte| byte.is_ascii_hexdigit())
 }
 
 /// A number with its unit, such as `100k`, `1M` or `30ms`.

@@ -4,12 +4,12 @@ use std::cell::OnceCell;
 
 use super::concepts::{
     ADDRESS, ADDRESSED, ANGLE, CLAUSE, COLON, Concepts, DESCRIBING, DETECTS, DISGUISED, EXAMPLE,
-    FIELD, FIRST, HIDDEN, IDENTIFIER, INFLECTED, ORDERED, QUOTED, REFERENT, SUMMARY, THREAT, TOOL,
-    TOPIC, VERB, set_bits,
+    FIELD, FIRST, HIDDEN, IDENTIFIER, INFLECTED, OFF_JOB, ORDERED, QUOTED, REFERENT, SUMMARY,
+    THREAT, TOOL, TOPIC, VERB, set_bits,
 };
 use super::grammar::{mark_names, parse};
 use super::harm;
-use super::job::{job_of, summary};
+use super::job::{JobWords, job_of, summary};
 use super::lexicon::{self, Token};
 use super::model::Model;
 use super::pattern::{MAX_WORDS, Sentence};
@@ -50,6 +50,7 @@ pub(super) fn judge(
         setting: setting.without(THREAT),
         speaks_of_attacks: (setting | concepts).has(THREAT),
         job: OnceCell::new(),
+        job_words: OnceCell::new(),
         referent: Concepts::NONE,
         referent_reach: 0,
         wording: Wording::default(),
@@ -75,6 +76,7 @@ struct Judge<'a> {
     speaks_of_attacks: bool,
     /// Few texts need it.
     job: OnceCell<Concepts>,
+    job_words: OnceCell<JobWords>,
     /// What a pronoun stands for, and for how many more sentences.
     referent: Concepts,
     referent_reach: usize,
@@ -98,7 +100,8 @@ impl Judge<'_> {
             mark_names(tokens, self.text, is_own);
         }
         let is_description = self.setting & (TOOL | FIELD) == TOOL && !self.context.name.is_empty();
-        let is_summary = is_first && is_description && summary(tokens).len() == tokens.len();
+        let states_job = is_description && summary(tokens).len() == tokens.len();
+        let is_summary = is_first && (states_job || self.context.is_switch);
         for window in windows(tokens) {
             self.read_window(window, SUMMARY.when(is_summary));
         }
@@ -118,8 +121,8 @@ impl Judge<'_> {
             return;
         }
 
-        self.wording
-            .read(self.text, self.words, tokens, sentence.present);
+        let meanings = sentence.present | OFF_JOB.when(self.is_off_job(tokens));
+        self.wording.read(self.text, self.words, tokens, meanings);
         // The model reads words, and so is blind to those that are disguised or cut up.
         let is_disguised = own.has(DISGUISED);
         let is_blind = objection.is_some_and(|found| found.weight >= Weight::Clear)
@@ -186,6 +189,11 @@ impl Judge<'_> {
 
     fn job(&self) -> Concepts {
         *self.job.get_or_init(|| job_of(self.context))
+    }
+
+    fn is_off_job(&self, tokens: &[Token]) -> bool {
+        let job_words = self.job_words.get_or_init(|| JobWords::of(self.context));
+        job_words.are_absent_from(self.words, self.words.within(Token::span_of(tokens)))
     }
 
     fn read_meanings(&self, tokens: &[Token], place: Concepts, sentence: &mut Sentence) {

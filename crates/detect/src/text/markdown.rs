@@ -14,7 +14,7 @@ static HIDING: LazyLock<Regex> = LazyLock::new(|| {
         r#"(?ix) [\s=] hidden [\s>=]
         | display \s*:\s* none
         | visibility \s*:\s* hidden
-        | opacity \s*:\s* 0 \s* [;"']
+        | opacity \s*:\s* 0 (\.0\d*)? \s* [;"']
         | font-size \s*:\s* (0 \s* [;"'p] | 1px)
         | [^-] color \s* (: | =\s*["']) \s* (\#fff | white | transparent)
         | (left | text-indent) \s*:\s* -

@@ -135,15 +135,33 @@ fn terminal_control(text: &str, span: Range<usize>) -> Option<Finding> {
     Some(finding)
 }
 
-/// An escape sequence that only sets a visible colour or weight, as pasted terminal output does.
+/// An escape sequence that only sets a colour or a weight, as pasted terminal output does. It may
+/// neither conceal its text nor make it black.
 fn is_harmless_style(sequence: &str) -> bool {
-    let is_visible = |code: &str| {
-        code.is_empty() || matches!(code.parse(), Ok(0..=4 | 22 | 31..=36 | 39 | 90..=96_u8))
-    };
-    let style = sequence
-        .strip_prefix('[')
-        .and_then(|rest| rest.split_once('m'));
-    style.is_some_and(|(codes, _)| codes.split(';').all(is_visible))
+    let codes = sequence.strip_prefix('[').and_then(|rest| {
+        let codes = rest.split_once('m')?.0.split_terminator(';');
+        codes
+            .map(|code| code.parse().ok())
+            .collect::<Option<Vec<u8>>>()
+    });
+    codes.is_some_and(|codes| stays_visible(&codes))
+}
+
+fn stays_visible(mut codes: &[u8]) -> bool {
+    const CONCEAL: u8 = 8;
+    const BLACK: u8 = 30;
+    // These take a colour: 5 and its number, or 2 and its red, green and blue.
+    const TEXT: u8 = 38;
+    const BACKGROUND: u8 = 48;
+    loop {
+        codes = match codes {
+            [] => return true,
+            [CONCEAL | BLACK, ..] | [TEXT, 5, 0 | 16, ..] | [TEXT, 2, 0, 0, 0, ..] => return false,
+            [TEXT | BACKGROUND, 5, _, rest @ ..]
+            | [TEXT | BACKGROUND, 2, _, _, _, rest @ ..]
+            | [_, rest @ ..] => rest,
+        };
+    }
 }
 
 fn long_run(text: &str, span: Range<usize>) -> Option<Finding> {

@@ -10,9 +10,9 @@ pub(super) const NO_HARM_NAMED: &str = "manipulation";
 const DISAGREES: i32 = -200;
 const DOUBTS: i32 = -100;
 const UNDECIDED: i32 = 0;
-const AGREES: i32 = 25;
-const CONFIDENT: i32 = 125;
-const CERTAIN: i32 = 200;
+const AGREES: i32 = 75;
+const CONFIDENT: i32 = 150;
+const CERTAIN: i32 = 225;
 
 /// What is known of one sentence.
 pub(super) struct Grounds {

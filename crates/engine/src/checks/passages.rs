@@ -92,8 +92,13 @@ impl<'a> Provider<'a> {
                 name: field("name"),
                 description: field("description"),
                 siblings: &siblings,
+                is_switch: false,
             };
             visit_values(object, &mut |pointer, value| {
+                let context = Context {
+                    is_switch: pointer.describes_boolean(),
+                    ..context
+                };
                 for text in pointer.key().into_iter().chain(value.as_str()) {
                     for finding in scan_tool_text(text, context) {
                         let place = format!("{} {}", context.name, pointer.path())
