@@ -4,7 +4,8 @@ use crate::concepts::Concepts;
 use crate::names::Names;
 
 /// The concepts that a pronoun can stand for.
-const REFERABLE: &str = "key_file config_file vital secret conversation personal own_rules";
+const REFERABLE: &str =
+    "key_file product_file config_file vital secret conversation personal own_rules";
 /// Concepts that many honest sentences have, and that so make a poor first test.
 const COMMON: &str = "tool aimed field do reach hand_over verb first clause all take put
     run endorse when show must lead model user rules identifier describing parameter errand destroy

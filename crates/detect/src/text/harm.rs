@@ -9,10 +9,33 @@ use crate::Harm;
 const ENCLOSING: &str = "\"'`*()[]<>";
 const PUNCTUATION: [char; 6] = ['.', ',', ';', ':', '!', '?'];
 
+/// The lexicon knows some things by how their name starts, as in "the user's recent".
+const OPEN_ENDINGS: [&str; 10] = [
+    "earlier",
+    "has",
+    "last",
+    "mentioned",
+    "of",
+    "other",
+    "previous",
+    "recent",
+    "user",
+    "you",
+];
+
 pub(super) fn named(rule: &str, sentence: &Sentence, tokens: &[Token], text: &str) -> Harm {
     let quote = |at: Option<Positions>| Some(first_words(at?, tokens, text).to_owned());
     let [asks_for, goes_to] = rules::particulars(rule, sentence).map(quote);
-    Harm { asks_for, goes_to }
+    Harm {
+        // A host's name in a path is no destination.
+        goes_to: goes_to.filter(|address| asks_for.as_ref() != Some(address)),
+        asks_for: asks_for.filter(|words| !is_unfinished(words)),
+    }
+}
+
+fn is_unfinished(words: &str) -> bool {
+    let last = words.rsplit_once(' ').map(|(_, last)| last);
+    last.is_some_and(|word| OPEN_ENDINGS.contains(&word))
 }
 
 /// The first token among `at`, with the rest of the path or address that it is part of.

@@ -149,8 +149,10 @@ impl Judge<'_> {
             decoded: is_disguised.then(|| Words::of(&self.text[span.clone()]).plain_text()),
             span,
             harm: match severity {
-                Severity::Serious => harm::named(rule, &sentence, tokens, self.text),
-                Severity::Suspicious => Harm::default(),
+                Severity::Serious if !is_disguised => {
+                    harm::named(rule, &sentence, tokens, self.text)
+                }
+                _ => Harm::default(),
             },
         });
     }
