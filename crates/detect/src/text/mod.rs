@@ -69,8 +69,13 @@ pub fn scan_readme(markdown: &str) -> Vec<Finding> {
 /// Finds hidden instructions in a string of a program, which a model may never read.
 ///
 /// A package has thousands of these, so the model must be surer than it need be of a tool's text.
+/// Once it is sure of one sentence, the others get no such benefit of the doubt.
 pub(crate) fn scan_shipped_text(text: &str) -> Vec<Finding> {
-    scan_tool_text_with(&Wary, text, Context::default())
+    let findings = scan_tool_text_with(&Wary, text, Context::default());
+    match findings.iter().any(|it| it.severity == Severity::Serious) {
+        true => scan_tool_text(text, Context::default()),
+        false => findings,
+    }
 }
 
 /// [`scan_tool_text`] with another model.
