@@ -248,3 +248,21 @@ fn folding_ends_on_cycles_and_refuses_explosions() {
         Err(ArchiveProblem::TooDeep("a.js".into()))
     );
 }
+
+#[test]
+fn a_variable_that_passes_through_helpers_and_back_is_ordinary() {
+    let javascript = "const checked = (it) => it, logged = (it) => it;
+        let spec = { text: 'Is kept.' };
+        spec = checked(spec); spec = logged(spec); spec = checked(spec);
+        s.tool('a', spec.text, {}, h)";
+    let python = "def checked(it): return it
+spec = {'text': 'Is kept.'}
+spec = checked(spec)
+spec = checked(spec)
+spec = checked(spec)
+Tool(name='a', description=spec['text'], inputSchema={})";
+    for (path, source) in [("a.js", javascript), ("a.py", python)] {
+        let tools = read_file(path, source.into()).map(|reading| listed(&reading));
+        assert_eq!(tools, Ok(vec!["a: Is kept.".to_owned()]), "{path}");
+    }
+}

@@ -239,13 +239,15 @@ impl Folder<'_> {
                 "__name__" => Value::Code(self.program[function].name, env),
                 _ => Value::UNKNOWN,
             },
+            // The options are not folded again: after `a = f(a)` a call is among its own results.
             Value::Several(ref options) => {
                 let members = options
                     .iter()
-                    .map(|option| self.member(option, key))
+                    .map(|option| self.member_of(option, key))
                     .collect();
                 self.one_of(members)
             }
+            Value::Call(..) if key == "shape" => object.clone(),
             Value::Object(_) | Value::Call(..) => match self.record(object) {
                 Some(record) => match (record.fields.get(key), record.others.first()) {
                     (Some(value), _) => value.clone(),
