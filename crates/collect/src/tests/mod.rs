@@ -38,7 +38,7 @@ struct Script {
 struct Scripted {
     ending: String,
     status: u16,
-    body: String,
+    body: Vec<u8>,
     headers: Vec<(String, String)>,
     delay: Duration,
     /// Text that the request's headers or body must hold.
@@ -55,7 +55,7 @@ impl Script {
     }
 
     fn status(mut self, ending: &str, status: u16, body: &str) -> Self {
-        let (ending, body) = (ending.to_owned(), body.to_owned());
+        let (ending, body) = (ending.to_owned(), body.into());
         self.replies.insert(
             0,
             Scripted {
@@ -98,6 +98,14 @@ impl Script {
 
     fn text(self, ending: &str, body: &str) -> Self {
         self.status(ending, 200, body)
+    }
+
+    /// As Windows PowerShell saves a file.
+    fn utf16(mut self, ending: &str, body: &str) -> Self {
+        self = self.text(ending, "");
+        let units = "\u{feff}".encode_utf16().chain(body.encode_utf16());
+        self.replies[0].body = units.flat_map(u16::to_le_bytes).collect();
+        self
     }
 
     fn json(self, ending: &str, body: &Value) -> Self {

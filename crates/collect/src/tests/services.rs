@@ -278,6 +278,22 @@ async fn a_linked_readme_and_the_one_that_github_shows_first_are_read() {
 }
 
 #[tokio::test(start_paused = true)]
+async fn a_repository_s_files_may_be_saved_as_utf16() {
+    for (readme, expected) in [("# 연 날리기\r\n", Status::Pass), (POISON, Status::Fail)] {
+        let script = healthy()
+            .utf16("/HEAD/README.md", readme)
+            .utf16("/HEAD/package.json", r#"{"name": "acme-kites"}"#)
+            .json(
+                "/acme-kites.tgz",
+                &json!({ "tools": [{ "definition": { "name": "fly" } }] }),
+            );
+        let report = check(script, "acme/kites").await;
+        assert_eq!(tool_names(&report), ["fly"]);
+        assert_eq!(status(&report, CheckId::HiddenInstructions), expected);
+    }
+}
+
+#[tokio::test(start_paused = true)]
 async fn only_a_registry_other_than_the_one_asked_is_a_warning() {
     for (registry, is_other) in [
         ("https://npm.example/", false),

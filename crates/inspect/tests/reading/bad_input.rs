@@ -102,6 +102,28 @@ fn a_file_that_does_not_parse_hides_no_other() {
     assert_eq!(reading.coverage.unparsed, ["a.js", "c.py"]);
 }
 
+#[test]
+fn an_archive_s_files_may_be_saved_as_utf16() {
+    let readme = "# 물때\r\n";
+    let python = "Tool(name='a', description='Does it.', inputSchema={})";
+    for to_bytes in [u16::to_le_bytes, u16::to_be_bytes] {
+        let saved = |text: &str| {
+            let units = "\u{feff}".encode_utf16().chain(text.encode_utf16());
+            Vec::from_iter(units.flat_map(to_bytes))
+        };
+        for (manifest, content, code, source) in [
+            ("package.json", r#"{"name": "tides"}"#, "a.js", TOOL),
+            ("PKG-INFO", "Name: tides\n", "a.py", python),
+        ] {
+            let files = [(manifest, content), (code, source), ("README.md", readme)];
+            let files = files.map(|(path, text)| (path, saved(text)));
+            let reading = read(&tarball("package", &files)).unwrap();
+            assert_eq!(listed(&reading), ["a: Does it."]);
+            assert_eq!(reading.readme.unwrap().text, readme);
+        }
+    }
+}
+
 /// Each is what opens a level, the innermost part, and what closes a level.
 const NESTINGS: &[(&str, [&str; 3])] = &[
     ("a.js", ["(", "1", ")"]),
