@@ -7,7 +7,7 @@ use mcp_vet_targets::repository_url::{DEFAULT_BRANCH, is_revision};
 use super::advisories::Listed;
 use super::files::{Files, below, inside, split, upwards};
 use super::repository::Repository;
-use super::{Run, installed, unfinished};
+use super::{Run, installed, monorepo, unfinished};
 use crate::inspector::Material;
 use crate::kinds::{Published, kind};
 use crate::sources::Fetched;
@@ -165,6 +165,7 @@ pub(super) fn revision_names(folder: Option<&str>, published: &Published) -> Vec
 
 fn likeliest(tree: &Tree, folder: Option<&str>, need: &Need<'_>) -> Vec<String> {
     let Need::LaunchedBy(launcher) = need else {
+        let folder = monorepo::folder_of_code(tree, folder);
         return likeliest_source_files(&tree.files, folder.unwrap_or_default());
     };
     // The program is in another language than its launcher, and often in a folder above it.

@@ -7,7 +7,7 @@ use mcp_vet_engine::facts::{Answer, Cause, Outage};
 use mcp_vet_engine::{PackageRef, is_beside_the_server, is_listed, language_of};
 use mcp_vet_engine::{Subject, images_built_from};
 
-use super::files::{Files, below, split};
+use super::files::{Files, below, inside, split, upwards};
 use super::folder::{Folder, read_manifest};
 use super::repository::Place;
 use crate::kinds::{self, kind};
@@ -96,6 +96,23 @@ fn lacks_code(tree: &Tree, folder: Option<&str>) -> bool {
         .paths()
         .filter_map(|path| below(folder, path))
         .any(is_code)
+}
+
+/// The folder that holds a server's code. A repository's only listing may be filed apart, as in
+/// `registry/server.json`, and then speaks for the nearest project above it.
+pub(super) fn folder_of_code<'f>(tree: &Tree, folder: Option<&'f str>) -> Option<&'f str> {
+    let listings = tree.paths().filter(|it| split(it).1 == server_json::FILE);
+    if !listings.eq([&*inside(folder, server_json::FILE)]) {
+        return folder;
+    }
+    let has_manifest = |above: Option<&str>| {
+        let mut files = tree.paths().map(split);
+        files.any(|(place, file)| place == above && manifest::kind_of(file).is_some())
+    };
+    let holds_code = |above: &Option<&str>| {
+        (*above == folder || has_manifest(*above)) && !lacks_code(tree, *above)
+    };
+    upwards(folder).find(holds_code).unwrap_or(folder)
 }
 
 /// Whether the folder has source files that lie beside all of the manifests below it.

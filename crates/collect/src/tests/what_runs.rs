@@ -61,6 +61,34 @@ async fn a_clone_and_another_branch_are_read_beside_the_package() {
 }
 
 #[tokio::test(start_paused = true)]
+async fn the_only_listing_speaks_for_the_project_above_it_if_it_has_no_code_beside_it() {
+    for (further_file, read) in [
+        ("registry/README.md", Some("root")),
+        ("registry/index.js", Some("own")),
+        ("registry/Server.kt", None),
+        ("other/server.json", None),
+    ] {
+        let paths = [
+            "package.json",
+            "src/index.js",
+            "registry/server.json",
+            further_file,
+        ];
+        let script = healthy()
+            .json("recursive=1", &json!({ "tree": tree(&paths) }))
+            .json(
+                "/registry/server.json",
+                &json!({ "name": "example.acme/kites", "packages": [] }),
+            )
+            .text("/registry/README.md", "# Listing")
+            .text("/src/index.js", "root")
+            .text("/registry/index.js", "own");
+        let report = check(script, &format!("{REPOSITORY}/tree/main/registry")).await;
+        assert_eq!(tools(&report), Vec::from_iter(read), "{further_file}");
+    }
+}
+
+#[tokio::test(start_paused = true)]
 async fn a_fork_is_read_itself_and_a_renamed_repository_is_no_fork() {
     let mut record = version("acme-kites", "2.0.0");
     record["repository"] = "first/kites".into();
