@@ -15,6 +15,9 @@ const DATA_LIMIT: usize = 12;
 const OTHER_LANGUAGES_LIMIT: usize = 30;
 /// A larger file is generated or vendored, and says no more about the main language than this.
 const TELLING_BYTES: u64 = 30_000;
+/// JavaScript without one of these is mostly a web page's or a helper's, and counts for less.
+const JAVASCRIPT_PROJECT_FILES: &str = "package.json deno.json deno.jsonc";
+const LOOSE_SCRIPTS_DISCOUNT: u64 = 4;
 
 struct SourceLanguage {
     name: &'static str,
@@ -183,6 +186,8 @@ fn own_files<'a>(tree: &'a [(String, u64)], folder: &str) -> Vec<File<'a>> {
 }
 
 fn main_language(files: &[File]) -> Option<&'static SourceLanguage> {
+    let is_project_file = |file: &File| is_listed(JAVASCRIPT_PROJECT_FILES, split(file.path).1);
+    let scripts_are_loose = !files.iter().any(is_project_file);
     let share = |language: &SourceLanguage| -> u64 {
         let own = files
             .iter()
@@ -192,8 +197,13 @@ fn main_language(files: &[File]) -> Option<&'static SourceLanguage> {
             0..4 => 10,
             4.. => 40,
         };
-        own.map(|file| file.size.clamp(1, TELLING_BYTES) * emphasis(file))
-            .sum()
+        let share = own.map(|file| file.size.clamp(1, TELLING_BYTES) * emphasis(file));
+        let share: u64 = share.sum();
+        if language.name == "javascript" && scripts_are_loose {
+            share.div_ceil(LOOSE_SCRIPTS_DISCOUNT)
+        } else {
+            share
+        }
     };
     let shares = LANGUAGES.iter().map(|language| (share(language), language));
     let (share, language) = shares.max_by_key(|&(share, _)| share)?;
@@ -316,6 +326,15 @@ mod tests {
         let files = likeliest_source_files(&tree, "");
         let python = Vec::from_iter(files.iter().filter(|path| path.ends_with(".py")));
         assert_eq!(python, ["notes-mcp/main.py"]);
+    }
+
+    #[test]
+    fn scripts_without_a_project_count_for_less() {
+        let mut tree = vec!["main.py", "static/chart.js", "static/sign.js"];
+        assert_eq!(chosen(&tree, ""), ["main.py"]);
+        assert_eq!(chosen(&tree[2..], ""), ["static/sign.js"]);
+        tree.push("deno.json");
+        assert_eq!(chosen(&tree, ""), ["static/chart.js", "static/sign.js"]);
     }
 
     #[test]
