@@ -93,6 +93,12 @@ impl Folder {
         self.manifests.iter().filter_map(Answer::found)
     }
 
+    /// Whether a manifest that is not private, as a workspace's is, builds on MCP.
+    pub(super) fn declares_mcp_package(&self) -> bool {
+        self.found_manifests()
+            .any(|manifest| manifest.package.is_some() && manifest.uses_mcp)
+    }
+
     /// Those of `server.json`, then those of the manifests beside it.
     pub(super) fn packages(&self) -> Vec<PackageRef> {
         let listed = self

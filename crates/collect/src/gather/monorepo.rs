@@ -51,7 +51,9 @@ const HELPERS: [&str; 14] = [
 /// How much a folder's manifest looks like a server's.
 #[derive(Clone, Copy, PartialEq, Eq, PartialOrd, Ord)]
 enum Likeness {
-    /// It has to do with MCP, and installs nothing to run.
+    /// Only its name speaks of MCP, and it installs nothing to run.
+    Named,
+    /// It builds on MCP, and installs nothing to run.
     Library,
     Program,
     /// It has a `server.json`.
@@ -149,10 +151,10 @@ async fn likeness(
     let name = words(split(package.name()).1);
     let is_about_mcp = manifest.uses_mcp || name.iter().any(|word| word.contains("mcp"));
     let is_helper = name.iter().any(|word| HELPERS.contains(&word.as_str()));
-    let likeness = if manifest.is_program {
-        Likeness::Program
-    } else {
-        Likeness::Library
+    let likeness = match (manifest.is_program, manifest.uses_mcp) {
+        (true, _) => Likeness::Program,
+        (false, true) => Likeness::Library,
+        (false, false) => Likeness::Named,
     };
     if !is_about_mcp || is_helper {
         return Ok(None);
@@ -172,8 +174,9 @@ async fn likeness(
 pub(super) async fn servers(
     sources: &Sources,
     files: &Files<'_>,
-    folder: Option<&str>,
+    searched: &Folder,
 ) -> Result<Vec<Subject>, Outage> {
+    let folder = searched.path.as_deref();
     let tree = files.tree().await?;
     let mut paths = manifests_below(&tree, folder);
     if paths.len() > MANIFESTS_READ {
@@ -184,11 +187,11 @@ pub(super) async fn servers(
     if paths.len() > MANIFESTS_READ {
         return Err(Outage::new(forge::source(&files.name), Cause::TooLarge));
     }
-    let may_be_copy = has_code_of_its_own(&tree, folder, &paths);
+    let has_own_code = has_code_of_its_own(&tree, folder, &paths);
     let answers = join_all(
         paths
             .iter()
-            .map(|path| likeness(sources, files, path, may_be_copy)),
+            .map(|path| likeness(sources, files, path, has_own_code)),
     )
     .await;
     let mut found = Vec::new();
@@ -201,6 +204,9 @@ pub(super) async fn servers(
         .any(|(_, likeness)| *likeness > Likeness::Library)
     {
         found.retain(|(_, likeness)| *likeness > Likeness::Library);
+    }
+    if has_own_code && searched.declares_mcp_package() {
+        found.retain(|(_, likeness)| *likeness > Likeness::Named);
     }
     found.order();
     // A listing speaks for the folders below it too.

@@ -222,7 +222,7 @@ impl<'a> Repository<'a> {
             && folder.server == Answer::Absent
             && (folder.path.is_none() || named.is_empty());
         if may_hold_servers && declared.packages.is_empty() && declared.outage.is_none() {
-            match monorepo::servers(self.run.sources, &self.files, folder.path.as_deref()).await {
+            match monorepo::servers(self.run.sources, &self.files, folder).await {
                 Ok(servers) => declared.servers = servers,
                 Err(outage) => (declared.outage, declared.hides_servers) = (Some(outage), true),
             }

@@ -89,6 +89,29 @@ async fn the_only_listing_speaks_for_the_project_above_it_if_it_has_no_code_besi
 }
 
 #[tokio::test(start_paused = true)]
+async fn a_server_at_the_root_does_not_give_way_to_a_folder_that_is_only_named_for_mcp() {
+    let paths = [
+        "package.json",
+        "server.js",
+        "chat/package.json",
+        "chat/bot.js",
+    ];
+    let needs = json!({ "@modelcontextprotocol/sdk": "^1.0.0" });
+    let script = healthy()
+        .json("recursive=1", &json!({ "tree": tree(&paths) }))
+        .json(
+            "/HEAD/package.json",
+            &json!({ "name": "unpublished", "dependencies": needs }),
+        )
+        .json("/chat/package.json", &json!({ "name": "chat-mcp" }))
+        .text("/server.js", "root")
+        .text("/bot.js", "chat");
+    let report = check(script, REPOSITORY).await;
+    assert_eq!(report.subject.subfolder, None);
+    assert_eq!(tools(&report), ["root", "chat"]);
+}
+
+#[tokio::test(start_paused = true)]
 async fn a_fork_is_read_itself_and_a_renamed_repository_is_no_fork() {
     let mut record = version("acme-kites", "2.0.0");
     record["repository"] = "first/kites".into();
