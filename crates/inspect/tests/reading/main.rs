@@ -6,6 +6,7 @@ mod capabilities;
 mod common;
 mod coverage;
 mod csharp;
+mod fastapi;
 mod go;
 mod install_code;
 mod java;

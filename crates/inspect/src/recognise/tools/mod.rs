@@ -6,6 +6,7 @@ mod classes;
 mod declared;
 mod docstring;
 mod draft;
+mod fastapi;
 mod found;
 mod functions;
 mod hints;
@@ -29,6 +30,7 @@ use classes::Spellings;
 use draft::{
     DESCRIPTION_KEYS, Definition, Draft, HANDLER_KEYS, INPUT_SCHEMA_KEYS, NAME_KEYS, SCHEMA_KEYS,
 };
+use fastapi::Routes;
 use found::{Collector, Entry};
 pub(crate) use found::{Found, sentences};
 use mounts::Mounts;
@@ -71,6 +73,7 @@ struct Finder<'p> {
 
 pub(crate) fn find(program: &Program, manifest: &Manifest) -> Result<Found, ArchiveProblem> {
     let mut folder = Folder::new(program);
+    let routes = Routes::find(&mut folder);
     let mut finder = Finder {
         mounts: Mounts::find(&mut folder),
         folder,
@@ -88,6 +91,7 @@ pub(crate) fn find(program: &Program, manifest: &Manifest) -> Result<Found, Arch
         if !finder.visit(site, &[]) {
             finder.note_if_registration(site);
         }
+        routes.add(&mut finder.folder, site, &mut finder.collector);
         computes_hints |= hints::are_made_at(&mut finder.folder, site);
         if finder.folder.is_exhausted() {
             return Err(ArchiveProblem::TooDeep(program[site.file].path.to_owned()));

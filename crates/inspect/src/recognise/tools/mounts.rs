@@ -13,7 +13,7 @@ const MOUNT_DEPTH_LIMIT: usize = 8;
 #[derive(Default)]
 pub(super) struct Mounts(FxHashMap<NodeId, (Option<NodeId>, Option<Rc<str>>)>);
 
-fn creation(folder: &mut Folder, server: &Value) -> Option<NodeId> {
+pub(super) fn creation(folder: &mut Folder, server: &Value) -> Option<NodeId> {
     let Value::Call(call, env) = folder.fold_to_call(server) else {
         return None;
     };

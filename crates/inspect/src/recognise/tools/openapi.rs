@@ -23,7 +23,7 @@ const COPY_LIMIT: usize = 500_000;
 
 /// The library that makes the tools, which decides their names and hints.
 #[derive(Clone, Copy, PartialEq)]
-enum Converter {
+pub(super) enum Converter {
     FastMcp,
     /// The package `openapi-mcp-server`, of which servers often carry a copy.
     OpenApiMcpServer,
@@ -42,7 +42,7 @@ impl Converter {
         }
     }
 
-    fn name(self, id: &str) -> String {
+    pub(super) fn name(self, id: &str) -> String {
         static NOT_IN_SLUG: LazyLock<Regex> = pattern!("[^a-zA-Z0-9]+");
         let (name, longest) = match self {
             Self::FastMcp => {

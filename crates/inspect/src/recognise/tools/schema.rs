@@ -296,6 +296,10 @@ impl<'f, 'p> SchemaReader<'f, 'p> {
                 set("default", self.json(first));
                 self.keywords(schema, &Value::Object(arguments.keywords.clone().into()));
             }
+            // FastAPI's markers. `pathlib` has a `Path` too.
+            "Path" | "Body" | "Form" if arguments.keywords.has(&["description"]) => {
+                self.keywords(schema, &Value::Object(arguments.keywords.clone().into()));
+            }
             "pick" | "omit" => {
                 let keys = self
                     .folder
