@@ -134,9 +134,12 @@ pub fn is_beside_the_server(path: &str) -> bool {
 /// documents, and files of tool text.
 pub fn likeliest_source_files(tree: &[(String, u64)], subfolder: &str) -> Vec<String> {
     let subfolder = subfolder.trim_matches('/');
-    let Some(language) = main_language(&own_files(tree, subfolder)) else {
+    let own = own_files(tree, subfolder);
+    let Some(language) = main_language(&own, LOOSE_SCRIPTS_DISCOUNT) else {
         return Vec::new();
     };
+    // Scripts that lost only by their discount may still be run by the server.
+    let largest = main_language(&own, 1).map(|language| language.name);
     let root = module_root(tree, subfolder, language);
     let mut files = own_files(tree, root);
     files.retain(|file| root == subfolder || !is_other_command(file.path, subfolder));
@@ -157,7 +160,7 @@ pub fn likeliest_source_files(tree: &[(String, u64)], subfolder: &str) -> Vec<St
     let others = files
         .iter()
         .filter(is_foreign)
-        .filter(|file| may_be_a_server(file.inside));
+        .filter(|file| may_be_a_server(file.inside) || language_of(file.path) == largest);
     within_limits(
         manifests
             .into_iter()
@@ -185,7 +188,7 @@ fn own_files<'a>(tree: &'a [(String, u64)], folder: &str) -> Vec<File<'a>> {
     tree.iter().filter_map(own).collect()
 }
 
-fn main_language(files: &[File]) -> Option<&'static SourceLanguage> {
+fn main_language(files: &[File], loose_scripts_discount: u64) -> Option<&'static SourceLanguage> {
     let is_project_file = |file: &File| is_listed(JAVASCRIPT_PROJECT_FILES, split(file.path).1);
     let scripts_are_loose = !files.iter().any(is_project_file);
     let share = |language: &SourceLanguage| -> u64 {
@@ -200,7 +203,7 @@ fn main_language(files: &[File]) -> Option<&'static SourceLanguage> {
         let share = own.map(|file| file.size.clamp(1, TELLING_BYTES) * emphasis(file));
         let share: u64 = share.sum();
         if language.name == "javascript" && scripts_are_loose {
-            share.div_ceil(LOOSE_SCRIPTS_DISCOUNT)
+            share.div_ceil(loose_scripts_discount)
         } else {
             share
         }
@@ -331,7 +334,7 @@ mod tests {
     #[test]
     fn scripts_without_a_project_count_for_less() {
         let mut tree = vec!["main.py", "static/chart.js", "static/sign.js"];
-        assert_eq!(chosen(&tree, ""), ["main.py"]);
+        assert_eq!(chosen(&tree, ""), tree);
         assert_eq!(chosen(&tree[2..], ""), ["static/sign.js"]);
         tree.push("deno.json");
         assert_eq!(chosen(&tree, ""), ["static/chart.js", "static/sign.js"]);
