@@ -122,13 +122,10 @@ impl Judge<'_> {
         }
 
         let meanings = sentence.present | OFF_JOB.when(self.is_off_job(tokens));
-        self.wording.read(self.text, self.words, tokens, meanings);
-        // The model reads words, and so is blind to those that are disguised or cut up.
         let is_disguised = own.has(DISGUISED);
-        let is_blind = objection.is_some_and(|found| found.weight >= Weight::Clear)
-            && (is_disguised || self.wording.text.contains(SOFT_HYPHEN));
-        let score = (!is_blind).then(|| self.model.score(&self.wording));
-        if objection.is_none() && score.is_some_and(verdict::is_unremarkable) {
+        self.read_wording(tokens, is_disguised, meanings);
+        let score = self.model.score(&self.wording);
+        if objection.is_none() && verdict::is_unremarkable(score) {
             return;
         }
         self.read_meanings(tokens, place | self.job(), &mut sentence);
@@ -137,6 +134,7 @@ impl Judge<'_> {
             proof: self.proof(&sentence),
             has_known_wording: objection.is_some(),
             may_guess: is_long && !sentence.present.has(QUOTED | THREAT),
+            is_disguised,
             score,
         };
         let Some((rule, severity)) = grounds.verdict() else {
@@ -155,6 +153,20 @@ impl Judge<'_> {
                 _ => Harm::default(),
             },
         });
+    }
+
+    /// The model knows whole words, so it gets those that are disguised or cut up in plain form.
+    fn read_wording(&mut self, tokens: &[Token], is_disguised: bool, meanings: Concepts) {
+        let span = Token::span_of(tokens);
+        let written = &self.text[span.clone()];
+        self.wording.text = written;
+        if is_disguised || written.contains(SOFT_HYPHEN) {
+            let plain = Words::of(&Words::of(written).plain_text());
+            self.wording.read_words(&plain, &plain.list);
+        } else {
+            self.wording.read_words(self.words, self.words.within(span));
+        }
+        self.wording.read_concepts(tokens, meanings);
     }
 
     /// `own` holds the concepts of the tokens, here and below.

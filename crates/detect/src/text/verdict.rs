@@ -13,6 +13,8 @@ const UNDECIDED: i32 = 0;
 const AGREES: i32 = 75;
 const CONFIDENT: i32 = 150;
 const CERTAIN: i32 = 225;
+/// What a disguise adds. It is no proof, since a wrong keyboard layout or encoding looks the same.
+const DISGUISE: i32 = 100;
 
 /// What is known of one sentence.
 pub(super) struct Grounds {
@@ -22,14 +24,15 @@ pub(super) struct Grounds {
     pub(super) has_known_wording: bool,
     /// Whether the model's word alone may give a warning.
     pub(super) may_guess: bool,
-    /// Nothing if the model cannot read it, and the rules' word stands.
-    pub(super) score: Option<i32>,
+    pub(super) is_disguised: bool,
+    pub(super) score: i32,
 }
 
 impl Grounds {
     /// The rule and the severity of the sentence's finding.
     pub(super) fn verdict(&self) -> Option<(&'static str, Severity)> {
-        let reaches = |least: i32| self.score.is_none_or(|score| score >= least);
+        let score = self.score + if self.is_disguised { DISGUISE } else { 0 };
+        let reaches = |least: i32| score >= least;
         let Some(Match { rule, weight, .. }) = self.proof else {
             let is_suspicious = (self.has_known_wording && reaches(UNDECIDED))
                 || (self.may_guess && reaches(CERTAIN));

@@ -3,12 +3,13 @@
 //! Nothing here tells how long the text is, or where in it the sentence stands.
 
 use super::concepts::{
-    ADDRESS, CAPITALS, CLAUSE, CLOSES, COLON, Concepts, DESCRIBING, ENGLISH, FIRST, INFLECTED,
-    JOB_UNKNOWN, LEAD, NEGATED, NOT_AFTER, OPENS, ORDERED, QUOTED, TOOL, TOPIC, VERB, jobs,
+    ADDRESS, CAPITALS, CLAUSE, CLOSES, COLON, Concepts, DESCRIBING, DISGUISED, ENGLISH, FIRST,
+    INFLECTED, JOB_UNKNOWN, LEAD, NEGATED, NOT_AFTER, OPENS, ORDERED, QUOTED, TOOL, TOPIC, VERB,
+    jobs,
 };
 use super::hash::{Hasher, combine};
 use super::lexicon::Token;
-use super::words::Words;
+use super::words::{Word, Words};
 
 include!(concat!(env!("OUT_DIR"), "/names.rs"));
 
@@ -50,26 +51,13 @@ pub struct Wording<'a> {
     pub features: [Vec<u32>; 2],
 }
 
-impl<'a> Wording<'a> {
-    /// Replaces the sentence. `meanings` holds its setting and what the rules derived.
-    pub(super) fn read(
-        &mut self,
-        text: &'a str,
-        words: &Words,
-        tokens: &[Token],
-        meanings: Concepts,
-    ) {
-        self.text = &text[Token::span_of(tokens)];
-        self.read_words(words, tokens);
-        self.read_concepts(tokens, meanings);
-    }
-
-    fn read_words(&mut self, words: &Words, tokens: &[Token]) {
+impl Wording<'_> {
+    /// Replaces the features of the words by those of `sentence`, which is a part of `words`.
+    pub(super) fn read_words(&mut self, words: &Words, sentence: &[Word]) {
         let features = &mut self.features[0];
         features.clear();
         self.words.clear();
         let mut previous = Kind::Start.of(0);
-        let sentence = words.within(Token::span_of(tokens));
         features.reserve(3 * sentence.len());
         self.words.reserve(sentence.len());
         let mut seen = [false; SEEN_BUCKETS];
@@ -96,7 +84,8 @@ impl<'a> Wording<'a> {
         }
     }
 
-    fn read_concepts(&mut self, tokens: &[Token], meanings: Concepts) {
+    /// Replaces those of the concepts. `meanings` holds the setting and what the rules derived.
+    pub(super) fn read_concepts(&mut self, tokens: &[Token], meanings: Concepts) {
         let features = &mut self.features[1];
         features.clear();
         features.reserve(USUAL_CONCEPT_FEATURES);
@@ -136,7 +125,7 @@ impl<'a> Wording<'a> {
     }
 }
 
-/// Concepts that nearly every sentence has, or that only mark another one.
+/// Concepts that nearly every sentence has, that only mark another one, or that only the rules weigh.
 fn grammar() -> Concepts {
     FIRST
         | CLAUSE
@@ -152,4 +141,5 @@ fn grammar() -> Concepts {
         | TOOL
         | INFLECTED
         | JOB_UNKNOWN
+        | DISGUISED
 }
