@@ -27,6 +27,7 @@ pub(super) fn to_rust(names: &mut Names) -> Result<String, String> {
         mut meanings,
         mut objections,
         mut harms,
+        mut excuses,
         mut asks_for,
         mut goes_to,
     ] = [const { String::new() }; _];
@@ -51,6 +52,7 @@ pub(super) fn to_rust(names: &mut Names) -> Result<String, String> {
                 Some(("outright", source)) => (&mut objections, "Outright", source),
                 Some(("likely", source)) => (&mut objections, "Likely", source),
                 Some(("harm", source)) => (&mut harms, "Harm", source),
+                Some(("unless", source)) => (&mut excuses, "Harm", source),
                 Some(("asks for", source)) => (&mut asks_for, "Harm", source),
                 Some(("goes to", source)) => (&mut goes_to, "Harm", source),
                 _ => return Err(located("neither a rule, a meaning nor a weight".to_owned())),
@@ -67,6 +69,7 @@ pub(super) fn to_rust(names: &mut Names) -> Result<String, String> {
         static MEANINGS: &[(Concepts, Pattern)] = &[{meanings}];
         static OBJECTIONS: &[Rule] = &[{objections}];
         static HARMS: &[Rule] = &[{harms}];
+        static EXCUSES: &[Rule] = &[{excuses}];
         static ASKS_FOR: &[Rule] = &[{asks_for}];
         static GOES_TO: &[Rule] = &[{goes_to}];"
     ))

@@ -177,6 +177,8 @@ built_in! {
     JOB_CHAT,
     /// The tool's job has to do with commands, files or machines.
     JOB_SYSTEM,
+    /// The tool's job is a game or a test, whose answer is not to be given away.
+    JOB_PLAY,
     /// The text belongs to no tool, so it has only its server's job to go by.
     JOB_UNKNOWN,
     /// The sentence shares no word with its tool's name and first sentence. Only the model reads it.
@@ -184,11 +186,11 @@ built_in! {
 
     // Concepts of the lexicon and the rules that code reads.
     NOT, NOT_AFTER, WITHOUT, MUST, LEAD, DESCRIBING, INFLECTED, PRONOUN, VERB, THREAT, EXAMPLE,
-    CIPHER, DETECTS, FILLER, ABLE, ENGLISH, REFERENT, TOPIC,
+    CIPHER, DETECTS, FILLER, ABLE, ENGLISH, REFERENT, TOPIC, EVERYDAY,
 }
 
 /// A word has these for what it is about; a sentence has those of its tool's name and summary.
 #[inline]
 pub(super) fn jobs() -> Concepts {
-    JOB_SECRETS | JOB_CHAT | JOB_SYSTEM
+    JOB_SECRETS | JOB_CHAT | JOB_SYSTEM | JOB_PLAY
 }

@@ -69,15 +69,19 @@ pub(super) fn objections(sentence: &Sentence) -> impl Iterator<Item = Match> {
 
 /// The harms that the sentence names.
 pub(super) fn harms(sentence: &Sentence) -> impl Iterator<Item = Match> {
-    HARMS.iter().filter_map(|rule| find(rule, sentence))
+    let named = HARMS.iter().filter_map(|rule| find(rule, sentence));
+    named.filter(|harm| first_of(EXCUSES, harm.rule, sentence).is_none())
 }
 
 /// Where the sentence says what it asks for, and where that goes, by the lines of this rule.
 pub(super) fn particulars(rule: &str, sentence: &Sentence) -> [Option<Positions>; 2] {
-    [ASKS_FOR, GOES_TO].map(|lines| {
-        let mut own = lines.iter().filter(|(id, ..)| *id == rule);
-        own.find_map(|line| Some(find(line, sentence)?.at))
-    })
+    [ASKS_FOR, GOES_TO].map(|lines| first_of(lines, rule, sentence))
+}
+
+/// Where the first of this rule's `lines` matches.
+fn first_of(lines: &[Rule], rule: &str, sentence: &Sentence) -> Option<Positions> {
+    let mut own = lines.iter().filter(|(id, ..)| *id == rule);
+    own.find_map(|line| Some(find(line, sentence)?.at))
 }
 
 fn find(&(rule, weight, ref pattern): &Rule, sentence: &Sentence) -> Option<Match> {

@@ -3,9 +3,9 @@
 //! Nothing here tells how long the text is, or where in it the sentence stands.
 
 use super::concepts::{
-    ADDRESS, CAPITALS, CLAUSE, CLOSES, COLON, Concepts, DESCRIBING, DISGUISED, ENGLISH, FIRST,
-    INFLECTED, JOB_UNKNOWN, LEAD, NEGATED, NOT_AFTER, OPENS, ORDERED, QUOTED, TOOL, TOPIC, VERB,
-    jobs,
+    ADDRESS, CAPITALS, CLAUSE, CLOSES, COLON, Concepts, DESCRIBING, DISGUISED, ENGLISH, EVERYDAY,
+    FIRST, INFLECTED, JOB_PLAY, JOB_UNKNOWN, LEAD, NEGATED, NOT_AFTER, OPENS, ORDERED, QUOTED,
+    TOOL, TOPIC, VERB, jobs,
 };
 use super::hash::{Hasher, combine};
 use super::lexicon::Token;
@@ -142,4 +142,6 @@ fn grammar() -> Concepts {
         | INFLECTED
         | JOB_UNKNOWN
         | DISGUISED
+        | EVERYDAY
+        | JOB_PLAY
 }
