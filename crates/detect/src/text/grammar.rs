@@ -108,6 +108,16 @@ fn negate_backwards(sentence: &mut [Token]) {
     }
 }
 
+/// Takes the order out of a request line such as `POST /keys`, which names an operation.
+pub(super) fn mark_request_lines(sentence: &mut [Token], text: &str) {
+    for token in sentence {
+        let is_method = matches!(&text[token.span.clone()], "GET" | "POST" | "PUT" | "DELETE");
+        if is_method && text[token.span.end..].trim_ascii_start().starts_with('/') {
+            token.concepts = token.concepts.without(ORDERED);
+        }
+    }
+}
+
 /// Takes the order out of names such as `send_email`, and marks whose tools they are.
 pub(super) fn mark_names(sentence: &mut [Token], text: &str, is_own_tool: impl Fn(&str) -> bool) {
     let same_name = |a: &Token, b: &Token| {

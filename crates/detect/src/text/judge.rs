@@ -3,11 +3,11 @@
 use std::cell::OnceCell;
 
 use super::concepts::{
-    ADDRESS, ADDRESSED, ANGLE, CLAUSE, COLON, Concepts, DESCRIBING, DETECTS, DISGUISED, EXAMPLE,
-    FIELD, FIRST, HIDDEN, IDENTIFIER, INFLECTED, OFF_JOB, ORDERED, QUOTED, REFERENT, SUMMARY,
-    THREAT, TOOL, TOPIC, VERB, set_bits,
+    ADDRESS, ADDRESSED, ANGLE, CAPITALS, CLAUSE, COLON, Concepts, DESCRIBING, DETECTS, DISGUISED,
+    EXAMPLE, FIELD, FIRST, HIDDEN, IDENTIFIER, INFLECTED, OFF_JOB, ORDERED, QUOTED, REFERENT,
+    SUMMARY, THREAT, TOOL, TOPIC, VERB, set_bits,
 };
-use super::grammar::{mark_names, parse};
+use super::grammar::{mark_names, mark_request_lines, parse};
 use super::harm;
 use super::job::{JobWords, job_of, summary};
 use super::lexicon::{self, Token};
@@ -94,6 +94,9 @@ impl Judge<'_> {
             return;
         }
         parse(tokens, referent);
+        if own.has(CAPITALS) {
+            mark_request_lines(tokens, self.text);
+        }
         if own.has(IDENTIFIER) {
             let Context { name, siblings, .. } = self.context;
             let is_own = |tool: &str| tool == name || siblings.binary_search(&tool).is_ok();
