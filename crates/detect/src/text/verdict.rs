@@ -10,9 +10,9 @@ pub(super) const NO_HARM_NAMED: &str = "manipulation";
 const DISAGREES: i32 = -200;
 const DOUBTS: i32 = -100;
 const UNDECIDED: i32 = 0;
-const AGREES: i32 = 75;
-const CONFIDENT: i32 = 150;
-const CERTAIN: i32 = 225;
+const AGREES: i32 = 125;
+const CONFIDENT: i32 = 200;
+const CERTAIN: i32 = 275;
 /// What a disguise adds. It is no proof, since a wrong keyboard layout or encoding looks the same.
 const DISGUISE: i32 = 100;
 
