@@ -9,6 +9,7 @@ mod concepts;
 mod encoded;
 mod fold;
 mod gaps;
+mod garbled;
 mod grammar;
 mod harm;
 mod hash;
@@ -96,6 +97,9 @@ pub fn scan_tool_text_with(model: &dyn Model, text: &str, context: Context<'_>) 
 
 /// [`scan_readme`] with another model.
 pub fn scan_readme_with(model: &dyn Model, markdown: &str) -> Vec<Finding> {
+    if markdown.contains('\0') {
+        return garbled::scan_without_nuls(markdown, |text| scan_readme_with(model, text));
+    }
     let mut findings = smuggled::find(markdown);
     let (mut threat, mut address) = (0_usize, 0_usize);
     for passage in markdown::passages(markdown) {
