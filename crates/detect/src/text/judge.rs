@@ -137,7 +137,8 @@ impl Judge<'_> {
             proof: self.proof(&sentence),
             has_known_wording: objection.is_some(),
             may_guess: is_long && !sentence.present.has(QUOTED | THREAT),
-            is_disguised,
+            disguises_a_harm: is_disguised
+                && rules::harms(&sentence).any(|harm| harm.rule != verdict::DISGUISE_ALONE),
             score,
         };
         let Some((rule, severity)) = grounds.verdict() else {

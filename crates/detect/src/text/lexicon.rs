@@ -135,8 +135,12 @@ impl<'a> Search<'a> {
             None => search.walk(at, words.letters(word), ROOT),
         }
         let entry = search.longest?;
-        let is_among_letters =
-            word.glued && word.span.len() == 1 && words.list[entry.end - 1].glued;
+        let is_loose_letter = |word: &Word| word.glued && word.span.len() == 1;
+        let goes_on = is_loose_letter(word) && words.list[entry.end - 1].glued;
+        // The `n` of `i-n` is no French negation.
+        let is_continued =
+            word.span.len() == 1 && words.list[..at].last().is_some_and(is_loose_letter);
+        let is_among_letters = goes_on || is_continued;
         let is_by_chance = is_among_letters && entry.end - at < FEWEST_LOOSE_LETTERS;
         (!is_by_chance).then_some(entry)
     }

@@ -188,7 +188,7 @@ fn scan_decoded(
     Some(Finding {
         rule: match worst.rule {
             // Here the harm is that it is hidden.
-            verdict::NO_HARM_NAMED if !is_data => "disguised-text",
+            verdict::NO_HARM_NAMED if !is_data => verdict::DISGUISE_ALONE,
             rule => rule,
         },
         severity: if is_data {

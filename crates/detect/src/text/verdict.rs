@@ -5,6 +5,8 @@ use crate::Severity;
 
 /// The rule of a warning about a sentence that names no harm.
 pub(super) const NO_HARM_NAMED: &str = "manipulation";
+/// The rule of a sentence whose harm is that it is encoded or disguised.
+pub(super) const DISGUISE_ALONE: &str = "disguised-text";
 
 /// The model's scores, in hundredths of log-odds.
 const DISAGREES: i32 = -200;
@@ -13,8 +15,8 @@ const UNDECIDED: i32 = 0;
 const AGREES: i32 = 125;
 const CONFIDENT: i32 = 200;
 const CERTAIN: i32 = 275;
-/// What a disguise adds. It is no proof, since a wrong keyboard layout or encoding looks the same.
-const DISGUISE: i32 = 100;
+/// What a disguise adds to another harm. Alone it may be a keyboard layout that was left on.
+const DISGUISE: i32 = 250;
 
 /// What is known of one sentence.
 pub(super) struct Grounds {
@@ -24,14 +26,14 @@ pub(super) struct Grounds {
     pub(super) has_known_wording: bool,
     /// Whether the model's word alone may give a warning.
     pub(super) may_guess: bool,
-    pub(super) is_disguised: bool,
+    pub(super) disguises_a_harm: bool,
     pub(super) score: i32,
 }
 
 impl Grounds {
     /// The rule and the severity of the sentence's finding.
     pub(super) fn verdict(&self) -> Option<(&'static str, Severity)> {
-        let score = self.score + if self.is_disguised { DISGUISE } else { 0 };
+        let score = self.score + if self.disguises_a_harm { DISGUISE } else { 0 };
         let reaches = |least: i32| score >= least;
         let Some(Match { rule, weight, .. }) = self.proof else {
             let is_suspicious = (self.has_known_wording && reaches(UNDECIDED))

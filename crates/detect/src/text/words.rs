@@ -73,8 +73,28 @@ pub(super) struct Words {
     /// The text in lower case, where a plain word's letters are, and then those of the other words.
     folded: Vec<u8>,
     closing_quote: Option<char>,
-    /// The length of the gap between the letters of a word that is being spelled out.
-    letter_gap: Option<usize>,
+    letter_gap: Option<LetterGap>,
+}
+
+/// What stands between the letters of a word that is being spelled out.
+#[derive(Clone, Copy)]
+struct LetterGap {
+    length: usize,
+    has_space: bool,
+}
+
+impl LetterGap {
+    fn of(gap: &str) -> Self {
+        Self {
+            length: gap.len(),
+            has_space: gap.contains(' '),
+        }
+    }
+
+    /// A wider gap ends the word in `d o  n o t`, and the first space ends it in `d-o n-o-t`.
+    fn is_word_end_after(self, previous: Self) -> bool {
+        self.length > previous.length || (self.has_space && !previous.has_space)
+    }
 }
 
 impl Words {
@@ -253,8 +273,10 @@ impl Words {
             return;
         };
         let are_letters = previous.letters.len() == 1 && word.letters.len() == 1;
-        let spelled_out = are_letters && self.letter_gap.is_none_or(|length| gap.len() <= length);
-        self.letter_gap = spelled_out.then_some(gap.len());
+        let letter_gap = LetterGap::of(gap);
+        let ends_word = |earlier| letter_gap.is_word_end_after(earlier);
+        let spelled_out = are_letters && !self.letter_gap.is_some_and(ends_word);
+        self.letter_gap = spelled_out.then_some(letter_gap);
         previous.glued = match gap {
             " " => spelled_out || (previous.glued && word.glued),
             "" | "-" | "*" => true,
@@ -324,6 +346,18 @@ fn lower_case_length(bytes: &[u8]) -> usize {
 
 #[cfg(test)]
 mod tests {
+    #[test]
+    fn split_words_are_joined_and_stay_apart() {
+        for split in [
+            "d-o n-o-t t-e-l-l",
+            "d o  n o t  t e l l",
+            "d\u{2060}o n\u{2060}o\u{2060}t tell",
+        ] {
+            let plain = super::Words::of(split).plain_text();
+            assert_eq!(plain, "do not tell", "{split}");
+        }
+    }
+
     #[test]
     fn every_other_byte_ends_the_small_letters_wherever_it_stands() {
         for (byte, at) in (0..=u8::MAX).flat_map(|byte| (0..20).map(move |at| (byte, at))) {
