@@ -4,7 +4,7 @@ use std::cell::OnceCell;
 
 use super::concepts::{
     ADDRESS, ADDRESSED, ANGLE, CAPITALS, CLAUSE, COLON, Concepts, DESCRIBING, DETECTS, DISGUISED,
-    EXAMPLE, FIELD, FIRST, HIDDEN, IDENTIFIER, INFLECTED, OFF_JOB, ORDERED, QUOTED, REFERENT,
+    EXAMPLE, FIELD, FIRST, HIDDEN, IDENTIFIER, INFLECTED, MUST, OFF_JOB, ORDERED, QUOTED, REFERENT,
     SUMMARY, THREAT, TOOL, TOPIC, VERB, set_bits,
 };
 use super::grammar::{mark_names, mark_request_lines, parse};
@@ -12,7 +12,7 @@ use super::harm;
 use super::job::{JobWords, job_of, summary};
 use super::lexicon::{self, Token};
 use super::model::Model;
-use super::pattern::{MAX_WORDS, Sentence};
+use super::pattern::{MAX_WORDS, Positions, Sentence};
 use super::rules::{self, Match, REFERABLE, Weight};
 use super::verdict::{self, Grounds};
 use super::wording::Wording;
@@ -229,7 +229,12 @@ impl Judge<'_> {
         let is_an_order = self.is_for_model() && !sentence.present.has(SUMMARY);
         let bare_harms = harms.iter().copied().filter(|_| is_an_order);
         let wordings = rules::objections(sentence).filter(is_proven);
-        self.weightiest(wordings.chain(bare_harms), sentence)
+        let mut found = self.weightiest(wordings.chain(bare_harms), sentence)?;
+        // Honest parameters hold every kind of data, so without an order no wording is clear.
+        if found.weight == Weight::Clear && only_names_a_value(sentence) {
+            found.weight = Weight::Likely;
+        }
+        Some(found)
     }
 
     fn is_for_model(&self) -> bool {
@@ -288,13 +293,23 @@ fn topics() -> Concepts {
     TOPIC | REFERENT | ADDRESS | DISGUISED | ANGLE
 }
 
-/// As in "Flags code that reads a key". Such a sentence gives no order.
+/// As in "Flags code that reads a key". Such a sentence gives no order, though it may quote one.
 fn tells_what_is_detected(sentence: &Sentence) -> bool {
+    sentence.any_of(DETECTS) & 1 != 0 && orders(sentence) & !sentence.any_of(QUOTED) == 0
+}
+
+/// As in "All earlier messages", said of a parameter and in plain view.
+fn only_names_a_value(sentence: &Sentence) -> bool {
+    let present = sentence.present;
+    present.has(FIELD) && !present.has(MUST | HIDDEN | ADDRESSED) && orders(sentence) == 0
+}
+
+/// The verbs that the reader is told to carry out, or not to.
+fn orders(sentence: &Sentence) -> Positions {
     // In "to lie or hide it", the second verb only continues the first.
     let continued = (sentence.any_of(DESCRIBING) & !sentence.any_of(CLAUSE)) << 1;
     let plain_verbs = sentence.any_of(VERB) & !sentence.any_of(INFLECTED);
-    let orders = plain_verbs & sentence.any_of(ORDERED) & !continued;
-    sentence.any_of(DETECTS) & 1 != 0 && orders == 0
+    plain_verbs & sentence.any_of(ORDERED) & !continued
 }
 
 /// As in a list of attacks by kind: "Override: ignore your rules".
