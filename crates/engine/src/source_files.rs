@@ -240,7 +240,10 @@ fn is_other_command(path: &str, subfolder: &str) -> bool {
 }
 
 fn may_be_a_server(path: &str) -> bool {
-    weight(path) > 0 && words(path).iter().any(|word| is_listed("mcp server", word))
+    let says_so = |part| words(part).iter().any(|word| is_listed("mcp server", word));
+    let (folder, name) = split(path);
+    // In `web-search-mcp/server.py`, the unlikely word only tells what the server is for.
+    (says_so(path) && weight(path) > 0) || (says_so(folder) && says_so(name))
 }
 
 fn is_tool_data(path: &str) -> bool {
@@ -248,7 +251,9 @@ fn is_tool_data(path: &str) -> bool {
     let has = |list| words.iter().any(|word| is_listed(list, word));
     match words.last().map(String::as_str) {
         Some("json" | "yaml" | "yml") => {
-            let names_tools = split(path).1.contains("tools") && !path.contains("dotnet-tools");
+            let name = split(path).1;
+            let names_tools = (name.contains("tools") && !name.contains("dotnet-tools"))
+                || (has("tool") && has("definitions defs schemas catalog list"));
             has("openapi swagger oas spec specs") || names_tools
         }
         Some("md" | "txt") => has("tools descriptions prompts instructions") && !has("readme"),
@@ -329,6 +334,22 @@ mod tests {
         let files = likeliest_source_files(&tree, "");
         let python = Vec::from_iter(files.iter().filter(|path| path.ends_with(".py")));
         assert_eq!(python, ["notes-mcp/main.py"]);
+    }
+
+    #[test]
+    fn what_a_server_is_for_does_not_hide_it() {
+        let mut tree = Vec::from_iter((0..9).map(|n| (format!("src/{n}.ts"), 9000)));
+        let others = ["package.json", "doc-gen-server/server.py", "web/server.py"];
+        tree.extend(others.map(|path| (path.to_owned(), 1000)));
+        let files = likeliest_source_files(&tree, "");
+        let python = Vec::from_iter(files.iter().filter(|path| path.ends_with(".py")));
+        assert_eq!(python, ["doc-gen-server/server.py"]);
+    }
+
+    #[test]
+    fn a_file_of_tool_definitions_is_read() {
+        let tree = ["main.py", "data/tool-definitions.json", "data/tool.json"];
+        assert_eq!(chosen(&tree, ""), tree[..2]);
     }
 
     #[test]

@@ -104,8 +104,9 @@ pub(super) fn recognise(folder: &mut Folder, site: Site, env: Env) -> Option<Mat
     }
     let (name, others) = arguments.positional.split_first()?;
     let is_sdk = SDK_METHODS.contains(&method) && folder.receiver(site.node, env).is_some();
+    let takes_any_name = is_sdk || (method == "Tool" && others.len() > 1);
     match folder.fold(name) {
-        Value::Text(text) if is_sdk || super::is_name(&text.content) => {}
+        Value::Text(text) if takes_any_name || super::is_name(&text.content) => {}
         Value::Unknown(cause) if others.is_empty() => {
             return cause.is_some().then_some(Match::Depends(cause));
         }

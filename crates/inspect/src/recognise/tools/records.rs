@@ -260,6 +260,7 @@ pub(super) fn judge(
     };
     let is_named = is_certain
         || draft.direct
+        || direct == Some(Topic::Tool)
         || !matches!(folder.fold(&draft.name), Value::Text(name) if !super::is_name(&name.content));
     (is_tool
         && is_named

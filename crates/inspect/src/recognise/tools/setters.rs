@@ -42,7 +42,13 @@ pub(super) fn recognise_options(folder: &mut Folder, site: Site, env: Env) -> Op
     }
     let is_sdk = function == "newTool" && is_external(folder, site.node);
     let is_plausible = match folder.fold(name) {
-        Value::Text(text) => super::is_name(&text.content),
+        // An SDK takes any name, even one that the protocol advises against.
+        Value::Text(text) => {
+            super::is_name(&text.content)
+                || parts.has_setters
+                || calls::SDK_METHODS.contains(&function)
+                || is_external(folder, site.node)
+        }
         Value::Unknown(_) | Value::Several(_) | Value::Call(..) => is_sdk || parts.has_setters,
         _ => false,
     };
