@@ -221,4 +221,6 @@ fn a_tool_is_listed_though_its_name_has_a_space() {
         let reading = repository(&[(path, &source)]);
         assert_eq!(listed(&reading), ["high tide: Gives tides."], "{source}");
     }
+    let topics = "const all = { tool_use: { name: 'Tool use', description: 'A topic.' } };";
+    assert_eq!(repository(&[("a.js", topics)]).tools, []);
 }

@@ -260,12 +260,17 @@ pub(super) fn judge(
     };
     let is_named = is_certain
         || draft.direct
-        || direct == Some(Topic::Tool)
+        || is_of_type_tool(folder.program, site)
         || !matches!(folder.fold(&draft.name), Value::Text(name) if !super::is_name(&name.content));
     (is_tool
         && is_named
         && (matches!(draft.name, Value::Null) || super::is_text(folder, &draft.name)))
     .then_some(Match::Tool(draft))
+}
+
+fn is_of_type_tool(program: &Program, site: Site) -> bool {
+    let label = topic::labels(program, site).find(|label| label.role != Role::Element);
+    label.is_some_and(|label| label.role == Role::Type && program.last_name(label.name) == "Tool")
 }
 
 fn is_schema(folder: &mut Folder, record: &Record) -> bool {
