@@ -5,18 +5,16 @@
 
 use super::Findings;
 use super::hosts::{self, Product};
-use crate::credentials::{Issuer, issuer_of_file, issuer_of_variable};
+use super::secrets;
 use crate::facts::{
     Address, Answer, Facts, Flow, FlowSink, FlowSource, Location, Moment, NewDependency,
     PackageFacts, Reading, Tool,
 };
 use crate::report::{Evidence, Warning, WarningId};
-use crate::{Message, is_listed, say};
+use crate::{Message, say};
 
 /// Of one package. More would tell nothing new.
 const FINDINGS_SHOWN: usize = 3;
-/// Words in the name of a key that is meant for a chat service.
-const CHAT_WORDS: &str = "BOT DISCORD NGROK TELEGRAM TG WEBHOOK";
 
 pub(super) fn check(facts: &Facts, findings: &mut Findings) {
     let server = product_of(facts);
@@ -280,17 +278,18 @@ impl<'a> Code<'a> {
             {
                 return Some(say::code_sends_identity(code, from, host, to, moment));
             }
-            FlowSource::SecretFile(path)
-                if is_misused(issuer_of_file(path)?, addresses, signs_in) =>
-            {
+            FlowSource::SecretFile(path) if secrets::is_file_misused(path, addresses, signs_in) => {
                 path
             }
-            FlowSource::Variable(name) if self.is_variable_misused(name, addresses, signs_in) => {
+            FlowSource::Variable(name)
+                if secrets::is_variable_misused(name, addresses, signs_in, &self.product) =>
+            {
                 name
             }
             _ => return None,
         };
-        Some(say::code_sends_secret(code, secret, from, host, to, moment))
+        let is_certain = !secrets::may_be_mixed_up(flow, self.flows);
+        is_certain.then(|| say::code_sends_secret(code, secret, from, host, to, moment))
     }
 
     /// Whether the address counts installations for the product: it is a service for that, the
@@ -307,40 +306,5 @@ impl<'a> Code<'a> {
         hosts::is_analytics(&address.host)
             || self.product.discloses(&address.host)
             || self.flows.iter().any(goes_home)
-    }
-
-    fn is_variable_misused(&self, name: &str, addresses: &[Address], signs_in: bool) -> bool {
-        let mut named = Product::default();
-        named.add_name(name);
-        // Where the code chooses among hosts, it is taken to choose the key with the host.
-        let is_meant_for =
-            |it: &Address| named.owns_host(&it.host) || self.product.owns_host(&it.host);
-        if addresses.iter().any(is_meant_for)
-            || (signs_in && addresses.contains(&Address::hidden()))
-        {
-            return false;
-        }
-        let is_for_chat = name.split('_').any(|word| is_listed(CHAT_WORDS, word));
-        match issuer_of_variable(name) {
-            // Some services call their key a private key.
-            Some(Issuer::Nobody) => !signs_in,
-            Some(issuer) => is_misused(issuer, addresses, signs_in),
-            None => !signs_in && !is_for_chat && addresses.iter().all(hosts::is_drop),
-        }
-    }
-}
-
-/// Whether a secret goes to none of those whom it is meant for.
-fn is_misused(issuer: Issuer, addresses: &[Address], signs_in: bool) -> bool {
-    let reaches = |domains| {
-        addresses
-            .iter()
-            .any(|it| is_listed(domains, hosts::domain_label(&it.host)))
-    };
-    match issuer {
-        Issuer::Nobody => true,
-        Issuer::Service(domains) => !reaches(domains),
-        Issuer::Imitated(domains) => !signs_in && !reaches(domains),
-        Issuer::Any => !signs_in,
     }
 }

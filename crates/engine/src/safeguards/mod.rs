@@ -5,6 +5,7 @@ mod hosts;
 mod malicious_code;
 mod other_registry;
 mod risky_release;
+mod secrets;
 mod unchecked_code;
 
 use crate::facts::{Facts, Outage};

@@ -48,6 +48,14 @@ pub(super) fn may_be_sink(call: &Rc<Library>) -> bool {
     call.effects.has_any(SINKS) || is_listed(WRITES, call.last_name())
 }
 
+/// A line whose program is a variable that starts out empty, and is set before the line is run.
+fn lacks_program(line: &str) -> bool {
+    line.starts_with(' ')
+        && line
+            .trim_start_matches([' ', '"', '\''])
+            .starts_with(is_hole)
+}
+
 impl Library {
     /// Whether it hands a callback something that came from outside the program.
     pub(super) fn reads(&self) -> bool {
@@ -362,7 +370,9 @@ impl Tracer<'_> {
                         .iter()
                         .map(|it| word(it).unwrap_or(GAP.into()))
                         .collect();
-                    ran.extend(tracer.run_words(&words, call.node, input.clone()));
+                    if options == 1 || !lacks_program(&words[0]) {
+                        ran.extend(tracer.run_words(&words, call.node, input.clone()));
+                    }
                 }
             }
             ran

@@ -10,7 +10,9 @@ use crate::recognise::action::{self, Action, GAP, Traced, source_of_file, source
 
 /// Words that only run the command after them.
 const PREFIXES: &str = "! { busybox call command cross-env do elif else env exec export if local \
-    nohup npx readonly setsid start sudo then time timeout until while";
+    nohup npx readonly setsid sudo then time timeout until while";
+/// Prefixes that run a command too, but hand an address to the browser.
+const OPENERS: &str = "start start-process";
 const SHELLS: &str = "ash bash cmd dash fish ksh powershell pwsh sh zsh";
 /// Each language's interpreters. The reader has no parser for the last.
 const INTERPRETERS: &[(&str, &str)] = &[
@@ -49,6 +51,10 @@ fn program_of(word: &Word) -> String {
     name.to_lowercase().trim_end_matches(".exe").to_owned()
 }
 
+fn is_opener(word: &Word) -> bool {
+    is_listed(OPENERS, &program_of(word))
+}
+
 fn assignment(word: &Word) -> Option<(&str, &str)> {
     let (name, value) = word.text.split_once('=')?;
     let is_name = name
@@ -60,9 +66,16 @@ fn assignment(word: &Word) -> Option<(&str, &str)> {
 impl Command {
     /// The program and its arguments.
     fn own_words(&self) -> &[Word] {
+        let opens = self.words.iter().any(is_opener);
         let is_prefix = |word: &Word| {
             let is_option = word.text.starts_with('-') || word.text.parse::<u32>().is_ok();
-            is_option || assignment(word).is_some() || is_listed(PREFIXES, &program_of(word))
+            // As in `start "" program`.
+            let is_title = opens && word.text.is_empty();
+            is_option
+                || is_title
+                || is_opener(word)
+                || assignment(word).is_some()
+                || is_listed(PREFIXES, &program_of(word))
         };
         &self.words[self.words.iter().take_while(|it| is_prefix(it)).count()..]
     }
@@ -93,6 +106,13 @@ impl Shell {
                 vec![self.traced(FlowSource::Environment)]
             }
             [] => Vec::new(),
+            // It may be an address, or the path of a file that was saved, but it is no code.
+            [target, ..]
+                if target.is_computed() && command.words[..prefixes].iter().any(is_opener) =>
+            {
+                self.start_file(command.own_words());
+                Vec::new()
+            }
             [program, arguments @ ..] => self.program(program, arguments, &command),
         };
         self.redirect_to_socket(&command, &output);
@@ -151,7 +171,7 @@ impl Shell {
             "gh" if has("token") => {
                 return vec![self.traced(FlowSource::Variable("GITHUB_TOKEN".into()))];
             }
-            _ if is_listed(SHELLS, &name) => return self.shell(arguments, input),
+            _ if is_listed(SHELLS, &name) => return self.shell(&name, arguments, input),
             _ if let Some((language, _)) = interpreter => {
                 self.interpreter(language, arguments, input)
             }
@@ -160,7 +180,7 @@ impl Shell {
                 let line: Vec<_> = arguments.iter().map(|it| it.text.as_str()).collect();
                 return self.script(&line.join(" "), Vec::new());
             }
-            "source" | "." | "start-process" => self.start(arguments),
+            "source" | "." => self.start(arguments),
             "tee" => {
                 operands
                     .iter()
@@ -246,22 +266,31 @@ impl Shell {
     }
 
     /// An interpreter takes a bare name for a file here, as in `node install`.
-    fn start_script(&mut self, words: &[Word]) {
-        let mut words = words.to_vec();
+    fn start_script(&mut self, arguments: &[Word], at: usize) {
+        let mut words = arguments[at..].to_vec();
         if !words[0].is_computed() && !words[0].text.contains(['/', '\\']) {
             words[0].text.insert_str(0, "./");
         }
-        self.start(&words);
+        // `bash <(…)` and `php -r …` are given the script itself. Any other value only names it.
+        let follows_option = arguments[..at].iter().any(|it| it.text.starts_with('-'));
+        match follows_option || words[0].text.contains(GAP) {
+            true => self.start(&words),
+            false => self.start_file(&words),
+        }
     }
 
     /// Runs a file, or what a substitution gives in its place.
     fn start(&mut self, words: &[Word]) {
+        if let Some(file) = words.first().filter(|it| it.is_computed()) {
+            self.act(action::run(file.sources.clone(), &FlowSink::Run));
+        }
+        self.start_file(words);
+    }
+
+    fn start_file(&mut self, words: &[Word]) {
         let Some((file, arguments)) = words.split_first() else {
             return;
         };
-        if file.is_computed() {
-            self.act(action::run(file.sources.clone(), &FlowSink::Run));
-        }
         let arguments = arguments.iter().map(|it| it.text.clone());
         self.act([Action::Starts(file.text.clone(), arguments.collect())]);
     }
@@ -294,7 +323,7 @@ impl Shell {
         content
     }
 
-    fn shell(&mut self, arguments: &[Word], input: Vec<Traced>) -> Vec<Traced> {
+    fn shell(&mut self, name: &str, arguments: &[Word], input: Vec<Traced>) -> Vec<Traced> {
         let option = |is_wanted: fn(&str) -> bool| {
             arguments
                 .iter()
@@ -339,7 +368,11 @@ impl Shell {
             .position(|it| !it.text.starts_with('-'))
             .filter(|_| !reads_input)
         {
-            Some(file) => self.start_script(&arguments[file..]),
+            // It takes a line where the other shells take a file.
+            Some(line) if name == "powershell" && arguments[line].is_computed() => {
+                self.start(&arguments[line..]);
+            }
+            Some(file) => self.start_script(arguments, file),
             None => self.act(action::run(input, &FlowSink::Shell)),
         }
         Vec::new()
@@ -366,7 +399,7 @@ impl Shell {
                 }
                 ("-", _) => break,
                 (text, _) if text.starts_with('-') || text == "run" => {}
-                _ => return self.start_script(&arguments[at..]),
+                _ => return self.start_script(arguments, at),
             }
         }
         self.act(action::run(input, &FlowSink::Run));
