@@ -88,7 +88,9 @@ test("a package under More options does not carry over to a dropped config", asy
   const dropped = () => drop(page, "mcp.json", config({ sky: npx("weather") }));
   assert.equal((await nextReport(page, dropped)).verdict, "verified");
   assert.equal(await page.getByLabel("Add its package").inputValue(), "");
-  assert.deepEqual(await historyRows(page), ["@invented/weather (sky)", "@invented/poisoned"]);
+  // Two checks within one second have no order.
+  const names = (await historyRows(page)).sort();
+  assert.deepEqual(names, ["@invented/poisoned", "@invented/weather (sky)"]);
 });
 
 test("ticking Strict while the next target is typed does not check the last one again", async (t) => {
