@@ -48,12 +48,18 @@ pub(super) fn may_be_sink(call: &Rc<Library>) -> bool {
     call.effects.has_any(SINKS) || is_listed(WRITES, call.last_name())
 }
 
-/// A line whose program is a variable that starts out empty, and is set before the line is run.
-fn lacks_program(line: &str) -> bool {
-    line.starts_with(' ')
-        && line
-            .trim_start_matches([' ', '"', '\''])
-            .starts_with(is_hole)
+/// A variable for the program may start out empty, and is set before the line is run. Where another
+/// spelling has a program, the first argument is not taken for one.
+fn fill_in_program(spellings: &mut [String]) {
+    let lacks_program = |line: &str| {
+        let first_word = line.trim_start_matches([' ', '"', '\'']);
+        line.starts_with(' ') && first_word.starts_with(is_hole)
+    };
+    if spellings.iter().any(|line| !lacks_program(line)) {
+        for line in spellings.iter_mut().filter(|line| lacks_program(line)) {
+            line.insert(0, GAP);
+        }
+    }
 }
 
 impl Library {
@@ -370,9 +376,7 @@ impl Tracer<'_> {
                         .iter()
                         .map(|it| word(it).unwrap_or(GAP.into()))
                         .collect();
-                    if options == 1 || !lacks_program(&words[0]) {
-                        ran.extend(tracer.run_words(&words, call.node, input.clone()));
-                    }
+                    ran.extend(tracer.run_words(&words, call.node, input.clone()));
                 }
             }
             ran
@@ -404,6 +408,9 @@ impl Tracer<'_> {
                     words.extend(items.unwrap_or_else(|| vec![self.spell_values(&values)]));
                 }
             }
+        }
+        if let Some(first) = words.first_mut() {
+            fill_in_program(first);
         }
         words
     }
