@@ -84,7 +84,16 @@ fn reaches_issuer(flow: &Flow) -> bool {
         FlowSource::SecretFile(path) => issuer_of_file(path),
         _ => None,
     };
-    issuer.is_some_and(|issuer| !is_misused(issuer, addresses, false))
+    match issuer {
+        Some(Issuer::Service(domains) | Issuer::Imitated(domains)) => reaches(domains, addresses),
+        _ => false,
+    }
+}
+
+fn reaches(domains: &str, addresses: &[Address]) -> bool {
+    addresses
+        .iter()
+        .any(|it| is_listed(domains, hosts::domain_label(&it.host)))
 }
 
 /// Whether a variable is named for one of these hosts.
@@ -101,16 +110,11 @@ fn takes_key_in_address(address: &Address) -> bool {
 }
 
 fn is_misused(issuer: Issuer, addresses: &[Address], signs_in: bool) -> bool {
-    let reaches = |domains| {
-        addresses
-            .iter()
-            .any(|it| is_listed(domains, hosts::domain_label(&it.host)))
-    };
     match issuer {
         Issuer::Nobody => true,
-        Issuer::Service(domains) => !reaches(domains),
+        Issuer::Service(domains) => !reaches(domains, addresses),
         Issuer::Imitated(domains) => {
-            !signs_in && !reaches(domains) && !addresses.iter().all(takes_key_in_address)
+            !signs_in && !reaches(domains, addresses) && !addresses.iter().all(takes_key_in_address)
         }
         Issuer::Any => !signs_in,
     }
